@@ -1,0 +1,50 @@
+"""New players and new names."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from players.lookup import find_name, match_names
+from players.models import FormerSlug, Name, Player
+from players.refusals import Refusal
+from players.spelling import free_slug, name_key, tidy_name
+
+
+def slug_is_taken(slug: str) -> bool:
+    return (
+        Player.objects.filter(slug=slug).exists() or FormerSlug.objects.filter(slug=slug).exists()
+    )
+
+
+@transaction.atomic
+def create_player(name: str, *, qualifier: str = "", is_ai: bool = False) -> Player:
+    player = Player(
+        name=tidy_name(name),
+        qualifier=tidy_name(qualifier, "qualifier") if qualifier.strip() else "",
+        is_ai=is_ai,
+    )
+    label = str(player)
+    if match_names([label])[label]:
+        raise Refusal(
+            _("There is already a player called “%(name)s”. Add a qualifier, such as a town.")
+            % {"name": label},
+            "qualifier",
+        )
+    player.key = name_key(label)
+    player.slug = free_slug(label, "player", slug_is_taken)
+    player.save()
+    Name.spelled(player.name, player, Name.Kind.MAIN).save()
+    return player
+
+
+def find_or_create_name(text: str) -> Name:
+    """The name that `text` fits, or else the main name of a new player."""
+    return find_name(text) if match_names([text])[text] else create_player(text).main_name
+
+
+def add_name(player: Player, text: str, kind: str) -> Name:
+    """Give a player an alias or a character. One that they already have is returned as it is."""
+    name = Name.spelled(tidy_name(text, kind), player, kind)
+    existing = player.names.filter(key=name.key).first()
+    if existing is None:
+        name.save()
+    return existing or name

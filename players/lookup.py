@@ -1,0 +1,120 @@
+"""From something typed to the player it means. A name that fits two players is never guessed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rapidfuzz import fuzz, process
+
+from players.models import FormerSlug, Name, Player
+from players.refusals import Refusal
+from players.spelling import name_key, search_key
+
+QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")
+KEYS_PER_QUERY = 5000
+LEAST_LIKENESS = 75
+
+
+class UnknownName(Refusal):
+    def __init__(self, text: str) -> None:
+        self.suggestions = near_matches(text)
+        message = _("Nobody is called “%(name)s”.") % {"name": text}
+        if self.suggestions:
+            message += " " + _("Did you mean “%(name)s”?") % {"name": self.suggestions[0].text}
+        super().__init__(message, "player")
+
+
+class AmbiguousName(Refusal):
+    def __init__(self, text: str, candidates: list[Name]) -> None:
+        self.candidates = candidates
+        choices = ", ".join(f"“{qualified(name)}”" for name in candidates)
+        super().__init__(
+            _("“%(name)s” fits more than one player. Write one of: %(choices)s.")
+            % {"name": text, "choices": choices},
+            "player",
+        )
+
+
+def qualified(name: Name) -> str:
+    """A spelling of `name` that finds its player even among namesakes."""
+    player = name.player
+    by_qualifier = name.kind == Name.Kind.MAIN and player.qualifier
+    return f"{name.text} ({player.qualifier if by_qualifier else player.slug})"
+
+
+def match_names(texts: Iterable[str]) -> dict[str, list[Name]]:
+    """For each text, the names it fits: none, one, or one for each namesake.
+
+    `Anna (Oslo)` picks the Anna whose qualifier or slug is in the brackets.
+    """
+    keys = {text: name_key(text) for text in texts}
+    split = {key: found for key in keys.values() if (found := QUALIFIED.fullmatch(key))}
+    names = _names_by_key({*keys.values(), *(found["name"] for found in split.values())})
+
+    def fitting(key: str) -> list[Name]:
+        if names[key] or key not in split:
+            return names[key]
+        namesakes, wanted = names[split[key]["name"]], split[key]["qualifier"].strip()
+        return [name for name in namesakes if name.player.key == key] or [
+            name
+            for name in namesakes
+            if wanted in (name_key(name.player.qualifier), name.player.slug)
+        ]
+
+    return {text: fitting(key) for text, key in keys.items()}
+
+
+def _names_by_key(keys: Collection[str]) -> defaultdict[str, list[Name]]:
+    found = defaultdict(list)
+    wanted = list(keys)
+    for start in range(0, len(wanted), KEYS_PER_QUERY):
+        names = Name.objects.filter(key__in=wanted[start : start + KEYS_PER_QUERY])
+        for name in names.filter(player__merged_into=None).select_related("player").order_by("pk"):
+            found[name.key].append(name)
+    return found
+
+
+def find_name(text: str) -> Name:
+    """The one name that `text` fits, with its player loaded."""
+    match match_names([text])[text]:
+        case [name]:
+            return name
+        case []:
+            raise UnknownName(text)
+        case namesakes:
+            raise AmbiguousName(text, namesakes)
+
+
+def near_matches(text: str, limit: int = 5) -> list[Name]:
+    """The existing names that `text` most resembles, best first."""
+    names = Name.objects.filter(player__merged_into=None, player__is_erased=False)
+    alike = process.extract(
+        search_key(text),
+        dict(names.values_list("pk", "search")),
+        scorer=fuzz.WRatio,
+        score_cutoff=LEAST_LIKENESS,
+        limit=limit,
+    )
+    found = names.select_related("player").in_bulk([pk for *_rest, pk in alike])
+    return [found[pk] for *_rest, pk in alike]
+
+
+def player_at(slug: str) -> Player:
+    """The player that an address leads to now. Callers redirect if the slug differs."""
+    player = next(iter(Player.objects.filter(slug=slug)), None)
+    if player is None:
+        former = FormerSlug.objects.select_related("player").filter(slug=slug).first()
+        if former is None:
+            raise Http404(_("No player has this address."))
+        player = former.player
+    while player.merged_into:
+        player = player.merged_into
+    return player
+
+
+def unambiguous(names: list[Name]) -> list[str]:
+    """Each name as it has to be typed to find its player: qualified only among namesakes."""
+    fitting = match_names(name.text for name in names)
+    return [name.text if len(fitting[name.text]) < 2 else qualified(name) for name in names]

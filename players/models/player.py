@@ -1,0 +1,104 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from players.spelling import LONGEST_NAME, name_key, search_key
+
+
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def current(self) -> Self:
+        return self.filter(merged_into=None)
+
+    def search(self, text: str) -> Self:
+        """Players with `text` in any of their names, whatever its case and accents."""
+        names = Name.objects.filter(search__contains=search_key(text))
+        return self.filter(Q(pk__in=names.values("player")) | Q(key=name_key(text)))
+
+
+class Player(models.Model):
+    """A person, or an AI, who has ratings. Players need no account."""
+
+    name = models.CharField(_("name"), max_length=LONGEST_NAME)
+    qualifier = models.CharField(
+        _("qualifier"), max_length=LONGEST_NAME, blank=True, help_text=_("Tells namesakes apart.")
+    )
+    key = models.TextField(editable=False)  # The `name_key` of the name with its qualifier.
+    slug = models.SlugField(max_length=80, unique=True)
+    is_ai = models.BooleanField(_("AI player"), default=False)
+    account = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="player"
+    )
+    # A merged player's row stays, so that its address redirects and the merge can be undone.
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    is_erased = models.BooleanField(default=False, editable=False)
+
+    objects = PlayerQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["key"], name="player_key"),
+            models.Index(fields=["id"], condition=Q(is_ai=True), name="ai_players"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=Q(merged_into=None), name="namesakes_have_qualifiers"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.qualifier})" if self.qualifier else self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.slug])
+
+    @property
+    def main_name(self) -> "Name":
+        return self.names.get(kind=Name.Kind.MAIN)
+
+
+class Name(models.Model):
+    """One of the names that lead to a player."""
+
+    class Kind(models.TextChoices):
+        MAIN = "main", _("name")
+        ALIAS = "alias", _("alias")
+        CHARACTER = "character", _("character")
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="names", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.CharField(_("name"), max_length=LONGEST_NAME)
+    key = models.TextField(editable=False)
+    search = models.TextField(editable=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["key"], name="name_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["player", "key"], name="name_once_per_player"),
+            models.UniqueConstraint(
+                fields=["player"], condition=Q(kind="main"), name="one_main_name"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @classmethod
+    def spelled(cls, text: str, player: Player, kind: str) -> "Name":
+        """An unsaved name with its keys filled in."""
+        return cls(player=player, kind=kind, text=text, key=name_key(text), search=search_key(text))
+
+
+class FormerSlug(models.Model):
+    """An address that a player once had, and that still redirects."""
+
+    slug = models.SlugField(max_length=80, unique=True)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="former_slugs")
+
+    def __str__(self) -> str:
+        return self.slug
