@@ -1,0 +1,36 @@
+"""Runs the same plain functions either as they are or compiled by Numba.
+
+Loading Numba costs a process seconds and about 150 MB, so only long replays ask for it. Its disk
+cache stays off, because it misses changes to functions in other files.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+LONG_REPLAY_SEATS = 200_000
+
+_unregistered: list[Callable[..., Any]] = []
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+
+def compilable(function: Function) -> Function:
+    """Marks a function that a rating loop calls."""
+    _unregistered.append(function)
+    return function
+
+
+def choose(loop: Function, seats: int, compiled: bool | None) -> Function:
+    """`loop` as it should run. Left to choose, it is compiled if that is done or will pay."""
+    if compiled is None:
+        compiled = loop in _compiled or seats >= LONG_REPLAY_SEATS
+    if not compiled:
+        return loop
+    if loop not in _compiled:
+        import numba.extending
+
+        while _unregistered:
+            numba.extending.register_jitable(error_model="numpy")(_unregistered.pop())
+        _compiled[loop] = numba.njit(nogil=True, error_model="numpy")(loop)
+    return cast(Function, _compiled[loop])

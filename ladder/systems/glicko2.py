@@ -1,0 +1,189 @@
+"""Two-player ladders: the presets `word`, `duel` and `backgammon`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from ladder.systems import glicko2_formula as formula
+from ladder.systems.base import Past, Start, advantage_points, receipt_for
+from ladder.systems.compiling import choose
+from ladder.systems.drafts import GameDraft
+from ladder.systems.receipts import Receipt
+from ladder.systems.settings import Setting, display_setting
+from ladder.systems.table import Rated, Ratings, Table
+from ladder.systems.two_sides import TwoSides
+from ladder.systems.words import gettext as _
+from ladder.systems.words import gettext_noop
+from players.refusals import Refusal
+
+NOTICEABLE_RATIO = 1.1
+
+
+class Glicko2(TwoSides):
+    key = "glicko2"
+    title = "Glicko-2"
+    two_player = True
+    has_deviation = True
+    game_columns = ("first", "gammon")
+    own_settings = (
+        Setting("start_rating", gettext_noop("Starting rating"), 0, 100_000),
+        Setting("start_deviation", gettext_noop("Starting and highest deviation"), 10, 1000),
+        Setting("min_deviation", gettext_noop("Lowest deviation"), 1, 1000),
+        Setting("start_volatility", gettext_noop("Starting volatility"), 0.001, 1),
+        Setting("max_volatility", gettext_noop("Highest volatility"), 0.001, 1),
+        Setting("tau", gettext_noop("Volatility constraint τ"), 0.05, 3),
+        Setting("periods_per_day", gettext_noop("Rating periods per day"), 0, 10),
+        Setting("min_rating", gettext_noop("Lowest rating"), 0, 100_000),
+        Setting("max_change", gettext_noop("Largest change in one game"), 1, 10_000),
+        Setting(
+            "first_win_rate", gettext_noop("First player’s win rate between equals"), 0.05, 0.95
+        ),
+        display_setting("gammons", gettext_noop("Games can be won by a gammon"), 0, 1, bool),
+        display_setting("brilliancy", gettext_noop("Games can carry brilliancy"), 0, 1, bool),
+        display_setting("queue_window", gettext_noop("Queue: rating gap at first"), 0, 10_000, int),
+        display_setting(
+            "queue_widest_window",
+            gettext_noop("Queue: rating gap after a long wait"),
+            0,
+            10_000,
+            int,
+        ),
+        display_setting(
+            "queue_least_chance", gettext_noop("Queue: lowest win chance at first"), 0, 0.5, float
+        ),
+        display_setting(
+            "queue_hold_seconds", gettext_noop("Queue: seconds before widening"), 0, 3600, int
+        ),
+        display_setting(
+            "queue_widest_seconds", gettext_noop("Queue: seconds until widest"), 1, 7200, int
+        ),
+    )
+
+    @cached_property
+    def rules(self) -> formula.Constants:
+        settings = self.settings | {"advantage": advantage_points(self.settings["first_win_rate"])}
+        return formula.Constants(*(float(settings[name]) for name in formula.Constants._fields))
+
+    def check_settings(self) -> None:
+        labels = {setting.name: _(setting.label) for setting in self.own_settings}
+        for lower, upper in [
+            ("min_deviation", "start_deviation"),
+            ("start_volatility", "max_volatility"),
+            ("queue_window", "queue_widest_window"),
+            ("queue_hold_seconds", "queue_widest_seconds"),
+        ]:
+            if self.settings[lower] > self.settings[upper]:
+                message = _("“%(lower)s” cannot be above “%(upper)s”.")
+                raise Refusal(message % {"lower": labels[lower], "upper": labels[upper]}, lower)
+
+    @property
+    def start(self) -> Start:
+        return Start(*(self.settings[f"start_{name}"] for name in Start._fields))
+
+    @property
+    def lowest_rating(self) -> float:
+        return self.rules.min_rating
+
+    def check_start(self, rating: float, deviation: float | None) -> None:
+        super().check_start(rating, deviation)
+        lowest, highest = self.rules.min_deviation, self.rules.start_deviation
+        if deviation is not None and not lowest <= deviation <= highest:
+            raise Refusal(
+                _("A starting deviation must be from %(lowest)g to %(highest)g, not %(value)g.")
+                % {"lowest": lowest, "highest": highest, "value": deviation},
+                "deviation",
+            )
+
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        switches = {"gammon": self.settings["gammons"], "brilliancy": self.settings["brilliancy"]}
+        return frozenset({"first", "score", *(name for name, on in switches.items() if on)})
+
+    def check(self, game: GameDraft) -> None:
+        super().check(game)
+        if len(game.seats) != 2:
+            raise Refusal(_("A game on this ladder is between exactly two players."), "seats")
+        if game.gammon and game.outcome == "draw":
+            raise Refusal(_("A drawn game cannot be a gammon."), "gammon")
+
+    def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
+        yield from super().possible_results(game)
+        if "gammon" in self.fields:
+            yield from super().possible_results(replace(game, gammon=True))
+
+    def rate(
+        self,
+        table: Table,
+        ratings: Ratings,
+        past: Past | None = None,
+        *,
+        compiled: bool | None = None,
+        predict: bool = False,
+    ) -> Rated:
+        rated = Rated.blank(table, predict)
+        choose(formula.rate_games, len(table.player), compiled)(table, ratings, self.rules, rated)
+        return rated
+
+    def aged_deviation(self, deviation: float, volatility: float, rated_at: int, now: int) -> float:
+        return formula.aged(deviation, volatility, rated_at, now, self.rules)
+
+    def win_chance(self, one: Start, other: Start) -> float:
+        return formula.win_chance(one.rating - other.rating, one.deviation, other.deviation)
+
+    def explain(self, game: GameDraft, table: Table, ratings: Ratings, past: Past) -> Receipt:
+        rated = self.rate(table, ratings.copy(), compiled=False, predict=True)
+        receipt = receipt_for(table, ratings, rated.rating)
+        receipt.columns = [seat.label for seat in game.seats]
+        receipt.chances = [float(rated.chance[0]), 1 - float(rated.chance[0])]
+        receipt.deviations = list(map(float, formula.face_off(table, 0, ratings, self.rules)[1:]))
+        if table.k[0] > 0:
+            self._explain_change(receipt, game, table, ratings)
+        return receipt
+
+    def _explain_change(
+        self, receipt: Receipt, game: GameDraft, table: Table, ratings: Ratings
+    ) -> None:
+        k, names = float(table.k[0]), receipt.columns
+        changes = [step.change for step in formula.play(table, 0, ratings, self.rules)]
+        single = formula.play(table._replace(gammon=table.gammon * 0), 0, ratings, self.rules)
+
+        if game.first and self.rules.advantage:
+            points = self.rules.advantage * (1 if game.first == 1 else -1)
+            receipt.add(
+                "first_move", _("First move, counted in the odds"), [points, -points], "{:+.1f}"
+            )
+        receipt.add("result", _("Change from the result"), [s.change for s in single], "{:+.1f}")
+        if game.gammon:
+            ratios = [change / step.change for change, step in zip(changes, single, strict=True)]
+            receipt.add("gammon", _("Gammon"), ratios, "× {:.2f}")
+            receipt.notes.append(
+                _("A gammon is rated as two equal results at once, for both players.")
+            )
+        if k != 1:
+            receipt.add("k", _("K"), [k, k], "× {:g}")
+
+        withheld = [
+            after - (before + k * change)
+            for before, after, change in zip(receipt.before, receipt.after, changes, strict=True)
+        ]
+        if any(withheld):
+            receipt.add("limit", _("Limit"), withheld, "{:+.1f}")
+            for name, after, amount in zip(names, receipt.after, withheld, strict=True):
+                if amount and after == self.rules.min_rating:
+                    note = _("%(name)s stopped at %(limit)g, this ladder’s lowest rating.")
+                    receipt.notes.append(note % {"name": name, "limit": after})
+                elif amount:
+                    note = _("%(name)s moved %(limit)g points, the most that one game allows.")
+                    receipt.notes.append(note % {"name": name, "limit": self.rules.max_change})
+        else:
+            less, more = sorted((0, 1), key=lambda seat: abs(changes[seat]))
+            if abs(changes[more]) > NOTICEABLE_RATIO * abs(changes[less]):
+                note = _("%s moved more because their rating was less certain.")
+                receipt.notes.append(note % names[more])
+            elif min(receipt.deviations) > self.rules.start_deviation / 2:
+                receipt.notes.append(
+                    _("Both ratings were still uncertain, so they moved a long way.")
+                )
+        if game.outcome == "draw" and min(changes) < 0:
+            note = _("A draw costs the favourite points, and %s was the favourite.")
+            receipt.notes.append(note % names[changes.index(min(changes))])

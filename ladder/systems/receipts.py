@@ -1,0 +1,30 @@
+"""Why one game moved its ratings as it did."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Factor:
+    """One line of the working, with a value for each of the receipt's columns."""
+
+    key: str
+    label: str
+    values: list[float]
+    shown: list[str]
+
+
+@dataclass
+class Receipt:
+    # For each seat, in the order of the game's seats.
+    before: list[float]
+    after: list[float]
+    # The players of a duel, the teams of a team game, or one column for the whole of a 4X game.
+    columns: list[str] = field(default_factory=list)
+    chances: list[float] = field(default_factory=list)  # For each column, in two-sided games.
+    deviations: list[float] = field(default_factory=list)  # For each seat, aged to the game.
+    factors: list[Factor] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, key: str, label: str, values: list[float], template: str = "{:g}") -> None:
+        shown = [template.format(value).replace("-", "−") for value in values]
+        self.factors.append(Factor(key, label, [float(value) for value in values], shown))
