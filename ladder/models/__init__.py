@@ -1,0 +1,21 @@
+from ladder.models.change import Actor, ApiKey, Change
+from ladder.models.derived import HistoryChunk, StaleMark, Standing
+from ladder.models.game import Batch, Game, Seat
+from ladder.models.job import Job
+from ladder.models.ladder import Event, Ladder, StartingRating
+
+__all__ = [
+    "Actor",
+    "ApiKey",
+    "Batch",
+    "Change",
+    "Event",
+    "Game",
+    "HistoryChunk",
+    "Job",
+    "Ladder",
+    "Seat",
+    "StaleMark",
+    "Standing",
+    "StartingRating",
+]

@@ -1,0 +1,77 @@
+"""What the replay writes. All of it can be dropped and rebuilt with `recalculate`.
+
+Times here are microseconds, and binary columns are the arrays of `ladder.replay.histories`.
+"""
+
+from django.db import models
+
+from ladder.models.change import Change
+from ladder.models.ladder import Ladder
+from players.models import Player
+
+
+class Derived(models.Model):
+    # No constraints: a replay publishes what it read, even if a player has gone since.
+    ladder = models.ForeignKey(
+        Ladder, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
+    player = models.ForeignKey(
+        Player, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Standing(Derived):
+    """One player's record on one ladder: now, and at the date that movement compares with."""
+
+    now = models.BinaryField()
+    earlier = models.BinaryField()
+    played_at = models.BigIntegerField()
+    # `earlier` holds while that date stays between these two games of the player's.
+    earlier_from = models.BigIntegerField()
+    earlier_until = models.BigIntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["ladder", name], name=f"standing_{name}")
+            for name in ("played_at", "earlier_from", "earlier_until")
+        ]
+        constraints = [models.UniqueConstraint(fields=["player", "ladder"], name="one_standing")]
+
+    def __str__(self) -> str:
+        return f"{self.player} on {self.ladder}"
+
+
+class HistoryChunk(Derived):
+    """A run of one player's games on one ladder, short enough to be rewritten cheaply."""
+
+    number = models.IntegerField()
+    since = models.BigIntegerField()
+    until = models.BigIntegerField()  # When the next chunk starts.
+    opening = models.BinaryField()  # The player's record before these games.
+    meetings = models.BinaryField()
+    entries = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["ladder", "player", "until", "number"], name="chunks_in_order"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} on {self.ladder}, part {self.number}"
+
+
+class StaleMark(models.Model):
+    """A note, made along with a change to the record, of where a replay has to start."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="stale_marks")
+    since = models.DateTimeField(null=True)  # Empty for the very beginning.
+    change = models.ForeignKey(Change, models.SET_NULL, null=True, related_name="stale_marks")
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.ladder} since {self.since}"

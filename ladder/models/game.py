@@ -1,0 +1,177 @@
+"""The record. Everything else on a ladder is worked out from these rows."""
+
+from dataclasses import fields
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Prefetch, Q
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from ladder.models.ladder import Event, Ladder
+from ladder.systems.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
+from ladder.systems.drafts import GameDraft, SeatDraft
+from players.models import Name, Player
+
+# The columns that a draft fills, under the names that both share.
+GAME_FIELDS = tuple(field.name for field in fields(GameDraft) if field.name != "seats")
+SEAT_FIELDS = tuple(field.name for field in fields(SeatDraft) if field.name != "label")
+
+
+class Batch(models.Model):
+    """Games that are written in many short transactions, and then appear all at once."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="batches")
+    is_published = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Batch {self.pk}"
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def counted(self) -> Self:
+        """Finished games that are not void: the ones that a replay reads."""
+        return self.filter(is_void=False).exclude(outcome="")
+
+    def in_progress(self) -> Self:
+        return self.filter(is_void=False, outcome="")
+
+    def newest_first(self) -> Self:
+        return self.order_by("-played_at", "-sequence")
+
+    def oldest_first(self) -> Self:
+        return self.order_by("played_at", "sequence")
+
+    def played_by(self, player: Player) -> Self:
+        return self.filter(pk__in=Seat.objects.filter(player=player).values("game"))
+
+    def with_seats(self) -> Self:
+        seats = Seat.objects.select_related("player", "name")
+        return self.select_related("event").prefetch_related(Prefetch("seats", seats))
+
+
+class PublishedGames(models.Manager["Game"]):
+    def get_queryset(self) -> models.QuerySet["Game"]:
+        hidden = Batch.objects.filter(pk=OuterRef("batch"), is_published=False)
+        return super().get_queryset().filter(Q(batch=None) | ~Exists(hidden))
+
+
+PublishedGameManager = PublishedGames.from_queryset(GameQuerySet)
+
+
+class Game(models.Model):
+    class Unrated(models.TextChoices):
+        MARKED = "marked", _("Unrated")
+        LOCAL = "local", _("Local game")
+        FORFEIT = "forfeit", _("Forfeit")
+
+    ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="games", db_index=False)
+    played_at = models.DateTimeField(_("played at"))
+    sequence = models.IntegerField()  # Orders games that were played at the same time.
+    outcome = models.CharField(max_length=10, blank=True)
+    first = models.SmallIntegerField(default=0)
+    gammon = models.BooleanField(default=False)
+    started_at = models.DateTimeField(null=True, blank=True)
+    k = models.FloatField(_("K"), null=True, blank=True)
+    unrated = models.CharField(max_length=10, choices=Unrated, blank=True)
+    event = models.ForeignKey(
+        Event, models.PROTECT, null=True, blank=True, related_name="games", db_index=False
+    )
+    round = models.PositiveSmallIntegerField(null=True, blank=True)
+    external_id = models.CharField(max_length=LONGEST_EXTERNAL_ID, blank=True)
+    batch = models.ForeignKey(
+        Batch, models.PROTECT, null=True, blank=True, related_name="games", db_index=False
+    )
+    is_void = models.BooleanField(default=False)
+    # Goes up with every change, so that two organisers cannot overwrite each other.
+    version = models.PositiveIntegerField(default=1)
+
+    objects = PublishedGameManager()
+    including_unpublished = GameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["ladder", "played_at", "sequence"], name="rating_order"),
+            models.Index(fields=["event"], condition=Q(event__isnull=False), name="event_games"),
+            models.Index(fields=["batch"], condition=Q(batch__isnull=False), name="batch_games"),
+            models.Index(
+                fields=["ladder", "played_at", "sequence"],
+                condition=Q(outcome=""),
+                name="games_in_progress",
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["ladder", "external_id"],
+                condition=Q(external_id__gt=""),
+                name="external_id_once",
+            ),
+            models.CheckConstraint(condition=Q(k__range=(0, HIGHEST_K)), name="game_k_in_range"),
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Game %d") % self.pk
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk])
+
+    @property
+    def headline(self) -> str:
+        return self.ladder.system.headline(self.as_draft())
+
+    @property
+    def effective_k(self) -> float:
+        return self.k if self.k is not None else self.event.k if self.event else 1
+
+    @property
+    def unrated_label(self) -> str:
+        """Why this game moves no rating, or nothing if it is rated."""
+        if self.unrated:
+            return str(self.get_unrated_display())
+        if any(seat.player.is_ai for seat in self.seats.all()):
+            return gettext("AI game")
+        return "" if self.effective_k else gettext("Unrated, K 0")
+
+    def as_draft(self) -> GameDraft:
+        seats = [seat.as_draft() for seat in self.seats.all()]
+        return GameDraft(seats=seats, **{name: getattr(self, name) for name in GAME_FIELDS})
+
+
+class Seat(models.Model):
+    """One player's part in one game. `name` always belongs to `player`."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="seats")
+    name = models.ForeignKey(Name, models.PROTECT, related_name="seats", db_index=False)
+    side = models.SmallIntegerField()
+    score = models.FloatField(null=True, blank=True)
+    brilliancy = models.FloatField(null=True, blank=True)
+    role = models.CharField(max_length=10, blank=True)
+    killed_by_maniac = models.BooleanField(default=False)
+    fate = models.CharField(max_length=10, blank=True)
+    population = models.PositiveBigIntegerField(null=True, blank=True)
+    joined_at = models.DateTimeField(null=True, blank=True)
+    handover_name = models.ForeignKey(
+        Name, models.PROTECT, null=True, blank=True, related_name="handovers", db_index=False
+    )
+    handover_turn = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [
+            models.Index(
+                fields=["handover_name"], condition=Q(handover_name__isnull=False), name="handovers"
+            ),
+            models.Index(
+                fields=["player", "game"], condition=Q(brilliancy__isnull=False), name="brilliancy"
+            ),
+        ]
+        constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_seat_each")]
+
+    def __str__(self) -> str:
+        """A game shows the character that was played, and otherwise the player's name today."""
+        return self.name.text if self.name.kind == Name.Kind.CHARACTER else str(self.player)
+
+    def as_draft(self) -> SeatDraft:
+        return SeatDraft(label=str(self), **{name: getattr(self, name) for name in SEAT_FIELDS})

@@ -1,0 +1,136 @@
+import uuid
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from django.conf import settings as django_settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from ladder.systems.base import System
+from ladder.systems.checks import HIGHEST_K
+from ladder.systems.presets import PRESETS
+from ladder.systems.words import signed
+from players.models import Player
+
+
+class Tier(NamedTuple):
+    name: str
+    floor: float
+    is_top: bool
+
+
+class LadderQuerySet(models.QuerySet["Ladder"]):
+    def active(self) -> Self:
+        return self.filter(is_archived=False)
+
+
+class Ladder(models.Model):
+    """One combination of game, language and board, with its own ratings."""
+
+    slug = models.SlugField(_("address"), max_length=80, unique=True)
+    title = models.CharField(_("game"), max_length=60)
+    language = models.CharField(_("language"), max_length=40, blank=True)
+    board = models.CharField(_("board"), max_length=40, blank=True)
+    preset = models.CharField(_("preset"), max_length=20)
+    settings = models.JSONField()
+    is_archived = models.BooleanField(_("archived"), default=False)
+    organisers = models.ManyToManyField(
+        django_settings.AUTH_USER_MODEL, related_name="ladders", blank=True
+    )
+
+    # Only the replay writes these, so save a ladder with `update_fields`.
+    edition = models.UUIDField(default=uuid.uuid4, editable=False)  # New with every publication.
+    game_count = models.PositiveIntegerField(default=0, editable=False)
+    last_played_at = models.DateTimeField(null=True, editable=False)
+    failure = models.TextField(blank=True, editable=False)
+    retry_at = models.DateTimeField(null=True, editable=False)
+
+    objects = LadderQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["title", "language", "board"], name="ladder_once")
+        ]
+
+    def __str__(self) -> str:
+        return " · ".join(filter(None, [self.title, self.variant]))
+
+    def get_absolute_url(self) -> str:
+        return reverse("ladder", args=[self.slug])
+
+    @property
+    def variant(self) -> str:
+        return " · ".join(filter(None, [self.language, self.board]))
+
+    @property
+    def system(self) -> System:
+        return PRESETS[self.preset].system(self.settings)
+
+    @cached_property
+    def tiers(self) -> list[Tier]:
+        tiers = self.settings["tiers"]
+        return [Tier(name, floor, [name, floor] == tiers[-1]) for name, floor in tiers]
+
+    def rounded(self, rating: float) -> float:
+        return round(float(rating), int(self.settings["decimals"]))
+
+    def tier_at(self, rating: float) -> Tier | None:
+        """Tiers follow the rating as it is shown."""
+        shown = self.rounded(rating)
+        return next((tier for tier in reversed(self.tiers) if tier.floor <= shown), None)
+
+    def tier_above(self, rating: float) -> Tier | None:
+        shown = self.rounded(rating)
+        return next((tier for tier in self.tiers if tier.floor > shown), None)
+
+    def show(self, rating: float) -> str:
+        return f"{rating:.{self.settings['decimals']}f}".replace("-", "−")
+
+    def show_change(self, before: float, after: float) -> str:
+        """The difference between the two ratings as they are shown, so that sums add up."""
+        return signed(self.rounded(after) - self.rounded(before), self.settings["decimals"])
+
+
+class StartingRating(models.Model):
+    """Where one player starts on one ladder. An input, so it survives every replay."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="starts", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="starts")
+    rating = models.FloatField(_("rating"))
+    deviation = models.FloatField(_("deviation"), null=True, blank=True)
+    games = models.PositiveIntegerField(_("earlier games"), default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ladder", "player"], name="one_start")]
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.rating:g}"
+
+
+class Event(models.Model):
+    """As much of a tournament as a ladder needs to know: a name, and the K of its games."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="events")
+    name = models.CharField(_("name"), max_length=120)
+    slug = models.SlugField(max_length=80, unique=True)
+    k = models.FloatField(_("K"), default=1)
+    starts_on = models.DateField(_("first day"))
+    ends_on = models.DateField(_("last day"))
+
+    class Meta:
+        indexes = [models.Index(fields=["ladder", "starts_on"], name="events_by_date")]
+        constraints = [
+            models.CheckConstraint(condition=Q(k__range=(0, HIGHEST_K)), name="event_k_in_range"),
+            models.CheckConstraint(
+                condition=Q(ends_on__gte=models.F("starts_on")), name="event_ends_after_start"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.slug])

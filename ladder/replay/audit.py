@@ -1,0 +1,85 @@
+"""Does what is stored equal a replay from the first game?"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ladder.bulk import fetch_rows
+from ladder.models import HistoryChunk, Ladder, Standing
+from ladder.replay import engine, storage
+from ladder.replay.histories import ENTRY, MEETING, RECORD
+from ladder.transactions import snapshot
+from players.models import Player
+
+PACKED = {
+    "now": RECORD,
+    "earlier": RECORD,
+    "opening": RECORD,
+    "entries": ENTRY,
+    "meetings": MEETING,
+}
+NAMES_SHOWN = 5
+
+
+def differences(ladder: Ladder) -> list[str]:
+    """What differs, in words. Writes nothing."""
+    with snapshot():
+        inputs = engine.read(ladder.pk, from_start=True)
+        standings = fetch_rows(
+            Standing.objects.filter(ladder=ladder).values_list(*storage.STANDING_COLUMNS)
+        )
+        chunks = fetch_rows(
+            HistoryChunk.objects.filter(ladder=ladder).values_list(*storage.CHUNK_COLUMNS)
+        )
+    outcome = engine.compute(inputs)
+
+    found = []
+    published = (inputs.ladder.game_count, inputs.ladder.last_played_at)
+    if published != (outcome.game_count, inputs.last_played_at):
+        found.append("the count of games or the date of the latest")
+    for what, columns, stored, fresh in (
+        ("standings", storage.STANDING_COLUMNS, standings, outcome.standing_rows()),
+        ("history", storage.CHUNK_COLUMNS, chunks, outcome.chunk_rows()),
+    ):
+        if wrong := _players_who_differ(columns, stored, fresh):
+            names = Player.objects.filter(pk__in=wrong[:NAMES_SHOWN]).order_by("pk")
+            found.append(
+                f"the {what} of {len(wrong)} player(s), such as {', '.join(map(str, names))}"
+            )
+    if found and inputs.marks:
+        found.append("a replay is still pending")
+    return found
+
+
+def _players_who_differ(
+    columns: tuple[str, ...], stored: Iterable[tuple[Any, ...]], fresh: Iterable[tuple[Any, ...]]
+) -> list[int]:
+    def keyed(rows: Iterable[tuple[Any, ...]]) -> dict[tuple[int, ...], tuple[Any, ...]]:
+        return {row[1 : 3 if "number" in columns else 2]: row for row in rows}
+
+    ours, theirs = keyed(stored), keyed(fresh)
+    wrong = ours.keys() ^ theirs.keys()
+    wrong |= {
+        key
+        for key in ours.keys() & theirs.keys()
+        if not all(map(_same, columns, ours[key], theirs[key]))
+    }
+    return sorted({key[0] for key in wrong})
+
+
+def _same(column: str, stored: Any, fresh: Any) -> bool:
+    """Compiled and plain arithmetic may differ in their last digits, so floats get some room."""
+    if column not in PACKED:
+        return bool(stored == fresh)
+    if bytes(stored) == bytes(fresh):
+        return True
+    if len(stored) != len(fresh) or not (names := PACKED[column].names):
+        return False
+    one, other = np.frombuffer(stored, PACKED[column]), np.frombuffer(fresh, PACKED[column])
+    return all(
+        np.allclose(one[name], other[name], rtol=1e-6 if name == "trend" else 1e-9, atol=1e-9)
+        if one[name].dtype.kind == "f"
+        else np.array_equal(one[name], other[name])
+        for name in names
+    )

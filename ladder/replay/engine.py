@@ -1,0 +1,177 @@
+"""The one replay: read a ladder from where it is stale, rate it, and publish the outcome."""
+
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from ladder.bulk import fetch_rows
+from ladder.models import Change, Ladder, StaleMark, Standing
+from ladder.replay import storage
+from ladder.replay.filing import file_by_player
+from ladder.replay.histories import RECORD, Histories, ratings_of
+from ladder.replay.reading import Played, games_since, read_games
+from ladder.systems.table import DAY, NEVER, Floats, Ints, from_micros, to_micros
+
+MOVEMENT_DAYS = 30
+MOVES_KEPT = 100
+SAME_RATING = 1e-9
+
+
+@dataclass
+class Inputs:
+    """All that a replay needs, so that it can compute without holding the database."""
+
+    ladder: Ladder
+    marks: list[StaleMark]
+    since: datetime | None  # None for a replay from the first game.
+    played: Played
+    histories: Histories  # As published, for everyone whose rows may change.
+    loaded_since: int
+    last_played_at: datetime | None
+    published_ratings: Floats
+
+
+@dataclass
+class Outcome:
+    inputs: Inputs
+    histories: Histories
+    game_count: int
+
+    def chunk_rows(self) -> Iterator[tuple[Any, ...]]:
+        return storage.chunk_rows(self.inputs.ladder, self.histories)
+
+    def standing_rows(self) -> Iterator[tuple[Any, ...]]:
+        earlier_at = movement_date(self.inputs.last_played_at)
+        return storage.standing_rows(self.inputs.ladder, self.histories, earlier_at)
+
+    def moves(self) -> dict[str, Any]:
+        """Whose ratings differ from the published ones, in the form of `Change.moves`."""
+        before, after = self.inputs.published_ratings, self.histories.closing()["rating"]
+        distance = np.abs(after - before)
+        count = int(np.count_nonzero(distance > SAME_RATING))
+        largest = np.argsort(-distance, kind="stable")[: min(count, MOVES_KEPT)]
+        players = self.histories.players
+        return {
+            "count": count,
+            "largest": [[int(players[i]), float(before[i]), float(after[i])] for i in largest],
+        }
+
+
+def movement_date(last_played_at: datetime | None) -> int:
+    return to_micros(last_played_at) - MOVEMENT_DAYS * DAY if last_played_at else NEVER
+
+
+def stale_since(marks: list[StaleMark]) -> datetime | None:
+    times = [mark.since for mark in marks if mark.since]
+    return min(times) if times and len(times) == len(marks) else None
+
+
+def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
+    """Call this within a snapshot, or while holding the ladder's row."""
+    ladder = Ladder.objects.get(pk=ladder_id)
+    marks = list(ladder.stale_marks.all())
+    since = None if from_start else stale_since(marks)
+    played = read_games(ladder, since)
+    if len(played.table.at):
+        last_played_at: datetime | None = from_micros(played.table.at[-1])
+    else:
+        newest = games_since(ladder, None).order_by("-played_at")
+        last_played_at = newest.values_list("played_at", flat=True).first()
+
+    if since is None:
+        histories, published = _from_scratch(ladder, played.players)
+        loaded_since = NEVER
+    else:
+        earlier_at = movement_date(last_played_at)
+        loaded_since = min(to_micros(since), earlier_at, _looks_back_to(played))
+        players = np.union1d(played.players, _affected(ladder, to_micros(since), earlier_at))
+        histories = storage.load_histories(ladder, players, loaded_since)
+        published = histories.closing()["rating"]
+    played = played.among(histories.players)
+    return Inputs(ladder, marks, since, played, histories, loaded_since, last_played_at, published)
+
+
+def _from_scratch(ladder: Ladder, seated: Ints) -> tuple[Histories, Floats]:
+    """Empty histories for everyone who is or will be on the ladder, and their published ratings."""
+    rows = fetch_rows(Standing.objects.filter(ladder=ladder).values_list("player", "now"))
+    standing = np.array([player for player, _ in rows], np.int64)
+    seeded = np.array(ladder.starts.values_list("player", flat=True), np.int64)
+    players = reduce(np.union1d, [seated, standing, seeded])
+    opening = storage.starting_records(ladder, players)
+    published = np.full(len(players), float(ladder.system.start.rating))
+    records = storage.unpack((now for _, now in rows), RECORD)
+    published[np.searchsorted(players, standing)] = records["rating"]
+    return Histories.blank(players, opening), published
+
+
+def _looks_back_to(played: Played) -> int:
+    table = played.table
+    return int(np.concatenate([table.started_at, table.joined_at]).min(initial=-NEVER))
+
+
+def _affected(ladder: Ladder, since: int, earlier_at: int) -> Ints:
+    """Players with published games to redo, and those whose movement starts somewhere new."""
+    if ladder.system.looks_back:
+        return storage.everyone_on(ladder)
+    standings = Standing.objects.filter(ladder=ladder).values_list("player")
+    rows = standings.filter(played_at__gte=since).union(
+        standings.filter(earlier_from__gt=earlier_at),
+        standings.filter(earlier_until__lte=earlier_at),
+        all=True,
+    )
+    return np.array(fetch_rows(rows), np.int64).ravel()
+
+
+def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:
+    system, published = inputs.ladder.system, inputs.histories
+    since = to_micros(inputs.since) if inputs.since else NEVER
+    is_kept = published.entries["at"] < since
+    kept = published.keeping(is_kept)
+    rated = system.rate(
+        inputs.played.table, ratings_of(kept.closing()), kept.past(since), compiled=compiled
+    )
+    histories = kept.followed_by(file_by_player(system, inputs.played, rated, kept.opening))
+
+    game_count = len(inputs.played.game_ids)
+    if inputs.since:
+        game_count += inputs.ladder.game_count - len(np.unique(published.entries["game"][~is_kept]))
+    return Outcome(inputs, histories, game_count)
+
+
+def publish(outcome: Outcome) -> bool:
+    """Stores the outcome in one step, unless another replay has published since it was read.
+
+    Changes made meanwhile are not lost: their marks stay, for a further and usually short replay.
+    """
+    inputs, ladder = outcome.inputs, outcome.inputs.ladder
+    chunks, standings, moves = outcome.chunk_rows(), outcome.standing_rows(), outcome.moves()
+    with transaction.atomic():
+        if not Ladder.objects.filter(pk=ladder.pk, edition=ladder.edition).update(
+            edition=uuid.uuid4(),
+            game_count=outcome.game_count,
+            last_played_at=inputs.last_played_at,
+            failure="",
+            retry_at=None,
+        ):
+            return False
+        players = outcome.histories.players if inputs.since else None
+        storage.replace_rows(ladder, players, inputs.loaded_since, chunks, standings)
+        _settle_marks(inputs.marks, {str(ladder.pk): moves})
+    return True
+
+
+def _settle_marks(marks: list[StaleMark], moves: dict[str, Any]) -> None:
+    """Changes that were replayed together share their moves."""
+    for start in range(0, len(marks), storage.PLAYERS_PER_QUERY):
+        some = marks[start : start + storage.PLAYERS_PER_QUERY]
+        changes = Change.objects.filter(pk__in=[mark.change_id for mark in some if mark.change_id])
+        # A merge spans ladders, whose replays may publish at the same time.
+        for pk, known in changes.select_for_update(no_key=True).values_list("pk", "moves"):
+            Change.objects.filter(pk=pk).update(moves=known | moves)
+        StaleMark.objects.filter(pk__in=[mark.pk for mark in some]).delete()

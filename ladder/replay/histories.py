@@ -1,0 +1,217 @@
+"""Many players' games as packed arrays, and each player's record at any point among them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladder.systems.base import Past, Start
+from ladder.systems.table import FOREVER, NEVER, Flags, Ints, Ratings, Result
+
+Packed = NDArray[np.void]
+
+FORM_GAMES = 5
+TREND_GAMES = 16
+
+# One game of one player's, rated or not.
+ENTRY = np.dtype(
+    [
+        ("at", "<i8"),
+        ("rating", "<f8"),  # After the game, as are the next two.
+        ("deviation", "<f8"),
+        ("volatility", "<f8"),
+        ("game", "<i4"),
+        ("part", "<i4"),  # The role or race.
+        ("side", "u1"),  # 0 if the player opposed nobody, as a maniac or in a forfeit.
+        ("opponents", "u1"),  # How many meetings belong to this entry.
+        ("result", "u1"),
+        ("rated", "?"),
+    ]
+)
+# One opponent in one game: their player id times 4, plus the `Result` against them.
+MEETING = np.dtype("<u4")
+# Everything about a player that follows from their games up to some point.
+RECORD = np.dtype(
+    [
+        ("rating", "<f8"),
+        ("deviation", "<f8"),
+        ("volatility", "<f8"),
+        ("peak", "<f8"),
+        ("rated_at", "<i8"),
+        ("played", "<i4"),  # Rated or not.
+        ("games", "<i4"),  # Rated, with those that a starting rating brought along.
+        ("wins", "<i4"),
+        ("draws", "<i4"),
+        ("losses", "<i4"),
+        ("seeded", "?"),  # Whether the player has a starting rating.
+        ("form", "i1", FORM_GAMES),  # Oldest first, padded with −1.
+        ("trend", "<f4", TREND_GAMES),  # Oldest first, padded with the starting rating.
+    ]
+)
+
+
+def newcomers(count: int, start: Start) -> Packed:
+    records = np.zeros(count, RECORD)
+    records["rating"], records["deviation"], records["volatility"] = start
+    records["peak"], records["rated_at"] = -np.inf, NEVER
+    records["form"], records["trend"] = -1, start.rating
+    return records
+
+
+def ratings_of(records: Packed) -> Ratings:
+    return Ratings(*(records[name].copy() for name in Ratings._fields))
+
+
+def bounds_of(counts: Ints) -> Ints:
+    """Where runs of these lengths start, and where the last one ends."""
+    bounds = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=bounds[1:])
+    return bounds
+
+
+def verdict(result: Ints, other_result: Ints) -> Ints:
+    """How a meeting went for the first of two opponents."""
+    return np.sign(result.astype(np.int8) - other_result.astype(np.int8)) + np.int8(Result.DRAW)
+
+
+def opposed(side: Ints, other_side: Ints) -> Flags:
+    return np.logical_and(side != other_side, np.minimum(side, other_side) > 0)
+
+
+@dataclass
+class Histories:
+    """For each player, an opening record and then a run of entries in rating order.
+
+    A "stop" is a position in `entries`, and stands for the moment just before that entry.
+    """
+
+    players: Ints  # Ids, rising.
+    opening: Packed
+    bounds: Ints  # Player p has the entries from bounds[p] up to bounds[p + 1].
+    entries: Packed
+    meetings: Ints  # In the order of their entries.
+
+    @classmethod
+    def blank(cls, players: Ints, opening: Packed) -> "Histories":
+        bounds = np.zeros(len(players) + 1, np.int64)
+        return cls(players, opening, bounds, np.empty(0, ENTRY), np.empty(0, MEETING))
+
+    def position(self, player_id: int) -> int:
+        return int(np.searchsorted(self.players, player_id))
+
+    def entries_of(self, player_id: int) -> Packed:
+        who = self.position(player_id)
+        return self.entries[self.bounds[who] : self.bounds[who + 1]]
+
+    def ratings_before(self) -> NDArray[np.float64]:
+        """For each entry, the rating that its player had before it."""
+        before = np.roll(self.entries["rating"], 1)
+        has_entries = np.diff(self.bounds) > 0
+        before[self.bounds[:-1][has_entries]] = self.opening["rating"][has_entries]
+        return before
+
+    @cached_property
+    def meeting_bounds(self) -> Ints:
+        return bounds_of(self.entries["opponents"])
+
+    def stops_after(self, moment: int) -> Ints:
+        """For each player, the stop after their last game at or before `moment`."""
+        return self.bounds[:-1] + self._count(self.entries["at"] <= moment)
+
+    def times_around(self, stops: Ints) -> tuple[Ints, Ints]:
+        """When each player's games just before and just after their stop were played."""
+        times = np.append(self.entries["at"], 0)
+        return (
+            np.where(stops > self.bounds[:-1], times[stops - 1], NEVER),
+            np.where(stops < self.bounds[1:], times[stops], FOREVER),
+        )
+
+    def closing(self) -> Packed:
+        return self.records(self.bounds[1:])
+
+    def records(self, stops: Ints, who: Ints | None = None) -> Packed:
+        """The record at each stop. `who` says whose it is, unless there is one for each player."""
+        who = np.arange(len(self.players)) if who is None else who
+        starts, records = self.bounds[who], self.opening[who]
+        records["played"] += stops - starts
+        if not len(self._rated):
+            return records
+
+        first, end = np.searchsorted(self._rated, starts), np.searchsorted(self._rated, stops)
+        records["games"] += end - first
+        for name, places in self._rated_by_result.items():
+            records[name] += np.searchsorted(places, end) - np.searchsorted(places, first)
+        records["form"] = self._latest("result", records["form"], first, end)
+        records["trend"] = self._latest("rating", records["trend"], first, end)
+
+        moved = end > first
+        latest = self.entries[self._rated[end[moved] - 1]]
+        for name in ("rating", "deviation", "volatility"):
+            records[name][moved] = latest[name]
+        records["rated_at"][moved] = latest["at"]
+        records["peak"][moved] = np.maximum(records["peak"][moved], self._peaks[end[moved] - 1])
+        return records
+
+    def past(self, ends_at: int) -> Past:
+        return Past(ends_at, lambda moment: ratings_of(self.records(self.stops_after(moment))))
+
+    def keeping(self, kept: Flags) -> "Histories":
+        """These histories without their latest entries: those that `kept` leaves out."""
+        meetings = self.meetings[np.repeat(kept, self.entries["opponents"])]
+        bounds = bounds_of(self._count(kept))
+        return Histories(self.players, self.opening, bounds, self.entries[kept], meetings)
+
+    def followed_by(self, later: "Histories") -> "Histories":
+        """Each player's entries here, and then theirs in `later`."""
+        entries = _interleave(self.entries, self.bounds, later.entries, later.bounds)
+        meetings = _interleave(
+            self.meetings,
+            self.meeting_bounds[self.bounds],
+            later.meetings,
+            later.meeting_bounds[later.bounds],
+        )
+        return Histories(self.players, self.opening, self.bounds + later.bounds, entries, meetings)
+
+    def _count(self, flags: Flags) -> Ints:
+        return np.diff(np.searchsorted(np.flatnonzero(flags), self.bounds))
+
+    @cached_property
+    def _rated(self) -> Ints:
+        return np.flatnonzero(self.entries["rated"])
+
+    @cached_property
+    def _rated_by_result(self) -> dict[str, Ints]:
+        results = self.entries["result"][self._rated]
+        counted = {"wins": Result.WIN, "draws": Result.DRAW, "losses": Result.LOSS}
+        return {name: np.flatnonzero(results == int(result)) for name, result in counted.items()}
+
+    @cached_property
+    def _peaks(self) -> NDArray[np.float64]:
+        # Complex numbers compare by their real part first, so this restarts with each player.
+        keyed = np.empty(len(self._rated), np.complex128)
+        counts = np.diff(np.searchsorted(self._rated, self.bounds))
+        keyed.real = np.repeat(np.arange(len(self.players)), counts)
+        keyed.imag = self.entries["rating"][self._rated]
+        return np.maximum.accumulate(keyed, out=keyed).imag
+
+    def _latest(self, field: str, earlier: NDArray[Any], first: Ints, end: Ints) -> NDArray[Any]:
+        """Slides the windows in `earlier` on, over the rated entries from `first` up to `end`."""
+        width = earlier.shape[1]
+        wanted = end[:, None] + np.arange(-width, 0)
+        missing = wanted - first[:, None]
+        carried = np.take_along_axis(earlier, np.minimum(width + missing, width - 1), axis=1)
+        return np.where(missing < 0, carried, self.entries[field][self._rated[wanted.clip(0)]])
+
+
+def _interleave(
+    one: NDArray[Any], one_bounds: Ints, other: NDArray[Any], other_bounds: Ints
+) -> NDArray[Any]:
+    if not len(one):
+        return other
+    lengths = np.column_stack([np.diff(one_bounds), np.diff(other_bounds)]).ravel()
+    from_one = np.repeat(np.arange(len(lengths)) % 2 == 0, lengths)
+    merged = np.empty(len(from_one), one.dtype)
+    merged[from_one], merged[~from_one] = one, other
+    return merged

@@ -1,0 +1,80 @@
+"""Who replays: the request itself when little follows a change, and otherwise a worker."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.db import OperationalError
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from ladder.models import Ladder, Seat, StaleMark
+from ladder.replay import engine
+from ladder.replay.reading import games_since
+from ladder.transactions import exclusive, snapshot
+from ladder.waking import wake
+
+logger = logging.getLogger(__name__)
+
+MOST_SEATS_IN_A_REQUEST = 2000
+PAUSE_AFTER_FAILURE = timedelta(seconds=30)
+
+
+def replay_or_wake(ladder: Ladder) -> None:
+    """Call this in the transaction that marked the ladder stale."""
+    if not _is_short(ladder) and not ladder.system.can_refuse_in_replay:
+        wake("ladder.tasks.replay", ladder.pk)
+        return
+    # Holding the row keeps a worker from publishing between these reads.
+    list(Ladder.objects.filter(pk=ladder.pk).select_for_update(no_key=True).values("pk"))
+    engine.publish(engine.compute(engine.read(ladder.pk)))
+
+
+def _is_short(ladder: Ladder) -> bool:
+    since = engine.stale_since(list(ladder.stale_marks.order_by("since")))
+    games = games_since(ladder, since).order_by("-played_at")[: MOST_SEATS_IN_A_REQUEST // 2 + 1]
+    if since is None and ladder.game_count > MOST_SEATS_IN_A_REQUEST:
+        return False  # Even if the games are gone, their histories are many.
+    return Seat.objects.filter(game__in=games.values("pk")).count() <= MOST_SEATS_IN_A_REQUEST
+
+
+def stale_ladders() -> QuerySet[Ladder]:
+    return Ladder.objects.filter(Exists(StaleMark.objects.filter(ladder=OuterRef("pk"))))
+
+
+def due_ladders() -> QuerySet[Ladder]:
+    return stale_ladders().filter(Q(retry_at=None) | Q(retry_at__lte=timezone.now()))
+
+
+def catch_up(ladder_id: int, *, wait: bool = True) -> None:
+    """Replays until the ladder is current. Without `wait`, leaves it to whoever is at it."""
+    with exclusive(f"ladder-{ladder_id}", wait=wait) as acquired:
+        while acquired and StaleMark.objects.filter(ladder=ladder_id).exists():
+            started = time.perf_counter()
+            with snapshot():
+                inputs = engine.read(ladder_id)
+            if engine.publish(engine.compute(inputs)):
+                games, seconds = len(inputs.played.game_ids), time.perf_counter() - started
+                logger.info("Rated %d games on %s in %.2f s", games, inputs.ladder.slug, seconds)
+
+
+def catch_up_or_note_failure(ladder_id: int) -> None:
+    """A ladder that keeps failing pauses between tries, so that it holds up no other."""
+    if not due_ladders().filter(pk=ladder_id).exists():
+        return
+    try:
+        catch_up(ladder_id, wait=False)
+    except OperationalError:
+        raise  # The database is away, which is not this ladder's fault.
+    except Exception as error:
+        Ladder.objects.filter(pk=ladder_id).update(
+            failure=f"{type(error).__name__}: {error}",
+            retry_at=timezone.now() + PAUSE_AFTER_FAILURE,
+        )
+        raise
+
+
+def recalculate(ladder: Ladder) -> None:
+    """Replays from the first game."""
+    StaleMark.objects.create(ladder=ladder, since=None)
+    catch_up(ladder.pk)

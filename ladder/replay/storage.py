@@ -1,0 +1,154 @@
+"""Histories and standings, to and from their rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+
+from ladder.bulk import fetch_rows, insert_rows
+from ladder.models import HistoryChunk, Ladder, Standing
+from ladder.replay.histories import ENTRY, MEETING, RECORD, Histories, Packed, bounds_of, newcomers
+from ladder.systems.table import FOREVER, NEVER, Ints
+
+CHUNK_ENTRIES = 128
+PLAYERS_PER_QUERY = 10_000
+CHUNK_COLUMNS = (
+    "ladder_id",
+    "player_id",
+    "number",
+    "since",
+    "until",
+    "opening",
+    "meetings",
+    "entries",
+)
+STANDING_COLUMNS = (
+    "ladder_id",
+    "player_id",
+    "now",
+    "earlier",
+    "played_at",
+    "earlier_from",
+    "earlier_until",
+)
+
+
+def unpack(blobs: Iterable[bytes], dtype: np.dtype[Any]) -> Any:
+    return np.frombuffer(b"".join(blobs), dtype)
+
+
+def for_players(rows: QuerySet[Any, Any], players: Ints) -> Iterator[QuerySet[Any, Any]]:
+    """`rows` for these players, in as many queries as SQLite's limit on variables needs."""
+    for start in range(0, len(players), PLAYERS_PER_QUERY):
+        yield rows.filter(player__in=players[start : start + PLAYERS_PER_QUERY].tolist())
+
+
+def everyone_on(ladder: Ladder) -> Ints:
+    rows = fetch_rows(Standing.objects.filter(ladder=ladder).values_list("player"))
+    return np.sort(np.array(rows, np.int64).ravel())
+
+
+def starting_records(ladder: Ladder, players: Ints) -> Packed:
+    """The players' records before their first game."""
+    start = ladder.system.start
+    records = newcomers(len(players), start)
+    for starts in for_players(ladder.starts.all(), players):
+        for player, rating, deviation, games in starts.values_list(
+            "player", "rating", "deviation", "games"
+        ):
+            record = records[np.searchsorted(players, player)]
+            record["rating"], record["deviation"] = rating, deviation or start.deviation
+            record["games"], record["seeded"], record["trend"] = games, True, rating
+    return records
+
+
+def load_histories(
+    ladder: Ladder, player_ids: Sequence[int] | Ints, since: int = NEVER, until: int = FOREVER
+) -> Histories:
+    """Enough of these players' histories to cover the time from `since` to `until`."""
+    players = np.unique(np.array(player_ids, np.int64))
+    chunks = HistoryChunk.objects.filter(ladder=ladder, until__gte=since, since__lte=until)
+    columns = chunks.values_list("player", "number", "opening", "meetings", "entries")
+    rows = sorted(row for part in for_players(columns, players) for row in fetch_rows(part))
+    if not rows:
+        return Histories.blank(players, starting_records(ladder, players))
+
+    owner_ids, _, openings, meetings, entries = zip(*rows, strict=True)
+    owners = np.searchsorted(players, owner_ids)
+    known, first_chunks = np.unique(owners, return_index=True)
+    opening = np.empty(len(players), RECORD)
+    opening[known] = unpack(openings, RECORD)[first_chunks]
+    if len(known) < len(players):
+        unknown = np.setdiff1d(np.arange(len(players)), known)
+        opening[unknown] = starting_records(ladder, players[unknown])
+    sizes = np.bincount(owners, list(map(len, entries)), len(players)) // ENTRY.itemsize
+    bounds = bounds_of(sizes.astype(np.int64))
+    return Histories(players, opening, bounds, unpack(entries, ENTRY), unpack(meetings, MEETING))
+
+
+def _each_packed(array: Packed) -> list[bytes]:
+    return list(array.view(f"V{array.itemsize}").tolist())
+
+
+def chunk_rows(ladder: Ladder, histories: Histories) -> Iterator[tuple[Any, ...]]:
+    """The histories cut into rows. The arithmetic is done here, before anything iterates."""
+    chunks = -(-np.diff(histories.bounds) // CHUNK_ENTRIES)
+    who = np.repeat(np.arange(len(chunks)), chunks)
+    nth = np.arange(len(who)) - bounds_of(chunks)[who]
+    starts = histories.bounds[who] + nth * CHUNK_ENTRIES
+    ends = np.minimum(starts + CHUNK_ENTRIES, histories.bounds[who + 1])
+    openings = histories.records(starts, who)
+    numbers = openings["played"] // CHUNK_ENTRIES
+    times = histories.entries["at"]
+
+    def slices(array: Any, bounds: Iterable[Ints]) -> Iterator[memoryview]:
+        data = memoryview(array.view(np.uint8))
+        offsets = [(bound * array.itemsize).tolist() for bound in bounds]
+        return (data[start:end] for start, end in zip(*offsets, strict=True))
+
+    return zip(
+        repeat(ladder.pk),
+        histories.players[who].tolist(),
+        numbers.tolist(),
+        np.where(numbers > 0, times[starts], NEVER).tolist(),
+        np.where(nth < chunks[who] - 1, times[ends.clip(max=len(times) - 1)], FOREVER).tolist(),
+        _each_packed(openings),
+        slices(histories.meetings, histories.meeting_bounds[[starts, ends]]),
+        slices(histories.entries, [starts, ends]),
+    )
+
+
+def standing_rows(
+    ladder: Ladder, histories: Histories, earlier_at: int
+) -> Iterator[tuple[Any, ...]]:
+    now = histories.closing()
+    stops = histories.stops_after(earlier_at)
+    kept = (now["played"] > 0) | now["seeded"]
+    times = (histories.times_around(histories.bounds[1:])[0], *histories.times_around(stops))
+    return zip(
+        repeat(ladder.pk),
+        histories.players[kept].tolist(),
+        _each_packed(now[kept]),
+        _each_packed(histories.records(stops)[kept]),
+        *(column[kept].tolist() for column in times),
+    )
+
+
+def replace_rows(
+    ladder: Ladder,
+    players: Ints | None,
+    since: int,
+    chunks: Iterable[tuple[Any, ...]],
+    standings: Iterable[tuple[Any, ...]],
+) -> None:
+    """Swaps in new rows for what `load_histories` gave, or for everything if `players` is None."""
+    for outdated in (
+        HistoryChunk.objects.filter(ladder=ladder, until__gte=since),
+        Standing.objects.filter(ladder=ladder),
+    ):
+        for part in [outdated] if players is None else for_players(outdated, players):
+            part.delete()
+    insert_rows(HistoryChunk, CHUNK_COLUMNS, chunks)
+    insert_rows(Standing, STANDING_COLUMNS, standings)

@@ -1,0 +1,264 @@
+"""Who stands where: ranks, tiers, movement and form, now or as of any date."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.utils import timezone
+
+from ladder.bulk import fetch_rows
+from ladder.models import Ladder, Standing
+from ladder.models.ladder import Tier
+from ladder.replay import storage
+from ladder.replay.engine import movement_date
+from ladder.replay.histories import RECORD, Packed
+from ladder.replay.reading import games_since
+from ladder.systems.base import Start
+from ladder.systems.table import DAY, NEVER, Ints, from_micros, to_micros
+from players.models import Player
+
+RANKED, PROVISIONAL, IDLE, UNLISTED = range(4)  # In the order in which they are listed.
+
+
+@dataclass
+class Row:
+    """One player on one ladder."""
+
+    ladder: Ladder
+    player: Player
+    rating: float
+    deviation: float | None  # Aged to the present.
+    volatility: float | None
+    peak: float | None
+    games: int  # Rated.
+    played: int  # Rated or not.
+    wins: int
+    draws: int
+    losses: int
+    rated_at: datetime | None
+    form: list[int]  # Oldest first, as is the trend.
+    trend: list[float]
+    rank: int | None
+    is_provisional: bool
+    is_idle: bool
+    position: int | None  # In the list with idle players, from 0. None without a rated game.
+    earlier_rank: int | None
+    earlier_rating: float
+
+    @property
+    def tier(self) -> Tier | None:
+        unplaced = self.is_provisional or self.position is None
+        return None if unplaced else self.ladder.tier_at(self.rating)
+
+    @property
+    def places_gained(self) -> int | None:
+        return self.earlier_rank - self.rank if self.rank and self.earlier_rank else None
+
+    @property
+    def strength(self) -> Start:
+        """What `System.win_chance` compares."""
+        return Start(self.rating, self.deviation or 0)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A whole ladder in order, as arrays. It holds no names, so a rename never outdates it."""
+
+    players: Ints  # Rising, as are the next arrays.
+    now: Packed
+    earlier: Packed
+    established_games: int
+    idle_days: int
+
+    def _groups(self, records: Packed) -> Ints:
+        groups = np.where(records["games"] < self.established_games, PROVISIONAL, RANKED)
+        has_played = records["rated_at"] != NEVER
+        if self.idle_days:
+            oldest = records["rated_at"].max(initial=NEVER) - self.idle_days * DAY
+            groups[has_played & (records["rated_at"] < oldest)] = IDLE
+        groups[~has_played & ~records["seeded"]] = UNLISTED
+        return groups
+
+    def _ranks(self, records: Packed) -> Ints:
+        """Exact ties share a rank. 0 stands for none."""
+        ranked = np.flatnonzero(self._groups(records) == RANKED)
+        ratings = -records["rating"][ranked]
+        order = np.argsort(ratings)
+        ranks = np.zeros(len(records), np.int64)
+        ranks[ranked[order]] = np.searchsorted(ratings[order], ratings[order]) + 1
+        return ranks
+
+    @cached_property
+    def groups(self) -> Ints:
+        return self._groups(self.now)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        return self._ranks(self.now)
+
+    @cached_property
+    def earlier_ranks(self) -> Ints:
+        return self._ranks(self.earlier)
+
+    @cached_property
+    def order(self) -> Ints:
+        return np.lexsort((-self.now["rating"], self.groups))
+
+    @cached_property
+    def positions(self) -> Ints:
+        return np.argsort(self.order)
+
+    @cached_property
+    def group_sizes(self) -> list[int]:
+        return list(np.bincount(self.groups, minlength=UNLISTED + 1).tolist())
+
+    @cached_property
+    def ranked_ratings(self) -> Any:
+        """Highest first."""
+        return self.now["rating"][self.order[: self.group_sizes[RANKED]]]
+
+
+class Leaderboard:
+    """A ladder's rows in order. Slices work, so Django's paginator takes it."""
+
+    def __init__(
+        self, ladder: Ladder, *, with_idle: bool = False, as_of: datetime | None = None
+    ) -> None:
+        self.ladder = ladder
+        self.with_idle = with_idle
+        self.moment = to_micros(min(as_of or timezone.now(), timezone.now()))
+        limits = (ladder.settings["established_games"], ladder.settings["idle_days"])
+        self.ranking = (
+            _past_ranking(ladder, ladder.edition, *limits, as_of)
+            if as_of
+            else _ranking(ladder, ladder.edition, *limits)
+        )
+        self.ranked_count, self.provisional_count, self.idle_count, _ = self.ranking.group_sizes
+
+    def __len__(self) -> int:
+        return self.ranked_count + self.provisional_count + self.idle_count * self.with_idle
+
+    def __getitem__(self, positions: slice) -> list[Row]:
+        indexes = self.ranking.order[: len(self)][positions]
+        ids = self.ranking.players[indexes].tolist()
+        players = Player.objects.in_bulk(ids)
+        return self._rows(indexes, [players[pk] for pk in ids])
+
+    def rows_of(self, players: Iterable[Player]) -> dict[int, Row]:
+        """By player id, for those of `players` who have a game or a starting rating here."""
+        wanted, known = list(players), self.ranking.players
+        indexes = np.searchsorted(known, [player.pk for player in wanted]).tolist()
+        found = {
+            i: p
+            for i, p in zip(indexes, wanted, strict=True)
+            if i < len(known) and known[i] == p.pk
+        }
+        rows = self._rows(np.array(list(found), np.int64), list(found.values()))
+        return {row.player.pk: row for row in rows}
+
+    def row_of(self, player: Player) -> Row | None:
+        return self.rows_of([player]).get(player.pk)
+
+    def _rows(self, indexes: Ints, players: list[Player]) -> list[Row]:
+        ranking, system = self.ranking, self.ladder.system
+        records = ranking.now[indexes]
+        now = {name: records[name].tolist() for name in RECORD.names or ()}
+        groups, ranks, earlier_ranks, positions, earlier_ratings = (
+            column[indexes].tolist()
+            for column in (
+                ranking.groups,
+                ranking.ranks,
+                ranking.earlier_ranks,
+                ranking.positions,
+                ranking.earlier["rating"],
+            )
+        )
+        rows = []
+        for i, player in enumerate(players):
+            rated_at, volatility = now["rated_at"][i], now["volatility"][i]
+            deviation = system.aged_deviation(
+                now["deviation"][i], volatility, rated_at, self.moment
+            )
+            form = [result for result in now["form"][i] if result >= 0]
+            rows.append(
+                Row(
+                    ladder=self.ladder,
+                    player=player,
+                    rating=now["rating"][i],
+                    deviation=deviation if system.has_deviation else None,
+                    volatility=volatility if system.has_deviation else None,
+                    peak=now["peak"][i] if form else None,
+                    games=now["games"][i],
+                    played=now["played"][i],
+                    wins=now["wins"][i],
+                    draws=now["draws"][i],
+                    losses=now["losses"][i],
+                    rated_at=from_micros(rated_at) if form else None,
+                    form=form,
+                    trend=now["trend"][i][-now["games"][i] - 1 :] if form else [],
+                    rank=ranks[i] or None,
+                    is_provisional=now["games"][i] < ranking.established_games,
+                    is_idle=groups[i] == IDLE,
+                    position=None if groups[i] == UNLISTED else positions[i],
+                    earlier_rank=earlier_ranks[i] or None,
+                    earlier_rating=earlier_ratings[i],
+                )
+            )
+        return rows
+
+
+def rows_for(player: Player) -> list[Row]:
+    """The player on each of their ladders, the one with most games first."""
+    ladders = Ladder.objects.filter(pk__in=Standing.objects.filter(player=player).values("ladder"))
+    rows = filter(None, (Leaderboard(ladder).row_of(player) for ladder in ladders))
+    return sorted(rows, key=lambda row: -row.played)
+
+
+def strengths(ladder: Ladder, player_ids: Iterable[int]) -> dict[int, Start]:
+    """These players' ratings with deviations aged to now, newcomers included."""
+    system, now = ladder.system, to_micros(timezone.now())
+    histories = storage.load_histories(ladder, list(player_ids), since=-NEVER)
+    records = histories.closing()[["rating", "deviation", "volatility", "rated_at"]].tolist()
+    return {
+        player_id: Start(
+            rating, system.aged_deviation(deviation, volatility, rated_at, now), volatility
+        )
+        for player_id, (rating, deviation, volatility, rated_at) in zip(
+            histories.players.tolist(), records, strict=True
+        )
+    }
+
+
+# Each publication has an edition of its own, so what is remembered here is never out of date.
+@lru_cache(maxsize=32)
+def _ranking(ladder: Ladder, edition: UUID, established_games: int, idle_days: int) -> Ranking:
+    rows = fetch_rows(
+        Standing.objects.filter(ladder=ladder).values_list("player", "now", "earlier")
+    )
+    players, now, earlier = zip(*sorted(rows), strict=True) if rows else ((), (), ())
+    return Ranking(
+        np.array(players, np.int64),
+        storage.unpack(now, RECORD),
+        storage.unpack(earlier, RECORD),
+        established_games,
+        idle_days,
+    )
+
+
+@lru_cache(maxsize=4)
+def _past_ranking(
+    ladder: Ladder, edition: UUID, established_games: int, idle_days: int, as_of: datetime
+) -> Ranking:
+    until_then = games_since(ladder, None).filter(played_at__lte=as_of).order_by("-played_at")
+    earlier_at = movement_date(until_then.values_list("played_at", flat=True).first())
+    histories = storage.load_histories(
+        ladder, storage.everyone_on(ladder), earlier_at, to_micros(as_of)
+    )
+    now, earlier = (
+        histories.records(histories.stops_after(at)) for at in (to_micros(as_of), earlier_at)
+    )
+    return Ranking(histories.players, now, earlier, established_games, idle_days)

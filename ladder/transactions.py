@@ -1,0 +1,78 @@
+"""The three ways to hold the database. Each behaves alike on SQLite and PostgreSQL."""
+
+import fcntl
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, transaction
+
+WRITERS_LOCK = 0
+
+
+def _select(sql: str, *params: int) -> Any:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {sql}", params)
+        return cursor.fetchone()[0]
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction in which nobody else writes to the record.
+
+    SQLite has one writer anyway. Taking turns on PostgreSQL too rules out deadlocks and races
+    between checking and writing, and commits the change log in the order of its ids.
+    """
+    with transaction.atomic():
+        if connection.vendor == "postgresql":
+            _select("pg_advisory_xact_lock(%s)", WRITERS_LOCK)
+        yield
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """A read-only transaction that sees one moment, and keeps no writer waiting."""
+    if connection.in_atomic_block:
+        yield
+        return
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield
+        return
+    sqlite: Any = connection
+    sqlite.ensure_connection()
+    usual_mode, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        sqlite.transaction_mode = usual_mode
+
+
+@contextmanager
+def exclusive(name: str, *, wait: bool = False) -> Iterator[bool]:
+    """Yields whether this process now has `name` to itself. A killed process lets go at once."""
+    if connection.vendor == "postgresql":
+        key = zlib.crc32(name.encode()) + 1
+        if wait:
+            _select("pg_advisory_lock(%s)", key)
+        acquired = wait or _select("pg_try_advisory_lock(%s)", key)
+        try:
+            yield acquired
+        finally:
+            if acquired and connection.is_usable():
+                _select("pg_advisory_unlock(%s)", key)
+        return
+
+    locks = settings.DATA_DIR / "locks"
+    locks.mkdir(exist_ok=True)
+    with (locks / name).open("w") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            acquired = True
+        except BlockingIOError:
+            acquired = False
+        yield acquired

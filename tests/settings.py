@@ -1,0 +1,22 @@
+"""The site's own settings, with a throwaway data folder and no worker."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["LAUREATE_DATA_DIR"] = tempfile.mkdtemp(prefix="laureate-tests-")
+atexit.register(shutil.rmtree, os.environ["LAUREATE_DATA_DIR"], ignore_errors=True)
+# Playwright runs an event loop in the test's own thread.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+from laureate.settings import *  # noqa: F403
+from laureate.settings import DATA_DIR, DATABASES
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, so that threads lock as they do for real.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+CELERY_BROKER_URL = "memory://"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True

@@ -1,0 +1,5 @@
+from ladder.models import Event
+
+
+class Tournament(Event):
+    pass
