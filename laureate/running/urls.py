@@ -1,0 +1,8 @@
+from django.urls import path
+from django.views.generic import RedirectView
+
+home = RedirectView.as_view(url="/")
+
+urlpatterns = [
+    path("health/", home, name="health"),
+]

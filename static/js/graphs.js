@@ -1,0 +1,30 @@
+// Draws each `.graph` from the Plotly figure at its data-src, or in the script named by its
+// data-figure. Figures give colours as "var(--name)", so they follow the page's theme.
+
+const dark = matchMedia("(prefers-color-scheme: dark)");
+
+async function figureText(element) {
+  const { src, figure } = element.dataset;
+  return src ? (await fetch(src)).text() : document.getElementById(figure).textContent;
+}
+
+async function show(element) {
+  const text = await figureText(element);
+  const draw = () => {
+    const style = getComputedStyle(element);
+    const themed = text.replace(/"var\((--[a-z-]+)\)"/g, (_, name) =>
+      JSON.stringify(style.getPropertyValue(name).trim()));
+    const { data, layout } = JSON.parse(themed);
+    return Plotly.react(element, data, layout, { displayModeBar: false, responsive: true });
+  };
+  await draw();
+  dark.addEventListener("change", draw);
+
+  // A point that carries a game's id leads to that game.
+  element.on("plotly_click", ({ points }) => {
+    const game = points.find((point) => point.customdata)?.customdata;
+    if (game && element.dataset.games) location.assign(element.dataset.games.replace("/0/", `/${game}/`));
+  });
+}
+
+document.querySelectorAll(".graph").forEach(show);
