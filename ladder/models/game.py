@@ -174,4 +174,5 @@ class Seat(models.Model):
         return self.name.text if self.name.kind == Name.Kind.CHARACTER else str(self.player)
 
     def as_draft(self) -> SeatDraft:
-        return SeatDraft(label=str(self), **{name: getattr(self, name) for name in SEAT_FIELDS})
+        label = gettext("%s (AI)") % self if self.player.is_ai else str(self)
+        return SeatDraft(label=label, **{name: getattr(self, name) for name in SEAT_FIELDS})
