@@ -1,5 +1,141 @@
-from ladder.models import Event
+"""Who entered and who was paired. Results are the ladder's games, and are never copied here."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from ladder.models import Event, Game
+from players.models import Player
+
+MOST_ROUNDS = 1000
+MOST_ENTRIES = 500
+BYE_POINTS = (1, 0.5, 0)
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def latest_first(self) -> Self:
+        return self.order_by("-ends_on", "-starts_on", "-pk")
+
+    def unfinished(self) -> Self:
+        """Those under way or still to come, the nearest first."""
+        return self.filter(ends_on__gte=timezone.localdate()).order_by("starts_on", "pk")
+
+    def finished(self) -> Self:
+        return self.filter(ends_on__lt=timezone.localdate()).latest_first()
 
 
 class Tournament(Event):
-    pass
+    class Format(models.TextChoices):
+        UNPAIRED = "unpaired", _("Results only")
+        SWISS = "swiss", _("Swiss")
+        ROUND_ROBIN = "round_robin", _("Round robin")
+
+    format = models.CharField(_("pairing"), max_length=12, choices=Format, default=Format.UNPAIRED)
+    rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
+    signup_open = models.BooleanField(_("players may sign up"), default=False)
+
+    objects = TournamentQuerySet.as_manager()  # type: ignore[misc]  # Event has the plain one.
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(rounds__range=(1, MOST_ROUNDS)), name="rounds_in_range"
+            )
+        ]
+
+    @property
+    def is_paired(self) -> bool:
+        return self.format != self.Format.UNPAIRED
+
+    @property
+    def is_over(self) -> bool:
+        return self.ends_on < timezone.localdate()
+
+    @property
+    def takes_signups(self) -> bool:
+        return self.signup_open and not self.is_over and not self.ladder.is_archived
+
+
+class Entry(models.Model):
+    """Whoever has a game in a tournament is in it too, with or without one of these."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="entries", db_index=False
+    )
+    player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
+    is_withdrawn = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="one_entry")]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.tournament}"
+
+
+def _has_game(player: str) -> Exists:
+    """Whether this player of the outer row has a result in its round."""
+    games = Game.objects.counted().filter(event=OuterRef("tournament"), round=OuterRef("round"))
+    return Exists(games.filter(seats__player=OuterRef(player)))
+
+
+class PairingQuerySet(models.QuerySet["Pairing"]):
+    def unplayed(self) -> Self:
+        return self.filter(~_has_game("first"), ~_has_game("second"))
+
+
+class Pairing(models.Model):
+    """A plan for a game. It is settled once either player has a result in its round."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="pairings", db_index=False
+    )
+    round = models.PositiveSmallIntegerField()
+    board = models.PositiveSmallIntegerField()
+    first = models.ForeignKey(Player, models.PROTECT, related_name="+")  # Moves first.
+    second = models.ForeignKey(Player, models.PROTECT, related_name="+")
+
+    objects = PairingQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["round", "board"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "round", "board"], name="one_per_board"),
+            models.CheckConstraint(condition=~Q(first=F("second")), name="two_players_paired"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.first} – {self.second}"
+
+
+class ByeQuerySet(models.QuerySet["Bye"]):
+    def counted(self) -> Self:
+        """A bye lapses if its player turns out to have a game in that round after all."""
+        return self.filter(~_has_game("player"))
+
+
+class Bye(models.Model):
+    """A round without a game. It scores in the table, and never in ratings."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="byes", db_index=False)
+    round = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, related_name="byes")
+    points = models.FloatField(default=1)
+
+    objects = ByeQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["round", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tournament", "round", "player"], name="one_bye_a_round"
+            ),
+            models.CheckConstraint(condition=Q(points__in=BYE_POINTS), name="bye_points"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player}, round {self.round}"

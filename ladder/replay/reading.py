@@ -48,7 +48,12 @@ def games_since(ladder: Ladder, since: datetime | None) -> QuerySet[Game]:
 
 def read_games(ladder: Ladder, since: datetime | None = None) -> Played:
     """The ladder's games from `since` onward, in rating order. Call this within a snapshot."""
-    system, selected = ladder.system, games_since(ladder, since)
+    return read_selection(ladder, games_since(ladder, since))
+
+
+def read_selection(ladder: Ladder, selected: QuerySet[Game]) -> Played:
+    """Some of the ladder's counted games, in rating order. Call this within a snapshot."""
+    system = ladder.system
     games = fetch_columns(selected, _game_columns(system))
     games = _reordered(games, np.lexsort((games["id"], games["sequence"], games["at"])))
     seats = _read_seats(selected, games["id"], system)

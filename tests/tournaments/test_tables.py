@@ -1,0 +1,172 @@
+import json
+
+import pytest
+
+from ladder.models import Game
+from ladder.replay import scheduling
+from ladder.systems.drafts import GameDraft
+from ladder.writes.corrections import correct_game, void_game
+from ladder.writes.games import record_game
+from tests.builders import (
+    conquest_game,
+    day,
+    mafia_game,
+    make_ladder,
+    play,
+    player,
+    ratings,
+    seat,
+    work,
+)
+from tests.tournaments.builders import make_tournament, rows, standings, tie_breaks
+from tournaments.merging import move_back, move_player
+from tournaments.models import Bye, Entry, Pairing
+from tournaments.tables import table_of, tournaments_of
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def ladder():
+    return make_ladder("word")
+
+
+@pytest.fixture
+def cup(ladder):
+    return make_tournament(ladder, k=1.5)
+
+
+def meet(cup, one, other, outcome="side1", **details):
+    return play(cup.ladder, one, other, outcome, event_id=cup.pk, **details)
+
+
+def test_an_empty_tournament_has_an_empty_table(cup):
+    assert standings(cup) == []
+    assert table_of(cup).leaders == []
+
+
+def test_the_table_follows_from_games_alone(cup):
+    meet(cup, "Ann", "Bob")
+    meet(cup, "Cy", "Di", "draw")
+    meet(cup, "Ann", "Cy")
+    meet(cup, "Bob", "Di", "draw")
+    assert standings(cup) == [(1, "Ann", 2), (2, "Di", 1), (3, "Bob", 0.5), (3, "Cy", 0.5)]
+    bob = rows(cup)["Bob"]
+    assert (bob.played, bob.won, bob.drawn, bob.lost) == (2, 0, 1, 1)
+    assert tie_breaks(bob) == {"buchholz": 3, "sonneborn_berger": 0.5, "wins": 0}
+
+
+def test_entries_add_those_who_have_not_played(ladder):
+    cup = make_tournament(ladder, entrants=["Ann", "Eve"])
+    meet(cup, "Ann", "Bob")
+    assert standings(cup) == [(1, "Ann", 1), (2, "Bob", 0), (3, "Eve", 0)]
+    assert rows(cup)["Eve"].rating_change is None
+
+
+def test_spread_comes_first_where_scores_were_entered(cup):
+    for one, other, scores in [("Ann", "Bob", (400, 390)), ("Cy", "Di", (450, 300))]:
+        seats = [seat(other, side=2, score=scores[1]), seat(one, side=1, score=scores[0])]
+        record_game(cup.ladder, GameDraft(day(0), seats, "side1", event_id=cup.pk), by=None)
+    spreads = [(name, row.shown_tie_breaks[0]) for name, row in rows(cup).items()]
+    assert spreads == [("Cy", "+150"), ("Ann", "+10"), ("Bob", "−10"), ("Di", "−150")]
+
+
+def test_the_rating_change_leaves_out_games_played_elsewhere(cup, ladder):
+    meet(cup, "Ann", "Bob")
+    assert rows(cup)["Ann"].rating_change == pytest.approx(1.5 * 162.2120, abs=0.001)
+    first = ratings(ladder)["Ann"] - 1500
+    play(ladder, "Cy", "Ann", at=day(1))
+    between = ratings(ladder)["Ann"]
+    meet(cup, "Ann", "Bob", at=day(2))
+    ann = rows(cup)["Ann"]
+    assert ann.rating_change == pytest.approx(first + ratings(ladder)["Ann"] - between)
+    assert (ann.rating_before, ann.rating_after) == (1500, ratings(ladder)["Ann"])
+
+
+def test_byes_and_forfeits_score_in_the_table_and_not_in_ratings(cup):
+    meet(cup, "Ann", "Bob", unrated="forfeit", round=1)
+    meet(cup, "Cy", "Di", "draw", unrated="forfeit", round=1)
+    cup.byes.create(round=2, player=player("Bob"), points=0.5)
+    points = {name: row.points for name, row in rows(cup).items()}
+    assert points == {"Ann": 1, "Bob": 0.5, "Cy": 0, "Di": 0}
+    assert {row.rating_change for row in table_of(cup)} == {0}
+
+
+def test_a_bye_lapses_while_its_player_has_a_game_in_that_round(cup):
+    game = meet(cup, "Ann", "Bob", round=1)
+    cup.byes.create(round=1, player=player("Bob"))
+    assert rows(cup)["Bob"].points == 0
+    void_game(game, by=None)
+    assert standings(cup) == [(1, "Bob", 1)]
+
+
+def test_a_game_moved_to_another_tournament_takes_its_points_along(cup, ladder):
+    other = make_tournament(ladder, "Spring Open", k=1.5)
+    game = meet(cup, "Ann", "Bob")
+    assert (len(standings(cup)), len(standings(other))) == (2, 0)
+    draft = Game.objects.get(pk=game.pk).as_draft()
+    draft.event_id = other.pk
+    correct_game(game, draft, by=None)
+    assert (len(standings(cup)), len(standings(other))) == (0, 2)
+
+
+def test_points_show_at_once_while_ratings_are_pending(cup, monkeypatch):
+    monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 0)
+    meet(cup, "Ann", "Bob")
+    assert table_of(cup).is_pending
+    assert (rows(cup)["Ann"].points, rows(cup)["Ann"].rating_change) == (1, None)
+    work()
+    assert rows(cup)["Ann"].shown_change == "+243"
+
+
+def test_a_mafia_table_counts_an_omon_as_half_and_the_maniac_as_nothing():
+    cup = make_tournament(make_ladder("mafia"))
+    roles = {"Ann": "citizen", "Bob": "mafioso", "Cy": "maniac"}
+    for outcome in ("town", "omon1"):
+        record_game(cup.ladder, mafia_game(roles, outcome, event_id=cup.pk), by=None)
+    assert standings(cup) == [(1, "Ann", 1.5), (2, "Bob", 0.5), (3, "Cy", 0)]
+    assert tie_breaks(rows(cup)["Cy"]) == {"wins": 0, "fewer_games": 2}
+
+
+def test_population_separates_allies_in_a_4x_tournament():
+    cup = make_tournament(make_ladder("galaxy"))
+    races = {"Ann": ("winner", 10), "Bob": ("winner", 90), "Cy": ("survivor", 500)}
+    record_game(cup.ladder, conquest_game(races, event_id=cup.pk), by=None)
+    assert standings(cup) == [(1, "Bob", 1), (2, "Ann", 1), (3, "Cy", 0.5)]
+
+
+def test_a_players_tournaments_come_latest_first_with_the_last_game_in_each(cup, ladder):
+    later = make_tournament(ladder, "Spring Open")
+    meet(cup, "Ann", "Bob", at=day(1))
+    last = meet(cup, "Cy", "Ann", at=day(1))
+    meet(cup, "Ann", "Di", at=day(0))
+    only = meet(later, "Ann", "Bob", at=day(5))
+    play(ladder, "Ann", "Bob", at=day(9))
+    meet(make_tournament(make_ladder("duel"), "Elsewhere"), "Ann", "Bob", at=day(7))
+    found = tournaments_of(player("Ann"), ladder, 5)
+    assert [(a.tournament, a.games, a.last_game_id, a.row.place) for a in found] == [
+        (later, 1, only.pk, 1),
+        (cup, 3, last.pk, 1),
+    ]
+    assert len(tournaments_of(player("Ann"), ladder, 1)) == 1
+
+
+def test_moving_a_player_and_moving_back_restores_every_row(ladder):
+    cup = make_tournament(ladder, entrants=["Ann", "Anne", "Bob"])
+    other = make_tournament(ladder, "Spring Open", entrants=["Anne"])
+    ann, anne, bob = map(player, ["Ann", "Anne", "Bob"])
+    cup.pairings.create(round=1, board=1, first=ann, second=anne)
+    cup.pairings.create(round=2, board=1, first=bob, second=anne)
+    for round, who in [(3, ann), (3, anne), (4, anne)]:
+        cup.byes.create(round=round, player=who)
+
+    def stored():
+        return [list(model.objects.values()) for model in (Entry, Pairing, Bye)]
+
+    before = stored()
+    record = json.loads(json.dumps(move_player(anne, ann)))
+    assert standings(cup) == [(1, "Ann", 2), (2, "Bob", 0)]
+    assert list(rows(other)) == ["Ann"]
+    assert [str(pairing) for pairing in cup.pairings.all()] == ["Bob – Ann"]
+    move_back(record)
+    assert stored() == before

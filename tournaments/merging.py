@@ -1,0 +1,53 @@
+"""A tournament's part in merging two players, and in undoing that. Call both within `writing`."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from players.models import Player
+from tournaments.models import Bye, Entry, Pairing, Tournament
+
+MODELS: dict[str, Any] = {"entries": Entry, "byes": Bye, "pairings": Pairing}
+COLUMNS = [("entries", "player"), ("byes", "player"), ("pairings", "first"), ("pairings", "second")]
+
+
+def move_player(source: Player, target: Player) -> dict[str, Any]:
+    """Gives `target` the entries, pairings and byes of `source`.
+
+    Returns JSON, with ids and no names, for `move_back`.
+    """
+    dropped = {}
+    for name, rows in _clashes(source, target).items():
+        dropped[name] = list(rows.values())
+        rows.delete()
+    moved = []
+    for name, column in COLUMNS:
+        rows = MODELS[name].objects.filter(**{column: source})
+        moved.append([name, column, list(rows.values_list("pk", flat=True))])
+        rows.update(**{column: target})
+    return {"source": source.pk, "target": target.pk, "moved": moved, "dropped": dropped}
+
+
+def move_back(record: dict[str, Any]) -> None:
+    """Undoes `move_player`, leaving alone whatever an organiser has removed or replaced since."""
+    for name, column, ids in record["moved"]:
+        rows = MODELS[name].objects.filter(pk__in=ids, **{column: record["target"]})
+        rows.update(**{column: record["source"]})
+    for name, rows in record["dropped"].items():
+        remaining = Tournament.objects.in_bulk([row["tournament_id"] for row in rows])
+        MODELS[name].objects.bulk_create(
+            (MODELS[name](**row) for row in rows if row["tournament_id"] in remaining),
+            ignore_conflicts=True,
+        )
+
+
+def _clashes(source: Player, target: Player) -> dict[str, QuerySet[Any]]:
+    """The rows that one player cannot have: a second entry or bye, or a game against themselves."""
+    same = {"player": target, "tournament": OuterRef("tournament")}
+    return {
+        "entries": source.entries.filter(Exists(Entry.objects.filter(**same))),
+        "byes": source.byes.filter(Exists(Bye.objects.filter(**same, round=OuterRef("round")))),
+        "pairings": Pairing.objects.filter(
+            Q(first=source, second=target) | Q(first=target, second=source)
+        ),
+    }

@@ -1,0 +1,194 @@
+"""A tournament's table, worked out from its games, byes and entries each time it is asked for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+from django.db.models import Count, Max
+
+from ladder.models import Game, Ladder
+from ladder.systems.table import Floats, Ints, Result
+from ladder.systems.words import signed
+from ladder.transactions import snapshot
+from players.models import Player
+from tournaments.models import Tournament
+from tournaments.results import results_of
+from tournaments.tiebreaks import TieBreak, tie_breaks_for
+
+TIE_BREAK_DECIMALS = 6  # Sums of fractional scores tie whatever order they were added in.
+
+
+@dataclass(frozen=True)
+class Row:
+    place: int  # Shared by those whom no tie-break separates: 1, 2, 2, 4.
+    player: Player
+    points: float
+    tie_breaks: dict[TieBreak, float]
+    played: int  # With forfeits and without byes, as are the next three.
+    won: int
+    drawn: int
+    lost: int
+    byes: int
+    is_withdrawn: bool
+    # Before the first game, after the last, and what this tournament's games changed. None
+    # without a game, and while ratings are pending.
+    rating_before: float | None
+    rating_after: float | None
+    rating_change: float | None
+    shown_change: str  # The sum of the changes as each game shows them.
+
+    @property
+    def shown_tie_breaks(self) -> list[str]:
+        return [tie_break.show(value) for tie_break, value in self.tie_breaks.items()]
+
+
+class Table:
+    """Rows in order of place. Slices work, so Django's paginator takes it."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament, self.ladder = tournament, tournament.ladder
+        with snapshot():
+            self.results = results = results_of(tournament)
+            entries = dict(tournament.entries.values_list("player", "is_withdrawn"))
+            byes = list(tournament.byes.counted().values_list("player", "points"))
+        bye_players = np.array([player for player, _points in byes], np.int64)
+        self.withdrawn = {player for player, is_withdrawn in entries.items() if is_withdrawn}
+        self.player_ids = np.unique(np.r_[results.player, bye_players, np.fromiter(entries, int)])
+        self._owners = np.searchsorted(self.player_ids, results.player)
+
+        bye_owners, size = np.searchsorted(self.player_ids, bye_players), len(self.player_ids)
+        self._byes = np.bincount(bye_owners, minlength=size)
+        bye_points = np.bincount(bye_owners, [points for _player, points in byes], size)
+        self.points = self._total(results.points) + bye_points
+        self._values = {
+            tie_break: self._total(tie_break.worth(results, self.points[self._owners])).round(
+                TIE_BREAK_DECIMALS
+            )
+            for tie_break in tie_breaks_for(tournament, self.ladder.system, results)
+        }
+        self.tie_breaks = list(self._values)
+        keys = [values if rule.fewest_wins else -values for rule, values in self._values.items()]
+        self._order, self._places = _ranked(np.array([-self.points, *keys]))
+
+    @property
+    def game_count(self) -> int:
+        return self.results.game_count
+
+    @property
+    def has_started(self) -> bool:
+        return self.game_count > 0
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(np.isnan(self.results.after).any())
+
+    @property
+    def leaders(self) -> list[Row]:
+        return self[: np.count_nonzero(self._places == 1)] if self.has_started else []
+
+    def __len__(self) -> int:
+        return len(self.player_ids)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self[:])
+
+    def __getitem__(self, positions: slice) -> list[Row]:
+        indexes = self._order[positions]
+        players = Player.objects.in_bulk(self.player_ids[indexes].tolist())
+        return [self._row(i, players[int(self.player_ids[i])]) for i in indexes.tolist()]
+
+    def row_of(self, player: Player) -> Row | None:
+        found = np.flatnonzero(self.player_ids == player.pk)
+        return self._row(int(found[0]), player) if len(found) else None
+
+    def _total(self, per_seat: Floats) -> Floats:
+        return np.bincount(self._owners, per_seat, len(self.player_ids)).astype(np.float64)
+
+    @cached_property
+    def _seats(self) -> list[Ints]:
+        """Each player's seats, in rating order."""
+        ends = np.bincount(self._owners, minlength=len(self)).cumsum()
+        return np.split(np.argsort(self._owners, kind="stable"), ends[:-1])
+
+    def _row(self, index: int, player: Player) -> Row:
+        seats, decimals = self._seats[index], self.ladder.settings["decimals"]
+        counts = np.bincount(self.results.result[seats], minlength=len(Result)).tolist()
+        before, after = self.results.before[seats], self.results.after[seats]
+        is_rated = len(seats) > 0 and not np.isnan(after[0])
+        shown = (after.round(decimals) - before.round(decimals)).sum()
+        return Row(
+            place=int(self._places[index]),
+            player=player,
+            points=float(self.points[index]),
+            tie_breaks={rule: float(values[index]) for rule, values in self._values.items()},
+            played=len(seats),
+            won=counts[Result.WIN],
+            drawn=counts[Result.DRAW],
+            lost=counts[Result.LOSS],
+            byes=int(self._byes[index]),
+            is_withdrawn=player.pk in self.withdrawn,
+            rating_before=float(before[0]) if is_rated else None,
+            rating_after=float(after[-1]) if is_rated else None,
+            rating_change=float((after - before).sum()) if is_rated else None,
+            shown_change=signed(shown, decimals) if is_rated else "",
+        )
+
+
+def _ranked(keys: Floats) -> tuple[Ints, Ints]:
+    """The columns of `keys` in rising order, and the place of each."""
+    order = np.lexsort(keys[::-1])
+    differs = np.diff(keys[:, order], prepend=np.inf).any(axis=0)
+    places = np.empty(len(order), np.int64)
+    places[order] = np.maximum.accumulate(differs * np.arange(1, len(order) + 1))
+    return order, places
+
+
+def table_of(tournament: Tournament) -> Table:
+    return Table(tournament)
+
+
+@dataclass
+class Appearance:
+    """One player's part in one tournament."""
+
+    tournament: Tournament
+    player: Player
+    games: int
+    last_played_at: datetime
+    last_game_id: int
+
+    @cached_property
+    def table(self) -> Table:
+        """Costs a few queries, so lists that show places should be short."""
+        return table_of(self.tournament)
+
+    @cached_property
+    def row(self) -> Row | None:
+        return self.table.row_of(self.player)
+
+
+def tournaments_of(player: Player, ladder: Ladder, limit: int = 20) -> list[Appearance]:
+    """The tournaments on this ladder in which the player has a game, the latest first."""
+    own = Game.objects.counted().played_by(player)
+    with snapshot():
+        # A condition on the ladder would tempt SQLite to walk the ladder, not the player's seats.
+        totals = own.values_list("ladder", "event").annotate(Count("pk"), last=Max("played_at"))
+        latest = [
+            (event_id, games, last)
+            for ladder_id, event_id, games, last in totals.order_by("-last", "-event")
+            if ladder_id == ladder.pk and event_id
+        ][:limit]
+        tournaments = Tournament.objects.select_related("ladder").in_bulk(
+            [event_id for event_id, *_ in latest]
+        )
+        closing = Game.objects.counted().filter(
+            ladder=ladder, played_at__in=[last for *_, last in latest], seats__player=player
+        )
+        last_games = dict(closing.oldest_first().values_list("event", "pk"))
+    return [
+        Appearance(tournaments[event_id], player, games, last, last_games[event_id])
+        for event_id, games, last in latest
+        if event_id in tournaments
+    ]
