@@ -17,23 +17,36 @@ def slug_is_taken(slug: str) -> bool:
 
 @transaction.atomic
 def create_player(name: str, *, qualifier: str = "", is_ai: bool = False) -> Player:
-    player = Player(
-        name=tidy_name(name),
-        qualifier=tidy_name(qualifier, "qualifier") if qualifier.strip() else "",
-        is_ai=is_ai,
-    )
-    label = str(player)
-    if match_names([label])[label]:
-        raise Refusal(
-            _("There is already a player called “%(name)s”. Add a qualifier, such as a town.")
-            % {"name": label},
-            "qualifier",
-        )
-    player.key = name_key(label)
-    player.slug = free_slug(label, "player", slug_is_taken)
-    player.save()
+    player = Player(is_ai=is_ai)
+    relabel(player, name, qualifier)
     Name.spelled(player.name, player, Name.Kind.MAIN).save()
     return player
+
+
+def relabel(player: Player, name: str, qualifier: str) -> None:
+    """Saves the player under this name, at the address that goes with it."""
+    player.name = tidy_name(name)
+    player.qualifier = tidy_name(qualifier, "qualifier") if qualifier.strip() else ""
+    label = str(player)
+    if name_key(label) != player.key:
+        if any(found.player_id != player.pk for found in match_names([label])[label]):
+            raise Refusal(
+                _("There is already a player called “%(name)s”. Add a qualifier, such as a town.")
+                % {"name": label},
+                "qualifier",
+            )
+        player.key = name_key(label)
+        _readdress(player)
+    player.save()
+
+
+def _readdress(player: Player) -> None:
+    own = {player.slug, *player.former_slugs.values_list("slug", flat=True)} if player.pk else set()
+    slug = free_slug(str(player), "player", lambda slug: slug not in own and slug_is_taken(slug))
+    if player.pk and slug != player.slug:
+        player.former_slugs.filter(slug=slug).delete()
+        player.former_slugs.create(slug=player.slug)
+    player.slug = slug
 
 
 def find_or_create_name(text: str) -> Name:
