@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from ladder.views.jobs import job
+from ladder.views.previews import preview
 from players.pickers import player_options
 
 urlpatterns = [
@@ -19,6 +20,7 @@ urlpatterns = [
     path("", include("matchmaking.urls")),
     path("", include("ladder.accuracy.urls")),
     path("jobs/<uuid:pk>/", job, name="job"),
+    path("previews/<uuid:pk>/", preview, name="preview"),
     path("names/", player_options, name="player_options"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

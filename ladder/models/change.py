@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from ladder.models.game import Game
 from ladder.models.ladder import Ladder
-from players.models import Account
+from players.models import Account, Player
 
 LONGEST_REASON = 300
 
@@ -42,6 +42,7 @@ class Change(models.Model):
     api_key = models.ForeignKey(ApiKey, models.PROTECT, null=True, blank=True, related_name="+")
     reason = models.CharField(_("reason"), max_length=LONGEST_REASON, blank=True)
     ladders = models.ManyToManyField(Ladder, related_name="changes")
+    players = models.ManyToManyField(Player, related_name="changes")  # Not those of its game.
     game = models.ForeignKey(Game, models.SET_NULL, null=True, blank=True, related_name="changes")
     # Ids and values, never players' names: renaming and erasing then happen in one place.
     details = models.JSONField(default=dict, blank=True)

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -9,7 +9,7 @@ from ladder.models import Actor, ApiKey, Change, Game, Ladder, StaleMark
 from ladder.models.change import LONGEST_REASON
 from ladder.replay.scheduling import replay_or_wake
 from ladder.transactions import writing
-from players.models import Account
+from players.models import Account, Player
 from players.refusals import Refusal
 
 
@@ -38,6 +38,14 @@ class Journal:
         links = Change.ladders.through
         links.objects.bulk_create(links(change=change, ladder=ladder) for ladder in ladders)
         self.changes.append(change)
+        return change
+
+    def log_about(
+        self, action: str, players: list[Player], ladders: Iterable[Ladder], **details: Any
+    ) -> Change:
+        """Logs a change to players, where the log's filter by player finds it."""
+        change = self.log(action, list(ladders), **details)
+        change.players.add(*players)
         return change
 
     def mark_stale(self, ladder: Ladder, since: datetime | None) -> None:

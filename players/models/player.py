@@ -102,3 +102,26 @@ class FormerSlug(models.Model):
 
     def __str__(self) -> str:
         return self.slug
+
+
+class PastName(models.Model):
+    """A name as it was spelled at the time of a change. The log holds only this row's id."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="past_names")
+    text = models.CharField(max_length=LONGEST_NAME)
+    qualifier = models.CharField(max_length=LONGEST_NAME, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.qualifier})" if self.qualifier else self.text
+
+
+class ErasedName(models.Model):
+    """Enough to recognise an erased player's name in an old sheet, and not enough to spell it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="erased_names")
+    # Kept here and not derived from the secret key, so that it moves with a site's export.
+    secret = models.CharField(max_length=64)
+    digest = models.CharField(max_length=64, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest

@@ -1,0 +1,60 @@
+"""Who moved, and by how much: `Change.moves` made ready for a page."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ladder.models import Ladder
+from players.models import Player
+
+
+@dataclass
+class Move:
+    player: Player
+    before: str
+    after: str
+    change: str
+    direction: str  # "up", "down", or nothing if the ratings look the same.
+    is_merged: bool
+
+
+@dataclass
+class LadderMoves:
+    ladder: Ladder
+    count: int
+    largest: list[Move]
+
+    @property
+    def unlisted(self) -> int:
+        return self.count - len(self.largest)
+
+
+def moves_by_ladder(
+    moves: dict[str, Any],
+    *,
+    newcomers: Iterable[tuple[int, str]] = (),
+    merged: Collection[int] = (),
+) -> list[LadderMoves]:
+    """`newcomers` are players who have no row, and `merged` those who leave with this change."""
+    ids = {row[0] for moved in moves.values() for row in moved["largest"]}
+    players = Player.objects.in_bulk(ids) | {pk: Player(name=name) for pk, name in newcomers}
+
+    def move(ladder: Ladder, player_id: int, before: float, after: float) -> Move:
+        shift = ladder.rounded(after) - ladder.rounded(before)
+        return Move(
+            players[player_id],
+            ladder.show(before),
+            ladder.show(after),
+            ladder.show_change(before, after),
+            "up" if shift > 0 else "down" if shift else "",
+            player_id in merged,
+        )
+
+    return [
+        LadderMoves(
+            ladder,
+            moves[str(ladder.pk)]["count"],
+            [move(ladder, *row) for row in moves[str(ladder.pk)]["largest"] if row[0] in players],
+        )
+        for ladder in Ladder.objects.filter(pk__in=moves)
+    ]
