@@ -3,6 +3,7 @@ from ladder.models.derived import HistoryChunk, StaleMark, Standing
 from ladder.models.game import Batch, Game, Seat
 from ladder.models.job import Job
 from ladder.models.ladder import Event, Ladder, StartingRating
+from ladder.models.submission import Submission
 
 __all__ = [
     "Actor",
@@ -18,4 +19,5 @@ __all__ = [
     "StaleMark",
     "Standing",
     "StartingRating",
+    "Submission",
 ]
