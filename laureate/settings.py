@@ -135,4 +135,5 @@ if CELERY_BROKER_URL == "filesystem://":
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {
     "ladders": {"task": "ladder.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
+    "matches": {"task": "matchmaking.tasks.sweep", "schedule": 5, "options": {"expires": 5}},
 }

@@ -7,5 +7,6 @@ urlpatterns = [
     path("play/", home, name="find_game"),
     path("ladders/<slug:slug>/queue/", home, name="queue"),
     path("players/<slug:slug>/challenge/", home, name="challenge"),
+    path("matches/<int:pk>/", home, name="match"),
     path("desk/disputes/", home, name="disputes"),
 ]

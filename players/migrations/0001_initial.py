@@ -108,6 +108,21 @@ class Migration(migrations.Migration):
                 ('player', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='erased_names', to='players.player')),
             ],
         ),
+        migrations.CreateModel(
+            name='Petition',
+            fields=[
+                ('id', models.AutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('claim', 'claim'), ('alias', 'alias'), ('character', 'character')], max_length=10)),
+                ('text', models.CharField(blank=True, max_length=80, verbose_name='name')),
+                ('made_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('is_declined', models.BooleanField(default=False)),
+                ('account', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='petitions', to=settings.AUTH_USER_MODEL)),
+                ('player', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='petitions', to='players.player')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(condition=models.Q(('is_declined', False), ('kind', 'claim')), fields=('account',), name='one_claim_at_a_time')],
+            },
+        ),
         migrations.AddIndex(
             model_name='player',
             index=models.Index(fields=['key'], name='player_key'),

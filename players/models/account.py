@@ -1,5 +1,40 @@
 from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from players.models.player import Player
+from players.spelling import LONGEST_NAME
 
 
 class Account(AbstractUser):
     """Somebody who signs in. A superuser is one of the site's administrators."""
+
+
+class Petition(models.Model):
+    """What a member has asked the organisers for. Granting it deletes it."""
+
+    class Kind(models.TextChoices):
+        CLAIM = "claim", _("claim")
+        ALIAS = "alias", _("alias")
+        CHARACTER = "character", _("character")
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="petitions")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # The player who is claimed, or who is to get the name.
+    player = models.ForeignKey(Player, models.CASCADE, related_name="petitions")
+    text = models.CharField(_("name"), max_length=LONGEST_NAME, blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+    is_declined = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["account"],
+                condition=models.Q(kind="claim", is_declined=False),
+                name="one_claim_at_a_time",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.text or self.player}"

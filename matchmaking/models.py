@@ -1,0 +1,199 @@
+"""Games that players arrange among themselves. None of this is the record: only `Game` is."""
+
+from datetime import datetime, timedelta
+from typing import Self
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from ladder.models import Game, Ladder
+from ladder.systems.base import Start
+from ladder.systems.drafts import GameDraft
+from ladder.writes.games import seat_for
+from matchmaking.windows import Seeker, window_after
+from players.models import Player
+
+# Browsers let a tab in the background poll only once a minute.
+LONGEST_SILENCE = timedelta(minutes=2)
+LONGEST_OBJECTION = 300
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def of(self, player: Player) -> Self:
+        return self.filter(Q(player1=player) | Q(player2=player))
+
+    def between(self, one: Player, other: Player) -> Self:
+        return self.filter(Q(player1=one, player2=other) | Q(player1=other, player2=one))
+
+    def open(self) -> Self:
+        return self.filter(state__in=Match.OPEN_STATES)
+
+    def due(self) -> Self:
+        return self.filter(due_at__lte=timezone.now())
+
+    def in_full(self) -> Self:
+        return self.select_related("ladder", "player1", "player2", "report")
+
+
+class Match(models.Model):
+    """A pairing or an invitation, from the first word to the result."""
+
+    class Origin(models.TextChoices):
+        QUEUE = "queue", _("Pairing")
+        INVITATION = "invitation", _("Invitation")
+        TABLE = "table", _("Played across a table")
+        LOCAL = "local", _("Local game")
+
+    class State(models.TextChoices):
+        INVITED = "invited", _("Invited")
+        AGREED = "agreed", _("To be played")
+        REPORTED = "reported", _("To be confirmed")
+        REFERRED = "referred", _("With the organisers")
+        FINISHED = "finished", _("Finished")
+        DECLINED = "declined", _("Declined")
+        CALLED_OFF = "called_off", _("Called off")
+        EXPIRED = "expired", _("Expired")
+        DISMISSED = "dismissed", _("Not counted")
+
+    OPEN_STATES = (State.INVITED, State.AGREED, State.REPORTED, State.REFERRED)
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="matches", db_index=False)
+    # Side 1 sent the invitation, or had waited longer.
+    player1 = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    player2 = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    origin = models.CharField(max_length=10, choices=Origin)
+    is_rated = models.BooleanField(default=True)
+    state = models.CharField(max_length=10, choices=State)
+    created_at = models.DateTimeField(default=timezone.now)
+    agreed_at = models.DateTimeField(null=True, blank=True)
+    due_at = models.DateTimeField(null=True, blank=True)  # When its state runs out.
+    called_off_by = models.SmallIntegerField(default=0)  # A side.
+    game = models.OneToOneField(Game, models.SET_NULL, null=True, blank=True, related_name="match")
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["state", "ladder"], name="matches_by_state"),
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="matches_due"),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=~Q(player1=F("player2")), name="match_of_two_players")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player1} – {self.player2}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return self.player1, self.player2
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in self.OPEN_STATES
+
+    def side_of(self, player: Player) -> int:
+        return (self.player1_id, self.player2_id).index(player.pk) + 1
+
+    def opponent_of(self, player: Player) -> Player:
+        return self.player2 if self.side_of(player) == 1 else self.player1
+
+    def move_to(self, state: str, lasting: timedelta | None = None) -> None:
+        """Call this within `writing`. Any move frees the players of a pairing to queue again."""
+        self.state = state
+        self.due_at = timezone.now() + lasting if lasting else None
+        self.save()
+        self.entries.all().delete()
+
+
+class Report(models.Model):
+    """What one player says happened. Sides are those of the match."""
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="report")
+    side = models.SmallIntegerField()  # Whose word this is.
+    played_at = models.DateTimeField(default=timezone.now)
+    outcome = models.CharField(max_length=10)
+    first = models.SmallIntegerField(default=0)
+    gammon = models.BooleanField(default=False)
+    score1 = models.FloatField(null=True, blank=True)
+    score2 = models.FloatField(null=True, blank=True)
+    brilliancy1 = models.FloatField(null=True, blank=True)
+    brilliancy2 = models.FloatField(null=True, blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(null=True, blank=True)  # By the other side.
+    objection = models.CharField(max_length=LONGEST_OBJECTION, blank=True)
+
+    def __str__(self) -> str:
+        return self.match.ladder.system.headline(self.as_draft())
+
+    @property
+    def reporter(self) -> Player:
+        return self.match.players[self.side - 1]
+
+    def as_draft(self) -> GameDraft:
+        one, other = (player.main_name for player in self.match.players)
+        seats = [
+            seat_for(one, side=1, score=self.score1, brilliancy=self.brilliancy1),
+            seat_for(other, side=2, score=self.score2, brilliancy=self.brilliancy2),
+        ]
+        return GameDraft(self.played_at, seats, self.outcome, self.first, self.gammon)
+
+
+class QueueEntryQuerySet(models.QuerySet["QueueEntry"]):
+    def waiting(self) -> Self:
+        return self.filter(pairing=None, heard_at__gt=timezone.now() - LONGEST_SILENCE)
+
+    def silent(self) -> Self:
+        return self.filter(pairing=None, heard_at__lte=timezone.now() - LONGEST_SILENCE)
+
+
+class QueueEntry(models.Model):
+    """A player who waits on a ladder. Once paired, it stays until the pairing has a result."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="queue", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="queue_entries", db_index=False)
+    joined_at = models.DateTimeField()
+    heard_at = models.DateTimeField()
+    # As of `heard_at`. A poll looks here for neighbours, but a pairing reads the ratings afresh.
+    rating = models.FloatField()
+    deviation = models.FloatField()
+    pairing = models.ForeignKey(
+        Match, models.CASCADE, null=True, blank=True, related_name="entries"
+    )
+
+    objects = QueueEntryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "queue entries"
+        indexes = [
+            models.Index(
+                fields=["ladder", "rating"], condition=Q(pairing=None), name="waiting_by_rating"
+            )
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["player", "ladder"], name="in_a_queue_once"),
+            models.UniqueConstraint(
+                fields=["player"], condition=Q(pairing__isnull=False), name="one_pairing_each"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} on {self.ladder}"
+
+    @property
+    def opponent(self) -> Player | None:
+        return self.pairing.opponent_of(self.player) if self.pairing else None
+
+    def seconds_waited(self, now: datetime) -> float:
+        return (now - self.joined_at).total_seconds()
+
+    def as_seeker(self, now: datetime) -> Seeker:
+        window = window_after(self.ladder.system, self.seconds_waited(now))
+        return Seeker(self.player_id, Start(self.rating, self.deviation), window)
