@@ -8,8 +8,15 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from players.enrolment import find_or_create_name
-from players.lookup import UnknownName, find_name, near_matches, unambiguous
+from players.enrolment import create_player, find_or_create_name
+from players.lookup import (
+    QUALIFIED,
+    UnknownName,
+    find_name,
+    match_names,
+    near_matches,
+    unambiguous,
+)
 from players.models import Name
 from players.refusals import Refusal
 from players.spelling import LONGEST_NAME, name_key, search_key, tidy_name
@@ -23,16 +30,20 @@ class NewName(str):
 
 
 def named(choice: Name | NewName) -> Name:
-    return choice if isinstance(choice, Name) else find_or_create_name(choice)
+    """A new `Anna (Oslo)` becomes a qualified namesake if there is an Anna already."""
+    if isinstance(choice, Name):
+        return choice
+    if parts := QUALIFIED.fullmatch(choice):
+        fitting = match_names([choice, parts["name"]])
+        if fitting[parts["name"]] and not fitting[choice]:
+            return create_player(parts["name"], qualifier=parts["qualifier"]).main_name
+    return find_or_create_name(choice)
 
 
 class PlayerInput(forms.TextInput):
     class Media:
-        css = {"all": ["vendor/tom-select/tom-select.min.css"]}
-        js = [
-            forms.widgets.Script("vendor/tom-select/tom-select.base.min.js", defer=True),
-            forms.widgets.Script("js/picker.js", defer=True),
-        ]
+        css = {"all": ["css/picker.css"]}
+        js = [forms.widgets.Script("js/picker.js", defer=True)]
 
     def format_value(self, value: Any) -> str | None:
         return unambiguous([value])[0] if isinstance(value, Name) else super().format_value(value)
@@ -53,6 +64,8 @@ class PlayerField(forms.CharField):
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return super().widget_attrs(widget) | {
             "autocomplete": "off",
+            "autocorrect": "off",
+            "spellcheck": "false",
             "data-picker": reverse_lazy("player_options"),
             "data-may-create": self.may_create,
         }
@@ -61,7 +74,7 @@ class PlayerField(forms.CharField):
         text: str = super().clean(value)
         if not text:
             return None
-        is_new = self.may_create and text.startswith(NEW)
+        is_new = self.may_create and text.startswith(NEW) and not match_names([text])[text]
         try:
             text = tidy_name(text.removeprefix(NEW)) if is_new else text
             return find_name(text)
@@ -76,24 +89,56 @@ class PlayerField(forms.CharField):
 
 @require_safe
 def player_options(request: HttpRequest) -> JsonResponse:
-    """Names that hold what was typed, then near matches, and last the choice of a new player."""
-    typed = request.GET.get("q", "")[:LONGEST_NAME].strip().removeprefix(NEW)
-    key, search = name_key(typed), search_key(typed)
-    names = Name.objects.filter(player__merged_into=None, player__is_erased=False)
-    names = names.select_related("player").order_by("search")
-    found = [
-        *names.filter(key=key),
-        *names.filter(search__startswith=search)[:OPTIONS_SHOWN],
-        *names.filter(search__contains=search)[:OPTIONS_SHOWN],
-    ]
-    found = list(dict.fromkeys(found or near_matches(typed)))[:OPTIONS_SHOWN]
+    """What a picker offers for the text typed so far.
+
+    `preferred` is the option that Tab takes, and is given only where there is no doubt. `note`
+    is what to say beside the field if it is left with this text.
+    """
+    text = request.GET.get("q", "")[: 3 * LONGEST_NAME].strip()
+    asks_for_new = "create" in request.GET and text.startswith(NEW)
+    typed = text.removeprefix(NEW).strip() if asks_for_new else text
+    if not name_key(typed):
+        return JsonResponse({"options": [], "preferred": None, "note": ""})
+
+    exact, begun = match_names([typed])[typed], _names_begun_by(typed)
+    found = [*exact, *begun]
+    if not exact and len(begun) < OPTIONS_SHOWN:
+        found += near_matches(typed)
+    found = list(dict.fromkeys(found))[: max(OPTIONS_SHOWN, len(exact))]
     options = [
-        {"value": value, "label": value, "detail": _detail(name)}
+        {"value": value, "detail": _detail(name)}
         for name, value in zip(found, unambiguous(found), strict=True)
     ]
-    if key and "create" in request.GET and all(name.key != key for name in found):
-        options.append({"value": NEW + typed, "label": NEW + typed, "detail": _("new player")})
-    return JsonResponse({"options": options})
+    is_sure = len(exact) == 1 if exact else _fit_one_player(begun)
+    preferred = 0 if is_sure else None
+    if "create" in request.GET and not exact:
+        options.append({"value": NEW + typed, "detail": _("new player")})
+        if asks_for_new or not found:
+            preferred = len(options) - 1
+
+    if len(exact) > 1:
+        note = _("several have this name")
+    elif exact:
+        note = _detail(exact[0])
+    else:
+        note = _("new player") if asks_for_new else _("nobody has this name")
+    return JsonResponse({"options": options, "preferred": preferred, "note": note})
+
+
+def _names_begun_by(typed: str) -> list[Name]:
+    """Names that start with `typed`, then those with a later word that does."""
+    search = search_key(typed)
+    names = Name.objects.filter(player__merged_into=None, player__is_erased=False)
+    names = names.select_related("player").order_by("search", "pk")
+    return [
+        *names.filter(search__startswith=search)[:OPTIONS_SHOWN],
+        *names.filter(search__contains=f" {search}")[:OPTIONS_SHOWN],
+    ]
+
+
+def _fit_one_player(names: list[Name]) -> bool:
+    # A full list may have been cut short of somebody else's name.
+    return len(names) < OPTIONS_SHOWN and len({name.player_id for name in names}) == 1
 
 
 def _detail(name: Name) -> str:

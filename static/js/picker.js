@@ -1,53 +1,157 @@
-// Turns each player field into a picker that searches names, aliases and characters.
-// Enter or Tab takes the highlighted name, and leaving the field keeps whatever was typed.
+// Makes each player field a combobox: https://www.w3.org/WAI/ARIA/apg/patterns/combobox/
+//
+// The text box stays the field, so what it shows is what is sent. Tab or Enter takes the
+// highlighted option, and an option is only ever highlighted for the text now in the box.
+// Whoever types faster than the list appears keeps exactly what they typed.
 
-function makePicker(input) {
-  let latest = 0;
-  const picker = new TomSelect(input, {
-    maxItems: 1,
-    delimiter: "\n",
-    splitOn: null,
-    labelField: "label",
-    searchField: [],
-    selectOnTab: true,
-    openOnFocus: false,
-    closeAfterSelect: true,
-    create: true,
-    createOnBlur: true,
-    loadThrottle: 60,
-    refreshThrottle: 0,
-    onType() {
-      // Options for an earlier spelling must not be picked by a quick Tab.
-      latest += 1;
-      this.clear(true);
-      this.clearOptions();
-      this.refreshOptions(false);
-    },
-    async load(typed, done) {
-      const request = latest;
-      const query = new URLSearchParams({ q: typed });
-      if ("mayCreate" in input.dataset) query.set("create", "");
+(() => {
+  const PAUSE_IN_TYPING = 120; // Milliseconds.
+  let made = 0;
+
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  class Picker {
+    options = [];
+    active = null;
+    isUnsettled = false; // Typed in since the last choice.
+
+    constructor(input) {
+      const id = `picker-${++made}`;
+      const label = input.ariaLabel ?? input.labels[0]?.textContent;
+      this.input = input;
+      this.list = element("ul", { id, role: "listbox", ariaLabel: label, hidden: true });
+      this.note = element("small", { id: `${id}-note`, ariaLive: "polite" });
+
+      const hadFocus = this.hasFocus;
+      const wrapper = element("div", { className: "picker" });
+      input.replaceWith(wrapper);
+      wrapper.append(input, this.list, this.note);
+      if (hadFocus) input.focus();
+
+      Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false" });
+      input.setAttribute("aria-controls", id);
+      const described = input.getAttribute("aria-describedby") ?? "";
+      input.setAttribute("aria-describedby", `${described} ${this.note.id}`.trim());
+
+      input.addEventListener("input", () => this.typed());
+      input.addEventListener("keydown", (event) => this.pressed(event));
+      input.addEventListener("blur", () => this.left());
+      input.addEventListener("click", () => this.offerIfInDoubt());
+      // Keeps the focus in the box, whose blur would close the list before the click.
+      this.list.addEventListener("mousedown", (event) => event.preventDefault());
+    }
+
+    get hasFocus() {
+      return document.activeElement === this.input;
+    }
+
+    // The server's answer for the text in the box, or null if that has changed or there is none.
+    async ask() {
+      const text = this.input.value;
+      const query = new URLSearchParams({ q: text });
+      if ("mayCreate" in this.input.dataset) query.set("create", "");
       try {
-        const { options } = await (await fetch(`${input.dataset.picker}?${query}`)).json();
-        done(request === latest && this.isFocused && !this.items.length ? options : []);
+        const answer = await (await fetch(`${this.input.dataset.picker}?${query}`)).json();
+        return text === this.input.value ? answer : null;
       } catch {
-        done();
+        return null; // The form still checks the name when it is sent.
       }
-    },
-    render: {
-      option: ({ label, detail }, escape) =>
-        `<div>${escape(label)} <small class="soft">${escape(detail ?? "")}</small></div>`,
-      option_create: () => null,
-      no_results: () => null,
-    },
+    }
+
+    typed() {
+      this.close();
+      this.isUnsettled = true;
+      this.note.textContent = "";
+      this.timer = setTimeout(() => this.offer(), PAUSE_IN_TYPING);
+    }
+
+    offerIfInDoubt() {
+      if (this.isUnsettled || this.input.ariaInvalid === "true") this.offer();
+    }
+
+    async offer(fallback = null) {
+      const turn = (this.turn = Symbol());
+      const answer = await this.ask();
+      if (!answer?.options.length || turn !== this.turn || !this.hasFocus) return;
+      this.options = answer.options;
+      this.list.replaceChildren(...this.options.map((option, index) => this.row(option, index)));
+      this.list.hidden = false;
+      this.input.ariaExpanded = "true";
+      this.highlight(answer.preferred ?? fallback);
+      this.list.scrollIntoView({ block: "nearest" });
+    }
+
+    row(option, index) {
+      const row = element("li", { id: `${this.list.id}-${index}`, role: "option" });
+      row.append(`${option.value} `, element("small", { textContent: option.detail }));
+      row.addEventListener("click", () => this.choose(option));
+      return row;
+    }
+
+    highlight(index) {
+      this.active = index;
+      [...this.list.children].forEach((row, own) => (row.ariaSelected = String(own === index)));
+      if (index === null) this.input.removeAttribute("aria-activedescendant");
+      else this.input.setAttribute("aria-activedescendant", this.list.children[index].id);
+    }
+
+    close() {
+      clearTimeout(this.timer);
+      this.turn = null;
+      this.highlight(null);
+      this.list.hidden = true;
+      this.input.ariaExpanded = "false";
+    }
+
+    choose({ value, detail }) {
+      this.close();
+      this.isUnsettled = false;
+      this.input.value = value;
+      this.note.textContent = detail;
+      this.input.dispatchEvent(new Event("change", { bubbles: true }));
+    }
+
+    pressed(event) {
+      if (event.isComposing) return;
+      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+      if (step) {
+        event.preventDefault();
+        this.move(step);
+      } else if (event.key === "Escape") {
+        this.close();
+      } else if (this.active !== null && ["Tab", "Enter"].includes(event.key)) {
+        const option = this.options[this.active];
+        // Enter on a name that is already whole sends the form, as it would without the list.
+        if (event.key === "Enter" && option.value !== this.input.value) event.preventDefault();
+        this.choose(option);
+      }
+    }
+
+    move(step) {
+      if (this.list.hidden) {
+        this.close();
+        this.offer(0);
+        return;
+      }
+      const count = this.options.length;
+      this.highlight(((this.active ?? (step > 0 ? -1 : 0)) + step + count) % count);
+    }
+
+    async left() {
+      this.close();
+      const answer = this.isUnsettled && (await this.ask());
+      if (answer) this.note.textContent = answer.note;
+    }
+  }
+
+  function makePickers(root) {
+    root.querySelectorAll("input[data-picker]:not([role])").forEach((input) => new Picker(input));
+  }
+
+  makePickers(document);
+  // Rows that a script adds later get their pickers too.
+  new MutationObserver(() => makePickers(document)).observe(document.body, {
+    childList: true,
+    subtree: true,
   });
-  picker.control_input.setAttribute("aria-label", input.getAttribute("aria-label") ?? input.labels[0]?.textContent ?? "");
-  if (input.autofocus) picker.focus();
-}
-
-function makePickers(root) {
-  root.querySelectorAll("input[data-picker]:not(.tomselected)").forEach(makePicker);
-}
-
-makePickers(document);
-document.addEventListener("htmx:load", (event) => makePickers(event.target));
+})();
