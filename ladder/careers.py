@@ -1,12 +1,13 @@
 """One player's games on one ladder, read from their history and so as quick for the busiest."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ladder.bulk import fetch_rows
-from ladder.models import HistoryChunk, Ladder, Seat
+from ladder.models import Event, HistoryChunk, Ladder, Seat
 from ladder.replay import storage
 from ladder.replay.histories import ENTRY, Packed
 from ladder.systems.table import Result
@@ -22,6 +23,12 @@ class Tally(NamedTuple):
     wins: int
     draws: int
     losses: int
+
+
+class Appearance(NamedTuple):
+    event: Event
+    games: int
+    last_game_id: int
 
 
 @dataclass
@@ -49,12 +56,31 @@ class Career:
         entries: Packed = storage.unpack((blob for _, blob in rows), ENTRY)
         return entries[start % size :][: stop - start]
 
+    @cached_property
+    def whole(self) -> Packed:
+        return self.entries()
+
+    def appearances(self, limit: int) -> list[Appearance]:
+        """The player's latest tournaments, the latest first."""
+        event_ids, game_ids = self.whole["event"][::-1], self.whole["game"][::-1]
+        last_games: dict[int, int] = {}
+        for position in np.flatnonzero(event_ids):
+            last_games.setdefault(int(event_ids[position]), int(game_ids[position]))
+            if len(last_games) == limit:
+                break
+        events = Event.objects.in_bulk(last_games)
+        return [
+            Appearance(events[pk], int(np.count_nonzero(event_ids == pk)), game_id)
+            for pk, game_id in last_games.items()
+            if pk in events
+        ]
+
     def tallies(self, names: dict[int, str]) -> dict[str, list[Tally]]:
         """The record in rated games by side, role or race, where the system has such things."""
         groups = self.ladder.system.part_groups(names)
         if not groups:
             return {}
-        entries = self.entries()
+        entries = self.whole
         parts, results = entries["part"][entries["rated"]], entries["result"][entries["rated"]]
 
         def tally(label: str, members: list[int]) -> Tally:

@@ -18,9 +18,8 @@ MOST_POINTS = 500
 FEW_POINTS = 40  # Up to here, each game gets a dot.
 
 
-def rated_entries(ladder: Ladder, player: Player, days: int | None = None) -> Packed:
+def _rated(entries: Packed, days: int | None = None) -> Packed:
     """The player's rated games: all, or those within `days` of their latest."""
-    entries = load_histories(ladder, [player.pk]).entries
     rated = np.flatnonzero(entries["rated"])
     times = entries["at"][rated]
     return entries.take(rated[times >= (times[-1] - days * DAY if days and len(times) else NEVER)])
@@ -58,8 +57,9 @@ def _curve(ladder: Ladder, entries: Packed, colour: str, **style: Any) -> dict[s
     }
 
 
-def rating_graph(ladder: Ladder, entries: Packed, marks: Mapping[int, str]) -> Any:
+def rating_graph(ladder: Ladder, career: Packed, days: int | None, marks: Mapping[int, str]) -> Any:
     """`marks` names the tournaments that ended with these games, by game id."""
+    entries = _rated(career, days)
     marked = entries[np.isin(entries["game"], list(marks))]
     drawn = entries[_thinned(entries)]
     curve = _curve(ladder, drawn, LAUREL)
@@ -114,7 +114,7 @@ def _tier_lines(ladder: Ladder, lows: Any, highs: Any) -> dict[str, Any]:
 def rivalry_graph(ladder: Ladder, player: Player, opponent: Player) -> Any:
     curves = []
     for who, colour, dash in ((player, LAUREL, "solid"), (opponent, GOLD, "dot")):
-        entries = rated_entries(ladder, who)
+        entries = _rated(load_histories(ladder, [who.pk]).entries)
         curves.append(
             _curve(ladder, entries[_thinned(entries)], colour, dash=dash) | {"name": as_text(who)}
         )

@@ -18,6 +18,7 @@ def file_by_player(system: System, played: Played, rated: Rated, opening: Packed
     entries = np.empty(len(table.player), ENTRY)
     entries["at"] = table.per_seat(table.at)
     entries["game"] = table.per_seat(played.game_ids)
+    entries["event"] = table.per_seat(played.event_ids)
     entries["rating"] = rated.rating
     entries["deviation"] = rated.deviation
     entries["volatility"] = rated.volatility

@@ -23,6 +23,7 @@ ENTRY = np.dtype(
         ("deviation", "<f8"),
         ("volatility", "<f8"),
         ("game", "<i4"),
+        ("event", "<i4"),  # 0 outside tournaments.
         ("part", "<i4"),  # The role or race.
         ("side", "u1"),  # 0 if the player opposed nobody, as a maniac or in a forfeit.
         ("opponents", "u1"),  # How many meetings belong to this entry.

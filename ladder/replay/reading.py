@@ -1,7 +1,7 @@
 """From the record to a table that a rating system can rate."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -32,13 +32,14 @@ class Played:
     table: Table
     players: Ints  # Rising. The table refers to them by position.
     game_ids: Ints
+    event_ids: Ints
     forfeits: Flags
 
     def among(self, players: Ints) -> "Played":
         """The same games, for a longer list of players."""
         positions = np.searchsorted(players, self.players).astype(np.int32)
         table = self.table._replace(player=positions.take(self.table.player))
-        return Played(table, players, self.game_ids, self.forfeits)
+        return replace(self, table=table, players=players)
 
 
 def games_since(ladder: Ladder, since: datetime | None) -> QuerySet[Game]:
@@ -78,7 +79,7 @@ def read_selection(ladder: Ladder, selected: QuerySet[Game]) -> Played:
         given = table.joined_at != to_micros(NOT_GIVEN)
         joined_at = np.where(given, table.joined_at, table.per_seat(table.started_at))
         table = table._replace(joined_at=joined_at)
-    return Played(table, players, games["id"], games["weight"] == FORFEIT)
+    return Played(table, players, games["id"], games["event"], games["weight"] == FORFEIT)
 
 
 def _code(field: str, choices: Iterable[str]) -> Case:

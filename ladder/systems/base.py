@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,14 @@ class Start(NamedTuple):
     volatility: float = 0
 
 
+class Team(NamedTuple):
+    """A group of seats in a proposed game."""
+
+    label: str
+    seat: dict[str, Any]  # What its seats have in common.
+    usual_size: int
+
+
 @dataclass
 class Past:
     """For systems that look back: everyone's ratings at any time before the table's games."""
@@ -39,6 +47,7 @@ class System(ABC):
     key: ClassVar[str]
     title: ClassVar[str]
     own_settings: ClassVar[tuple[Setting, ...]]
+    teams: ClassVar[tuple[Team, ...]]
     outcomes: ClassVar[dict[str, str]]  # With their labels, as are roles and fates.
     roles: ClassVar[dict[str, str]] = {}
     fates: ClassVar[dict[str, str]] = {}

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ladder.systems import conquest_formula as formula
-from ladder.systems.base import Past, System, check_choice, receipt_for, side_names
+from ladder.systems.base import Past, System, Team, check_choice, receipt_for, side_names
 from ladder.systems.compiling import choose
 from ladder.systems.conquest_formula import DROPPED, ELIMINATED, SURVIVOR, WINNER, SignUps
 from ladder.systems.drafts import GameDraft, SeatDraft
@@ -38,6 +38,7 @@ class Conquest(System):
     title = gettext_noop("Conquest")
     two_sided = False
     looks_back = True
+    teams = (Team(gettext_noop("Race"), {}, 6),)
     game_columns = ("started_at",)
     seat_columns = ("population", "joined_at", "name_id")
     fields = frozenset(

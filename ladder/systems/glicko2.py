@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ladder.systems import glicko2_formula as formula
-from ladder.systems.base import Past, Start, advantage_points, receipt_for
+from ladder.systems.base import Past, Start, Team, advantage_points, receipt_for
 from ladder.systems.compiling import choose
 from ladder.systems.drafts import GameDraft
 from ladder.systems.receipts import Receipt
@@ -24,6 +24,10 @@ class Glicko2(TwoSides):
     title = "Glicko-2"
     two_player = True
     has_deviation = True
+    teams = (
+        Team(gettext_noop("Player"), {"side": 1}, 1),
+        Team(gettext_noop("Opponent"), {"side": 2}, 1),
+    )
     game_columns = ("first", "gammon")
     own_settings = (
         Setting("start_rating", gettext_noop("Starting rating"), 0, 100_000),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ladder.systems.base import advantage_points, check_choice
+from ladder.systems.base import Team, advantage_points, check_choice
 from ladder.systems.drafts import GameDraft
 from ladder.systems.receipts import Receipt
 from ladder.systems.settings import Setting
@@ -39,6 +39,10 @@ def victim_balance(table: Table) -> Ints:
 class Mafia(EloBetweenTeams):
     key = "mafia"
     title = gettext_noop("Team Elo for Mafia")
+    teams = (
+        Team(gettext_noop("Town"), {"role": "citizen"}, 6),
+        Team(gettext_noop("Mafia"), {"role": "mafioso"}, 3),
+    )
     seat_columns = ("role", "killed_by_maniac")
     fields = frozenset(seat_columns)
     outcomes = {
@@ -128,7 +132,7 @@ class Mafia(EloBetweenTeams):
         }
 
     def team_names(self, game: GameDraft) -> list[str]:
-        return [_("Town"), _("Mafia")]
+        return [_(team.label) for team in self.teams]
 
     def explain_weight(self, receipt: Receipt, game: GameDraft, table: Table) -> None:
         stakes = self.stakes(table)

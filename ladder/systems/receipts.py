@@ -25,6 +25,10 @@ class Receipt:
     factors: list[Factor] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def by_key(self) -> dict[str, Factor]:
+        return {factor.key: factor for factor in self.factors}
+
     def add(self, key: str, label: str, values: list[float], template: str = "{:g}") -> None:
         shown = [template.format(value).replace("-", "−") for value in values]
         self.factors.append(Factor(key, label, [float(value) for value in values], shown))

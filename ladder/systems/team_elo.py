@@ -4,11 +4,12 @@ E = 1 / (1 + 10^((M − C) / 400))
 R = Rt ± K · 16 · N · (P − E) · F / Nk
 """
 
+from abc import abstractmethod
 from typing import NamedTuple
 
 import numpy as np
 
-from ladder.systems.base import Past, Start, System, advantage_points, receipt_for, side_names
+from ladder.systems.base import Past, Start, System, Team, advantage_points, receipt_for, side_names
 from ladder.systems.compiling import choose, compilable
 from ladder.systems.drafts import GameDraft
 from ladder.systems.receipts import Receipt
@@ -81,10 +82,8 @@ def rate_games(table: Table, ratings: Ratings, stakes: Stakes, rated: Rated) -> 
 
 
 class EloBetweenTeams(System):
-    """Subclasses say what was at stake in each game."""
-
-    def stakes(self, table: Table) -> Stakes:
-        raise NotImplementedError
+    @abstractmethod
+    def stakes(self, table: Table) -> Stakes: ...
 
     def team_names(self, game: GameDraft) -> list[str]:
         return [side_names(game, 1), side_names(game, 2)]
@@ -143,6 +142,10 @@ class EloBetweenTeams(System):
 class TeamElo(EloBetweenTeams, TwoSides):
     key = "team_elo"
     title = gettext_noop("Team Elo")
+    teams = (
+        Team(gettext_noop("Home"), {"side": 1}, 2),
+        Team(gettext_noop("Away"), {"side": 2}, 2),
+    )
     game_columns = ("first",)
     fields = frozenset({"first", "score"})
     own_settings = (

@@ -5,14 +5,17 @@ from functools import lru_cache
 from html import escape
 
 from django import template
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from ladder.careers import Tally
 from ladder.models import Ladder
 from ladder.standings import Row
 from ladder.systems import words
 from ladder.systems.base import System
+from ladder.systems.table import Result
 
 register = template.Library()
 register.filter("percent", words.percent)
@@ -59,8 +62,16 @@ def _badge(text: str, colour: str) -> SafeString:
 
 
 @register.filter
-def record(row: Row) -> str:
+def record(row: Row | Tally) -> str:
     return f"{row.wins}–{row.draws}–{row.losses}"
+
+
+@register.filter
+def record_heading(system: System) -> SafeString:
+    letters = (
+        _(system.result_words[result][0]) for result in (Result.WIN, Result.DRAW, Result.LOSS)
+    )
+    return format_html('<abbr title="{}">{}</abbr>', _(system.record_title), "–".join(letters))
 
 
 @register.filter

@@ -1,15 +1,17 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-home = TemplateView.as_view(template_name="base.html")
+from laureate.pages import game, games, home, leaderboard, profile, rivalry, rules, search
 
 urlpatterns = [
-    path("", home, name="home"),
-    path("players/", home, name="players"),
-    path("players/<slug:slug>/", home, name="player"),
-    path("ladders/<slug:slug>/", home, name="ladder"),
-    path("ladders/<slug:slug>/rules/", home, name="ladder_rules"),
-    path("ladders/<slug:slug>/games/", home, name="ladder_games"),
-    path("games/<int:pk>/", home, name="game"),
-    path("rivalries/<slug:slug>/<slug:other>/", home, name="rivalry"),
+    path("", home.home, name="home"),
+    path("ladders/<slug:slug>/", leaderboard.leaderboard, name="ladder"),
+    path("ladders/<slug:slug>/games/", games.ladder_games, name="ladder_games"),
+    path("ladders/<slug:slug>/rules/", rules.rules, name="ladder_rules"),
+    path("players/", search.players, name="players"),
+    path("players/<slug:slug>/", profile.profile, name="player"),
+    path("players/<slug:slug>/graph.json", profile.graph, name="player_graph"),
+    path("players/<slug:slug>/compare/", rivalry.compare, name="compare"),
+    path("games/<int:pk>/", game.game, name="game"),
+    path("rivalries/<slug:slug>/<slug:other>/", rivalry.rivalry, name="rivalry"),
+    path("rivalries/<slug:slug>/<slug:other>/graph.json", rivalry.graph, name="rivalry_graph"),
 ]

@@ -35,9 +35,9 @@ def ai_badge(player: Player) -> SafeString:
 
 
 @register.filter
-def person(player: Player, shown_as: object = None) -> SafeString:
+def person(player: Player, shown_as: object = None, query: str = "") -> SafeString:
     """A link with the player's avatar. Give a seat as `shown_as` to show its character."""
     return mark_safe(
-        f'<a class="person" href="{escape(player.get_absolute_url())}">{avatar(player)}'
+        f'<a class="person" href="{escape(player.get_absolute_url() + query)}">{avatar(player)}'
         f"<span>{escape(str(shown_as or player))}</span>{ai_badge(player)}</a>"
     )

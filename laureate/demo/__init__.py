@@ -1,0 +1,1 @@
+"""A made-up club, the same every time, whose history ends today."""

@@ -1,0 +1,144 @@
+"""Builds the demo through the same writes as a real club would use."""
+
+import random
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from ladder.models import Ladder
+from ladder.replay.scheduling import catch_up
+from ladder.systems.drafts import GameDraft
+from ladder.transactions import writing
+from ladder.writes.corrections import correct_game, void_game
+from ladder.writes.games import record_game, seat_for, store_games
+from ladder.writes.ladders import create_ladder
+from ladder.writes.log import changing
+from laureate.demo import seasons
+from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
+from laureate.demo.events import hold_tournaments
+from players.enrolment import create_player
+from players.lookup import find_name
+from players.models import Account, Club
+
+# User name: the player they are, and whether they organise.
+LOGINS = {
+    "admin": ("", True),
+    "organiser": ("Ragnhild Vik", True),
+    "ase": ("Åse Holm", False),
+    "quinn": ("Quinn", False),
+}
+WORD_LADDERS = [
+    ("word-english", "English", "Fixed board", 2600),
+    ("word-english-random", "English", "Random board", 700),
+    ("word-dutch", "Dutch", "Fixed board", 450),
+    ("word-dutch-random", "Dutch", "Random board", 160),
+]
+HISTORY_DAYS = 720
+
+
+def build_demo(password: str) -> None:
+    rng, now = random.Random(2), timezone.now()
+    with writing():
+        Club(name="Harbour Games Club", open_signup=True).save()
+        members = enrol_members(rng)
+        for slug, language, board, games in WORD_LADDERS:
+            ladder = create_ladder(
+                slug, "word", title="Word game", language=language, board=board, by=None
+            )
+            _play_duels(
+                rng,
+                ladder,
+                members if language == "English" else members[1::3] + members[5:6],
+                now,
+                games,
+            )
+        gamblers = [replace(member, skill=rng.gauss(0, 110)) for member in members[:34]]
+        _play_duels(rng, create_ladder("backgammon", "backgammon", by=None), gamblers, now, 1100)
+
+        masks = in_character(rng, members[5:], MASKS)
+        times = seasons.evenings(rng, now, HISTORY_DAYS, 150)
+        _store(
+            create_ladder("mafia", "mafia", by=None),
+            [seasons.mafia(rng, masks, at) for at in times],
+        )
+        races = in_character(rng, members[2:], RACES)
+        _store(
+            create_ladder("galaxy", "galaxy", by=None), list(seasons.conquests(rng, races, now, 34))
+        )
+        times = seasons.evenings(rng, now, 300, 140)
+        _store(
+            create_ladder("table-football", "teams", by=None),
+            [seasons.doubles(rng, members[8:22], at) for at in times],
+        )
+        _open_accounts(password)
+        hold_tournaments(rng, members, masks, now)
+        _add_oddities(members, now)
+    for ladder in Ladder.objects.all():
+        catch_up(ladder.pk)
+
+
+def _play_duels(
+    rng: random.Random, ladder: Ladder, members: list[Member], now: datetime, count: int
+) -> None:
+    """Two members left long ago and two have just joined, so some are idle or provisional."""
+    games = []
+    for at in seasons.evenings(rng, now, HISTORY_DAYS, count):
+        absent = members[10:12] if now - at < timedelta(days=420) else []
+        absent = absent + (members[12:14] if now - at > timedelta(days=20) else [])
+        present = [member for member in members if member not in absent]
+        games.append(seasons.duel(rng, ladder, *seasons.even_pair(rng, present), at))
+    _store(ladder, games)
+
+
+def _store(ladder: Ladder, games: list[GameDraft]) -> None:
+    """Past seasons go in as an import's games do: checked, but with no log entry each."""
+    system = ladder.system
+    for game in games:
+        system.check(game)
+    with changing(None) as journal:
+        store_games(ladder, games)
+        journal.mark_stale(ladder, None)
+
+
+def _open_accounts(password: str) -> None:
+    for username, (name, organises) in LOGINS.items():
+        account = Account.objects.create_user(
+            username, password=password, is_staff=not name, is_superuser=not name
+        )
+        if name:
+            account.ladders.set(Ladder.objects.all() if organises else [])
+            player = find_name(name).player
+            player.account = account
+            player.save(update_fields=["account"])
+
+
+def _add_oddities(members: list[Member], now: datetime) -> None:
+    """An AI game, a local game, a corrected one and a void one."""
+    ladder, organiser = (
+        Ladder.objects.get(slug="word-english"),
+        Account.objects.get(username="organiser"),
+    )
+    names = [member.name for member in members]
+    robot = create_player("Lexibot", is_ai=True).main_name
+
+    def game(hours_ago: int, one: int, other: int | None, unrated: str = "") -> GameDraft:
+        seats = [
+            seat_for(names[one], side=1, score=431),
+            seat_for(robot if other is None else names[other], side=2, score=388),
+        ]
+        return GameDraft(
+            now.replace(second=0, microsecond=0) - timedelta(hours=hours_ago),
+            seats,
+            "side1",
+            first=1,
+            unrated=unrated,
+        )
+
+    record_game(ladder, game(9, 5, None), by=organiser)
+    record_game(ladder, game(8, 8, 9, "local"), by=organiser)
+    void_game(
+        record_game(ladder, game(7, 6, 7), by=organiser), by=organiser, reason="Entered twice"
+    )
+    mistake = record_game(ladder, game(2, 4, 5), by=organiser)
+    correct_game(mistake, game(2, 5, 4), by=organiser, reason="The names were the wrong way round")

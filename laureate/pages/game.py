@@ -1,0 +1,77 @@
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+
+from ladder.access import may_organise
+from ladder.models import Game, Ladder, Seat
+from ladder.receipts import receipt_of
+from ladder.rivalries import rivalry_between
+from ladder.systems.conquest import REGISTRATION_TURN
+from ladder.systems.receipts import Receipt
+from laureate.pages.reading import reading
+from laureate.pages.rivalry import rematch_for
+
+CORRECTIONS = ("game.corrected", "game.reordered", "game.restored")
+
+
+@dataclass
+class SeatLine:
+    ladder: Ladder
+    seat: Seat
+    before: float | None = None
+    after: float | None = None
+    deviation: float | None = None
+
+    @property
+    def change(self) -> str:
+        if self.before is None or self.after is None:
+            return ""
+        return self.ladder.show_change(self.before, self.after)
+
+    @property
+    def part(self) -> str:
+        system, seat = self.ladder.system, self.seat
+        label = system.roles.get(seat.role) or system.fates.get(seat.fate)
+        return _(label) if label else _("Side %d") % seat.side if system.two_sided else _("At play")
+
+    @property
+    def took_over(self) -> bool:
+        """Whether this player replaced the one in the handover, and not the other way round."""
+        return (self.seat.handover_turn or 0) < REGISTRATION_TURN
+
+
+def _seat_lines(game: Game, receipt: Receipt | None) -> list[SeatLine]:
+    lines = [
+        SeatLine(game.ladder, seat) for seat in sorted(game.seats.all(), key=lambda seat: seat.side)
+    ]
+    if receipt:
+        for index, line in enumerate(lines):
+            line.before, line.after = receipt.before[index], receipt.after[index]
+            line.deviation = receipt.deviations[index] if receipt.deviations else None
+    return sorted(lines, key=lambda line: line.seat.side == 0)
+
+
+@reading
+def game(request: HttpRequest, pk: int) -> HttpResponse:
+    game = get_object_or_404(Game.objects.with_seats().select_related("ladder"), pk=pk)
+    receipt, system = receipt_of(game), game.ladder.system
+    lines = _seat_lines(game, receipt)
+    context = {
+        "game": game,
+        "ladder": game.ladder,
+        "system": system,
+        "receipt": receipt,
+        "lines": lines,
+        "first": next((line.seat for line in lines if line.seat.side == game.first), None)
+        if game.first
+        else None,
+        "correction": game.changes.filter(action__in=CORRECTIONS).last(),
+        "may_organise": may_organise(request.user, game.ladder),
+    }
+    if len(lines) == 2:
+        one, other = (line.seat.player for line in lines)
+        context["rivalry"] = rivalry_between(one, other, game.ladder)
+        context["rematch"] = system.two_player and rematch_for(request, one, other)
+    return render(request, "pages/game.html", context)
