@@ -17,6 +17,17 @@ ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DI
 DATA_DIR = Path(env.str("LAUREATE_DATA_DIR", "~/.local/share/laureate")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
+# The demo shares nothing with the real site.
+DEMO = env.bool("LAUREATE_DEMO", False)
+if DEMO:
+    DATA_DIR /= "demo"
+    DATA_DIR.mkdir(mode=0o700, exist_ok=True)
+DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
+REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
+PUBLIC_URL = env.str("LAUREATE_PUBLIC_URL", "").rstrip("/")
+WEB_PROCESSES = env.int("LAUREATE_WEB_PROCESSES", 1)
+WORKER_PROCESSES = env.int("LAUREATE_WORKER_PROCESSES", 2)
+
 DEBUG = env.bool("LAUREATE_DEBUG", False)
 SECRET_KEY = env.str("LAUREATE_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret_key")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
@@ -80,6 +91,11 @@ FORM_RENDERER = "laureate.form_renderer.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_STATIC_PREFIX = STATIC_URL
+if version := env.str("LAUREATE_STATIC_VERSION", ""):  # `up` has made compressed copies.
+    STATIC_ROOT = DATA_DIR / "static"
+    STATIC_URL += f"{version}/"
+    WHITENOISE_IMMUTABLE_FILE_TEST = f"^{STATIC_URL}"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -98,8 +114,8 @@ TIME_ZONE = "UTC"  # Only until the club's own zone is activated.
 # Database
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(env.str("DATABASE_URL"))
-    if env.str("DATABASE_URL", "")
+    "default": env.db_url_config(DATABASE_URL)
+    if DATABASE_URL
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "laureate.sqlite3"}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
@@ -109,6 +125,13 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536",
     }
+else:
+    options = DATABASES["default"].setdefault("OPTIONS", {})
+    options.setdefault("connect_timeout", 5)
+    # `up` asks for a pool in web processes only: Celery would close it around every task.
+    if size := env.int("LAUREATE_POOL_SIZE", 0):
+        options["pool"] = {"min_size": 1, "max_size": size, "timeout": 10}
+        DATABASES["default"]["CONN_MAX_AGE"] = 0
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 # Sign-in rate limits need a cache that processes share, and that is there when Redis is not.
 CACHES = {
@@ -122,18 +145,38 @@ LOGIN_URL = "account_login"
 
 # Celery
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://"
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1}
-if CELERY_BROKER_URL == "filesystem://":
-    (DATA_DIR / "broker").mkdir(exist_ok=True)
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "data_folder_in": str(DATA_DIR / "broker"),
-        "data_folder_out": str(DATA_DIR / "broker"),
-        "control_folder": str(DATA_DIR / "broker-control"),
-        "polling_interval": 0.05,
-    }
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+CELERY_BROKER_URL = REDIS_URL or "localhost"
+if REDIS_URL:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 2}
+else:
+    CELERY_BROKER_TRANSPORT = "laureate.running.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker")}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Jobs have a queue and a worker of their own, so that a long one holds up no rating.
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
+    queue: {"exchange": queue, "routing_key": queue} for queue in ("ratings", "jobs")
+}
+CELERY_TASK_DEFAULT_QUEUE = "ratings"
+CELERY_TASK_ROUTES = {"ladder.tasks.run": {"queue": "jobs"}}
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {
     "ladders": {"task": "ladder.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
     "matches": {"task": "matchmaking.tasks.sweep", "schedule": 5, "options": {"expires": 5}},
+}
+
+# Logs
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -26,10 +26,19 @@ connection_created.connect(lower_variable_limit)
 
 
 def require_program(name, path=None):
-    """The program's path. Without it the test is skipped, or in CI fails."""
-    if found := shutil.which(name, path=path):
-        return found
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    """The program's path. Without it the test is skipped."""
+    return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a skip fails, unless it is for the football results, which are not in the project."""
+    report = yield
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2]
+        if "football" not in reason:
+            report.outcome, report.longrepr = "failed", f"CI allows no skips. {reason}"
+    return report
 
 
 @pytest.fixture(scope="session")

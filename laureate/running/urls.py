@@ -1,8 +1,9 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
-home = RedirectView.as_view(url="/")
+from laureate.running.first_administrator import welcome
+from laureate.running.health import health
 
 urlpatterns = [
-    path("health/", home, name="health"),
+    path("health/", health, name="health"),
+    path("welcome/", welcome, name="welcome"),
 ]

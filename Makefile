@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+UP_OPTIONS := $(if $(HOST_ADDRESS),--host $(HOST_ADDRESS)) $(if $(PORT),--port $(PORT))
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make requirements" pyproject.toml
+
+.PHONY: install demo run test lint bench requirements
+
+install: .venv/has-requirements
+
+demo: install
+	@$(BIN)/python manage.py up --demo $(UP_OPTIONS)
+
+run: install
+	@$(BIN)/python manage.py up $(UP_OPTIONS)
+
+test: .venv/has-dev-requirements
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+lint: .venv/has-dev-requirements
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+bench: install
+	$(PIP) --requirement benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks $(ARGS)
+
+requirements: .venv/has-dev-requirements
+	$(COMPILE) --output-file requirements.txt $(ARGS)
+	$(COMPILE) --extra dev --constraints requirements.txt --output-file requirements-dev.txt $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "Laureate needs Python 3.11 or newer, but $(PYTHON) is: $$($(PYTHON) -V 2>&1)"; \
+		echo "Install one, and name it if need be: make $(MAKECMDGOALS) PYTHON=python3.12"; \
+		exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/has-requirements: requirements.txt | $(BIN)/pip
+	@echo "Installing the libraries that Laureate needs. This happens once."
+	@$(PIP) --no-compile --requirement $<
+	@touch $@
+
+.venv/has-dev-requirements: requirements-dev.txt | .venv/has-requirements
+	@echo "Installing the tools for tests and checks. This happens once."
+	@$(PIP) --no-compile --requirement $<
+	@touch $@

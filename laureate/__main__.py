@@ -1,0 +1,3 @@
+from laureate.cli import main
+
+main()

@@ -1,0 +1,104 @@
+import errno
+import os
+import socket
+import sys
+from argparse import ArgumentParser
+from contextlib import closing
+from http.client import HTTPConnection
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+
+from ladder.commands import migrate_if_needed
+from laureate.running import services
+from laureate.running.first_administrator import has_administrator, welcome_path
+from laureate.running.supervisor import Supervisor
+
+LOOPBACK = "127.0.0.1"
+
+
+class Command(BaseCommand):
+    help = "Migrates, then serves the site with its workers until Ctrl-C."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="serve a made-up community")
+        parser.add_argument("--host", default=LOOPBACK, help="listen here (default: %(default)s)")
+        parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s)")
+        parser.add_argument("--only", choices=["web", "worker"], help="run one half of the site")
+
+    def handle(self, *, demo: bool, host: str, port: int, only: str | None, **options: Any) -> None:
+        if demo and not settings.DEMO:
+            start_again_as_demo()
+        address = None if only == "worker" else free_address(host, port)
+        self.prepare_database()
+        with Supervisor() as supervisor:
+            if address:
+                invitation = "" if has_administrator() else welcome_path()
+                web = supervisor.start(services.web_server(address, port))
+                supervisor.watch(lambda: web.process.poll() is not None or answers(address, port))
+                if web.process.returncode:
+                    raise CommandError("The web server could not start. Its error is above.")
+                self.announce(address, port, invitation)
+            connection.close()
+            if only != "web":
+                for queue in settings.CELERY_TASK_QUEUES:
+                    supervisor.start(services.worker(queue))
+                services.start_beat()
+            supervisor.watch()
+
+    def prepare_database(self) -> None:
+        try:
+            migrate_if_needed()
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
+        if settings.DEMO:
+            call_command("seed_demo")
+
+    def announce(self, address: str, port: int, invitation: str) -> None:
+        url = settings.PUBLIC_URL or f"http://{'[::1]' if ':' in address else LOOPBACK}:{port}"
+        self.stdout.write(f"Laureate is running at {url}/ (Ctrl-C stops it).", self.style.SUCCESS)
+        self.stdout.write(f"Its data folder is {settings.DATA_DIR}")
+        if address not in (LOOPBACK, "::1") and not settings.PUBLIC_URL:
+            self.stdout.write(
+                "Other machines are refused until LAUREATE_PUBLIC_URL names the address they use.",
+                self.style.WARNING,
+            )
+        if invitation:
+            self.stdout.write(
+                f"\nCreate its administrator with this one-time link:\n{url}{invitation}"
+            )
+        self.stdout.flush()
+
+
+def start_again_as_demo() -> NoReturn:
+    """This process has already read the settings of the real site."""
+    os.execve(sys.executable, sys.orig_argv, os.environ | {"LAUREATE_DEMO": "true"})
+
+
+def free_address(host: str, port: int) -> str:
+    """The host as a number. Granian itself would share a taken port without a word."""
+    if not 0 < port < 65536:
+        raise CommandError(f"--port must be between 1 and 65535, not {port}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as server:
+            return str(server.getsockname()[0])
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            advice = "Stop the program that uses it, or choose another with --port."
+            raise CommandError(f"Port {port} is taken. {advice}") from error
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
+
+
+def answers(address: str, port: int) -> bool:
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(address, address)
+    try:
+        with closing(HTTPConnection(host, port, timeout=1)) as server:
+            server.request("GET", "/health/", headers={"Host": "localhost"})
+            server.getresponse().read()
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,62 @@
+"""The processes that make up a site."""
+
+import signal
+from threading import Thread
+
+from celery import beat
+from django.conf import settings
+
+from laureate.celery import app
+from laureate.running.static_files import publish_static_files
+from laureate.running.supervisor import Service
+
+WEB_THREADS = 8
+
+
+def web_server(host: str, port: int) -> Service:
+    return Service(
+        "web server",
+        [
+            "granian",
+            "laureate.wsgi:application",
+            "--interface=wsgi",
+            f"--host={host}",
+            f"--port={port}",
+            f"--workers={settings.WEB_PROCESSES}",
+            f"--blocking-threads={WEB_THREADS}",
+            "--log-level=error",
+        ],
+        {
+            "LAUREATE_POOL_SIZE": str(WEB_THREADS),
+            "LAUREATE_STATIC_VERSION": "" if settings.DEBUG else publish_static_files(),
+        },
+    )
+
+
+def worker(queue: str) -> Service:
+    return Service(
+        f"worker for {queue}",
+        [
+            "celery",
+            "--app=laureate.celery",
+            "--quiet",
+            "--skip-checks",
+            "worker",
+            f"--queues={queue}",
+            f"--hostname={queue}@%h",
+            f"--concurrency={settings.WORKER_PROCESSES}",
+            "--without-gossip",
+            "--without-heartbeat",
+            "--without-mingle",
+        ],
+        # Celery warns root at length, because of pickled messages. Ours are JSON.
+        {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"},
+        # Every task is safe to repeat, so none is worth waiting for.
+        stop_signal=signal.SIGKILL,
+    )
+
+
+def start_beat() -> None:
+    """Celery's clock, in this process. It keeps no file, which a crash could leave broken."""
+    clock = beat.Service(app, scheduler_cls=beat.Scheduler)
+    Thread(target=clock.start, name="beat", daemon=True).start()
