@@ -196,7 +196,7 @@ class Conquest(System):
             )
             receipt.add(
                 "survivor_gain",
-                _("A survivor’s gain for that population (B)"),
+                _("A survivor’s gain, if as populous as that (B)"),
                 [working.survivor_gain],
                 "{:+.2f}",
             )

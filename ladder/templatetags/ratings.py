@@ -49,7 +49,7 @@ def status(row: Row) -> SafeString:
     if row.is_provisional:
         needed = row.ladder.settings["established_games"]
         return _badge(
-            _("%(games)d of %(needed)d games") % {"games": row.games, "needed": needed}, "grey"
+            _("%(games)d of %(needed)d") % {"games": row.games, "needed": needed}, "grey"
         )
     if row.is_idle:
         return _badge(_("Idle"), "grey")

@@ -53,7 +53,7 @@ def enrol_members(rng: random.Random) -> list[Member]:
             add_name(player, alias, Name.Kind.ALIAS)
         # The first names are the club's best and keenest, so that every tier is in use.
         is_star = place < 8
-        skill = 900 - 85 * place if is_star else rng.gauss(-40, 230)
+        skill = 1250 - 125 * place if is_star else rng.gauss(0, 260)
         members.append(Member(player.main_name, skill, 3 if is_star else rng.uniform(0.25, 1.8)))
     return members
 

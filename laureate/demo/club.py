@@ -124,8 +124,8 @@ def _add_oddities(members: list[Member], now: datetime) -> None:
 
     def game(hours_ago: int, one: int, other: int | None, unrated: str = "") -> GameDraft:
         seats = [
-            seat_for(names[one], side=1, score=431),
-            seat_for(robot if other is None else names[other], side=2, score=388),
+            seat_for(names[one], side=1, score=417 + 7 * hours_ago),
+            seat_for(robot if other is None else names[other], side=2, score=404 - 8 * hours_ago),
         ]
         return GameDraft(
             now.replace(second=0, microsecond=0) - timedelta(hours=hours_ago),

@@ -31,6 +31,11 @@ class SeatLine:
         return self.ladder.show_change(self.before, self.after)
 
     @property
+    def looks_off(self) -> bool:
+        """Whether rounding makes the change look larger or smaller than it was."""
+        return self.change not in ("", self.ladder.show_change(0, (self.after or 0) - (self.before or 0)))
+
+    @property
     def part(self) -> str:
         system, seat = self.ladder.system, self.seat
         label = system.roles.get(seat.role) or system.fates.get(seat.fate)
@@ -64,6 +69,7 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
         "system": system,
         "receipt": receipt,
         "lines": lines,
+        "is_rounded": any(line.looks_off for line in lines),
         "first": next((line.seat for line in lines if line.seat.side == game.first), None)
         if game.first
         else None,

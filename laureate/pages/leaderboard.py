@@ -116,8 +116,8 @@ def _matching(board: Leaderboard, query: str) -> list[Row]:
 
 def _group_title(row: Row) -> str:
     if row.is_idle:
-        return _("Idle")
-    return _("Provisional") if row.is_provisional else ""
+        return _("Idle: away too long for a rank")
+    return _("Provisional: too few rated games for a rank") if row.is_provisional else ""
 
 
 def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladder]]:

@@ -1,0 +1,1 @@
+"""Speed, as ratios within one run. `make bench` runs it all; docs/performance.md explains."""

@@ -1,0 +1,24 @@
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def best_of(runs: int, work: Callable[[], object]) -> float:
+    return min(seconds(work) for _ in range(runs))
+
+
+def median_of(runs: int, work: Callable[[], object]) -> float:
+    return statistics.median(seconds(work) for _ in range(runs))
+
+
+def peak_megabytes() -> float:
+    """This process's peak resident memory. Unlike `getrusage`, it leaves out the parent's."""
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) / 1024
