@@ -40,7 +40,9 @@ class League:
         for seat in range(SEATS[preset]):
             redraw = np.arange(games)
             while len(redraw):
-                lineups[redraw, seat] = rng.choice(players, len(redraw), p=activity / activity.sum())
+                lineups[redraw, seat] = rng.choice(
+                    players, len(redraw), p=activity / activity.sum()
+                )
                 redraw = redraw[(lineups[redraw, :seat] == lineups[redraw, seat, None]).any(axis=1)]
         skill = rng.normal(0, 200, players)
         chance = 1 / (1 + 10 ** ((skill[lineups[:, 1]] - skill[lineups[:, 0]]) / 400))
@@ -51,7 +53,9 @@ class League:
     def drafts(self, names: list[Name], start: int, stop: int) -> Iterator[GameDraft]:
         end = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
         columns = (self.lineups, self.scores, self.seconds)
-        for lineup, score, seconds in zip(*(column[start:stop].tolist() for column in columns), strict=True):
+        for lineup, score, seconds in zip(
+            *(column[start:stop].tolist() for column in columns), strict=True
+        ):
             seats = [SeatDraft(names[number].player_id, names[number].pk) for number in lineup]
             game = GameDraft(end - timedelta(seconds=seconds), seats)
             if self.preset == "duel":
@@ -65,7 +69,10 @@ class League:
             else:
                 game.started_at = game.played_at - timedelta(days=60)
                 for seat, fate in zip(seats, FATES, strict=True):
-                    seat.fate, seat.population = fate, {"winner": 20_000, "survivor": 900}.get(fate, 0)
+                    seat.fate, seat.population = (
+                        fate,
+                        {"winner": 20_000, "survivor": 900}.get(fate, 0),
+                    )
             yield game
 
     def store(self) -> Ladder:
@@ -80,7 +87,9 @@ class League:
                 for first in range(0, len(games), TOURNAMENT_EVERY):
                     held = games[first : first + TOURNAMENT_GAMES]
                     days = (held[0].played_at.date(), held[-1].played_at.date())
-                    event = add_tournament(ladder, f"{self.preset} open {start + first}", *days, k=1.5)
+                    event = add_tournament(
+                        ladder, f"{self.preset} open {start + first}", *days, k=1.5
+                    )
                     for game in held:
                         game.event_id = event.pk
                 store_games(ladder, games)

@@ -15,10 +15,16 @@ WEEK = 7 * 86400
 
 
 def games_a_second(league: League) -> dict[str, float]:
-    pairs, scores, seconds = league.lineups[:SAMPLE], league.scores[:SAMPLE], league.seconds[:SAMPLE]
+    pairs, scores, seconds = (
+        league.lineups[:SAMPLE],
+        league.scores[:SAMPLE],
+        league.seconds[:SAMPLE],
+    )
     games = list(zip(*pairs.T.tolist(), scores.tolist(), strict=True))
     everyone = list(range(league.players))
-    dataset = MatchupDataset.init_from_arrays((seconds[0] - seconds) // WEEK, pairs, scores, everyone)
+    dataset = MatchupDataset.init_from_arrays(
+        (seconds[0] - seconds) // WEEK, pairs, scores, everyone
+    )
 
     def with_glicko2() -> None:
         players = [glicko2.Player() for _ in everyone]
@@ -32,11 +38,15 @@ def games_a_second(league: League) -> dict[str, float]:
         model = PlackettLuce()
         teams = [[model.rating()] for _ in everyone]
         for first, second, score in games:
-            teams[first], teams[second] = model.rate([teams[first], teams[second]], scores=[score, 1 - score])
+            teams[first], teams[second] = model.rate(
+                [teams[first], teams[second]], scores=[score, 1 - score]
+            )
 
     runs: dict[str, Callable[[], object]] = {
         "riix": lambda: Glicko2(everyone).fit_dataset(dataset),
-        "riix, a week at a time": lambda: Glicko2(everyone, update_method="batched").fit_dataset(dataset),
+        "riix, a week at a time": lambda: Glicko2(everyone, update_method="batched").fit_dataset(
+            dataset
+        ),
         "glicko2": with_glicko2,
         "openskill": with_openskill,
     }

@@ -11,12 +11,20 @@ import psycopg
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models import QuerySet
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import Combinable, RawSQL
 
 from ladder.systems.table import Ints
 
 POSTGRES_EPOCH = 946_684_800_000_000  # 2000-01-01
 POSTGRES_TYPES: dict[type, str] = {np.int8: "int2", np.int32: "int4", np.int64: "int8"}
+
+
+def id_list(ids: Iterable[int] | Ints) -> RawSQL:
+    """For `__in` lookups: any number of ids as one value, quick to build and within any limit."""
+    listed = ",".join(map(str, np.fromiter(ids, np.int64).tolist()))
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::integer[])", [f"{{{listed}}}"])
+    return RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
 
 
 def fetch_rows(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
-from ladder.bulk import fetch_rows
+from ladder.bulk import fetch_rows, id_list
 from ladder.models import Change, Ladder, StaleMark, Standing
 from ladder.replay import storage
 from ladder.replay.filing import file_by_player
@@ -168,10 +168,12 @@ def publish(outcome: Outcome) -> bool:
 
 def _settle_marks(marks: list[StaleMark], moves: dict[str, Any]) -> None:
     """Changes that were replayed together share their moves."""
-    for start in range(0, len(marks), storage.PLAYERS_PER_QUERY):
-        some = marks[start : start + storage.PLAYERS_PER_QUERY]
-        changes = Change.objects.filter(pk__in=[mark.change_id for mark in some if mark.change_id])
-        # A merge spans ladders, whose replays may publish at the same time.
-        for pk, known in changes.select_for_update(no_key=True).values_list("pk", "moves"):
-            Change.objects.filter(pk=pk).update(moves=known | moves)
-        StaleMark.objects.filter(pk__in=[mark.pk for mark in some]).delete()
+    changes = Change.objects.filter(
+        pk__in=id_list(mark.change_id for mark in marks if mark.change_id)
+    )
+    # A merge spans ladders, whose replays may publish at the same time.
+    for pk, known in (
+        changes.select_for_update(no_key=True).order_by("pk").values_list("pk", "moves")
+    ):
+        Change.objects.filter(pk=pk).update(moves=known | moves)
+    StaleMark.objects.filter(pk__in=id_list(mark.pk for mark in marks)).delete()

@@ -1,13 +1,16 @@
 """From games in rating order to each player's own run of entries."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ladder.replay.histories import ENTRY, MEETING, Histories, Packed, bounds_of, opposed, verdict
 from ladder.replay.reading import Played
 from ladder.systems.base import System
 from ladder.systems.table import Ints, Rated, Table
 
-SEATS_AT_A_TIME = 20_000  # Pairs grow with the square of a game's size, so they come in slices.
+SEATS_AT_A_TIME = 10_000  # Slices stay in the processor's cache, and keep memory flat.
 
 
 def file_by_player(system: System, played: Played, rated: Rated, opening: Packed) -> Histories:
@@ -15,24 +18,38 @@ def file_by_player(system: System, played: Played, rated: Rated, opening: Packed
     sides = np.where(table.per_seat(played.forfeits), 0, table.side)
     results = system.results(table)
 
-    entries = np.empty(len(table.player), ENTRY)
-    entries["at"] = table.per_seat(table.at)
-    entries["game"] = table.per_seat(played.game_ids)
-    entries["event"] = table.per_seat(played.event_ids)
-    entries["rating"] = rated.rating
-    entries["deviation"] = rated.deviation
-    entries["volatility"] = rated.volatility
-    entries["part"] = system.parts(table)
-    entries["side"] = sides
-    entries["result"] = results
-    entries["rated"] = system.rated_seats(table)
-
     # NumPy sorts 16-bit numbers by radix, which is several times faster.
     order = np.argsort(table.player.astype(np.min_scalar_type(len(players))), kind="stable")
-    entries = entries.take(order)
+    entries = _entries(
+        order,
+        at=table.per_seat(table.at),
+        game=table.per_seat(played.game_ids),
+        event=table.per_seat(played.event_ids),
+        rating=rated.rating,
+        deviation=rated.deviation,
+        volatility=rated.volatility,
+        part=np.broadcast_to(system.parts(table), len(order)),
+        side=sides,
+        result=results,
+        rated=system.rated_seats(table),
+    )
     entries["opponents"], meetings = _meetings(table, order, players[table.player], sides, results)
     bounds = bounds_of(np.bincount(table.player, minlength=len(players)))
     return Histories(players, opening, bounds, entries, meetings)
+
+
+def _entries(order: Ints, **columns: NDArray[Any]) -> Packed:
+    """Packs columns of seats into entries, and puts those in `order`."""
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    entries = np.empty(len(order), ENTRY)
+    for start in range(0, len(order), SEATS_AT_A_TIME):
+        seats = slice(start, start + SEATS_AT_A_TIME)
+        packed = np.empty(len(places[seats]), ENTRY)
+        for name, column in columns.items():
+            packed[name] = column[seats]
+        entries.put(places[seats], packed)
+    return entries
 
 
 def _meetings(

@@ -5,15 +5,14 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Q
 
-from ladder.bulk import fetch_rows, insert_rows
+from ladder.bulk import fetch_rows, id_list, insert_rows
 from ladder.models import HistoryChunk, Ladder, Standing
 from ladder.replay.histories import ENTRY, MEETING, RECORD, Histories, Packed, bounds_of, newcomers
 from ladder.systems.table import FOREVER, NEVER, Ints
 
 CHUNK_ENTRIES = 128
-PLAYERS_PER_QUERY = 10_000
 CHUNK_COLUMNS = (
     "ladder_id",
     "player_id",
@@ -39,12 +38,6 @@ def unpack(blobs: Iterable[bytes], dtype: np.dtype[Any]) -> Any:
     return np.frombuffer(b"".join(blobs), dtype)
 
 
-def for_players(rows: QuerySet[Any, Any], players: Ints) -> Iterator[QuerySet[Any, Any]]:
-    """`rows` for these players, in as many queries as SQLite's limit on variables needs."""
-    for start in range(0, len(players), PLAYERS_PER_QUERY):
-        yield rows.filter(player__in=players[start : start + PLAYERS_PER_QUERY].tolist())
-
-
 def everyone_on(ladder: Ladder) -> Ints:
     rows = fetch_rows(Standing.objects.filter(ladder=ladder).values_list("player"))
     return np.sort(np.array(rows, np.int64).ravel())
@@ -54,13 +47,13 @@ def starting_records(ladder: Ladder, players: Ints) -> Packed:
     """The players' records before their first game."""
     start = ladder.system.start
     records = newcomers(len(players), start)
-    for starts in for_players(ladder.starts.all(), players):
-        for player, rating, deviation, games in starts.values_list(
-            "player", "rating", "deviation", "games"
-        ):
-            record = records[np.searchsorted(players, player)]
-            record["rating"], record["deviation"] = rating, deviation or start.deviation
-            record["games"], record["seeded"], record["trend"] = games, True, rating
+    starts = ladder.starts.filter(player__in=id_list(players))
+    for player, rating, deviation, games in starts.values_list(
+        "player", "rating", "deviation", "games"
+    ):
+        record = records[np.searchsorted(players, player)]
+        record["rating"], record["deviation"] = rating, deviation or start.deviation
+        record["games"], record["seeded"], record["trend"] = games, True, rating
     return records
 
 
@@ -69,9 +62,12 @@ def load_histories(
 ) -> Histories:
     """Enough of these players' histories to cover the time from `since` to `until`."""
     players = np.unique(np.array(player_ids, np.int64))
-    chunks = HistoryChunk.objects.filter(ladder=ladder, until__gte=since, since__lte=until)
-    columns = chunks.values_list("player", "number", "opening", "meetings", "entries")
-    rows = sorted(row for part in for_players(columns, players) for row in fetch_rows(part))
+    chunks = HistoryChunk.objects.filter(
+        ladder=ladder, player__in=id_list(players), until__gte=since, since__lte=until
+    )
+    rows = sorted(
+        fetch_rows(chunks.values_list("player", "number", "opening", "meetings", "entries"))
+    )
     if not rows:
         return Histories.blank(players, starting_records(ladder, players))
 
@@ -144,11 +140,8 @@ def replace_rows(
     standings: Iterable[tuple[Any, ...]],
 ) -> None:
     """Swaps in new rows for what `load_histories` gave, or for everything if `players` is None."""
-    for outdated in (
-        HistoryChunk.objects.filter(ladder=ladder, until__gte=since),
-        Standing.objects.filter(ladder=ladder),
-    ):
-        for part in [outdated] if players is None else for_players(outdated, players):
-            part.delete()
+    whose = Q(ladder=ladder) if players is None else Q(ladder=ladder, player__in=id_list(players))
+    HistoryChunk.objects.filter(whose, until__gte=since).delete()
+    Standing.objects.filter(whose).delete()
     insert_rows(HistoryChunk, CHUNK_COLUMNS, chunks)
     insert_rows(Standing, STANDING_COLUMNS, standings)

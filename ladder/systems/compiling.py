@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 LONG_REPLAY_SEATS = 200_000
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True}
 
 _unregistered: list[Callable[..., Any]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -31,6 +32,6 @@ def choose(loop: Function, seats: int, compiled: bool | None) -> Function:
         import numba.extending
 
         while _unregistered:
-            numba.extending.register_jitable(error_model="numpy")(_unregistered.pop())
-        _compiled[loop] = numba.njit(nogil=True, error_model="numpy")(loop)
+            numba.extending.register_jitable(**OPTIONS)(_unregistered.pop())
+        _compiled[loop] = numba.njit(nogil=True, **OPTIONS)(loop)
     return cast(Function, _compiled[loop])

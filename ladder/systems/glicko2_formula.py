@@ -66,38 +66,44 @@ def win_chance(lead: float, deviation: float, other_deviation: float) -> float:
 
 @compilable
 def _volatility_slope(
-    exp_x: float, offset: float, delta2: float, spread: float, tau2: float
+    exp_x: float, offset: float, delta2: float, spread: float, tau: float
 ) -> float:
     """Glickman's f(x), given eˣ and x − a."""
-    return exp_x * (delta2 - spread - exp_x) / (2 * (spread + exp_x) ** 2) - offset / tau2
+    return exp_x * (delta2 - spread - exp_x) / (2 * (spread + exp_x) ** 2) - offset * (1 / tau**2)
 
 
 @compilable
 def next_volatility(phi: float, sigma: float, delta: float, v: float, tau: float) -> float:
-    """Step 5, by the Illinois method. x is counted from Glickman's a = ln σ², which saves a log."""
-    sigma2, delta2, spread, tau2 = sigma**2, delta**2, phi**2 + v, tau**2
-    a, f_a = 0.0, _volatility_slope(sigma2, 0.0, delta2, spread, tau2)
+    """Step 5, by the Illinois method.
+
+    x is counted from Glickman's a = ln σ², and each point keeps its eˣ, which saves a log and
+    an exp.
+    """
+    sigma2, delta2, spread = sigma**2, delta**2, phi**2 + v
+    a, exp_a, f_a = 0.0, sigma2, _volatility_slope(sigma2, 0.0, delta2, spread, tau)
     if delta2 > spread:
-        b = math.log((delta2 - spread) / sigma2)
-        f_b = -b / tau2
+        exp_b = delta2 - spread
+        b = math.log(exp_b / sigma2)
+        f_b = -b / tau**2
     else:
-        b = f_b = 0.0
+        b, exp_b, f_b = 0.0, sigma2, 0.0
         for _ in range(MOST_ITERATIONS):
-            b -= tau
-            f_b = _volatility_slope(sigma2 * math.exp(b), b, delta2, spread, tau2)
+            b, exp_b = b - tau, exp_b * math.exp(-tau)
+            f_b = _volatility_slope(exp_b, b, delta2, spread, tau)
             if f_b >= 0:
                 break
     for _ in range(MOST_ITERATIONS):
         if abs(b - a) <= TOLERANCE or f_a == f_b:
             break
         c = a + (a - b) * f_a / (f_b - f_a)
-        f_c = _volatility_slope(sigma2 * math.exp(c), c, delta2, spread, tau2)
+        exp_c = sigma2 * math.exp(c)
+        f_c = _volatility_slope(exp_c, c, delta2, spread, tau)
         if f_c * f_b <= 0:
-            a, f_a = b, f_b
+            a, exp_a, f_a = b, exp_b, f_b
         else:
             f_a /= 2
-        b, f_b = c, f_c
-    return sigma * math.exp(a / 2)
+        b, exp_b, f_b = c, exp_c, f_c
+    return math.sqrt(exp_a)
 
 
 @compilable

@@ -48,9 +48,7 @@ def status(row: Row) -> SafeString:
     """The tier, or the reason for having no rank."""
     if row.is_provisional:
         needed = row.ladder.settings["established_games"]
-        return _badge(
-            _("%(games)d of %(needed)d") % {"games": row.games, "needed": needed}, "grey"
-        )
+        return _badge(_("%(games)d of %(needed)d") % {"games": row.games, "needed": needed}, "grey")
     if row.is_idle:
         return _badge(_("Idle"), "grey")
     tier = row.tier

@@ -33,7 +33,10 @@ class SeatLine:
     @property
     def looks_off(self) -> bool:
         """Whether rounding makes the change look larger or smaller than it was."""
-        return self.change not in ("", self.ladder.show_change(0, (self.after or 0) - (self.before or 0)))
+        return self.change not in (
+            "",
+            self.ladder.show_change(0, (self.after or 0) - (self.before or 0)),
+        )
 
     @property
     def part(self) -> str:
