@@ -1,0 +1,1 @@
+"""How well a ladder's ratings predict its games, and which settings would predict them better."""

@@ -1,8 +1,9 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
-home = RedirectView.as_view(url="/")
+from ladder.accuracy import views
 
 urlpatterns = [
-    path("ladders/<slug:slug>/accuracy/", home, name="accuracy"),
+    path("ladders/<slug:slug>/accuracy/", views.accuracy, name="accuracy"),
+    path("ladders/<slug:slug>/tuning/", views.tuning, name="tuning"),
+    path("ladders/<slug:slug>/tuning/<uuid:pk>/", views.preview_tuning, name="preview_tuning"),
 ]

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from ladder.systems.words import gettext_noop
 from players.refusals import Refusal
 
 HIGHEST_STARTING_RATING = 100_000
+
+Ranges = dict[str, tuple[float, float]]  # The lowest and highest value, by setting.
 
 
 class Start(NamedTuple):
@@ -59,6 +61,7 @@ class System(ABC):
     two_sided: ClassVar[bool] = True
     has_deviation: ClassVar[bool] = False
     looks_back: ClassVar[bool] = False  # Whether a game needs ratings from before it was played.
+    advantage_setting: ClassVar[str] = ""  # Holds the advantaged side's win rate between equals.
     record_title: ClassVar[str] = gettext_noop("Won–drawn–lost")
     # The letter and the word for each result.
     result_words: ClassVar[dict[int, tuple[str, str]]] = {
@@ -216,6 +219,24 @@ class System(ABC):
             joined_at=column(lambda seat: to_micros(seat.joined_at or started_at), np.int64),
             name_id=column(lambda seat: seat.name_id, np.int64),
         )
+
+    # Predicting, which only two-sided systems do
+
+    def side_1_scores(self, table: Table) -> Floats:
+        """What `Rated.chance` tries to predict: 1 for a win, 0 for a loss, or between."""
+        raise NotImplementedError
+
+    def advantaged_sides(self, table: Table) -> Ints:
+        """The side that has the advantage in each game, or 0 if that is unknown."""
+        return table.first
+
+    def tuning_ranges(self, own_deviations: list[float]) -> Ranges:
+        """Where to search, the advantage aside. Players' own starting deviations must still fit."""
+        return {}
+
+    def adjusted(self, values: Settings) -> Self:
+        """This system with other values from its tuning ranges."""
+        return type(self)(self.settings | values)
 
 
 def check_choice(value: str, choices: dict[str, str], field: str, seat: int | None = None) -> None:

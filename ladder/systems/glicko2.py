@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 from ladder.systems import glicko2_formula as formula
-from ladder.systems.base import Past, Start, Team, advantage_points, receipt_for
+from ladder.systems.base import Past, Ranges, Start, Team, advantage_points, receipt_for
 from ladder.systems.compiling import choose
 from ladder.systems.drafts import GameDraft
 from ladder.systems.receipts import Receipt
-from ladder.systems.settings import Setting, display_setting
+from ladder.systems.settings import Setting, Settings, display_setting
 from ladder.systems.table import Rated, Ratings, Table
 from ladder.systems.two_sides import TwoSides
 from ladder.systems.words import gettext as _
@@ -133,6 +134,19 @@ class Glicko2(TwoSides):
 
     def win_chance(self, one: Start, other: Start) -> float:
         return formula.win_chance(one.rating - other.rating, one.deviation, other.deviation)
+
+    def tuning_ranges(self, own_deviations: list[float]) -> Ranges:
+        return {
+            "start_deviation": (max([20, *own_deviations]), 1000),
+            "min_deviation": (1, min([300, *own_deviations])),
+            "start_volatility": (0.001, self.rules.max_volatility),
+            "periods_per_day": (0.001, 10),
+        }
+
+    def adjusted(self, values: Settings) -> Self:
+        settings = self.settings | values
+        lowest = min(settings["min_deviation"], settings["start_deviation"])
+        return super().adjusted(values | {"min_deviation": lowest})
 
     def explain(self, game: GameDraft, table: Table, ratings: Ratings, past: Past) -> Receipt:
         rated = self.rate(table, ratings.copy(), compiled=False, predict=True)

@@ -43,6 +43,7 @@ class Mafia(EloBetweenTeams):
         Team(gettext_noop("Town"), {"role": "citizen"}, 6),
         Team(gettext_noop("Mafia"), {"role": "mafioso"}, 3),
     )
+    advantage_setting = "town_win_rate"
     seat_columns = ("role", "killed_by_maniac")
     fields = frozenset(seat_columns)
     outcomes = {
@@ -117,6 +118,9 @@ class Mafia(EloBetweenTeams):
 
     def results(self, table: Table) -> Ints:
         return results_by_side(table, [Result.WIN, Result.LOSS, *[Result.DRAW] * len(OMON_SIZES)])
+
+    def advantaged_sides(self, table: Table) -> Ints:
+        return np.full(len(table.at), TOWN)
 
     def parts(self, table: Table) -> Ints:
         return table.role

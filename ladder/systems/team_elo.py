@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ladder.systems.base import Past, Start, System, Team, advantage_points, receipt_for, side_names
+from ladder.systems.base import (
+    Past,
+    Ranges,
+    Start,
+    System,
+    Team,
+    advantage_points,
+    receipt_for,
+    side_names,
+)
 from ladder.systems.compiling import choose, compilable
 from ladder.systems.drafts import GameDraft
 from ladder.systems.receipts import Receipt
@@ -103,6 +112,12 @@ class EloBetweenTeams(System):
         rated = Rated.blank(table, predict)
         choose(rate_games, len(table.player), compiled)(table, ratings, self.stakes(table), rated)
         return rated
+
+    def side_1_scores(self, table: Table) -> Floats:
+        return self.stakes(table).score
+
+    def tuning_ranges(self, own_deviations: list[float]) -> Ranges:
+        return {"factor": (0.5, 100)}
 
     def explain(self, game: GameDraft, table: Table, ratings: Ratings, past: Past) -> Receipt:
         stakes = self.stakes(table)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ladder.systems.base import System, check_choice, side_names
 from ladder.systems.drafts import GameDraft
-from ladder.systems.table import Ints, Result, Table
+from ladder.systems.table import Floats, Ints, Result, Table
 from ladder.systems.words import gettext as _
 from ladder.systems.words import gettext_noop
 from players.refusals import Refusal
@@ -29,6 +29,7 @@ def score_line(game: GameDraft) -> str:
 
 
 class TwoSides(System):
+    advantage_setting = "first_win_rate"
     outcomes = {
         "side1": gettext_noop("Side 1 won"),
         "side2": gettext_noop("Side 2 won"),
@@ -48,6 +49,9 @@ class TwoSides(System):
 
     def results(self, table: Table) -> Ints:
         return results_by_side(table, [Result.WIN, Result.LOSS, Result.DRAW])
+
+    def side_1_scores(self, table: Table) -> Floats:
+        return SIDE_1_SCORES[table.outcome]
 
     def headline(self, game: GameDraft) -> str:
         winner, loser = (2, 1) if game.outcome == "side2" else (1, 2)

@@ -1,0 +1,101 @@
+"""The figures of the accuracy page. A long ladder's are worked out by a worker, and kept."""
+
+from dataclasses import asdict
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from ladder.accuracy.advantage import measure_advantage, obstacle
+from ladder.accuracy.predictions import Marks, has_winner, read_backtest
+from ladder.jobs import start_job
+from ladder.models import Job, Ladder
+from ladder.systems.table import Floats, Ints
+
+Report = dict[str, Any]  # JSON, since a job keeps it.
+
+MOST_GAMES_IN_A_REQUEST = 5000
+GAMES_PER_SECOND_OF_REST = 20_000
+BANDS = 10
+UPSETS = 10
+
+
+def measure(ladder: Ladder, *, compiled: bool | None = None) -> Report:
+    backtest = read_backtest(ladder)
+    chances, scores = backtest.chances(ladder.system, compiled=compiled), backtest.scores
+    unmeasurable = obstacle(backtest)
+    return {
+        "games": len(backtest),
+        "ratings": asdict(Marks.of(chances, scores)),
+        "coin": asdict(Marks.of(np.full(len(scores), 0.5), scores)),
+        "bands": _bands(chances, scores),
+        "advantage": None if unmeasurable else asdict(measure_advantage(backtest, chances)),
+        "obstacle": unmeasurable,
+        "upsets": _upsets(backtest.game_ids, chances, scores),
+    }
+
+
+def _bands(chances: Floats, scores: Floats) -> list[dict[str, float]]:
+    """Games by their favourite's chance. Which side was listed first makes no difference."""
+    expected = np.maximum(chances, 1 - chances)
+    scored = 0.5 + np.sign(chances - 0.5) * (scores - 0.5)
+    bands = ((expected - 0.5) * 2 * BANDS).astype(int)
+    return [
+        {
+            "lowest": 0.5 + band / BANDS / 2,
+            "highest": 0.5 + (band + 1) / BANDS / 2,
+            "games": int(np.count_nonzero(bands == band)),
+            "expected": float(expected[bands == band].mean()),
+            "scored": float(scored[bands == band].mean()),
+        }
+        for band in np.unique(bands).tolist()
+    ]
+
+
+def _upsets(game_ids: Ints, chances: Floats, scores: Floats) -> list[tuple[int, float]]:
+    """Game ids with the winner's chance, the least likely first."""
+    winners = np.where(scores == 1, chances, 1 - chances)
+    upsets = np.flatnonzero(has_winner(scores) & (winners < 0.5))
+    biggest = upsets[np.argsort(winners[upsets], kind="stable")[:UPSETS]]
+    return list(zip(game_ids[biggest].tolist(), winners[biggest].tolist(), strict=True))
+
+
+def report_for(ladder: Ladder) -> tuple[Report | None, bool]:
+    """The latest report, if any, and whether it is current. If not, a worker is asked for one."""
+    if ladder.game_count <= MOST_GAMES_IN_A_REQUEST and not ladder.stale_marks.exists():
+        return _measure_here(ladder, ladder.edition), True
+
+    jobs = list(_measurements(ladder).order_by("-created_at")[:2])
+    report = next((job.result for job in jobs if job.state == Job.State.DONE), None)
+    if report and report["edition"] == str(ladder.edition):
+        return report, True
+    # The longer the ladder, the longer the rest, so that visitors cannot keep the worker busy.
+    rest = timedelta(seconds=ladder.game_count / GAMES_PER_SECOND_OF_REST)
+    if not jobs or (
+        jobs[0].state != Job.State.WAITING and jobs[0].created_at + rest <= timezone.now()
+    ):
+        start_job(measure_and_keep, _("Measuring accuracy"), owner=None, ladder=ladder)
+    return report, False
+
+
+@lru_cache(maxsize=32)
+def _measure_here(ladder: Ladder, edition: UUID) -> Report:
+    return measure(ladder, compiled=False)
+
+
+def measure_and_keep(job: Job) -> Report:
+    assert job.ladder
+    report = measure(job.ladder) | {"edition": str(job.ladder.edition)}
+    earlier = _measurements(job.ladder).exclude(state=Job.State.WAITING).order_by("-created_at")
+    # The newest is still on show until this one is stored.
+    Job.objects.filter(pk__in=earlier.values("pk")[1:]).delete()
+    return report
+
+
+def _measurements(ladder: Ladder) -> QuerySet[Job]:
+    return ladder.jobs.filter(function=f"{__name__}.{measure_and_keep.__name__}")

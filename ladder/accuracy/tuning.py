@@ -1,0 +1,179 @@
+"""Searches for better settings on a ladder's older games, and judges them on its newest."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from itertools import count
+from typing import Any, Self
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from ladder.accuracy.advantage import obstacle
+from ladder.accuracy.predictions import Backtest, Marks, log_losses, read_backtest
+from ladder.models import Actor, Change, Ladder
+from ladder.systems.base import Ranges, System
+from ladder.systems.compiling import LONG_REPLAY_SEATS
+from ladder.systems.settings import Settings
+from ladder.systems.table import Floats
+from ladder.transactions import writing
+from ladder.writes.ladders import change_settings
+from players.refusals import Conflict
+
+FITTED_SHARE = 0.8
+FEWEST_GAMES = 500
+NOISE_IN_STANDARD_ERRORS = 2
+SMALLEST_USEFUL_GAIN = 0.0005  # In log loss. An unheeded advantage of 51.6% costs this much.
+LUCKY_GAIN = 4  # In summed log loss. Fitting a needless setting gains more 1 time in 70.
+WIN_RATES = (0.05, 0.95)
+MOST_REPLAYS = 150
+SIGNIFICANT_DIGITS = 3
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Trial(Marks):
+    """Some settings, and how they did on the held-back games."""
+
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Tuning:
+    fitted_games: int
+    held_back_games: int
+    current: Trial
+    tuned: Trial  # The same as `current` if there were too few games to search.
+    gain: float
+    noise: float
+    advantage_obstacle: str
+
+    @property
+    def games(self) -> int:
+        return self.fitted_games + self.held_back_games
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.games >= FEWEST_GAMES
+
+    @property
+    def is_recommended(self) -> bool:
+        return self.gain > max(self.noise, SMALLEST_USEFUL_GAIN)
+
+    @property
+    def changes(self) -> Settings:
+        current = self.current.settings
+        return {name: new for name, new in self.tuned.settings.items() if new != current[name]}
+
+    @property
+    def verdict(self) -> str:
+        if not self.has_enough_games:
+            text = _("Too few games to tune: %(games)d are rated, and it takes %(needed)d.")
+            return text % {"needed": FEWEST_GAMES, "games": self.games}
+        if self.is_recommended:
+            text = _(
+                "The tuned settings are recommended. They lower the log loss of the held-back "
+                "games by %(gain).4f, where noise could explain %(noise).4f."
+            )
+        elif self.gain <= 0:
+            text = _("Keep the current settings. Nothing found predicts the newest games better.")
+        elif self.gain <= self.noise:
+            text = _(
+                "Keep the current settings. The tuned ones lower the log loss of the held-back "
+                "games by %(gain).4f, but noise could explain %(noise).4f."
+            )
+        else:
+            text = _("Keep the current settings. A gain of %(gain).4f is too small to matter.")
+        return text % {"gain": self.gain, "noise": self.noise}
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        trials: dict[str, Any] = {name: Trial(**values[name]) for name in ("current", "tuned")}
+        return cls(**values | trials)
+
+
+def tune(ladder: Ladder, progress: Progress = lambda done, total: None) -> Tuning:
+    backtest = read_backtest(ladder)
+    cut = int(len(backtest) * FITTED_SHARE)
+    current = tuned = ladder.system
+    ranges = current.tuning_ranges(list(backtest.own_deviations.values()))
+    unmeasurable = obstacle(backtest)
+    if len(backtest) >= FEWEST_GAMES:
+        fitted = backtest.oldest(cut)
+        unmeasurable = unmeasurable or obstacle(fitted)
+        if not unmeasurable:
+            ranges[current.advantage_setting] = WIN_RATES
+        tuned = _search(fitted, ranges, progress)
+
+    scores = backtest.scores[cut:]
+    before, after = (backtest.chances(system)[cut:] for system in (current, tuned))
+    gain = noise = 0.0
+    if tuned is not current:
+        gains = log_losses(before, scores) - log_losses(after, scores)
+        gain = float(gains.mean())
+        noise = NOISE_IN_STANDARD_ERRORS * float(gains.std(ddof=1)) / math.sqrt(len(gains))
+
+    def trial(system: System, chances: Floats) -> Trial:
+        settings = {name: system.settings[name] for name in ranges}
+        return Trial(**asdict(Marks.of(chances, scores)), settings=settings)
+
+    return Tuning(
+        cut, len(scores), trial(current, before), trial(tuned, after), gain, noise, unmeasurable
+    )
+
+
+def _search(fitted: Backtest, ranges: Ranges, progress: Progress) -> System:
+    from scipy.optimize import minimize  # Too slow to load for anything else.
+
+    current, replays = fitted.system, count(1)
+    compiled = len(fitted.table.player) * MOST_REPLAYS > 2 * LONG_REPLAY_SEATS or None
+    # The settings are for games yet to come, so a game counts for more the newer it is.
+    weights = np.linspace(0, 2, len(fitted))
+    lowest, highest = np.array(list(ranges.values()), np.float64).T
+    start = np.log(np.clip([current.settings[name] for name in ranges], lowest, highest))
+
+    def loss(system: System) -> float:
+        progress(min(next(replays), MOST_REPLAYS), MOST_REPLAYS)
+        losses = log_losses(fitted.chances(system, compiled=compiled), fitted.scores)
+        return float((weights * losses).sum())
+
+    def cost(logs: Floats) -> float:
+        # The pull towards the current values decides among settings that predict equally well.
+        values = dict(zip(ranges, np.exp(logs).tolist(), strict=True))
+        return loss(current.adjusted(values)) + float(((logs - start) ** 2).sum()) / 2
+
+    found = minimize(
+        cost,
+        start,
+        method="COBYQA",
+        bounds=np.log([lowest, highest]).T,
+        options={"initial_tr_radius": 0.5, "final_tr_radius": 0.01, "maxfev": MOST_REPLAYS},
+    )
+    rounded = [float(f"{value:.{SIGNIFICANT_DIGITS}g}") for value in np.exp(found.x)]
+    values = dict(zip(ranges, np.clip(rounded, lowest, highest).tolist(), strict=True))
+
+    # Each setting goes back to its current value, unless its gain is more than luck would give.
+    acceptable = loss(current.adjusted(values)) + LUCKY_GAIN
+    for name in ranges:
+        unchanged = values | {name: current.settings[name]}
+        if loss(current.adjusted(unchanged)) <= acceptable:
+            values = unchanged
+    return current.adjusted(values)
+
+
+def apply_tuning(ladder_id: int, tuning: dict[str, Any], *, by: Actor, reason: str = "") -> Change:
+    """Takes `Tuning.as_json`, so that a preview can keep it."""
+    found = Tuning.from_json(tuning)
+    with writing():
+        ladder = Ladder.objects.get(pk=ladder_id)
+        if is_outdated(found, ladder):
+            raise Conflict(_("The settings have changed since this search. Tune again."))
+        return change_settings(ladder, found.changes, by=by, reason=reason or _("Tuned"))
+
+
+def is_outdated(tuning: Tuning, ladder: Ladder) -> bool:
+    return not all(ladder.settings[name] == old for name, old in tuning.current.settings.items())

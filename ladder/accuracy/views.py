@@ -1,0 +1,148 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from ladder.access import account_of, may_organise, organised_ladder
+from ladder.accuracy.report import Report, report_for
+from ladder.accuracy.tuning import FEWEST_GAMES, Tuning, apply_tuning, is_outdated, tune
+from ladder.figures import CARD, LAUREL, SOFT, figure
+from ladder.jobs import start_job
+from ladder.models import Game, Job, Ladder
+from ladder.previews import propose
+from players.refusals import Refusal
+
+SECONDS_BETWEEN_LOOKS = 2
+
+
+@require_safe
+def accuracy(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    system = ladder.system
+    if not system.two_sided:
+        return render(request, "accuracy/accuracy.html", {"ladder": ladder})
+
+    report, is_current = report_for(ladder)
+    context = {
+        "ladder": ladder,
+        "report": report,
+        "is_current": is_current,
+        "may_tune": may_organise(request.user, ladder),
+        "advantage_label": _labels(ladder)[system.advantage_setting],
+        "assumed_win_rate": ladder.settings[system.advantage_setting],
+    }
+    if report and report["games"]:
+        context |= {"calibration": _calibration(report), "upsets": _upsets(ladder, report)}
+    response = render(request, "accuracy/accuracy.html", context)
+    if report is None:
+        response["Refresh"] = str(SECONDS_BETWEEN_LOOKS)
+    return response
+
+
+def _labels(ladder: Ladder) -> dict[str, str]:
+    return {setting.name: _(setting.label) for setting in ladder.system.all_settings()}
+
+
+def _upsets(ladder: Ladder, report: Report) -> list[tuple[Game, float]]:
+    chances = dict(report["upsets"])
+    games = Game.objects.counted().with_seats().in_bulk(chances)
+    for game in games.values():
+        game.ladder = ladder
+    return [(games[pk], chance) for pk, chance in chances.items() if pk in games]
+
+
+def _calibration(report: Report) -> Any:
+    bands = report["bands"]
+    most = max(band["games"] for band in bands)
+    perfect = {
+        "name": _("Perfect predictions"),
+        "x": [0.5, 1],
+        "y": [0.5, 1],
+        "mode": "lines",
+        "line": {"color": SOFT, "dash": "dot", "width": 1},
+        "hoverinfo": "skip",
+    }
+    measured = {
+        "name": _("This ladder"),
+        "x": [band["expected"] for band in bands],
+        "y": [band["scored"] for band in bands],
+        "text": [f"{band['games']:,}" for band in bands],
+        "mode": "lines+markers",
+        "line": {"color": LAUREL, "width": 1.5},
+        "marker": {
+            "size": [7 + 11 * (band["games"] / most) ** 0.5 for band in bands],
+            "opacity": 1,
+            "line": {"color": CARD, "width": 1},
+        },
+        "hovertemplate": (
+            f"{_('Expected')} %{{x:.1%}}<br>{_('Scored')} %{{y:.1%}}<br>{_('Games')} %{{text}}"
+            "<extra></extra>"
+        ),
+    }
+    return figure(
+        [perfect, measured],
+        showlegend=True,
+        xaxis={"title": {"text": _("The favourite’s chance")}, "tickformat": ".0%"},
+        yaxis={"title": {"text": _("The favourite’s score")}, "tickformat": ".0%"},
+    ).to_plotly_json()
+
+
+@login_required
+def tuning(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder, account = organised_ladder(request, slug), account_of(request)
+    if not ladder.system.two_sided:
+        return redirect("accuracy", slug)
+    searches = ladder.jobs.filter(function=f"{__name__}.{search.__name__}")
+    running = searches.filter(state=Job.State.WAITING, owner=account).first()
+    if request.method == "POST":
+        title = _("Tuning %s") % ladder
+        return redirect(running or start_job(search, title, owner=account, ladder=ladder))
+
+    context: dict[str, Any] = {"ladder": ladder, "running": running, "fewest": FEWEST_GAMES}
+    if job := searches.filter(state=Job.State.DONE).order_by("created_at").last():
+        found, labels = Tuning.from_json(job.result["tuning"]), _labels(ladder)
+        context |= {
+            "job": job,
+            "tuning": found,
+            "is_outdated": is_outdated(found, ladder),
+            "is_applied": found.changes and found.tuned.settings.items() <= ladder.settings.items(),
+            "settings": [
+                (label, found.current.settings[name], found.tuned.settings[name])
+                for name, label in labels.items()
+                if name in found.current.settings
+            ],
+        }
+    return render(request, "accuracy/tuning.html", context)
+
+
+def search(job: Job) -> dict[str, Any]:
+    assert job.ladder
+    job.report(_("Reading the games"))
+    found = tune(job.ladder, lambda done, total: job.report(_("Trying settings"), done, total))
+    return {"tuning": found.as_json(), "url": reverse("tuning", args=[job.ladder.slug])}
+
+
+@login_required
+@require_POST
+def preview_tuning(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
+    ladder, back = organised_ladder(request, slug), reverse("tuning", args=[slug])
+    job = get_object_or_404(ladder.jobs, pk=pk, result__has_key="tuning")
+    try:
+        return propose(
+            request,
+            apply_tuning,
+            _("Tuned settings for %s") % ladder,
+            ladders=[ladder],
+            back=back,
+            ladder_id=ladder.pk,
+            tuning=job.result["tuning"],
+        )
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect(back)
