@@ -29,7 +29,9 @@ def relabel(player: Player, name: str, qualifier: str) -> None:
     player.qualifier = tidy_name(qualifier, "qualifier") if qualifier.strip() else ""
     label = str(player)
     if name_key(label) != player.key:
-        if any(found.player_id != player.pk for found in match_names([label])[label]):
+        bearers = {found.player_id for found in match_names([label])[label]}
+        is_taken = Player.objects.current().filter(key=name_key(label)).exists()
+        if is_taken or (bearers and player.pk not in bearers):
             raise Refusal(
                 _("There is already a player called “%(name)s”. Add a qualifier, such as a town.")
                 % {"name": label},

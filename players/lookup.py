@@ -109,9 +109,7 @@ def player_at(slug: str) -> Player:
         if former is None:
             raise Http404(_("No player has this address."))
         player = former.player
-    while player.merged_into:
-        player = player.merged_into
-    return player
+    return player.survivor
 
 
 def unambiguous(names: list[Name]) -> list[str]:

@@ -81,6 +81,11 @@ class System(ABC):
         return cls.own_settings + COMMON_SETTINGS
 
     @classmethod
+    def setting_label(cls, name: str) -> str:
+        labels = {setting.name: _(setting.label) for setting in cls.all_settings()}
+        return (labels | {"tiers": _("Tiers")}).get(name, name)
+
+    @classmethod
     def clean_settings(cls, settings: Settings) -> Settings:
         known = {setting.name: setting for setting in cls.all_settings()}
         for name in settings.keys() - {*known, "tiers"}:

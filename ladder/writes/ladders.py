@@ -102,6 +102,10 @@ def _check_start(ladder: Ladder, start: StartingRating) -> None:
         raise Refusal(f"{start.player}: {refusal.message}", refusal.field) from None
 
 
+def logged_start(start: StartingRating | None) -> list[float | None] | None:
+    return [start.rating, start.deviation, start.games] if start else None
+
+
 def set_starting_ratings(
     ladder: Ladder,
     starts: Iterable[StartingRating] = (),
@@ -114,9 +118,6 @@ def set_starting_ratings(
     wanted: dict[int, StartingRating | None] = {player.pk: None for player in remove}
     wanted |= {start.player_id: start for start in starts}
 
-    def logged(start: StartingRating | None) -> list[float | None] | None:
-        return [start.rating, start.deviation, start.games] if start else None
-
     with changing(by, reason) as journal:
         ladder = Ladder.objects.get(pk=ladder.pk)
         old = {start.player_id: start for start in ladder.starts.all()}
@@ -128,11 +129,12 @@ def set_starting_ratings(
                 start.ladder = ladder
         StartingRating.objects.bulk_create(filter(None, wanted.values()))
         journal.mark_stale(ladder, None)
-        return journal.log(
+        return journal.log_about(
             "ladder.starts",
+            wanted,
             [ladder],
-            before={str(player_id): logged(old.get(player_id)) for player_id in wanted},
-            after={str(player_id): logged(start) for player_id, start in wanted.items()},
+            before={str(player_id): logged_start(old.get(player_id)) for player_id in wanted},
+            after={str(player_id): logged_start(start) for player_id, start in wanted.items()},
         )
 
 

@@ -9,7 +9,7 @@ from ladder.models import Actor, ApiKey, Change, Game, Ladder, StaleMark
 from ladder.models.change import LONGEST_REASON
 from ladder.replay.scheduling import replay_or_wake
 from ladder.transactions import writing
-from players.models import Account, Player
+from players.models import Account
 from players.refusals import Refusal
 
 
@@ -41,11 +41,11 @@ class Journal:
         return change
 
     def log_about(
-        self, action: str, players: list[Player], ladders: Iterable[Ladder], **details: Any
+        self, action: str, player_ids: Iterable[int], ladders: Iterable[Ladder], **details: Any
     ) -> Change:
         """Logs a change to players, where the log's filter by player finds it."""
         change = self.log(action, list(ladders), **details)
-        change.players.add(*players)
+        change.players.add(*player_ids)
         return change
 
     def mark_stale(self, ladder: Ladder, since: datetime | None) -> None:

@@ -122,7 +122,7 @@ def set_ai(player: Player, is_ai: bool, *, by: Actor, reason: str = "") -> Chang
         )
         for ladder in ladders:
             journal.mark_stale(ladder, starts.get(ladder.pk))
-        return journal.log_about("player.ai", [player], ladders, player=player.pk, after=is_ai)
+        return journal.log_about("player.ai", [player.pk], ladders, player=player.pk, after=is_ai)
 
 
 def log_reshuffle(
@@ -131,7 +131,7 @@ def log_reshuffle(
     players = [player, other] if other else [player]
     return shuffle.journal.log_about(
         action,
-        players,
+        [each.pk for each in players],
         shuffle.ladders.union(*map(ladders_of, players)),
         player=player.pk,
         other=other.pk if other else None,

@@ -4,6 +4,7 @@ They keep `Seat.name` with `Seat.player`, and leave stale whatever ladders they 
 """
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db.models import F, Min, QuerySet
@@ -26,6 +27,10 @@ class Reshuffle:
         self.journal = journal
         self.steps: list[Step] = []
         self.ladders: set[Ladder] = set()
+
+    def reach(self, ladder: Ladder, since: datetime | None) -> None:
+        self.ladders.add(ladder)
+        self.journal.mark_stale(ladder, since)
 
     def add(self, name: Name) -> Name:
         _check_free(name, name.player)
@@ -108,9 +113,8 @@ class Reshuffle:
             check_apart(games, owner, player)
         starts = dict(games.values_list("ladder").annotate(Min("played_at")))
         for ladder in Ladder.objects.filter(pk__in=starts):
-            self.ladders.add(ladder)
             if player != owner or "name_id" in ladder.system.seat_columns:
-                self.journal.mark_stale(ladder, starts[ladder.pk])
+                self.reach(ladder, starts[ladder.pk])
         moved = sorted(seats.values_list("game", flat=True))
         games.update(version=F("version") + 1)
         seats.update(player=player, name=name)

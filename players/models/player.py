@@ -58,6 +58,11 @@ class Player(models.Model):
         return reverse("player", args=[self.slug])
 
     @property
+    def survivor(self) -> "Player":
+        """The player that any merges have made of this one."""
+        return self.merged_into.survivor if self.merged_into else self
+
+    @property
     def main_name(self) -> "Name":
         return self.names.get(kind=Name.Kind.MAIN)
 
