@@ -16,20 +16,23 @@ def slug_is_taken(slug: str) -> bool:
 
 
 @transaction.atomic
-def create_player(name: str, *, qualifier: str = "", is_ai: bool = False) -> Player:
+def create_player(
+    name: str, *, qualifier: str = "", is_ai: bool = False, despite: Name | None = None
+) -> Player:
+    """`despite` is a name of another player's that they are about to give up."""
     player = Player(is_ai=is_ai)
-    relabel(player, name, qualifier)
+    relabel(player, name, qualifier, despite)
     Name.spelled(player.name, player, Name.Kind.MAIN).save()
     return player
 
 
-def relabel(player: Player, name: str, qualifier: str) -> None:
+def relabel(player: Player, name: str, qualifier: str, despite: Name | None = None) -> None:
     """Saves the player under this name, at the address that goes with it."""
     player.name = tidy_name(name)
     player.qualifier = tidy_name(qualifier, "qualifier") if qualifier.strip() else ""
     label = str(player)
     if name_key(label) != player.key:
-        bearers = {found.player_id for found in match_names([label])[label]}
+        bearers = {found.player_id for found in match_names([label])[label] if found != despite}
         is_taken = Player.objects.current().filter(key=name_key(label)).exists()
         if is_taken or (bearers and player.pk not in bearers):
             raise Refusal(

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
-from players.models import FormerSlug, Name, Player
+from players.models import Name, Player
 from players.refusals import Refusal
 from players.spelling import name_key, search_key
 
@@ -53,15 +54,22 @@ def match_names(texts: Iterable[str]) -> dict[str, list[Name]]:
     split = {key: found for key in keys.values() if (found := QUALIFIED.fullmatch(key))}
     names = _names_by_key({*keys.values(), *(found["name"] for found in split.values())})
 
+    once_at = cache(_player_once_at)
+
     def fitting(key: str) -> list[Name]:
         if names[key] or key not in split:
             return names[key]
         namesakes, wanted = names[split[key]["name"]], split[key]["qualifier"].strip()
-        return [name for name in namesakes if name.player.key == key] or [
-            name
-            for name in namesakes
-            if wanted in (name_key(name.player.qualifier), name.player.slug)
-        ]
+        return (
+            [name for name in namesakes if name.player.key == key]
+            or [
+                name
+                for name in namesakes
+                if wanted in (name_key(name.player.qualifier), name.player.slug)
+            ]
+            # Sheets go on holding the slug that a player had before a rename or a merge.
+            or [name for name in namesakes if name.player == once_at(wanted)]
+        )
 
     return {text: fitting(key) for text, key in keys.items()}
 
@@ -103,13 +111,16 @@ def near_matches(text: str, limit: int = 5) -> list[Name]:
 
 def player_at(slug: str) -> Player:
     """The player that an address leads to now. Callers redirect if the slug differs."""
-    player = next(iter(Player.objects.filter(slug=slug)), None)
+    player = _player_once_at(slug)
     if player is None:
-        former = FormerSlug.objects.select_related("player").filter(slug=slug).first()
-        if former is None:
-            raise Http404(_("No player has this address."))
-        player = former.player
-    return player.survivor
+        raise Http404(_("No player has this address."))
+    return player
+
+
+def _player_once_at(slug: str) -> Player | None:
+    player = next(iter(Player.objects.filter(slug=slug)), None)
+    player = player or Player.objects.filter(former_slugs__slug=slug).first()
+    return player.survivor if player else None
 
 
 def unambiguous(names: list[Name]) -> list[str]:

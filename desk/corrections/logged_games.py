@@ -76,6 +76,8 @@ def differences(ladder: Ladder, before: GameDraft, after: GameDraft) -> Iterator
     headlines = [ladder.system.headline(game) for game in (before, after)]
     if headlines[0] != headlines[1]:
         yield Difference(_("Result"), *headlines)
+    else:
+        yield from _changed(ladder, before, after, {"outcome": _("Result")})
     if old.keys() != new.keys():
         line_ups = (", ".join(seat.label for seat in game.seats) for game in (before, after))
         yield Difference(_("Players"), *line_ups)
@@ -112,6 +114,8 @@ def _in_words(ladder: Ladder, field: str, value: Any) -> str:
             return str(Game.Unrated(value).label) if value else _("yes")
         case "first":
             return _("side %d") % value if value else _("unknown")
+        case "outcome" if value:
+            return _(ladder.system.outcomes[value])
         case "role" | "fate" if value:
             return _((ladder.system.roles | ladder.system.fates)[value])
         case "event_id" if value:

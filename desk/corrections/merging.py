@@ -9,6 +9,7 @@ from ladder.writes.ladders import logged_start
 from ladder.writes.log import changing
 from ladder.writes.players import keep_qualified_name, log_reshuffle, other_than, remember_label
 from ladder.writes.reshuffle import Reshuffle, active_player
+from matchmaking import merging as matchmaking
 from players.models import Name, Player
 from players.refusals import Conflict, Refusal
 from tournaments import merging as tournaments
@@ -31,6 +32,7 @@ def merge_players(source: Player, target: Player, *, by: Actor, reason: str = ""
 
         starts = _merge_starts(shuffle, source, target)
         entries = tournaments.move_player(source, target)
+        matches = matchmaking.move_player(source, target)
         has_account = source.account_id is not None
         if has_account:
             _move_account(source, target)
@@ -43,6 +45,7 @@ def merge_players(source: Player, target: Player, *, by: Actor, reason: str = ""
             target,
             starts=starts,
             tournaments=entries,
+            matches=matches,
             account=target.account_id if has_account else None,
         )
 
@@ -61,6 +64,7 @@ def unmerge(merge: Change, *, by: Actor, reason: str = "") -> Change:
 
         _unmerge_starts(shuffle, source, target, details["starts"])
         tournaments.move_back(details["tournaments"])
+        matchmaking.move_back(details["matches"], source, target)
         if details["account"] and details["account"] == target.account_id:
             _move_account(target, source)
         return log_reshuffle(shuffle, "player.unmerged", source, target)

@@ -1,4 +1,4 @@
-from ladder.models.change import Actor, ApiKey, Change
+from ladder.models.change import Actor, ApiKey, Change, ChangedLadder
 from ladder.models.derived import HistoryChunk, StaleMark, Standing
 from ladder.models.game import Batch, Game, Seat
 from ladder.models.job import Job
@@ -10,6 +10,7 @@ __all__ = [
     "ApiKey",
     "Batch",
     "Change",
+    "ChangedLadder",
     "Event",
     "Game",
     "HistoryChunk",

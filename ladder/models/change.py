@@ -41,7 +41,7 @@ class Change(models.Model):
     )
     api_key = models.ForeignKey(ApiKey, models.PROTECT, null=True, blank=True, related_name="+")
     reason = models.CharField(_("reason"), max_length=LONGEST_REASON, blank=True)
-    ladders = models.ManyToManyField(Ladder, related_name="changes")
+    ladders = models.ManyToManyField(Ladder, through="ChangedLadder", related_name="changes")
     players = models.ManyToManyField(Player, related_name="changes")  # Not those of its game.
     game = models.ForeignKey(Game, models.SET_NULL, null=True, blank=True, related_name="changes")
     # Ids and values, never players' names: renaming and erasing then happen in one place.
@@ -61,3 +61,16 @@ class Change(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.stale_marks.exists()
+
+
+class ChangedLadder(models.Model):
+    """Spelled out for its index, which reads one ladder's log in order from any depth."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="+")
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ladder", "change"], name="log_by_ladder")]
+
+    def __str__(self) -> str:
+        return f"{self.change} on {self.ladder}"

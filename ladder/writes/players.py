@@ -13,7 +13,7 @@ from ladder.access import ladders_of
 from ladder.models import Actor, Change, Game
 from ladder.writes.log import changing
 from ladder.writes.reshuffle import Reshuffle, active_player
-from players.enrolment import relabel
+from players.enrolment import create_player, relabel
 from players.models import Name, PastName, Player
 from players.refusals import Conflict, Refusal
 from players.spelling import LONGEST_NAME, name_key, tidy_name
@@ -73,11 +73,12 @@ def remove_name(name: Name, *, by: Actor, reason: str = "") -> Change:
         return log_reshuffle(shuffle, "name.removed", name.player)
 
 
-def move_name(name: Name, to: Player, *, by: Actor, reason: str = "") -> Change:
-    """Gives an alias or a character to another player, with the games played under it."""
+def move_name(name: Name, to: Player | None, *, by: Actor, reason: str = "") -> Change:
+    """Gives an alias or a character, with its games, to another player or a new one so called."""
     with changing(by, reason) as journal:
         name, shuffle = _further_name(name), Reshuffle(journal)
-        owner, to = name.player, other_than(name.player, to)
+        owner = name.player
+        to = other_than(owner, to or create_player(name.text, despite=name))
         if twin := to.names.filter(key=name.key).first():
             shuffle.remove(name, twin)
         else:
@@ -150,7 +151,7 @@ def _further_name(name: Name) -> Name:
     """The alias or character as it is now, provided that it is still the same player's."""
     latest = active_player(name.player_id).names.filter(pk=name.pk).first()
     if latest is None:
-        raise Conflict(_("The name “%s” has been moved or removed meanwhile.") % name, "name")
+        raise Conflict(_("That name has been moved or removed meanwhile."), "name")
     if latest.kind == Name.Kind.MAIN:
         raise Refusal(_("“%s” is the player’s main name. Rename the player first.") % name, "name")
     return latest

@@ -6,28 +6,13 @@ from ladder.previews import propose
 from ladder.replay import scheduling
 from ladder.writes.corrections import void_game
 from players.refusals import Refusal
-from tests.builders import assert_fresh, day, make_account, make_ladder, play, ratings, work
+from tests.builders import assert_fresh, make_account, make_ladder, ratings, work
 
 pytestmark = pytest.mark.django_db
 
 
 def void_first_game(*, by, reason, ladder):
     return void_game(Ladder.objects.get(pk=ladder).games.earliest("pk"), by=by, reason=reason)
-
-
-@pytest.fixture
-def ladder():
-    ladder = make_ladder()
-    for number, pair in enumerate([("Ann", "Bob"), ("Bob", "Cy"), ("Cy", "Di")]):
-        play(ladder, *pair, at=day(number))
-    return ladder
-
-
-@pytest.fixture
-def organiser(client, ladder):
-    account = make_account("olga", organises=[ladder])
-    client.force_login(account)
-    return account
 
 
 @pytest.fixture

@@ -1,0 +1,44 @@
+"""Matchmaking's part in merging and erasing players. Call all of these within `writing`."""
+
+from typing import Any
+
+from matchmaking.models import Match, Report
+from players.models import Player
+
+SIDES = ("player1", "player2")
+
+
+def move_player(source: Player, target: Player) -> dict[str, Any]:
+    """Gives `target` the invitations and reports of `source`. Returns ids for `move_back`."""
+    Match.objects.between(source, target).delete()
+    # Inheriting a pairing could leave `target` in two.
+    pairings = Match.objects.of(source).filter(origin=Match.Origin.QUEUE, state=Match.State.AGREED)
+    for match in pairings:
+        _call_off(match, source)
+    source.queue_entries.all().delete()
+    moved = {}
+    for side in SIDES:
+        matches = Match.objects.filter(**{side: source})
+        moved[side] = list(matches.values_list("pk", flat=True))
+        matches.update(**{side: target})
+    return moved
+
+
+def move_back(moved: dict[str, Any], source: Player, target: Player) -> None:
+    for side, ids in moved.items():
+        for match in Match.objects.filter(**{side: target}).in_bulk(ids).values():
+            setattr(match, side, source)
+            match.save(update_fields=[side])
+
+
+def forget_player(player: Player) -> None:
+    """Nothing waits for the player any more, and nothing said in their disputes is kept."""
+    for match in Match.objects.of(player).open():
+        _call_off(match, player)
+    player.queue_entries.all().delete()
+    Report.objects.filter(match__in=Match.objects.of(player)).update(objection="")
+
+
+def _call_off(match: Match, player: Player) -> None:
+    match.called_off_by = match.side_of(player)
+    match.move_to(Match.State.CALLED_OFF)

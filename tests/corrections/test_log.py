@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from desk.corrections.log import PAGE_SIZE
+from ladder.models import Change, StartingRating
+from ladder.replay import scheduling
+from ladder.writes.corrections import correct_game, void_game
+from ladder.writes.games import record_games
+from ladder.writes.ladders import change_settings, set_starting_ratings
+from ladder.writes.log import changing
+from ladder.writes.players import rename_player
+from players.enrolment import create_player
+from tests.builders import day, duel, make_account, make_ladder, play, player, work
+
+pytestmark = pytest.mark.usefixtures("organiser")
+
+
+def titles(client, **filters):
+    return [entry.title for entry in client.get("/changes/", filters).context["entries"]]
+
+
+def test_a_correction_says_who_what_why_and_who_moved(client, ladder, organiser):
+    game = ladder.games.earliest("pk")
+    draft = replace(game.as_draft(), outcome="side2", k=2)
+    change = correct_game(game, draft, by=organiser, reason="Sheet <misread>")
+    response = client.get(change.get_absolute_url())
+    assert response.context["differences"] == [
+        ("Result", "Ann beat Bob", "Bob beat Ann"),
+        ("K", "—", "2"),
+    ]
+    assert {str(move.player) for move in response.context["moves"][0].largest} >= {"Bob", "Di"}
+    assert "olga" in response.text
+    assert "Sheet &lt;misread&gt;" in response.text
+
+
+def test_a_pending_change_refreshes_itself_until_it_knows_who_moved(client, ladder, monkeypatch):
+    monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 2)
+    address = void_game(ladder.games.earliest("pk"), by=None).get_absolute_url()
+    assert client.get(address).has_header("Refresh")
+    work()
+    response = client.get(address)
+    assert not response.has_header("Refresh")
+    assert "4 ratings moved" in response.text
+
+
+def test_settings_and_starting_ratings_read_as_their_forms_do(client, ladder):
+    tiers = change_settings(ladder, {"tiers": "Low:0,High:1600", "decimals": 1}, by=None)
+    assert set(client.get(tiers.get_absolute_url()).context["differences"]) == {
+        ("Decimals shown", "0", "1"),
+        ("Tiers", "—", "Low 0, High 1600"),
+    }
+    start = StartingRating(player=player("Ann"), rating=1800, deviation=60, games=12)
+    starts = set_starting_ratings(ladder, [start], by=None)
+    assert client.get(starts.get_absolute_url()).context["differences"] == [
+        ("Ann", "none", "1800.0 ±60, 12 earlier games")
+    ]
+
+
+def test_an_action_that_the_log_does_not_know_is_still_shown(client, ladder):
+    with changing(None) as journal:
+        change = journal.log("board.repainted", [ladder], before={"hue": 1}, after={"hue": 2})
+    assert titles(client)[0] == "Board repainted"
+    assert client.get(change.get_absolute_url()).context["differences"] == [("Hue", "1", "2")]
+    assert "cannot be undone" in client.post(change.get_absolute_url()).text
+
+
+def test_the_log_filters_by_ladder_game_and_player(client, ladder, organiser):
+    other = make_ladder(slug="other")
+    organiser.ladders.add(other)
+    elsewhere, first = play(other, "Ann", "Ed"), ladder.games.earliest("pk")
+    rename_player(player("Ann"), "Anna", by=None)
+    renamed, entered = "Renamed Ann to Anna", f"Entered game {elsewhere.pk}"
+    assert titles(client, ladder="other") == [renamed, entered, "Created the ladder"]
+    assert titles(client, game=elsewhere.pk) == [entered]
+    assert titles(client, player="anna") == [renamed, entered, f"Entered game {first.pk}"]
+    assert titles(client, player="Ann", ladder="other") == [renamed, entered]
+
+
+@pytest.mark.parametrize("field", ["ladder", "game", "player", "before"])
+@pytest.mark.parametrize("value", ["\0", "9" * 30, "-1"])
+def test_a_filter_that_makes_no_sense_is_an_error_on_the_form(client, field, value):
+    assert list(client.get("/changes/", {field: value}).context["form"].errors) == [field]
+
+
+@pytest.mark.parametrize("filters", [{}, {"ladder": "duel"}, {"player": "Ann"}])
+def test_pages_leave_nothing_out_and_take_as_many_queries_at_any_depth(client, ladder, filters):
+    record_games(ladder, [duel("Ann", "Bob", at=day(9))] * (2 * PAGE_SIZE + 5), by=None)
+    seen, queries, page = [], [], {}
+    while page is not None:
+        with CaptureQueriesContext(connection) as captured:
+            context = client.get("/changes/", filters | page).context
+        queries.append(len(captured))
+        seen += [entry.change.pk for entry in context["entries"]]
+        page = context["older"] and {"before": context["older"]}
+    expected = Change.objects.order_by("-pk")
+    expected = (
+        expected.filter(game__seats__player=player("Ann")) if "player" in filters else expected
+    )
+    assert seen == [change.pk for change in expected]
+    assert len(queries) == 3
+    assert len(set(queries)) == 1
+    assert queries[0] < 20
+
+
+def test_organisers_see_only_their_own_ladders_and_the_players_they_may_change(client):
+    other = make_ladder(slug="other")
+    foreign = play(other, "Ed", "Flo").changes.get()
+    newcomer = rename_player(create_player("Gus"), "Gustav", by=None)
+    assert titles(client)[0] == "Renamed Gus to Gustav"
+    assert titles(client, game=foreign.game_id) == titles(client, player="Ed") == []
+    assert client.get(foreign.get_absolute_url()).status_code == 404
+    play(other, "Gustav", "Flo")
+    assert client.get(newcomer.get_absolute_url()).status_code == 404
+
+
+def test_the_log_is_for_organisers(client):
+    client.force_login(make_account("pat", plays_as="Ann"))
+    assert client.get("/changes/").status_code == 403
+    assert client.get(Change.objects.latest("pk").get_absolute_url()).status_code == 403
+    client.logout()
+    assert client.get("/changes/").url.startswith("/accounts/login/")
