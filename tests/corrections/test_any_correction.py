@@ -1,0 +1,277 @@
+"""The promise: after any corrections, a ladder equals a fresh one given the corrected results."""
+
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.db import transaction
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
+
+from desk.corrections.merging import merge_players
+from desk.corrections.undoing import undo
+from desk.corrections.voiding import void_games_of
+from ladder.models import Change, Ladder, Seat, StaleMark, StartingRating
+from ladder.replay import engine, scheduling, storage
+from ladder.systems.drafts import GameDraft
+from ladder.writes.corrections import correct_game, restore_game, swap_games, void_game
+from ladder.writes.games import record_game, record_games, seat_for
+from ladder.writes.ladders import change_k, change_settings, set_starting_ratings
+from ladder.writes.players import move_name, remove_name, rename_player, set_ai, split_games
+from players.enrolment import add_name, create_player
+from players.models import Name, Player
+from players.refusals import Refusal
+from tests.builders import assert_fresh, day, make_ladder, work
+from tests.corrections.record import numbers, numbers_if_entered_afresh, record, rounded
+from tournaments.editions import add_tournament
+
+# Equal times, and gaps on both sides of the 30 days of movement and the 365 of idleness.
+DAYS = [0, 0, 0, 1, 2, 2, 20, 31, 32, 62, 300, 366, 397, 397, 398, 800]
+SETTINGS = {
+    "word": {"tau": [0.3, 1], "start_rating": [1200], "periods_per_day": [0, 1]},
+    "backgammon": {"first_win_rate": [0.5, 0.6], "min_deviation": [200]},
+    "teams": {"factor": [8, 40], "start_rating": [1000]},
+    "mafia": {"town_win_rate": [0.3], "omon_weight": [1], "victim_weight": [0.2]},
+    "galaxy": {"relative": [False, True], "start_rating": [1, 2]},
+}
+DISPLAY_SETTINGS = {"established_games": [0, 2], "idle_days": [0, 30, 365]}
+
+# Hypothesis chooses the steps, and a seed for each. Drawing every detail takes it far longer.
+seeded = rule(random=st.randoms(use_true_random=True))
+
+
+def two_player_seats(random, names, system):
+    seats = [seat_for(name, side=side) for side, name in enumerate(names[:2], 1)]
+    outcome = random.choice(list(system.outcomes))
+    gammon = "gammon" in system.fields and outcome != "draw" and random.random() < 0.3
+    return seats, {"outcome": outcome, "first": random.randrange(3), "gammon": gammon}
+
+
+def team_seats(random, names, system):
+    seats = [seat_for(name, side=1 + index % 2) for index, name in enumerate(names)]
+    return seats, {"outcome": random.choice(list(system.outcomes))}
+
+
+def mafia_seats(random, names, system):
+    roles = ["commissar", "mafioso", random.choice(["maniac", "boss"]), "citizen"]
+    seats = [seat_for(name, role=role) for name, role in zip(names, roles, strict=False)]
+    seats[0].killed_by_maniac = seats[-1].role == "maniac"
+    return seats, {"outcome": random.choice(["town", "mafia", "omon1"])}
+
+
+def conquest_seats(random, names, system):
+    others = [random.choice(["survivor", "eliminated"]), *random.choices(list(system.fates), k=2)]
+    fates = ["winner", *others] if random.random() < 0.9 else [""] * 4
+    seats = [
+        seat_for(name, fate=fate, population=random.randint(1, 9) if fate else None)
+        for name, fate in zip(names, fates, strict=False)
+    ]
+    return seats, {}
+
+
+SEATS = {"teams": team_seats, "mafia": mafia_seats, "galaxy": conquest_seats}
+
+
+class Club(RuleBasedStateMachine):
+    def __init__(self, preset, done):
+        super().__init__()
+        self.done, self.history, self.reading = done, [], None
+        self.rollback = ExitStack()
+        self.rollback.enter_context(transaction.atomic())
+        self.rollback.callback(transaction.set_rollback, True)
+        self.ladder = make_ladder(preset, established_games=2)
+        self.event = add_tournament(self.ladder, "Cup", day(0).date(), day(900).date(), k=2)
+        for number in range(10):
+            player = create_player(f"Player {number}", is_ai=number == 9)
+            if number < 4:
+                add_name(player, f"Race {number % 3}", Name.Kind.CHARACTER)
+
+    def draft(self, random):
+        players = list(Player.objects.current().order_by("pk").prefetch_related("names"))
+        # The first few play most, so that they have histories and the rest can be merged.
+        first = players[0].pk
+        players.sort(key=lambda player: random.expovariate(1 / (player.pk - first + 1)))
+        names = [
+            random.choice(sorted(player.names.all(), key=lambda name: name.pk))
+            for player in players[: random.randint(2, 4)]
+        ]
+        system, at = self.ladder.system, day(random.choice(DAYS))
+        seats, details = SEATS.get(self.ladder.preset, two_player_seats)(random, names, system)
+        if system.looks_back:
+            details["started_at"] = at - timedelta(days=random.choice([0, 1, 30, 31, 400]))
+            random.choice(seats).joined_at = min(at, day(random.choice(DAYS)))
+        return GameDraft(
+            at,
+            seats,
+            k=random.choice([None] * 6 + [0, 0.5]),
+            unrated=random.choice([""] * 10 + ["marked", "forfeit"]),
+            event_id=random.choice([None, self.event.pk]),
+            **details,
+        )
+
+    def game(self, random):
+        return random.choice(list(self.ladder.games.with_seats().order_by("pk")))
+
+    def players(self, random, count=1):
+        return random.sample(list(Player.objects.current().order_by("pk")), count)
+
+    def attempt(self, write, *args, **kwargs):
+        """A write either happens, or refuses and leaves the record as it was."""
+        before = record()
+        try:
+            write(*args, by=None, **kwargs)
+        except Refusal:
+            assert record() == before
+            return False
+        change = Change.objects.latest("pk")
+        self.history.append((change, before, record()))
+        self.done[change.action] += 1
+        return True
+
+    @initialize(random=st.randoms(use_true_random=True))
+    def begin(self, random):
+        record_games(self.ladder, [self.draft(random) for _ in range(12)], by=None)
+        work()
+
+    @seeded
+    def enter(self, random):
+        self.attempt(record_game, self.ladder, self.draft(random))
+
+    @seeded
+    def edit(self, random):
+        self.attempt(correct_game, self.game(random), self.draft(random))
+
+    @seeded
+    def redate(self, random):
+        game = self.game(random)
+        moved = replace(game.as_draft(), played_at=day(random.choice(DAYS)))
+        self.attempt(correct_game, game, moved)
+
+    @seeded
+    def void_or_restore(self, random):
+        game = self.game(random)
+        self.attempt(restore_game if game.is_void else void_game, game)
+
+    @seeded
+    def void_all(self, random):
+        self.attempt(void_games_of, *self.players(random))
+
+    @seeded
+    def reorder(self, random):
+        game = self.game(random)
+        peers = self.ladder.games.filter(played_at=game.played_at).order_by("pk")
+        self.attempt(swap_games, game, random.choice(list(peers)))
+
+    @seeded
+    def merge(self, random):
+        if Player.objects.current().count() > 5:
+            any(self.attempt(merge_players, *self.players(random, 2)) for _ in range(3))
+
+    @seeded
+    def split(self, random):
+        player, other = self.players(random, 2)
+        games = list(player.seats.order_by("game").values_list("game", flat=True))
+        self.attempt(split_games, player, random.sample(games, min(2, len(games))), other)
+
+    @seeded
+    def move_or_remove_a_name(self, random):
+        names = Name.objects.filter(player__merged_into=None).exclude(kind=Name.Kind.MAIN)
+        for name in random.sample(list(names.order_by("pk")), min(1, len(names))):
+            if random.random() < 0.7:
+                self.attempt(move_name, name, *self.players(random))
+            else:
+                self.attempt(remove_name, name)
+
+    @seeded
+    def rename(self, random):
+        name, qualifier = random.choice(["Ann", "ANN", "Race 1"]), random.choice(["", "Oslo"])
+        self.attempt(rename_player, *self.players(random), name, qualifier=qualifier)
+
+    @seeded
+    def mark_as_ai_or_not(self, random):
+        (player,) = self.players(random)
+        self.attempt(set_ai, player, not player.is_ai)
+
+    @seeded
+    def change_the_k(self, random):
+        self.attempt(change_k, self.event, random.choice([0, 0.5, 1, 3]))
+
+    @seeded
+    def change_a_setting(self, random):
+        choices = SETTINGS[self.ladder.preset] | DISPLAY_SETTINGS
+        name = random.choice(list(choices))
+        self.attempt(change_settings, self.ladder, {name: random.choice(choices[name])})
+
+    @seeded
+    def set_a_starting_rating(self, random):
+        player, other = self.players(random, 2)
+        rating = self.ladder.system.start.rating * random.choice([0.8, 1, 1.25])
+        start = StartingRating(player=player, rating=rating, games=random.choice([0, 3]))
+        self.attempt(set_starting_ratings, self.ladder, [start], remove=[other])
+
+    @seeded
+    def undo_anything(self, random):
+        if self.history:
+            self.attempt(undo, random.choice(self.history)[0])
+
+    @seeded
+    def undo_the_latest_few(self, random):
+        """Taken in reverse order, none is refused, and each puts back exactly what there was."""
+        for change, before, after in self.history[-random.randint(1, 3) :][::-1]:
+            if record() == after and not Change.objects.filter(undoes=change).exists():
+                assert self.attempt(undo, change), f"Undoing {change} was refused"
+                assert record() == before
+                self.done["undo"] += 1
+
+    @rule()
+    def worker_takes_a_step(self):
+        """It reads in one step and publishes in another, so that changes can come in between."""
+        if self.reading:
+            engine.publish(engine.compute(self.reading))
+        is_due = StaleMark.objects.exists() and not self.reading
+        self.reading = engine.read(self.ladder.pk) if is_due else None
+
+    @seeded
+    def equals_a_fresh_ladder(self, random):
+        self.compare(day(random.choice(DAYS)))
+
+    @invariant()
+    def is_current_unless_marked_stale(self):
+        if not StaleMark.objects.exists():
+            assert_fresh()
+        for seat in Seat.objects.values("player", "name__player", "player__merged_into"):
+            assert (seat["player"], seat["player__merged_into"]) == (seat["name__player"], None)
+
+    def compare(self, as_of):
+        work()
+        assert_fresh()
+        ladder = Ladder.objects.get(pk=self.ladder.pk)
+        assert rounded(numbers(ladder, as_of)) == rounded(numbers_if_entered_afresh(ladder, as_of))
+
+    def teardown(self):
+        with self.rollback:
+            self.compare(day(31))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("preset", SETTINGS)
+@time_machine.travel(day(1000), tick=False)
+def test_after_any_corrections_a_ladder_equals_a_fresh_one(preset, monkeypatch):
+    monkeypatch.setattr(storage, "CHUNK_ENTRIES", 3)
+    monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 20)
+    done = Counter()
+    run_state_machine_as_test(
+        lambda: Club(preset, done),
+        settings=settings(max_examples=6, stateful_step_count=30, phases=[Phase.generate]),
+    )
+    assert len(done) >= 10, f"Too few kinds of change took effect: {done}"
