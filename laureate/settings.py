@@ -34,6 +34,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 
 INSTALLED_APPS = [
     "laureate",
+    "laureate.api",
     "desk",
     "tournaments",
     "matchmaking",
@@ -50,6 +51,8 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -142,6 +145,25 @@ CACHES = {
 
 AUTH_USER_MODEL = "players.Account"
 LOGIN_URL = "account_login"
+
+# API
+
+API_PUBLIC_RATE = env.int("LAUREATE_API_PUBLIC_RATE", 6000)  # Requests a minute, or 0 for any.
+API_KEY_RATE = env.int("LAUREATE_API_KEY_RATE", 30_000)
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "laureate.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "laureate.api.errors.error_response",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Laureate",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay beside their fields, where readers look for them.
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+}
 
 # Celery
 

@@ -19,6 +19,14 @@ from players.refusals import Conflict, Refusal
 from players.spelling import LONGEST_NAME, name_key, tidy_name
 
 
+def add_player(name: str, *, qualifier: str = "", is_ai: bool = False, by: Actor) -> Player:
+    """Makes a player ahead of their first game."""
+    with changing(by) as journal:
+        player = create_player(name, qualifier=qualifier, is_ai=is_ai)
+        journal.log_about("player.created", [player], [], player=player.pk)
+    return player
+
+
 def rename_player(
     player: Player, name: str, *, qualifier: str | None = None, by: Actor, reason: str = ""
 ) -> Change:

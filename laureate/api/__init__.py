@@ -1,0 +1,1 @@
+"""The API at /api/v1/. docs/api.md is its guide."""

@@ -1,9 +1,60 @@
-from django.urls import path
-from django.views.generic import RedirectView
+from django.urls import include, path, re_path
 
-home = RedirectView.as_view(url="/")
+from laureate.api import key_page, root
+from laureate.api.resources import (
+    changes,
+    game_lists,
+    games,
+    histories,
+    ladders,
+    leaderboards,
+    players,
+    queue,
+    receipts,
+    rivalries,
+    tournaments,
+)
+
+version_1 = [
+    path("", root.Index.as_view()),
+    path("docs/", root.docs, name="api_docs"),
+    path("schema/", root.Schema.as_view(), name="api_schema"),
+    path("ladders/", ladders.Ladders.as_view(), name="api_ladders"),
+    path("ladders/<slug:slug>/", ladders.OneLadder.as_view()),
+    path("ladders/<slug:slug>/rules/", ladders.Rules.as_view()),
+    path("ladders/<slug:slug>/leaderboard/", leaderboards.Leaderboards.as_view()),
+    path("ladders/<slug:slug>/odds/", receipts.Odds.as_view()),
+    path("ladders/<slug:slug>/queue/", queue.Queue.as_view()),
+    path("ladders/<slug:slug>/queue/<slug:player>/", queue.QueuePlace.as_view()),
+    path("pairings/<int:id>/result/", queue.PairingResults.as_view()),
+    path("games/", games.Games.as_view()),
+    path("games/batch/", games.Batches.as_view()),
+    path("games/<int:id>/", games.OneGame.as_view()),
+    path("games/<int:id>/receipt/", receipts.Receipts.as_view()),
+    path("games/<int:id>/restore/", games.Restorations.as_view()),
+    path("games/<int:id>/handover/", games.Handovers.as_view()),
+    path("players/", players.Players.as_view()),
+    path("players/<slug:slug>/", players.OnePlayer.as_view()),
+    path("players/<slug:slug>/names/", players.Names.as_view()),
+    path("players/<slug:slug>/names/<int:id>/", players.OneName.as_view()),
+    path("players/<slug:slug>/history/", histories.History.as_view()),
+    path("players/<slug:slug>/records/", histories.Records.as_view()),
+    path("players/<slug:slug>/rivals/", rivalries.Rivals.as_view()),
+    path("rivalries/<slug:slug>/<slug:other>/", rivalries.OneRivalry.as_view()),
+    path("rivalries/<slug:slug>/<slug:other>/games/", game_lists.Meetings.as_view()),
+    path("tournaments/", tournaments.Tournaments.as_view()),
+    path("tournaments/<slug:slug>/", tournaments.OneTournament.as_view()),
+    path("tournaments/<slug:slug>/table/", tournaments.Tables.as_view()),
+    path("tournaments/<slug:slug>/boards/", tournaments.Boards.as_view()),
+    path("tournaments/<slug:slug>/entries/", tournaments.Entries.as_view()),
+    path("tournaments/<slug:slug>/entries/<slug:player>/", tournaments.OneEntry.as_view()),
+    path("changes/", changes.Changes.as_view()),
+    path("imports/<int:id>/games/", game_lists.ImportedGames.as_view()),
+    re_path("", root.Nowhere.as_view()),
+]
 
 urlpatterns = [
-    path("api/v1/docs/", home, name="api_docs"),
-    path("desk/keys/", home, name="api_keys"),
+    path("api/v1/", include(version_1)),
+    path("desk/keys/", key_page.keys, name="api_keys"),
+    path("desk/keys/<int:pk>/revoke/", key_page.revoke, name="revoke_api_key"),
 ]

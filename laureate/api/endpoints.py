@@ -1,0 +1,138 @@
+"""What every endpoint shares. `reads` and `writes` declare it once, for the code and the schema."""
+
+import hashlib
+import re
+import time
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.utils.cache import get_conditional_response
+from drf_spectacular.utils import extend_schema
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from ladder.models import ApiKey
+from ladder.transactions import snapshot, writing
+from laureate.api import retries
+from laureate.api.callers import BearerKey, KeyUnlessPublic
+from laureate.api.fields import Body, Input, Output, Query, Values
+from laureate.api.limits import JSONParser, RequestsPerMinute, check_size
+
+Handler = Callable[..., Any]
+
+# Browsers send no cookies under a wildcard origin, so a members-only site stays closed.
+CORS_HEADERS = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Methods": "GET",
+    "Access-Control-Allow-Headers": "If-None-Match",
+    "Access-Control-Expose-Headers": "ETag, Retry-After",
+}
+# Deviations age by the microsecond. The tag ignores that, and changes every hour instead.
+AGEING_FIGURES = re.compile(rb'"(deviation|win_chance)":[^,}]+')
+
+
+class AlwaysJSON(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+        return JSONRenderer(), JSONRenderer.media_type
+
+
+class Endpoint(APIView):
+    authentication_classes = [BearerKey]
+    permission_classes = [KeyUnlessPublic]
+    throttle_classes = [RequestsPerMinute]
+    parser_classes = [JSONParser]
+    renderer_classes = [JSONRenderer]
+    content_negotiation_class = AlwaysJSON
+
+    def options(self, request: Any, *args: Any, **kwargs: Any) -> Response:
+        return Response(status=204)
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(request, *args, **kwargs)
+        response["Cache-Control"] = "private, no-cache"
+        if request.method in ("GET", "HEAD") and response.status_code == 200:
+            assert isinstance(response, Response)
+            response["ETag"] = tag = _entity_tag(response.render().content)
+            fresh = get_conditional_response(request, tag, response=response)
+            response = fresh if fresh and fresh.status_code == 304 else response
+        if request.method in ("GET", "HEAD", "OPTIONS"):
+            for name, value in CORS_HEADERS.items():
+                response[name] = value
+        return response
+
+
+def _entity_tag(content: bytes) -> str:
+    digest = hashlib.blake2b(AGEING_FIGURES.sub(b"", content), digest_size=12).hexdigest()
+    return f'W/"{digest}-{int(time.time() // 3600)}"'
+
+
+def _validated(shape: type[Input], data: Any) -> Values:
+    serializer = shape(data=data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def _parameters(query: type[Query]) -> list[Any]:
+    return [] if query is Query else [query]
+
+
+def reads(name: str, reply: type[Output], query: type[Query] = Query) -> Callable[..., Handler]:
+    """The handler gets the request and its parameters, and returns what `reply` is to show."""
+
+    def decorate(handler: Handler) -> Handler:
+        @extend_schema(operation_id=name, parameters=_parameters(query), responses=reply)
+        @wraps(handler)
+        def read(view: Endpoint, request: Request, **path: Any) -> Response:
+            values = _validated(query, request.query_params)
+            with snapshot():
+                return Response(reply(handler(view, request, values, **path)).data)
+
+        return read
+
+    return decorate
+
+
+def writes(
+    name: str,
+    reply: type[Output] | None,
+    body: type[Body] = Body,
+    *,
+    query: type[Query] = Query,
+    status: int = 200,
+) -> Callable[..., Handler]:
+    """The handler gets the key and the values sent. All that it does is one transaction."""
+    status = status if reply else 204
+
+    def decorate(handler: Handler) -> Handler:
+        @extend_schema(
+            operation_id=name,
+            parameters=_parameters(query),
+            request=None if body is Body else body,
+            responses={status: reply},
+        )
+        @wraps(handler)
+        def write(view: Endpoint, request: Request, **path: Any) -> Response:
+            check_size(request)
+            key = request.auth
+            assert isinstance(key, ApiKey)
+            # Read first, so that a slow sender keeps no other writer waiting.
+            values = _validated(query, request.query_params) | _validated(body, request.data)
+
+            def perform() -> Any:
+                outcome = handler(view, key, values, **path)
+                return reply(outcome).data if reply else None
+
+            with writing():
+                data, is_replay = retries.once(request, key, perform)
+            return Response(
+                data, status, headers={"Idempotent-Replay": "true"} if is_replay else {}
+            )
+
+        return write
+
+    return decorate

@@ -1,0 +1,118 @@
+"""Every failure in one shape: {"errors": [{"code": …, "field": …, "message": …}]}."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from django.db import OperationalError
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import exceptions, serializers
+from rest_framework.response import Response
+from rest_framework.settings import api_settings
+
+from players.refusals import Conflict, Refusal
+
+logger = logging.getLogger(__name__)
+
+MOST_ERRORS = 50
+LONGEST_TEXT = 1000
+CODES = {
+    400: "invalid",
+    401: "unauthenticated",
+    403: "forbidden",
+    404: "not_found",
+    405: "method_not_allowed",
+    409: "conflict",
+    411: "length_required",
+    413: "too_large",
+    415: "not_json",
+    429: "too_many_requests",
+    503: "unavailable",
+}
+
+
+class Missing(Refusal):
+    """The address, or a parameter in it, names something that is not there."""
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    code = serializers.ChoiceField(list(CODES.values()))
+    field = serializers.CharField(allow_null=True, help_text="Such as `seats[1].player`.")
+    message = serializers.CharField(help_text="For people. Its wording may change.")
+
+
+class ErrorsSerializer(serializers.Serializer[Any]):
+    errors = ErrorSerializer(many=True)  # type: ignore[assignment]
+
+
+@contextmanager
+def blaming(field: str = "", seat: int | None = None) -> Iterator[None]:
+    """Puts any refusal in the block down to this field, or this seat, or both."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field = field or refusal.field
+        refusal.seat = refusal.seat if seat is None else seat
+        raise
+
+
+def path_of(refusal: Refusal, within: str = "") -> str:
+    seat = "" if refusal.seat is None else f"seats[{refusal.seat}]"
+    return ".".join(filter(None, [within, seat, refusal.field]))
+
+
+def status_of(refusal: Refusal) -> int:
+    # A refusal of one game among several is raised from the original one.
+    if isinstance(refusal, Conflict) or isinstance(refusal.__cause__, Conflict):
+        return 409
+    return 404 if isinstance(refusal, Missing) else 400
+
+
+def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Django REST framework's exception handler."""
+    match error:
+        case Refusal():
+            return _response(status_of(error), iter([(path_of(error), error.message)]))
+        case Http404():
+            return _response(404, iter([("", str(error))]))
+        case exceptions.APIException():
+            response = _response(error.status_code, _flattened(error.detail))
+            if challenge := getattr(error, "auth_header", None):
+                response["WWW-Authenticate"] = challenge
+            if wait := getattr(error, "wait", None):
+                response["Retry-After"] = wait
+            return response
+        case OperationalError():
+            logger.error("The database did not answer", exc_info=error)
+            response = _response(503, iter([("", _("The database is away. Try again shortly."))]))
+            response["Retry-After"] = 5
+            return response
+    return None
+
+
+def _flattened(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(detail, str):
+        yield path, detail
+        return
+    for key, item in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        if key == api_settings.NON_FIELD_ERRORS_KEY or isinstance(item, str):
+            yield from _flattened(item, path)
+        elif isinstance(key, int):
+            yield from _flattened(item, f"{path}[{key}]")
+        else:
+            yield from _flattened(item, f"{path}.{key}" if path else key)
+
+
+def _response(status: int, problems: Iterator[tuple[str, str]]) -> Response:
+    def echo(text: str) -> str:
+        """Errors quote the request, whose JSON may hold half a surrogate pair."""
+        return text[:LONGEST_TEXT].encode(errors="replace").decode()
+
+    errors = [
+        {"code": CODES[status], "field": echo(field) or None, "message": echo(message)}
+        for field, message in islice(problems, MOST_ERRORS)
+    ]
+    return Response({"errors": errors}, status)

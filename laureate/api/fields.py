@@ -1,0 +1,169 @@
+"""What requests and replies are made of."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.fields import empty
+from rest_framework.settings import api_settings
+
+from ladder.systems.checks import EARLIEST
+from ladder.systems.table import Result
+
+LARGEST_ID = 2**31 - 1
+LONGEST_TEXT = 200
+LATEST = datetime(9000, 1, 1, tzinfo=UTC)
+
+Values = dict[str, Any]
+Output = serializers.Serializer[Any]
+
+
+class Input(serializers.Serializer[Any]):
+    """Refuses what Django REST framework would let pass: unknown fields, and mistaken types."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            errors = {
+                name: [problem]
+                for name, value in data.items()
+                if (problem := self._problem(name, value))
+            }
+            if errors:
+                raise serializers.ValidationError(errors)
+        return super().to_internal_value(data)
+
+    def _problem(self, name: str, value: Any) -> str:
+        if name not in self.fields:
+            message = _("There is no such field. There are: %s.")
+            return message % (", ".join(self.fields) or _("none"))
+        match self.fields[name], value:
+            case serializers.CharField(), int() | float():
+                return _("This must be text, in quotes.")
+            case serializers.FloatField(), bool():
+                return _("This must be a number.")
+            case serializers.BooleanField(), int() | float() if not isinstance(value, bool):
+                return _("This must be true or false.")
+        return ""
+
+
+class Query(Input):
+    """The parameters in an address."""
+
+    def to_internal_value(self, data: QueryDict) -> Any:
+        # As a plain dictionary, a parameter that is left out is never read as false or empty.
+        values: Values = {}
+        for name, given in data.lists():
+            is_list = isinstance(self.fields.get(name), serializers.ListField)
+            if len(given) > 1 and not is_list:
+                raise serializers.ValidationError({name: [_("Give this only once.")]})
+            values[name] = given if is_list else given[0]
+        return super().to_internal_value(values)
+
+
+class Body(Input):
+    def run_validation(self, data: Any = empty) -> Any:
+        if data is None and self.parent is None:
+            message = _("The body must be a JSON object.")
+            raise serializers.ValidationError({api_settings.NON_FIELD_ERRORS_KEY: [message]})
+        return super().run_validation(data)
+
+
+def text(help_text: str | None = None, **options: Any) -> serializers.CharField:
+    options.setdefault("max_length", LONGEST_TEXT)
+    return serializers.CharField(help_text=help_text, **options)
+
+
+def whole(highest: int = LARGEST_ID, lowest: int = 0, **options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=lowest, max_value=highest, **options)
+
+
+class Moment(serializers.DateTimeField):
+    """Read in the club's zone unless it has an offset, and shown in UTC."""
+
+    time_of_bare_date = time.min
+
+    def to_internal_value(self, value: Any) -> datetime:
+        with suppress(TypeError, ValueError):
+            value = datetime.combine(date.fromisoformat(value), self.time_of_bare_date)
+        try:
+            moment = value if isinstance(value, datetime) else datetime.fromisoformat(value)
+        except (TypeError, ValueError):
+            message = _("Write a time like 2025-03-01T19:30:00Z, or a date like 2025-03-01.")
+            raise serializers.ValidationError(message) from None
+        return self.in_range(moment if moment.tzinfo else timezone.make_aware(moment))
+
+    def in_range(self, moment: datetime) -> datetime:
+        if not EARLIEST <= moment <= LATEST:
+            raise serializers.ValidationError(
+                _("Check the year: %d cannot be right.") % moment.year
+            )
+        return moment.astimezone(UTC)
+
+    def default_timezone(self) -> Any:
+        return UTC
+
+
+@extend_schema_field({"type": "string", "anyOf": [{"format": "date-time"}, {"format": "date"}]})
+class From(Moment):
+    """One end of a span of time. However far off it is, it just takes in everything."""
+
+    def in_range(self, moment: datetime) -> datetime:
+        return min(max(moment, EARLIEST), LATEST).astimezone(UTC)
+
+
+class Until(From):
+    time_of_bare_date = time.max
+
+
+@extend_schema_field(
+    {
+        "oneOf": [
+            {"type": "string", "minLength": 1, "maxLength": LONGEST_TEXT},
+            {"type": "integer", "minimum": 1, "maximum": LARGEST_ID},
+        ]
+    }
+)
+class NameOrId(serializers.Field[Any, Any, Any, Any]):
+    """JSON's own types tell the two apart, so "1984" is a name."""
+
+    default_error_messages = {"invalid": gettext_lazy("Give a name as text, or an id as a number.")}
+
+    def __init__(self, **options: Any) -> None:
+        options.setdefault(
+            "help_text", "Any of the player's names as text, or their id as a number."
+        )
+        super().__init__(**options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, str):
+            return text().run_validation(data)
+        if isinstance(data, bool) or not isinstance(data, int | float):
+            self.fail("invalid")
+        return whole(lowest=1).run_validation(data)
+
+
+class ResultField(serializers.ChoiceField):
+    WORDS = {Result.WIN: "win", Result.DRAW: "draw", Result.LOSS: "loss", Result.NONE: "none"}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(list(self.WORDS.values()), **options)
+
+    def to_representation(self, value: Any) -> str:
+        return self.WORDS[value]
+
+
+class TextOrNull(serializers.CharField):
+    """The database's empty text, which a reply shows as null."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_null=True, **options)
+
+    def to_representation(self, value: Any) -> Any:
+        return value or None

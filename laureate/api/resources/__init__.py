@@ -1,0 +1,1 @@
+"""A module for each resource: what it takes, what it shows, and its endpoints."""

@@ -1,0 +1,128 @@
+"""The change feed: the public part of the change log, oldest first.
+
+Writers take turns, so no change can be committed below an id that a reader has already seen.
+"""
+
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.utils.urls import replace_query_param
+
+from ladder.models import Change, Event, StaleMark
+from ladder.replay.scheduling import stale_ladders
+from laureate.api.endpoints import Endpoint, reads
+from laureate.api.fields import Moment, Output, Query, Values, text, whole
+from laureate.api.finding import ladder_at
+from laureate.api.paging import Page, limit_field
+from laureate.api.resources.game_replies import GameSerializer, shown_games
+from laureate.api.resources.people import PlayerSerializer
+
+# Anything else is private, unless it moved a rating for all to see.
+PUBLIC_NOUNS = ("game", "event", "tournament", "import", "name")
+PUBLIC_ACTIONS = (
+    "ladder.created",
+    "ladder.settings",
+    "ladder.starts",
+    "player.ai",
+    "player.created",
+    "player.erased",
+    "player.merged",
+    "player.renamed",
+    "player.restored",
+    "player.split",
+    "player.unmerged",
+    "player.voided",
+)
+
+
+class FeedQuery(Query):
+    after = whole(default=0, help_text="The `cursor` of the last reply that you dealt with.")
+    ladder = text("Leave out other ladders' changes.", required=False)
+    limit = limit_field()
+
+
+class ChangeSerializer(Output):
+    id = serializers.IntegerField()
+    action = serializers.CharField(help_text="Such as `game.recorded`. New ones may be added.")
+    made_at = Moment()
+    ladders = serializers.ListField(child=serializers.CharField())
+    game = GameSerializer(allow_null=True, help_text="As it is now, not as it was then.")
+    headline = serializers.CharField(allow_null=True, help_text="That game's result in a line.")
+    games = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The ids of any other games that changed."
+    )
+    players = PlayerSerializer(many=True, help_text="Those whom it was about, as they are now.")
+    tournament = serializers.CharField(allow_null=True)
+    batch = serializers.IntegerField(allow_null=True, help_text="See `imports/{id}/games/`.")
+    pending = serializers.BooleanField(help_text="One of its ladders is being recalculated.")
+
+
+class FeedSerializer(Page):
+    cursor = serializers.IntegerField(help_text="Send this as `after` next time.")
+    latest = serializers.IntegerField(help_text="The cursor that skips everything so far.")
+    results = ChangeSerializer(many=True)
+
+
+def _public_changes() -> QuerySet[Change]:
+    is_public = Q(action__in=PUBLIC_ACTIONS)
+    for noun in PUBLIC_NOUNS:
+        is_public |= Q(action__startswith=f"{noun}.")
+    moves_ratings = ~Q(moves={}) | Exists(StaleMark.objects.filter(change=OuterRef("pk")))
+    return Change.objects.filter(is_public | moves_ratings)
+
+
+def _other_games(change: Change) -> list[int]:
+    details = change.details
+    if change.action == "game.reordered":
+        return [details["other"]]
+    lists = (source.get("games") for source in (details, *details.get("steps", ())))
+    return sorted({pk for ids in lists if isinstance(ids, list) for pk in ids})
+
+
+def _shown(changes: list[Change]) -> list[Values]:
+    games = {game["id"]: game for game in shown_games([c.game_id for c in changes if c.game_id])}
+    events = Event.objects.filter(pk__in=[change.details.get("event") for change in changes])
+    slugs, stale = dict(events.values_list("pk", "slug")), set(stale_ladders())
+
+    def entry(change: Change) -> Values:
+        game = games.get(change.game_id)
+        return {
+            "id": change.pk,
+            "action": change.action,
+            "made_at": change.made_at,
+            "ladders": [ladder.slug for ladder in change.ladders.all()],
+            "game": game,
+            "headline": game["row"].headline if game else None,
+            "games": _other_games(change),
+            "players": change.players.all(),
+            "tournament": slugs.get(change.details.get("event")),
+            "batch": change.details.get("batch"),
+            "pending": not stale.isdisjoint(change.ladders.all()),
+        }
+
+    return [entry(change) for change in changes]
+
+
+class Changes(Endpoint):
+    @reads("list_changes", FeedSerializer, FeedQuery)
+    def get(self, request: Request, query: Values) -> Values:
+        """Follow every public change, oldest first.
+
+        Keep the reply's `cursor`, and send it as `after` the next time. Nothing is ever missed.
+        """
+        changes, limit = _public_changes().filter(pk__gt=query["after"]), query["limit"]
+        if "ladder" in query:
+            links = Change.ladders.through.objects.filter(change=OuterRef("pk"))
+            own = links.filter(ladder=ladder_at(query["ladder"], "ladder"))
+            changes = changes.filter(Exists(own) | ~Exists(links))
+        found = list(changes.order_by("pk").prefetch_related("ladders", "players")[: limit + 1])
+        latest = Change.objects.aggregate(last=Max("pk", default=0))["last"]
+        has_more = len(found) > limit
+        cursor = found[limit - 1].pk if has_more else latest
+        address = replace_query_param(request.build_absolute_uri(), "after", cursor)
+        return {
+            "next": address if has_more else None,
+            "cursor": cursor,
+            "latest": latest,
+            "results": _shown(found[:limit]),
+        }

@@ -1,0 +1,104 @@
+"""How a game is shown: in the words it was sent in, with what it did to ratings."""
+
+from collections.abc import Sequence
+
+from django.db.models import prefetch_related_objects
+from rest_framework import serializers
+
+from ladder.models import Game, Seat
+from ladder.rating_changes import RatingChange, rating_changes
+from laureate.api.fields import Moment, Output, ResultField, TextOrNull, Values
+from laureate.api.mentions import MentionField
+from laureate.api.paging import Page
+from laureate.api.resources.people import PlayerSerializer
+from players.models import Name
+
+
+class HandoverSerializer(Output):
+    player = PlayerSerializer(help_text="The other person who ran this race.")
+    turn = serializers.IntegerField()
+
+
+class SeatSerializer(Output):
+    player = PlayerSerializer()
+    character = MentionField(source="played_as", allow_null=True)
+    side = serializers.IntegerField(allow_null=True, help_text="In Mafia, 1 is the town.")
+    score = serializers.FloatField(allow_null=True)
+    brilliancy = serializers.FloatField(allow_null=True)
+    role = TextOrNull()
+    killed_by_maniac = serializers.BooleanField()
+    fate = TextOrNull()
+    population = serializers.IntegerField(allow_null=True)
+    joined_at = Moment(allow_null=True)
+    handover = HandoverSerializer(allow_null=True)
+    result = ResultField(source="change.result", allow_null=True)
+    rating_before = serializers.FloatField(source="change.before", allow_null=True)
+    rating_after = serializers.FloatField(source="change.after", allow_null=True)
+
+
+class GameSerializer(Output):
+    id = serializers.IntegerField()
+    ladder = serializers.CharField()
+    external_id = TextOrNull()
+    played_at = Moment()
+    started_at = Moment(allow_null=True)
+    sequence = serializers.IntegerField(help_text="Orders games that share their `played_at`.")
+    outcome = TextOrNull(help_text="Null while a 4X game is in progress.")
+    first = serializers.IntegerField(allow_null=True)
+    gammon = serializers.BooleanField()
+    tournament = serializers.CharField(allow_null=True)
+    round = serializers.IntegerField(allow_null=True)
+    k = serializers.FloatField(allow_null=True, help_text="The game's own K.")
+    effective_k = serializers.FloatField(help_text="Its own K, or its tournament's, or 1.")
+    rated = serializers.BooleanField(help_text="False too with an AI player, or with K 0.")
+    unrated_reason = TextOrNull(source="unrated")
+    batch = serializers.IntegerField(
+        source="batch_id", allow_null=True, help_text="The import that brought the game."
+    )
+    is_void = serializers.BooleanField()
+    version = serializers.IntegerField(help_text="Goes up with every correction.")
+    pending = serializers.BooleanField(help_text="Results and ratings are null until it is rated.")
+    seats = SeatSerializer(many=True)
+
+
+class GamePageSerializer(Page):
+    results = GameSerializer(many=True)
+
+
+def shown_games(ids: Sequence[int]) -> list[Values]:
+    """These games for `GameSerializer`, in this order."""
+    found = Game.objects.with_seats().prefetch_related("ladder").in_bulk(ids)
+    games = [found[pk] for pk in ids if pk in found]
+    handed_over = [seat for game in games for seat in game.seats.all() if seat.handover_name_id]
+    prefetch_related_objects(handed_over, "handover_name__player")
+    changes = rating_changes(games)
+    return [_game(game, changes) for game in games]
+
+
+def shown_game(game: Game) -> Values:
+    return shown_games([game.pk])[0]
+
+
+def _game(game: Game, changes: dict[tuple[int, int], RatingChange]) -> Values:
+    seats = [_seat(game, seat, changes.get((game.pk, seat.player_id))) for seat in game.seats.all()]
+    return vars(game) | {
+        "row": game,
+        "ladder": game.ladder.slug,
+        "first": game.first or None,
+        "tournament": game.event.slug if game.event else None,
+        "effective_k": game.effective_k,
+        "rated": not game.unrated_label,
+        "pending": bool(game.outcome) and not game.is_void and seats[0]["change"] is None,
+        "seats": seats,
+    }
+
+
+def _seat(game: Game, seat: Seat, change: RatingChange | None) -> Values:
+    other = seat.handover_name
+    return vars(seat) | {
+        "player": seat.player,
+        "played_as": seat.name if seat.name.kind == Name.Kind.CHARACTER else None,
+        "side": seat.side if seat.side and game.ladder.system.two_sided else None,
+        "handover": {"player": other.player, "turn": seat.handover_turn} if other else None,
+        "change": change,
+    }

@@ -1,0 +1,119 @@
+"""How a game is sent. The fields are named as in the files that the importer reads."""
+
+from rest_framework import serializers
+
+from ladder.models.change import LONGEST_REASON
+from ladder.systems.checks import HIGHEST_K, LARGEST_SCORE, LAST_ROUND, LONGEST_EXTERNAL_ID
+from ladder.systems.conquest import LARGEST_POPULATION, LAST_TURN
+from ladder.systems.drafts import MOST_SEATS, UNRATED_REASONS
+from ladder.systems.presets import PRESETS
+from laureate.api.fields import Body, Moment, NameOrId, Query, Values, text, whole
+from players.spelling import LONGEST_NAME
+
+OPTIONAL: Values = {"required": False, "allow_null": True}
+
+
+def words(kind: str) -> list[str]:
+    """Every system's outcomes, roles or fates. Each ladder then checks for its own."""
+    systems = (preset.system for preset in PRESETS.values())
+    return list(dict.fromkeys(word for system in systems for word in getattr(system, kind)))
+
+
+OUTCOMES, ROLES, FATES = words("outcomes"), words("roles"), words("fates")
+
+
+def k_field(help_text: str, *, allow_null: bool = False) -> serializers.FloatField:
+    return serializers.FloatField(
+        min_value=0, max_value=HIGHEST_K, required=False, allow_null=allow_null, help_text=help_text
+    )
+
+
+def reason_field() -> serializers.CharField:
+    return text("For the change log.", max_length=LONGEST_REASON, required=False, allow_blank=True)
+
+
+def version_field() -> serializers.IntegerField:
+    return whole(required=False, help_text="Refuse the write unless the game still has this one.")
+
+
+def create_players_field() -> serializers.BooleanField:
+    return serializers.BooleanField(required=False, help_text="Make players for unknown names.")
+
+
+class NewSeatSerializer(Body):
+    player = NameOrId()
+    character = text("Added to the player if it is new.", max_length=LONGEST_NAME, **OPTIONAL)
+    side = whole(
+        2, 1, help_text="Two seats default to 1 and 2. A role or fate decides.", **OPTIONAL
+    )
+    score = serializers.FloatField(min_value=-LARGEST_SCORE, max_value=LARGEST_SCORE, **OPTIONAL)
+    brilliancy = serializers.FloatField(min_value=0, max_value=100, **OPTIONAL)
+    role = serializers.ChoiceField(ROLES, **OPTIONAL)
+    killed_by_maniac = serializers.BooleanField(required=False)
+    fate = serializers.ChoiceField(FATES, **OPTIONAL)
+    population = whole(LARGEST_POPULATION, **OPTIONAL)
+    joined_at = Moment(**OPTIONAL)
+
+
+class ResultFields(Body):
+    """How a game went, apart from who played it."""
+
+    played_at = Moment(help_text="A new game's defaults to now.", **OPTIONAL)
+    outcome = serializers.ChoiceField(
+        OUTCOMES, help_text="Left out, it follows from both sides' scores, or fates.", **OPTIONAL
+    )
+    first = whole(
+        2, 1, help_text="The side that moved first: 1 unless said. Null is unknown.", **OPTIONAL
+    )
+    gammon = serializers.BooleanField(required=False)
+    external_id = text(
+        "Your own id, unique on the ladder.", max_length=LONGEST_EXTERNAL_ID, **OPTIONAL
+    )
+
+
+class GameFields(ResultFields):
+    started_at = Moment(**OPTIONAL)
+    tournament = text("Its slug, or its name.", **OPTIONAL)
+    round = whole(LAST_ROUND, **OPTIONAL)
+    k = k_field("Overrides the tournament's.", allow_null=True)
+    rated = serializers.BooleanField(required=False)
+    unrated_reason = serializers.ChoiceField(UNRATED_REASONS, **OPTIONAL)
+
+
+def seats_field(*, required: bool = True) -> NewSeatSerializer:
+    limits: Values = {"min_length": 2, "max_length": MOST_SEATS}
+    return NewSeatSerializer(many=True, required=required, **limits)
+
+
+class BatchGameSerializer(GameFields):
+    seats = seats_field()
+
+
+class NewGameSerializer(BatchGameSerializer):
+    ladder = text("The ladder's slug.")
+    create_players = create_players_field()
+
+
+class CorrectionSerializer(GameFields):
+    seats = seats_field(required=False)
+    create_players = create_players_field()
+    reason = reason_field()
+    version = version_field()
+
+
+class VoidingQuery(Query):
+    reason = reason_field()
+    version = version_field()
+
+
+class RestoringSerializer(Body):
+    reason = reason_field()
+    version = version_field()
+
+
+class NewHandoverSerializer(RestoringSerializer):
+    player = NameOrId(help_text="Who holds the seat now, by name or id.")
+    to = NameOrId(help_text="The newcomer, by name or id.")
+    character = text("The newcomer's race.", max_length=LONGEST_NAME, **OPTIONAL)
+    turn = whole(LAST_TURN)
+    create_players = create_players_field()

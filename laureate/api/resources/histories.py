@@ -1,0 +1,98 @@
+"""A player's past on one ladder."""
+
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from ladder.careers import Career
+from ladder.models import Game
+from ladder.replay.histories import ENTRY
+from ladder.standings import Leaderboard
+from ladder.systems.table import from_micros, to_micros
+from ladder.timeline import Place, career_before, place_of
+from laureate.api.endpoints import Endpoint, reads
+from laureate.api.fields import From, Moment, Output, Query, ResultField, Until, Values, text
+from laureate.api.finding import ladder_at
+from laureate.api.paging import Cursor, Page, PageQuery, page_of, place_in_time
+from players.lookup import player_at
+
+
+class SpanQuery(PageQuery):
+    cursor = Cursor(2)
+    since = From(required=False, help_text="Games played at this time or later.")
+    until = Until(required=False, help_text="Games played by this time, or by the end of this day.")
+
+
+class HistoryQuery(SpanQuery):
+    ladder = text()
+
+
+class RecordsQuery(Query):
+    ladder = text()
+
+
+class HistoryEntrySerializer(Output):
+    game = serializers.IntegerField()
+    played_at = Moment()
+    result = ResultField()
+    rated = serializers.BooleanField()
+    rating = serializers.FloatField(help_text="After the game, as is the deviation.")
+    deviation = serializers.FloatField(allow_null=True)
+
+
+class HistorySerializer(Page):
+    pending = serializers.BooleanField(help_text="A recalculation is under way.")
+    results = HistoryEntrySerializer(many=True)
+
+
+class TallySerializer(Output):
+    name = serializers.CharField(source="label")
+    games = serializers.IntegerField()
+    wins = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+
+
+class RecordSerializer(Output):
+    title = serializers.CharField()
+    rows = TallySerializer(many=True)
+
+
+class RecordsSerializer(Output):
+    results = RecordSerializer(many=True)
+
+
+def _place(entry: Values) -> Place:
+    """The time comes from the history, which may be older than the game's row."""
+    game = Game.including_unpublished.filter(pk=entry["game"]).first()
+    return Place(entry["at"], place_of(game).sequence if game else 0)
+
+
+class History(Endpoint):
+    @reads("get_history", HistorySerializer, HistoryQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """Get a player's rating after each game, newest first."""
+        player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
+        packed = career_before(ladder, player, place_in_time(query))[: query["limit"] + 1]
+        if "since" in query:
+            packed = packed[packed["at"] >= to_micros(query["since"])]
+        entries = [dict(zip(ENTRY.names or (), row, strict=True)) for row in packed.tolist()]
+        has_deviation = ladder.system.has_deviation
+        for entry in entries:
+            entry["played_at"] = from_micros(entry["at"])
+            entry["deviation"] = entry["deviation"] if has_deviation else None
+        page = page_of(request, entries, query["limit"], _place)
+        return page | {"pending": ladder.stale_marks.exists()}
+
+
+class Records(Endpoint):
+    @reads("get_records", RecordsSerializer, RecordsQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """Get a player's record by side, role or race.
+
+        It is empty on a ladder that has none of these.
+        """
+        player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
+        row = Leaderboard(ladder).row_of(player)
+        career = Career(ladder, player, row.played if row else 0)
+        tallies = career.tallies(dict(player.names.values_list("pk", "text")))
+        return {"results": [{"title": title, "rows": rows} for title, rows in tallies.items()]}

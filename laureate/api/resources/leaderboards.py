@@ -1,0 +1,78 @@
+from bisect import bisect_right
+
+import numpy as np
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from ladder.standings import Leaderboard
+from laureate.api.endpoints import Endpoint, reads
+from laureate.api.errors import Missing
+from laureate.api.fields import Until, Values, text, whole
+from laureate.api.finding import ladder_at, player_asked_for
+from laureate.api.paging import Cursor, Page, PageQuery, link_from
+from laureate.api.resources.people import StandingSerializer
+
+
+class LeaderboardQuery(PageQuery):
+    cursor = Cursor(3)
+    as_of = Until(required=False, help_text="The ladder at this time, or at the end of this day.")
+    idle = serializers.BooleanField(default=False, help_text="List idle players too.")
+    around = text("A slug or a name. Puts that player in the middle of the page.", required=False)
+    offset = whole(default=0, help_text="How many players to skip.")
+
+
+class LeaderboardSerializer(Page):
+    count = serializers.IntegerField()
+    pending = serializers.BooleanField(help_text="A recalculation is under way.")
+    results = StandingSerializer(many=True)
+
+
+def _cursor_at(board: Leaderboard, position: int) -> list[int]:
+    """What the list is sorted by. The rating goes as its bits, which lose nothing."""
+    ranking = board.ranking
+    index = ranking.order[position]
+    bits = ranking.now["rating"][index].view(np.uint64)
+    return [int(ranking.groups[index]), int(bits.astype(np.int64)), int(ranking.players[index])]
+
+
+def _sort_key(cursor: list[int]) -> tuple[int, float, int]:
+    group, bits, player_id = cursor
+    return group, -float(np.uint64(bits % 2**64).view(np.float64)), player_id
+
+
+def _start(board: Leaderboard, query: Values) -> int:
+    if "cursor" in query:
+        return bisect_right(
+            range(len(board)),
+            _sort_key(query["cursor"]),
+            key=lambda position: _sort_key(_cursor_at(board, position)),
+        )
+    if "around" not in query:
+        return int(query["offset"])
+    player = player_asked_for(query["around"], "around")
+    row = board.row_of(player)
+    if row is None or row.position is None:
+        raise Missing(_("%s has no rating on this ladder.") % player, "around")
+    if row.position >= len(board):
+        raise Missing(_("%s is idle. Add idle=true to list idle players.") % player, "around")
+    return int(max(row.position - query["limit"] // 2, 0))
+
+
+class Leaderboards(Endpoint):
+    @reads("get_leaderboard", LeaderboardSerializer, LeaderboardQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """Get a ladder's leaderboard.
+
+        Ranked players come first, then provisional ones, then idle ones if asked for.
+        """
+        ladder = ladder_at(slug)
+        board = Leaderboard(ladder, with_idle=query["idle"], as_of=query.get("as_of"))
+        start = _start(board, query)
+        stop = start + query["limit"]
+        return {
+            "next": link_from(request, *_cursor_at(board, stop - 1)) if stop < len(board) else None,
+            "count": len(board),
+            "pending": ladder.stale_marks.exists(),
+            "results": board[start:stop],
+        }

@@ -1,0 +1,82 @@
+"""The matchmaking queue, on a player's behalf."""
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from ladder.models import ApiKey
+from laureate.api.callers import require_ladder
+from laureate.api.endpoints import Endpoint, writes
+from laureate.api.errors import Missing
+from laureate.api.fields import Body, Moment, NameOrId, Output, Values
+from laureate.api.finding import ladder_at, name_given
+from laureate.api.resources.game_drafts import Drafter
+from laureate.api.resources.game_replies import GameSerializer, shown_game
+from laureate.api.resources.game_requests import ResultFields, create_players_field, seats_field
+from laureate.api.resources.people import PlayerSerializer
+from matchmaking.models import Match
+from matchmaking.queue import join_queue, leave_queue
+from matchmaking.results import brought_up_to_date, settle
+from players.lookup import player_at
+
+
+class JoiningSerializer(Body):
+    player = NameOrId()
+    create_players = create_players_field()
+
+
+class QueueEntrySerializer(Output):
+    status = serializers.ChoiceField(["waiting", "paired"])
+    opponent = PlayerSerializer(allow_null=True)
+    player = PlayerSerializer()
+    pairing = serializers.IntegerField(allow_null=True, help_text="The id to send the result to.")
+    joined_at = Moment()
+
+
+class PairingResultSerializer(ResultFields):
+    seats = seats_field()
+
+
+class Queue(Endpoint):
+    @writes("join_queue", QueueEntrySerializer, JoiningSerializer)
+    def post(self, key: ApiKey, values: Values, slug: str) -> Values:
+        """Join the queue, or poll it.
+
+        An entry lapses after two minutes without a poll. A pairing is answered until it has a
+        result, and the next request then joins again.
+        """
+        ladder = require_ladder(key, ladder_at(slug))
+        player = name_given(values["player"], create=values.get("create_players", False)).player
+        entry = join_queue(ladder, player)
+        return {
+            "status": "paired" if entry.pairing else "waiting",
+            "opponent": entry.opponent,
+            "player": player,
+            "pairing": entry.pairing_id,
+            "joined_at": entry.joined_at,
+        }
+
+
+class QueuePlace(Endpoint):
+    @writes("leave_queue", None)
+    def delete(self, key: ApiKey, values: Values, slug: str, player: str) -> None:
+        """Leave the queue.
+
+        This also calls off the player's pairing. Leaving twice does no harm.
+        """
+        leave_queue(require_ladder(key, ladder_at(slug)), player_at(player))
+
+
+class PairingResults(Endpoint):
+    @writes("report_pairing", GameSerializer, PairingResultSerializer, status=201)
+    def post(self, key: ApiKey, values: Values, id: int) -> Values:
+        """Record the result of a pairing from the queue.
+
+        It counts at once, without the players' confirmation.
+        """
+        pairing = Match.objects.in_full().filter(pk=id, origin=Match.Origin.QUEUE).first()
+        if pairing is None:
+            raise Missing(_("There is no pairing %d.") % id)
+        ladder = require_ladder(key, pairing.ladder)
+        draft = Drafter(ladder, key, values).new_game(values)
+        # A result that came in as a plain game has settled the pairing already.
+        return shown_game(settle(brought_up_to_date(pairing), draft, by=key))

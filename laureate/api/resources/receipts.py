@@ -1,0 +1,137 @@
+"""Why a game moved ratings as it did, and what a proposed game would do."""
+
+from itertools import zip_longest
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from ladder.receipts import forecast, receipt_of
+from ladder.systems.drafts import GameDraft
+from ladder.systems.receipts import Receipt
+from ladder.writes.games import seat_for
+from laureate.api.endpoints import Endpoint, reads
+from laureate.api.fields import Output, Query, Values, text, whole
+from laureate.api.finding import game_at, ladder_at, player_asked_for
+from laureate.api.resources.game_drafts import seat_in_order
+from laureate.api.resources.game_replies import GameSerializer, shown_game
+from laureate.api.resources.game_requests import ROLES, k_field
+from laureate.api.resources.people import PlayerSerializer
+from players.models import Player
+from players.refusals import Refusal
+
+MOST_PLAYERS_IN_ODDS = 50  # A 4X game has a result for each, and each result a line for each.
+
+
+class FactorSerializer(Output):
+    key = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    values = serializers.ListField(child=serializers.FloatField(), help_text="One for each column.")
+
+
+class MoveSerializer(Output):
+    player = PlayerSerializer()
+    rating_before = serializers.FloatField()
+    rating_after = serializers.FloatField()
+
+
+class WorkingSerializer(Output):
+    seats = MoveSerializer(many=True, help_text="In order of side.")
+    columns = serializers.ListField(
+        child=serializers.CharField(), help_text="The two sides, or the whole of a 4X game."
+    )
+    chances = serializers.ListField(
+        child=serializers.FloatField(), help_text="Each side's chance before the game."
+    )
+    factors = FactorSerializer(many=True)
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class ReceiptSerializer(Output):
+    headline = serializers.CharField()
+    game = GameSerializer()
+    working = WorkingSerializer(allow_null=True, help_text="Null if the game is void or pending.")
+
+
+class OddsQuery(Query):
+    player = serializers.ListField(
+        child=text(),
+        min_length=2,
+        max_length=MOST_PLAYERS_IN_ODDS,
+        help_text="A slug or a name, once for each seat.",
+    )
+    side = serializers.ListField(
+        child=whole(2, 1), required=False, help_text="For each player, in a team game."
+    )
+    role = serializers.ListField(
+        child=serializers.ChoiceField(ROLES), required=False, help_text="For each player, in Mafia."
+    )
+    first = whole(
+        2, 1, required=False, help_text="The side that will move first, if that is known."
+    )
+    k = k_field("The default is 1.")
+
+
+class PossibleResultSerializer(Output):
+    headline = serializers.CharField()
+    outcome = serializers.CharField()
+    gammon = serializers.BooleanField()
+    seats = MoveSerializer(many=True, help_text="In order of side.")
+
+
+class OddsSerializer(Output):
+    chances = serializers.ListField(
+        child=serializers.FloatField(), help_text="Of side 1 and side 2. Empty for a 4X game."
+    )
+    results = PossibleResultSerializer(many=True)
+
+
+def _moves(players: list[Player], receipt: Receipt) -> list[Values]:
+    return [
+        {"player": player, "rating_before": before, "rating_after": after}
+        for player, before, after in zip(players, receipt.before, receipt.after, strict=True)
+    ]
+
+
+class Receipts(Endpoint):
+    @reads("get_receipt", ReceiptSerializer)
+    def get(self, request: Request, query: Values, id: int) -> Values:
+        """Get a game with the working behind its rating changes."""
+        game = game_at(id)
+        players = [seat.player for seat in sorted(game.seats.all(), key=lambda seat: seat.side)]
+        receipt = receipt_of(game)
+        working = vars(receipt) | {"seats": _moves(players, receipt)} if receipt else None
+        return {"headline": game.headline, "game": shown_game(game), "working": working}
+
+
+class Odds(Endpoint):
+    @reads("get_odds", OddsSerializer, OddsQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """Get the odds for a proposed game, and what each result would do to ratings."""
+        ladder = ladder_at(slug)
+        players = [player_asked_for(given, "player") for given in query["player"]]
+        for detail in query.keys() & {"side", "role"}:
+            if len(query[detail]) != len(players):
+                raise Refusal(_("Give one for each player, in the same order."), detail)
+        seats = [
+            seat_for(player.main_name, side=side or 0, role=role or "")
+            for player, side, role in zip_longest(
+                players, query.get("side", []), query.get("role", [])
+            )
+        ]
+        seat_in_order(seats)
+        game = GameDraft(timezone.now(), seats, first=query.get("first", 0), k=query.get("k"))
+        by_id, endings = {player.pk: player for player in players}, forecast(ladder, game)
+        return {
+            "chances": endings[0][2].chances,
+            "results": [
+                {
+                    "headline": headline,
+                    "outcome": ended.outcome,
+                    "gammon": ended.gammon,
+                    "seats": _moves([by_id[seat.player_id] for seat in ended.seats], receipt),
+                }
+                for headline, ended, receipt in endings
+            ],
+        }

@@ -1,0 +1,217 @@
+from datetime import date
+
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from ladder.models import ApiKey
+from ladder.writes.ladders import change_k
+from laureate.api.callers import require_ladder
+from laureate.api.endpoints import Endpoint, reads, writes
+from laureate.api.fields import Body, NameOrId, Output, Values, text, whole
+from laureate.api.finding import ladder_at, name_given, tournament_at
+from laureate.api.paging import Page, PageQuery, link_from, page_by_id
+from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
+from laureate.api.resources.games import own_ladder
+from laureate.api.resources.people import PlayerSerializer
+from players.lookup import player_at
+from tournaments import writes as tournaments
+from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Pairing, Tournament
+from tournaments.tables import Row, table_of
+
+
+class TournamentSerializer(Output):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    ladder = serializers.CharField(source="ladder.slug")
+    starts_on = serializers.DateField()
+    ends_on = serializers.DateField()
+    k = serializers.FloatField()
+    format = serializers.ChoiceField(Tournament.Format.values)
+    rounds = serializers.IntegerField(allow_null=True)
+    signup_open = serializers.BooleanField()
+
+
+class TournamentPageSerializer(Page):
+    results = TournamentSerializer(many=True)
+
+
+class TournamentQuery(PageQuery):
+    ladder = text(required=False)
+    since = serializers.DateField(required=False, help_text="Those that end on this day or later.")
+    until = serializers.DateField(required=False, help_text="Those that start by this day.")
+
+
+class TournamentFields(Body):
+    ends_on = serializers.DateField(required=False)
+    k = k_field("Multiplies the rating changes of games that have no K of their own.")
+    format = serializers.ChoiceField(Tournament.Format.values, required=False)
+    rounds = whole(MOST_ROUNDS, 1, required=False, allow_null=True)
+    signup_open = serializers.BooleanField(required=False)
+
+
+class NewTournamentSerializer(TournamentFields):
+    ladder = text("The ladder's slug.")
+    name = text(max_length=tournaments.LONGEST_NAME)
+    starts_on = serializers.DateField()
+
+
+class TournamentChangeSerializer(TournamentFields):
+    name = text(max_length=tournaments.LONGEST_NAME, required=False)
+    starts_on = serializers.DateField(required=False)
+    reason = reason_field()
+
+
+class NewEntriesSerializer(Body):
+    players = serializers.ListField(child=NameOrId(), min_length=1, max_length=MOST_ENTRIES)
+    create_players = create_players_field()
+
+
+class EntriesSerializer(Output):
+    entered = PlayerSerializer(many=True, help_text="Those who were not in already.")
+
+
+class TieBreakSerializer(Output):
+    key = serializers.CharField()
+    name = serializers.CharField()
+    meaning = serializers.CharField()
+
+
+class TableRowSerializer(Output):
+    place = serializers.IntegerField()
+    player = PlayerSerializer()
+    points = serializers.FloatField()
+    tie_breaks = serializers.SerializerMethodField(help_text="By each tie-break's key.")
+    played = serializers.IntegerField()
+    wins = serializers.IntegerField(source="won")
+    draws = serializers.IntegerField(source="drawn")
+    losses = serializers.IntegerField(source="lost")
+    byes = serializers.IntegerField()
+    is_withdrawn = serializers.BooleanField()
+    rating_before = serializers.FloatField(allow_null=True)
+    rating_after = serializers.FloatField(allow_null=True)
+    rating_change = serializers.FloatField(allow_null=True, help_text="From these games alone.")
+
+    def get_tie_breaks(self, row: Row) -> dict[str, float]:
+        return {rule.key: value for rule, value in row.tie_breaks.items()}
+
+
+class TableSerializer(Page):
+    count = serializers.IntegerField()
+    pending = serializers.BooleanField(help_text="Ratings are null until a recalculation ends.")
+    tie_breaks = TieBreakSerializer(many=True, help_text="In the order in which they apply.")
+    results = TableRowSerializer(many=True)
+
+
+class BoardSerializer(Output):
+    round = serializers.IntegerField()
+    board = serializers.IntegerField()
+    first = PlayerSerializer()
+    second = PlayerSerializer()
+
+
+class BoardPageSerializer(Page):
+    results = BoardSerializer(many=True)
+
+
+class BoardQuery(PageQuery):
+    round = whole(MOST_ROUNDS, required=False)
+    unplayed = serializers.BooleanField(default=False, help_text="Only those without a result.")
+
+
+def _own_tournament(key: ApiKey, slug: str) -> Tournament:
+    tournament = tournament_at(slug)
+    require_ladder(key, tournament.ladder)
+    return tournament
+
+
+class Tournaments(Endpoint):
+    @reads("list_tournaments", TournamentPageSerializer, TournamentQuery)
+    def get(self, request: Request, query: Values) -> Values:
+        """List tournaments, in the order in which they were created."""
+        found = Tournament.objects.select_related("ladder").filter(
+            ends_on__gte=query.get("since", date.min), starts_on__lte=query.get("until", date.max)
+        )
+        if "ladder" in query:
+            found = found.filter(ladder=ladder_at(query["ladder"], "ladder"))
+        return page_by_id(request, found, query)
+
+    @writes("create_tournament", TournamentSerializer, NewTournamentSerializer, status=201)
+    def post(self, key: ApiKey, values: Values) -> Tournament:
+        """Create a tournament."""
+        values["ladder"] = own_ladder(key, values)
+        return tournaments.create_tournament(**values, by=key)
+
+
+class OneTournament(Endpoint):
+    @reads("get_tournament", TournamentSerializer)
+    def get(self, request: Request, query: Values, slug: str) -> Tournament:
+        """Get a tournament."""
+        return tournament_at(slug)
+
+    @writes("change_tournament", TournamentSerializer, TournamentChangeSerializer)
+    def patch(self, key: ApiKey, values: Values, slug: str) -> Tournament:
+        """Change a tournament.
+
+        A new K recalculates its games, and every rating that followed from them.
+        """
+        tournament, reason = _own_tournament(key, slug), values.pop("reason", "")
+        if (k := values.pop("k", tournament.k)) != tournament.k:
+            change_k(tournament, k, by=key, reason=reason)
+        return tournaments.edit_tournament(tournament, by=key, **values)
+
+    @writes("delete_tournament", None)
+    def delete(self, key: ApiKey, values: Values, slug: str) -> None:
+        """Delete a tournament that has no games."""
+        tournaments.delete_tournament(_own_tournament(key, slug), by=key)
+
+
+class Tables(Endpoint):
+    @reads("get_table", TableSerializer, PageQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """Get a tournament's table."""
+        table, start = table_of(tournament_at(slug)), max(query.get("cursor", [0])[0], 0)
+        stop = start + query["limit"]
+        return {
+            "next": link_from(request, stop) if stop < len(table) else None,
+            "count": len(table),
+            "pending": table.is_pending,
+            "tie_breaks": table.tie_breaks,
+            "results": table[start:stop],
+        }
+
+
+class Boards(Endpoint):
+    @reads("list_boards", BoardPageSerializer, BoardQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """List who has been paired with whom.
+
+        To give a board its result, record a game with this `tournament` and `round`.
+        """
+        boards = Pairing.objects.filter(tournament=tournament_at(slug))
+        if "round" in query:
+            boards = boards.filter(round=query["round"])
+        if query["unplayed"]:
+            boards = boards.unplayed()
+        return page_by_id(request, boards.select_related("first", "second"), query)
+
+
+class Entries(Endpoint):
+    @writes("enter_players", EntriesSerializer, NewEntriesSerializer)
+    def post(self, key: ApiKey, values: Values, slug: str) -> Values:
+        """Enter players in a tournament."""
+        tournament, create = _own_tournament(key, slug), values.get("create_players", False)
+        players = [
+            name_given(given, f"players[{index}]", create=create).player
+            for index, given in enumerate(values["players"])
+        ]
+        return {"entered": tournaments.enter(tournament, players, by=key)}
+
+
+class OneEntry(Endpoint):
+    @writes("withdraw_player", None)
+    def delete(self, key: ApiKey, values: Values, slug: str, player: str) -> None:
+        """Withdraw a player from a tournament.
+
+        Their results stay.
+        """
+        tournaments.withdraw(_own_tournament(key, slug), player_at(player), by=key)

@@ -1,0 +1,53 @@
+"""The top of the API, its schema and docs, and every address that is not part of it."""
+
+from functools import cache
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from drf_spectacular.generators import SchemaGenerator
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from laureate.api.endpoints import Endpoint
+from laureate.api.errors import Missing
+from players.middleware import club_of
+
+
+@cache
+def openapi_schema() -> Any:
+    return SchemaGenerator().get_schema(public=True)
+
+
+class Index(Endpoint):
+    schema = None
+
+    def get(self, request: Request) -> Response:
+        links = {"docs": "api_docs", "schema": "api_schema", "ladders": "api_ladders"}
+        return Response({key: request.build_absolute_uri(reverse(to)) for key, to in links.items()})
+
+
+class Schema(Endpoint):
+    schema = None
+
+    def get(self, request: Request) -> Response:
+        return Response(openapi_schema())
+
+
+class Nowhere(Endpoint):
+    schema = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        # A redirect would make many clients turn a write into a read, and call it a success.
+        if not request.path.endswith("/"):
+            raise Missing(_("There is nothing here. The API’s addresses end with a slash."))
+        raise Missing(_("There is nothing here. See %s.") % reverse("api_docs"))
+
+
+def docs(request: HttpRequest) -> HttpResponse:
+    if club_of(request).members_only and not request.user.is_authenticated:
+        return redirect_to_login(request.path)
+    return render(request, "api/docs.html")

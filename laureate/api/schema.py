@@ -1,0 +1,78 @@
+"""What the OpenAPI schema says about every operation, beyond what each declares."""
+
+from typing import Any
+
+from drf_spectacular import openapi
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+
+from laureate.api import retries
+from laureate.api.errors import ErrorsSerializer
+from laureate.api.fields import Input
+
+FAILURES = {
+    400: "The request is wrong, or breaks a rule of the ladder.",
+    401: "A key is needed, or the one sent is unknown or revoked.",
+    404: "There is no such thing.",
+    429: "Too many requests. Wait for `Retry-After` seconds.",
+    503: "The database is away. Wait for `Retry-After` seconds.",
+}
+WRITE_FAILURES = {
+    403: "The key is not for this ladder.",
+    409: "The request is at odds with an earlier one.",
+    411: "The body has no `Content-Length`.",
+    413: "The body is too large.",
+    415: "The body is not JSON.",
+}
+TAGS = {"queue": "queue", "game_lists": "games"}  # By module, where the address would mislead.
+IDEMPOTENCY_KEY = OpenApiParameter(
+    retries.HEADER,
+    {"type": "string", "maxLength": retries.LONGEST_KEY},
+    OpenApiParameter.HEADER,
+    description="Any text that is new for each write. A retry with it is not done twice.",
+)
+
+
+class BearerKeyScheme(OpenApiAuthenticationExtension):
+    target_class = "laureate.api.callers.BearerKey"
+    name = "key"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class AutoSchema(openapi.AutoSchema):
+    @property
+    def is_read(self) -> bool:
+        return self.method == "GET"
+
+    def get_tags(self) -> list[str]:
+        return [TAGS.get(type(self.view).__module__.rpartition(".")[2]) or super().get_tags()[0]]
+
+    def get_summary(self) -> str:
+        """A handler's docstring has the summary on its first line, and the description below."""
+        return super().get_description().partition("\n")[0].rstrip(".")
+
+    def get_description(self) -> str:  # type: ignore[override]
+        return super().get_description().partition("\n")[2].strip()
+
+    def get_auth(self) -> list[Any]:
+        return [*super().get_auth(), *([{}] if self.is_read else [])]
+
+    def get_override_parameters(self) -> list[Any]:
+        return [] if self.is_read else [IDEMPOTENCY_KEY]
+
+    def _get_response_bodies(self, direction: Any = "response") -> Any:
+        responses = super()._get_response_bodies(direction)
+        for status, meaning in sorted(
+            (FAILURES | ({} if self.is_read else WRITE_FAILURES)).items()
+        ):
+            failure = OpenApiResponse(ErrorsSerializer, meaning)
+            responses[str(status)] = self._get_response_for_code(failure, str(status))
+        if self.is_read:
+            responses["304"] = {"description": "Nothing has changed since `If-None-Match`."}
+        return responses
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        schema = super()._map_basic_serializer(serializer, direction)
+        return schema | {"additionalProperties": False} if isinstance(serializer, Input) else schema
