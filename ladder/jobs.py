@@ -1,6 +1,8 @@
 """Long work with progress. The row is the truth, and a Celery message only a wake-up."""
 
+import logging
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 from django.db import OperationalError
@@ -9,12 +11,15 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from ladder.models import Job, Ladder
-from ladder.transactions import exclusive
+from ladder.transactions import exclusive, remove_lock_files
 from ladder.waking import wake
 from players.models import Account, Club
 from players.refusals import Refusal
 
+logger = logging.getLogger(__name__)
+
 MOST_ATTEMPTS = 3
+KEPT_FOR = timedelta(days=30)
 
 
 def start_job(
@@ -50,6 +55,7 @@ def run_job(job_id: str) -> None:
             return
         job.attempts += 1
         job.save(update_fields=["attempts"])
+        logger.info("Job %s (%s) starts, attempt %d", job.pk, job.function, job.attempts)
         try:
             with timezone.override(Club.current().zone):
                 job.result = import_string(job.function)(job, **job.arguments)
@@ -67,3 +73,10 @@ def run_job(job_id: str) -> None:
 def _finish(job: Job, error: str = "") -> None:
     job.state, job.error = Job.State.FAILED if error else Job.State.DONE, error
     job.save(update_fields=["state", "error", "result"])
+    logger.info("Job %s: %s", job.pk, job.state)
+
+
+def forget_old_jobs() -> None:
+    finished = Job.objects.exclude(state=Job.State.WAITING)
+    remove_lock_files(f"job-{pk}" for pk in finished.values_list("pk", flat=True))
+    finished.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()

@@ -4,6 +4,9 @@ from ladder.jobs import run_job
 from ladder.models import Job
 from ladder.replay.scheduling import catch_up_or_note_failure, due_ladders
 
+# The next sweep repeats these messages, so a busy worker may skip the old ones.
+SECONDS_TO_EXPIRE = 10
+
 
 @shared_task
 def replay(ladder_id: int) -> None:
@@ -19,6 +22,6 @@ def run(job_id: str) -> None:
 def sweep() -> None:
     """Finds the work that a lost message or a killed worker left behind."""
     for ladder_id in due_ladders().values_list("pk", flat=True):
-        replay.delay(ladder_id)
+        replay.apply_async((ladder_id,), expires=SECONDS_TO_EXPIRE)
     for job_id in Job.objects.filter(state=Job.State.WAITING).values_list("pk", flat=True):
-        run.delay(str(job_id))
+        run.apply_async((str(job_id),), expires=SECONDS_TO_EXPIRE)

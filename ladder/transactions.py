@@ -2,7 +2,7 @@
 
 import fcntl
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -76,3 +76,9 @@ def exclusive(name: str, *, wait: bool = False) -> Iterator[bool]:
         except BlockingIOError:
             acquired = False
         yield acquired
+
+
+def remove_lock_files(names: Iterable[str]) -> None:
+    """Only for names that guard nothing any more: a holder would not notice."""
+    for name in names:
+        (settings.DATA_DIR / "locks" / name).unlink(missing_ok=True)

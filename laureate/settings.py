@@ -1,11 +1,16 @@
 """Settings, all taken from the environment. docs/running.md lists the variables."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.http.request import split_domain_port
 
+from laureate import environment
+from laureate.running.logs import without_addresses
 from laureate.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()
@@ -22,15 +27,31 @@ DEMO = env.bool("LAUREATE_DEMO", False)
 if DEMO:
     DATA_DIR /= "demo"
     DATA_DIR.mkdir(mode=0o700, exist_ok=True)
-DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
-REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
-PUBLIC_URL = env.str("LAUREATE_PUBLIC_URL", "").rstrip("/")
-WEB_PROCESSES = env.int("LAUREATE_WEB_PROCESSES", 1)
-WORKER_PROCESSES = env.int("LAUREATE_WORKER_PROCESSES", 2)
+DATABASE_URL = "" if DEMO else environment.database_url()
+REDIS_URL = "" if DEMO else environment.redis_url()
+WEB_PROCESSES = environment.count("LAUREATE_WEB_PROCESSES", 1)
+WORKER_PROCESSES = environment.count("LAUREATE_WORKER_PROCESSES", 2)
 
 DEBUG = env.bool("LAUREATE_DEBUG", False)
 SECRET_KEY = env.str("LAUREATE_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret_key")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+
+# The site's address
+
+PUBLIC_URL = environment.public_url()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+IS_HTTPS = PUBLIC_URL.startswith("https:")  # And so behind a proxy, for `up` speaks plain HTTP.
+if IS_HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # These two ask to force HTTPS on other hosts of the club's domain, which are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Rate limits believe only as much of X-Forwarded-For as these proxies wrote.
+PROXIES = environment.count("LAUREATE_PROXIES", 1 if IS_HTTPS else 0, least=0)
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
 
 INSTALLED_APPS = [
     "laureate",
@@ -56,8 +77,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "laureate.running.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "laureate.running.compression.CompressText",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -186,6 +209,11 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {
     "ladders": {"task": "ladder.tasks.sweep", "schedule": 3, "options": {"expires": 3}},
+    "tidy": {
+        "task": "laureate.tasks.tidy",
+        "schedule": 3600,
+        "last_run_at": datetime.fromtimestamp(0, UTC),  # So that it also runs at every start.
+    },
     "matches": {"task": "matchmaking.tasks.sweep", "schedule": 5, "options": {"expires": 5}},
 }
 
@@ -195,10 +223,17 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "filters": [without_addresses],
+        }
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        **{name: {"level": environment.log_level()} for name in ("laureate", "desk", "ladder")},
     },
 }

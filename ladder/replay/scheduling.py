@@ -4,7 +4,6 @@ import logging
 import time
 from datetime import timedelta
 
-from django.db import OperationalError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -64,9 +63,8 @@ def catch_up_or_note_failure(ladder_id: int) -> None:
         return
     try:
         catch_up(ladder_id, wait=False)
-    except OperationalError:
-        raise  # The database is away, which is not this ladder's fault.
     except Exception as error:
+        # If the database is away, this fails too, and the ladder is not blamed.
         Ladder.objects.filter(pk=ladder_id).update(
             failure=f"{type(error).__name__}: {error}",
             retry_at=timezone.now() + PAUSE_AFTER_FAILURE,

@@ -15,6 +15,8 @@ from typing import Any
 from kombu.transport import virtual
 from kombu.utils.json import dumps
 
+SECONDS_BETWEEN_LOOKS = 0.05
+
 
 class Channel(virtual.Channel):
     from_transport_options = ("folder",)
@@ -43,5 +45,16 @@ class Channel(virtual.Channel):
 
 class Transport(virtual.Transport):
     Channel = Channel
+    cycle: Any
     driver_type = driver_name = "folder"
-    polling_interval = 0.05
+    # With an event loop, Celery gives each process a pipe of its own. Without one they share a
+    # lock, and killing the idle process that holds it stops the whole worker for good.
+    implements = virtual.Transport.implements.extend(asynchronous=True)
+
+    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
+        loop.call_repeatedly(SECONDS_BETWEEN_LOOKS, self._deliver_what_waits)
+
+    def _deliver_what_waits(self) -> None:
+        with suppress(Empty):
+            while True:
+                self.cycle.get(self._deliver)

@@ -47,6 +47,9 @@ class Command(BaseCommand):
                 for queue in settings.CELERY_TASK_QUEUES:
                     supervisor.start(services.worker(queue))
                 services.start_beat()
+            if only == "worker":
+                self.stdout.write("Laureate’s workers are running (Ctrl-C stops them).")
+                self.stdout.flush()
             supervisor.watch()
 
     def prepare_database(self) -> None:

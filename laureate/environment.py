@@ -1,0 +1,41 @@
+"""Environment variables that need checking. A wrong one stops the start, and is named."""
+
+import os
+import re
+
+from django.core.exceptions import ImproperlyConfigured
+
+
+def _matching(name: str, pattern: str, expected: str) -> str:
+    value = os.environ.get(name, "").strip()
+    if value and not re.fullmatch(pattern, value, re.ASCII | re.IGNORECASE):
+        # The value stays out of the message, because it may hold a password.
+        raise ImproperlyConfigured(f"{name} must be {expected}.")
+    return value
+
+
+def count(name: str, default: int, least: int = 1) -> int:
+    pattern = rf"[{least}-9]|[1-9]\d"
+    return int(_matching(name, pattern, f"a whole number from {least} to 99") or default)
+
+
+def public_url() -> str:
+    pattern = r"https?://([a-z\d.-]+|\[[a-f\d:]+\])(:\d{1,5})?/?"
+    expected = "an address with no path, such as https://ladder.example.org"
+    return _matching("LAUREATE_PUBLIC_URL", pattern, expected).rstrip("/").lower()
+
+
+def database_url() -> str:
+    expected = "an address such as postgres://user:password@host:5432/name"
+    return _matching("DATABASE_URL", r"(postgres|postgresql|sqlite)://.*/.+", expected)
+
+
+def redis_url() -> str:
+    expected = "an address such as redis://host:6379/0"
+    return _matching("REDIS_URL", r"(redis|rediss|redis\+socket)://.+", expected)
+
+
+def log_level() -> str:
+    levels = ["debug", "info", "warning", "error"]
+    expected = f"one of {', '.join(levels)}"
+    return (_matching("LAUREATE_LOG_LEVEL", "|".join(levels), expected) or "info").upper()

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from ladder.commands import migrate_if_needed
+from laureate.running.backups import restore
+from laureate.running.commands import failures_explained
+
+
+class Command(BaseCommand):
+    help = "Fill an empty site from a file that backup made."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, file: Path, **options: Any) -> None:
+        with failures_explained(file):
+            restore(file)
+            migrate_if_needed()
+        self.stdout.write(f"Restored from {file}.")

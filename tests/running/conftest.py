@@ -1,0 +1,29 @@
+import pytest
+
+from tests.running.servers import Postgres, Redis
+from tests.running.site import Site
+
+
+@pytest.fixture(scope="package")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def redis():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="module", params=["embedded", "servers"])
+def new_site(request, tmp_path_factory):
+    """Makes empty sites: on SQLite and the folder broker, and then on PostgreSQL and Redis."""
+
+    def new_site(**variables):
+        if request.param == "servers":
+            variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+            variables["REDIS_URL"] = request.getfixturevalue("redis").url
+        return Site(tmp_path_factory.mktemp("site"), **variables)
+
+    return new_site

@@ -1,0 +1,36 @@
+"""Python loads this into every process of a test site, so that a fault can land at a chosen moment.
+
+A gate is a file that holds a piece of SQL. The first process of the right kind to run such a
+statement signs the gate with its id, and stands still until the gate is removed.
+"""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from django.db.backends.signals import connection_created
+
+KINDS = {"granian": "web", "--queues=ratings": "ratings", "--queues=jobs": "jobs"}
+KIND = next((KINDS[word] for word in sys.orig_argv if word in KINDS), None)
+
+
+def stop_at_gate(execute, sql, *arguments):
+    result = execute(sql, *arguments)
+    gate = Path(os.environ["TEST_GATES"], KIND)
+    with suppress(FileNotFoundError):
+        if gate.read_text() in sql:
+            signed = gate.rename(gate.with_suffix(f".{os.getpid()}"))
+            while signed.exists():
+                time.sleep(0.02)
+    return result
+
+
+def watch(connection, **kwargs):
+    if stop_at_gate not in connection.execute_wrappers:
+        connection.execute_wrappers.append(stop_at_gate)
+
+
+if KIND:
+    connection_created.connect(watch)

@@ -1,0 +1,100 @@
+import os
+import re
+import signal
+import socket
+import stat
+
+import pytest
+import requests
+
+from tests.builders import PASSWORD
+from tests.running.servers import wait_until
+from tests.running.site import Site, descendants, is_alive
+
+pytestmark = pytest.mark.processes
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
+
+
+def whole_family(up):
+    def with_workers():
+        family = descendants(up.pid)
+        # For each of the two queues: a lifeline, a worker and its two processes.
+        return family if sum("--queues=" in line for line in family.values()) == 8 else None
+
+    return wait_until(with_workers, "the workers have forked")
+
+
+def test_the_first_start_prints_a_link_that_makes_the_administrator(site):
+    with site.running():
+        link = re.search(r"/welcome/\S+", site.log)[0]
+        fields = {"username": "ada", "password1": PASSWORD, "password2": PASSWORD}
+        browser = requests.Session()
+        assert site.submit(browser, link, fields).ok
+        assert site.get("/admin/", session=browser, allow_redirects=False).status_code == 200
+        assert site.get(link).status_code == 403
+    with site.running():
+        assert site.log.count("/welcome/") == 1
+    assert stat.S_IMODE((site.data / "secret_key").stat().st_mode) == 0o600
+    assert stat.S_IMODE(site.data.stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_no_process_outlives_up(site, how):
+    with site.running() as up:
+        family = whole_family(up)
+        up.send_signal(how)
+        assert up.wait() == (0 if how in (signal.SIGINT, signal.SIGTERM) else -how)
+    wait_until(lambda: not any(map(is_alive, family)), "every process has ended")
+    assert "Traceback" not in site.log
+
+
+def test_a_killed_server_takes_its_processes_along_and_is_started_again(site):
+    with site.running() as up:
+        family = whole_family(up)
+        for leader in {os.getpgid(pid) for pid in family}:
+            os.kill(leader, signal.SIGKILL)
+        wait_until(lambda: not any(map(is_alive, family)), "the old processes have ended")
+        whole_family(up)
+        wait_until(site.answers, "the site answers again")
+
+
+def test_static_files_are_compressed_and_kept_for_good(site):
+    with site.running("--only=web") as up:
+        home = site.get("/")
+        styles = site.get(re.search(r'"(/static/\S+/site\.css)"', home.text)[1])
+        assert not any("celery" in line for line in descendants(up.pid).values())
+    assert home.headers["Content-Encoding"] == styles.headers["Content-Encoding"] == "gzip"
+    assert "immutable" in styles.headers["Cache-Control"]
+
+
+def test_a_taken_port_is_explained(site):
+    with socket.create_server(("127.0.0.1", site.port), reuse_port=True):
+        done = site.attempt("up", f"--port={site.port}")
+    assert done.returncode == 1
+    assert f"Port {site.port} is taken" in done.stderr
+
+
+def test_a_database_that_is_away_is_explained(site):
+    site.environment["DATABASE_URL"] = f"postgres://ada:hunter2@127.0.0.1:{site.port}/ladder"
+    done = site.attempt("up", "--only=worker")
+    assert "The database cannot be used" in done.stderr
+    assert "hunter2" not in done.stderr
+
+
+def test_the_demo_leaves_the_real_site_alone(site):
+    site.environment["DATABASE_URL"] = f"sqlite:///{site.folder}/real.sqlite3"
+    with site.running("--demo"):
+        assert "/ladders/" in site.get("/").text
+    assert "Demo logins" in site.log
+    assert [path.name for path in site.folder.rglob("*.sqlite3")] == ["laureate.sqlite3"]
+    assert (site.data / "demo" / "laureate.sqlite3").exists()
+
+
+def test_the_web_process_starts_without_the_heavy_libraries(site):
+    modules = site.python("import sys, laureate.urls, laureate.wsgi; print(*sys.modules)").split()
+    assert "laureate.pages.urls" in modules
+    assert not {"numba", "scipy", "plotly"} & set(modules)

@@ -1,0 +1,107 @@
+"""Health, logs and tidying."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.contrib.sessions.models import Session
+from django.db import OperationalError
+from django.urls import path
+from django.utils import timezone
+
+from ladder.jobs import start_job
+from ladder.models import Job, Ladder, StaleMark
+from ladder.replay import engine
+from ladder.replay.scheduling import catch_up_or_note_failure
+from laureate.running import urls
+from laureate.tasks import tidy
+from players.models import Club
+from tests.builders import make_account, make_ladder, work
+
+pytestmark = pytest.mark.django_db
+
+
+def later(**time):
+    return time_machine.travel(timezone.now() + timedelta(**time))
+
+
+def nothing(job):
+    return {}
+
+
+def crash(request, secret):
+    raise ZeroDivisionError
+
+
+urlpatterns = [*urls.urlpatterns, path("reset/<secret>/", crash)]
+
+
+@pytest.fixture
+def stale():
+    ladder = make_ladder("duel")
+    StaleMark.objects.create(ladder=ladder)
+    return ladder
+
+
+def test_a_ladder_is_pending_at_first_and_stale_after_a_minute(client, stale):
+    fresh = client.get("/health/")
+    assert (fresh.status_code, fresh.json()["ladders"]) == (200, {"duel": "pending"})
+    with later(minutes=2):
+        late = client.get("/health/")
+        assert (late.status_code, late.json()["ladders"]) == (503, {"duel": "stale"})
+        work()
+        assert client.get("/health/").json()["status"] == "ok"
+
+
+@pytest.mark.parametrize("error", [KeyError("tau"), OperationalError("disk is full")])
+def test_a_failing_ladder_is_reported_without_its_error(client, monkeypatch, stale, error):
+    def fail(outcome):
+        raise error
+
+    monkeypatch.setattr(engine, "publish", fail)
+    with pytest.raises(type(error)):
+        catch_up_or_note_failure(stale.pk)
+    assert str(error) in Ladder.objects.get().failure
+    report = client.get("/health/")
+    assert (report.status_code, report.json()["ladders"]) == (503, {"duel": "failing"})
+    assert str(error) not in report.text
+
+
+def test_a_members_only_site_gives_counts_and_no_names(client, stale):
+    Club.objects.create(members_only=True)
+    with later(minutes=2):
+        report = client.get("/health/")
+    assert report.json()["stale_ladders"] == 1
+    assert "duel" not in report.text
+
+
+def test_a_job_that_no_worker_takes_is_reported(client):
+    start_job(nothing, "Nothing", owner=None)
+    assert client.get("/health/").status_code == 200
+    with later(minutes=20):
+        assert client.get("/health/").json()["overdue_jobs"] == 1
+
+
+@pytest.mark.urls(__name__)
+@pytest.mark.parametrize("secret", ["hunter2", "hunter2é"])
+def test_an_error_is_logged_with_its_route_and_not_its_address(client, caplog, secret):
+    client.raise_request_exception = False
+    assert client.get(f"/reset/{secret}/?key=hunter2").status_code == 500
+    assert "/reset/<secret>/" in caplog.text
+    assert "ZeroDivisionError" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+def test_tidying_removes_only_what_is_finished_with(client, settings):
+    client.force_login(make_account("ada"))
+    old = start_job(nothing, "Old", owner=None)
+    work()
+    with later(days=31):
+        start_job(nothing, "Recent", owner=None)
+        work()
+        start_job(nothing, "Waiting", owner=None)
+        Job.objects.filter(title="Waiting").update(created_at=old.created_at)
+        tidy()
+    assert set(Job.objects.values_list("title", flat=True)) == {"Recent", "Waiting"}
+    assert not (settings.DATA_DIR / "locks" / f"job-{old.pk}").exists()
+    assert not Session.objects.exists()
