@@ -53,6 +53,13 @@ def require_organiser(request: HttpRequest, ladder: Ladder) -> Account:
     return account_of(request)
 
 
+def require_any_organiser(request: HttpRequest) -> Account:
+    account = account_of(request)
+    if not (account.is_superuser or account.ladders.exists()):
+        raise PermissionDenied(_("Only organisers can do this."))
+    return account
+
+
 def require_administrator(request: HttpRequest) -> Account:
     if not account_of(request).is_superuser:
         raise PermissionDenied(_("Only the site’s administrator can do this."))

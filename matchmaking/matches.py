@@ -34,6 +34,10 @@ def check_present(player: Player) -> None:
         raise Conflict(_("This player has been merged or erased."), "player")
 
 
+def can_answer(player: Player) -> bool:
+    return player.account is not None and player.account.is_active
+
+
 def check_may_approach(ladder: Ladder, sender: Player, opponent: Player) -> None:
     """What has to hold before anything is put to an opponent for an answer."""
     check_ladder(ladder)
@@ -41,7 +45,7 @@ def check_may_approach(ladder: Ladder, sender: Player, opponent: Player) -> None
     check_present(opponent)
     if opponent == sender:
         raise Refusal(_("Choose somebody other than yourself."), "opponent")
-    if opponent.is_ai or not opponent.account_id:
+    if not can_answer(opponent):
         raise Refusal(_("%s has no account here, and so cannot answer.") % opponent, "opponent")
     unanswered = Match.objects.filter(player1=sender, agreed_at=None).open()
     if unanswered.count() >= MOST_UNANSWERED:
@@ -112,7 +116,7 @@ def call_off(match: Match, player: Player) -> None:
 
 
 def release(player: Player) -> None:
-    """Takes a player who is being merged or erased out of every queue and unfinished match."""
+    """Takes a player who can no longer answer out of every queue and unfinished match."""
     with writing():
         for match in Match.objects.of(player).open():
             match.move_to(Match.State.CALLED_OFF)

@@ -14,7 +14,7 @@ from ladder.systems.base import Start
 from ladder.systems.drafts import GameDraft
 from ladder.writes.games import seat_for
 from matchmaking.windows import Seeker, window_after
-from players.models import Player
+from players.models import Account, Player
 
 # Browsers let a tab in the background poll only once a minute.
 LONGEST_SILENCE = timedelta(minutes=2)
@@ -30,6 +30,18 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
     def open(self) -> Self:
         return self.filter(state__in=Match.OPEN_STATES)
+
+    def awaiting(self, account: Account) -> Self:
+        """Invitations and reports that this account's player has yet to answer."""
+        reported = Q(state=Match.State.REPORTED)
+        return self.filter(
+            Q(state=Match.State.INVITED, player2__account=account)
+            | reported & Q(report__side=1, player2__account=account)
+            | reported & Q(report__side=2, player1__account=account)
+        )
+
+    def referred_on(self, ladders: models.QuerySet[Ladder]) -> Self:
+        return self.filter(state=Match.State.REFERRED, ladder__in=ladders)
 
     def due(self) -> Self:
         return self.filter(due_at__lte=timezone.now())
@@ -99,8 +111,19 @@ class Match(models.Model):
     def is_open(self) -> bool:
         return self.state in self.OPEN_STATES
 
+    @property
+    def stage(self) -> str:
+        """Differs whenever there is news for the players."""
+        return f"{self.state}-{self.report.pk}" if self.state == self.State.REPORTED else self.state
+
     def side_of(self, player: Player) -> int:
         return (self.player1_id, self.player2_id).index(player.pk) + 1
+
+    def awaits(self, player: Player) -> bool:
+        """Whether it is for this player to answer."""
+        if self.state == self.State.REPORTED:
+            return self.report.side != self.side_of(player)
+        return self.state == self.State.INVITED and self.side_of(player) == 2
 
     def opponent_of(self, player: Player) -> Player:
         return self.player2 if self.side_of(player) == 1 else self.player1
@@ -136,6 +159,10 @@ class Report(models.Model):
     @property
     def reporter(self) -> Player:
         return self.match.players[self.side - 1]
+
+    @property
+    def starter(self) -> Player | None:
+        return self.match.players[self.first - 1] if self.first else None
 
     def as_draft(self) -> GameDraft:
         one, other = (player.main_name for player in self.match.players)

@@ -13,6 +13,7 @@ from ladder.transactions import writing
 from ladder.writes.games import check_game, check_open, record_game
 from matchmaking.matches import (
     TIME_TO_ANSWER,
+    can_answer,
     check_ladder,
     check_may_approach,
     check_present,
@@ -86,7 +87,7 @@ def send_played_game(report: Report) -> Match:
     match = report.match
     sender, opponent = match.players
     with writing():
-        is_unanswerable = opponent.is_ai or not (opponent.account_id or match.is_rated)
+        is_unanswerable = opponent.is_ai or not (can_answer(opponent) or match.is_rated)
         if is_unanswerable:
             check_ladder(match.ladder)
             check_present(opponent)

@@ -10,6 +10,11 @@ from players.spelling import LONGEST_NAME
 class Account(AbstractUser):
     """Somebody who signs in. A superuser is one of the site's administrators."""
 
+    @property
+    def own_player(self) -> Player | None:
+        """None until the account has chosen a name, or has had its claim approved."""
+        return getattr(self, "player", None)
+
 
 class Petition(models.Model):
     """What a member has asked the organisers for. Granting it deletes it."""
