@@ -90,6 +90,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "players.middleware.club_middleware",
+    "laureate.members.middleware.MembersOnlyMiddleware",
 ]
 
 ROOT_URLCONF = "laureate.urls"
@@ -161,13 +162,46 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 # Sign-in rate limits need a cache that processes share, and that is there when Redis is not.
 CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
 }
 
 # Accounts
 
 AUTH_USER_MODEL = "players.Account"
 LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "me"
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+ACCOUNT_ADAPTER = "laureate.members.adapter.ClubAdapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "laureate.members.forms.OwnNameForm"
+ACCOUNT_USERNAME_VALIDATORS = "laureate.members.adapter.USERNAME_VALIDATORS"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_PREVENT_ENUMERATION = "strict"
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = True
+
+# Mail
+
+EMAIL_URL = env.str("LAUREATE_EMAIL_URL", "")
+vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("LAUREATE_EMAIL_FROM", "laureate@localhost")
+if not EMAIL_URL:  # An address would be of no use, so nobody is asked for one.
+    ACCOUNT_SIGNUP_FIELDS.remove("email")
+    ACCOUNT_LOGIN_METHODS.remove("email")
+    ACCOUNT_EMAIL_VERIFICATION = "none"
 
 # API
 

@@ -1,11 +1,25 @@
+from allauth.account import views as allauth
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
 from django.urls import path
-from django.views.generic import RedirectView
 
-home = RedirectView.as_view(url="/")
+from laureate.members.views import entrance, my_page, petitions, roll
 
 urlpatterns = [
-    path("me/", home, name="me"),
-    path("players/<slug:slug>/claim/", home, name="claim_player"),
-    path("desk/members/", home, name="members"),
-    path("desk/requests/", home, name="requests"),
+    path("me/", my_page.me, name="me"),
+    path("me/player/", petitions.choose_name, name="choose_name"),
+    path("me/names/", petitions.ask_for_name, name="ask_for_name"),
+    path("me/claim/", petitions.find_claim, name="find_claim"),
+    path("me/requests/<int:pk>/withdraw/", petitions.withdraw, name="withdraw_request"),
+    path("players/<slug:slug>/claim/", petitions.claim, name="claim_player"),
+    path("desk/requests/", petitions.listing, name="requests"),
+    path("desk/requests/<int:pk>/", petitions.decide, name="decide_request"),
+    path("desk/members/", roll.members, name="members"),
+    path("desk/members/<int:pk>/", roll.member, name="member"),
+    path("join/<str:code>/", entrance.join, name="join"),
+    # These stand in front of allauth's and the admin's routes at the same addresses.
+    path("accounts/signup/", entrance.sign_up),
+    path("accounts/email/", entrance.needs_mail(allauth.email)),
+    path("accounts/password/reset/", entrance.needs_mail(allauth.password_reset)),
+    path("admin/login/", secure_admin_login(admin.site.login)),
 ]

@@ -1,0 +1,42 @@
+"""Where the site departs from allauth's defaults."""
+
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib import messages
+from django.core.validators import RegexValidator
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from laureate.members.admission import INVITATION, is_invitation
+from players.middleware import club_of
+
+logger = logging.getLogger(__name__)
+
+# Without an @, because others can see a username, and must never see an e-mail address.
+USERNAME_VALIDATORS = [
+    RegexValidator(
+        r"^[\w.-]+\Z",
+        gettext_lazy("Use only letters, digits, full stops, hyphens and underscores."),
+    )
+]
+
+
+class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        club = club_of(request)
+        return club.open_signup or is_invitation(club, request.session.get(INVITATION, ""))
+
+    def format_email_subject(self, subject: str) -> str:
+        return f"[{club_of(self.request)}] {subject}"
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        site = {"name": club_of(self.request).name, "domain": self.request.get_host()}
+        try:
+            super().send_mail(template_prefix, email, context | {"current_site": site})
+        except OSError as error:
+            logger.error("The mail server took no mail: %s", type(error).__name__)
+            message = _("The e-mail could not be sent. Try later, or tell the administrator.")
+            messages.error(self.request, message)

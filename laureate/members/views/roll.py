@@ -1,0 +1,87 @@
+"""The administrator's list of members."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from ladder.access import require_administrator
+from laureate.members import admission
+from laureate.members.forms import DoorsForm
+from players.middleware import club_of
+from players.models import Account, Player
+from players.refusals import Refusal
+from players.spelling import LONGEST_NAME, name_key
+
+MEMBERS_PER_PAGE = 50
+
+
+@never_cache
+@login_required
+def members(request: HttpRequest) -> HttpResponse:
+    require_administrator(request)
+    if request.method == "POST":
+        _change_doors(request)
+        return redirect("members")
+
+    club = club_of(request)
+    accounts = Account.objects.select_related("player").prefetch_related("ladders")
+    if text := name_key(request.GET.get("q", "")[:LONGEST_NAME]):
+        players = Player.objects.search(text)
+        accounts = accounts.filter(
+            Q(username__icontains=text) | Q(email__icontains=text) | Q(player__in=players)
+        )
+    invitation = club.invitation_code and reverse("join", args=[club.invitation_code])
+    context = {
+        "doors": DoorsForm(initial={name: getattr(club, name) for name in DoorsForm.base_fields}),
+        "invitation": invitation and request.build_absolute_uri(invitation),
+        "page": Paginator(accounts.order_by("-pk"), MEMBERS_PER_PAGE).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(request, "members/members.html", context)
+
+
+def _change_doors(request: HttpRequest) -> None:
+    action, form = request.POST.get("action"), DoorsForm(request.POST)
+    if action == "renew":
+        admission.renew_invitation()
+    elif action == "end":
+        admission.end_invitation()
+    elif action == "doors" and form.is_valid():
+        admission.set_doors(**form.cleaned_data)
+        messages.success(request, _("Saved."))
+
+
+@never_cache
+@login_required
+def member(request: HttpRequest, pk: int) -> HttpResponse:
+    administrator, account = require_administrator(request), get_object_or_404(Account, pk=pk)
+    action = request.POST.get("action")
+    if action not in (None, "reset"):
+        try:
+            _change_member(action, account, administrator)
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+        return redirect("member", pk)
+    context = {
+        "member": account,
+        "reset_link": action and request.build_absolute_uri(admission.reset_path(account)),
+        "reset_days": settings.PASSWORD_RESET_TIMEOUT // (24 * 60 * 60),
+    }
+    return render(request, "members/member.html", context)
+
+
+def _change_member(action: str | None, account: Account, by: Account) -> None:
+    if action in ("suspend", "readmit"):
+        admission.set_active(account, action == "readmit", by=by)
+    elif action in ("promote", "demote"):
+        admission.set_administrator(account, action == "promote", by=by)
+    elif action == "unlink":
+        admission.unlink_player(account)

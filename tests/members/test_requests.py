@@ -1,0 +1,130 @@
+import pytest
+
+from laureate.members.petitions import MOST_PETITIONS
+from players.enrolment import create_player
+from players.models import Club, Petition
+from tests.builders import assert_fresh, board, make_account, make_ladder, play, player
+from tests.members.test_accounts import sign_up
+from tests.members.visitors import signed_in, words
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def ladder():
+    Club(open_signup=True).save()
+    ladder = make_ladder()
+    play(ladder, "Ann", "Bo")
+    return ladder
+
+
+@pytest.fixture
+def organiser(ladder):
+    return signed_in(make_account("olga", organises=[ladder]))
+
+
+def decide(client, verdict="approve"):
+    url = f"/desk/requests/{Petition.objects.earliest('pk').pk}/"
+    return words(client.post(url, {verdict: ""}, follow=True))
+
+
+def ask(client, text, kind="alias"):
+    return words(client.post("/me/names/", {"text": text, "kind": kind}, follow=True))
+
+
+def test_signing_up_under_a_taken_name_is_a_claim(client, organiser):
+    assert "Say if that is you" in sign_up(client, name="ANN")
+    assert "claim is with the organisers" in sign_up(client, name="ANN", who=player("Ann").pk)
+    assert player("Ann").account is None
+    assert "ann says they are Ann" in words(organiser.get("/desk/requests/"))
+    decide(organiser)
+    assert "Duel 1–0–0" in words(client.get("/me/"))
+
+
+def test_a_namesake_adds_a_qualifier(client, ladder):
+    assert "Add something that tells you apart" in sign_up(client, who="namesake")
+    assert "Ann (Oslo)" in sign_up(client, who="namesake", qualifier="Oslo")
+    assert not Petition.objects.exists()
+
+
+def test_a_player_with_an_account_and_an_ai_cannot_be_claimed(client, ladder):
+    make_account("first", plays_as="Ann")
+    create_player("Robot", is_ai=True)
+    assert "tells you apart" in sign_up(client, who=player("Ann").pk)
+    sign_up(client, name="Annie")
+    for slug in ("ann", "robot"):
+        assert "cannot be claimed" in words(client.post(f"/players/{slug}/claim/", follow=True))
+    assert not Petition.objects.exists()
+
+
+def test_claiming_an_old_player_brings_the_new_games_along(client, ladder, organiser):
+    sign_up(client, name="Annie")
+    play(ladder, "Annie", "Bo")
+    assert client.get("/me/claim/", {"player": "Ann"}).url == "/players/ann/claim/"
+    client.post("/players/ann/claim/")
+    assert "Approving merges Annie into Ann" in words(organiser.get("/desk/requests/"))
+    decide(organiser)
+    assert player("Annie") == player("Ann")
+    assert player("Ann").account.username == "ann"
+    assert board(ladder)["Ann"].games == 2
+    assert_fresh()
+
+
+def test_a_claim_on_ones_own_opponent_is_refused_with_the_reason(client, ladder, organiser):
+    sign_up(client, name="Annie")
+    play(ladder, "Annie", "Ann")
+    client.post("/players/ann/claim/")
+    assert "both played in game" in decide(organiser)
+    assert player("Ann").account is None
+
+
+def test_of_two_claims_on_a_player_only_one_succeeds(organiser):
+    for username in ("first", "second"):
+        signed_in(make_account(username)).post("/players/ann/claim/")
+    decide(organiser)
+    assert "cannot be claimed" in decide(organiser)
+    assert player("Ann").account.username == "first"
+
+
+def test_a_declined_claimant_can_start_afresh(client, organiser):
+    sign_up(client, who=player("Ann").pk)
+    decide(organiser, "decline")
+    assert "Claim · declined" in words(client.get("/me/"))
+    client.post("/me/player/", {"name": "Annika"})
+    assert player("Annika").account.username == "ann"
+
+
+def test_it_takes_an_organiser_of_all_the_players_ladders(client, organiser):
+    play(make_ladder("word"), "Ann", "Bo")
+    sign_up(client, who=player("Ann").pk)
+    assert "Nothing to decide" in words(organiser.get("/desk/requests/"))
+    assert "every ladder" in decide(organiser)
+    assert "Only organisers" in decide(client)
+    assert player("Ann").account is None
+
+
+@pytest.mark.parametrize("kind", ["alias", "character"])
+def test_a_further_name_works_only_once_approved(organiser, kind):
+    ann = signed_in(make_account("ann", plays_as="Ann"))
+    assert "already have the name" in ask(ann, "ann", kind)
+    assert "awaiting approval" in ask(ann, "Zed", kind)
+    assert player("Ann").names.count() == 1
+    decide(organiser)
+    assert player("Zed").names.get(text="Zed").kind == kind
+    assert f"Zed{kind}" in words(ann.get("/me/"))
+
+
+def test_organisers_are_told_when_a_name_is_somebody_elses(organiser):
+    ask(signed_in(make_account("ann", plays_as="Ann")), "bo")
+    assert "Bo has this name already" in words(organiser.get("/desk/requests/"))
+
+
+def test_requests_are_limited_and_only_their_maker_withdraws_them(organiser):
+    ann = signed_in(make_account("ann", plays_as="Ann"))
+    pages = [ask(ann, f"Name {number}") for number in range(MOST_PETITIONS + 1)]
+    assert "requests at a time" in pages[-1]
+    url = f"/me/requests/{Petition.objects.first().pk}/withdraw/"
+    organiser.post(url)
+    assert Petition.objects.count() == MOST_PETITIONS
+    ann.post(url)
+    assert Petition.objects.count() == MOST_PETITIONS - 1
