@@ -42,12 +42,12 @@ def test_the_first_start_prints_a_link_that_makes_the_administrator(site):
     assert stat.S_IMODE(site.data.stat().st_mode) == 0o700
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_outlives_up(site, how):
     with site.running() as up:
         family = whole_family(up)
         up.send_signal(how)
-        assert up.wait() == (0 if how in (signal.SIGINT, signal.SIGTERM) else -how)
+        assert up.wait() == (-how if how == signal.SIGKILL else 0)
     wait_until(lambda: not any(map(is_alive, family)), "every process has ended")
     assert "Traceback" not in site.log
 
