@@ -23,7 +23,7 @@ def add_player(name: str, *, qualifier: str = "", is_ai: bool = False, by: Actor
     """Makes a player ahead of their first game."""
     with changing(by) as journal:
         player = create_player(name, qualifier=qualifier, is_ai=is_ai)
-        journal.log_about("player.created", [player], [], player=player.pk)
+        journal.log_about("player.created", [player.pk], [], player=player.pk)
     return player
 
 
