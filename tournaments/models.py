@@ -3,12 +3,14 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from ladder.models import Event, Game
+from ladder.models import Event
 from players.models import Player
+from players.spelling import search_key
 
 MOST_ROUNDS = 1000
 MOST_ENTRIES = 500
@@ -16,6 +18,13 @@ BYE_POINTS = (1, 0.5, 0)
 
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def named_like(self, text: str) -> Self:
+        """The address holds the name without case and accents, which SQLite cannot fold."""
+        fits = Q(name__icontains=text)
+        if folded := slugify(search_key(text)):
+            fits |= Q(slug__contains=folded)
+        return self.filter(fits)
+
     def latest_first(self) -> Self:
         return self.order_by("-ends_on", "-starts_on", "-pk")
 
@@ -77,19 +86,8 @@ class Entry(models.Model):
         return f"{self.player} in {self.tournament}"
 
 
-def _has_game(player: str) -> Exists:
-    """Whether this player of the outer row has a result in its round."""
-    games = Game.objects.counted().filter(event=OuterRef("tournament"), round=OuterRef("round"))
-    return Exists(games.filter(seats__player=OuterRef(player)))
-
-
-class PairingQuerySet(models.QuerySet["Pairing"]):
-    def unplayed(self) -> Self:
-        return self.filter(~_has_game("first"), ~_has_game("second"))
-
-
 class Pairing(models.Model):
-    """A plan for a game. It is settled once either player has a result in its round."""
+    """A plan for a game. It is settled once either player has a game or a bye in its round."""
 
     tournament = models.ForeignKey(
         Tournament, models.CASCADE, related_name="pairings", db_index=False
@@ -98,8 +96,6 @@ class Pairing(models.Model):
     board = models.PositiveSmallIntegerField()
     first = models.ForeignKey(Player, models.PROTECT, related_name="+")  # Moves first.
     second = models.ForeignKey(Player, models.PROTECT, related_name="+")
-
-    objects = PairingQuerySet.as_manager()
 
     class Meta:
         ordering = ["round", "board"]
@@ -112,12 +108,6 @@ class Pairing(models.Model):
         return f"{self.first} – {self.second}"
 
 
-class ByeQuerySet(models.QuerySet["Bye"]):
-    def counted(self) -> Self:
-        """A bye lapses if its player turns out to have a game in that round after all."""
-        return self.filter(~_has_game("player"))
-
-
 class Bye(models.Model):
     """A round without a game. It scores in the table, and never in ratings."""
 
@@ -125,8 +115,6 @@ class Bye(models.Model):
     round = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, related_name="byes")
     points = models.FloatField(default=1)
-
-    objects = ByeQuerySet.as_manager()
 
     class Meta:
         ordering = ["round", "pk"]

@@ -52,7 +52,13 @@ class Table:
         with snapshot():
             self.results = results = results_of(tournament)
             entries = dict(tournament.entries.values_list("player", "is_withdrawn"))
-            byes = list(tournament.byes.counted().values_list("player", "points"))
+            given = list(tournament.byes.values_list("round", "player", "points"))
+        self.counted_byes = {
+            (round, player): points
+            for round, player, points in given
+            if results.counts_bye(round, player)
+        }
+        byes = [(player, points) for (_round, player), points in self.counted_byes.items()]
         bye_players = np.array([player for player, _points in byes], np.int64)
         self.withdrawn = {player for player, is_withdrawn in entries.items() if is_withdrawn}
         self.player_ids = np.unique(np.r_[results.player, bye_players, np.fromiter(entries, int)])
@@ -102,6 +108,14 @@ class Table:
     def row_of(self, player: Player) -> Row | None:
         found = np.flatnonzero(self.player_ids == player.pk)
         return self._row(int(found[0]), player) if len(found) else None
+
+    def points_before(self, number: int) -> dict[int, float]:
+        """By player id, the points from the rounds before that one."""
+        earlier = self._total(self.results.points * (self.results.round < number))
+        points = dict(zip(self.player_ids.tolist(), earlier.tolist(), strict=True))
+        for (round, player_id), worth in self.counted_byes.items():
+            points[player_id] += worth * (round < number)
+        return points
 
     def _total(self, per_seat: Floats) -> Floats:
         return np.bincount(self._owners, per_seat, len(self.player_ids)).astype(np.float64)

@@ -24,8 +24,12 @@ LONGEST_NAME = 120
 LAST_YEAR = 2999
 
 
-def log(journal: Journal, action: str, tournament: Tournament, **details: Any) -> Change:
-    return journal.log(f"tournament.{action}", [tournament.ladder], event=tournament.pk, **details)
+def log(
+    journal: Journal, action: str, tournament: Tournament, *players: Player, **details: Any
+) -> Change:
+    return journal.log_about(
+        f"tournament.{action}", list(players), [tournament.ladder], event=tournament.pk, **details
+    )
 
 
 def latest(tournament: Tournament) -> Tournament:
@@ -126,7 +130,7 @@ def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> li
     with changing(by) as journal:
         tournament = latest(tournament)
         if entered := add_entries(tournament, players):
-            log(journal, "entered", tournament, players=[player.pk for player in entered])
+            log(journal, "entered", tournament, *entered)
     return entered
 
 
@@ -169,4 +173,4 @@ def withdraw(tournament: Tournament, player: Player, *, by: Actor) -> Change:
             tournament.entries.update_or_create(player=player, defaults={"is_withdrawn": True})
         elif entry:
             entry.delete()
-        return log(journal, "withdrawn", tournament, players=[player.pk])
+        return log(journal, "withdrawn", tournament, player)

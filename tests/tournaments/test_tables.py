@@ -27,11 +27,6 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def ladder():
-    return make_ladder("word")
-
-
-@pytest.fixture
 def cup(ladder):
     return make_tournament(ladder, k=1.5)
 
@@ -87,17 +82,20 @@ def test_byes_and_forfeits_score_in_the_table_and_not_in_ratings(cup):
     meet(cup, "Ann", "Bob", unrated="forfeit", round=1)
     meet(cup, "Cy", "Di", "draw", unrated="forfeit", round=1)
     cup.byes.create(round=2, player=player("Bob"), points=0.5)
+    assert rows(cup)["Bob"].points == 0  # Until that round has a result.
+    meet(cup, "Ann", "Cy", unrated="forfeit", round=2)
     points = {name: row.points for name, row in rows(cup).items()}
-    assert points == {"Ann": 1, "Bob": 0.5, "Cy": 0, "Di": 0}
+    assert points == {"Ann": 2, "Bob": 0.5, "Cy": 0, "Di": 0}
     assert {row.rating_change for row in table_of(cup)} == {0}
 
 
 def test_a_bye_lapses_while_its_player_has_a_game_in_that_round(cup):
     game = meet(cup, "Ann", "Bob", round=1)
+    meet(cup, "Cy", "Di", "draw", round=1)
     cup.byes.create(round=1, player=player("Bob"))
     assert rows(cup)["Bob"].points == 0
     void_game(game, by=None)
-    assert standings(cup) == [(1, "Bob", 1)]
+    assert standings(cup)[0] == (1, "Bob", 1)
 
 
 def test_a_game_moved_to_another_tournament_takes_its_points_along(cup, ladder):
@@ -165,7 +163,8 @@ def test_moving_a_player_and_moving_back_restores_every_row(ladder):
 
     before = stored()
     record = json.loads(json.dumps(move_player(anne, ann)))
-    assert standings(cup) == [(1, "Ann", 2), (2, "Bob", 0)]
+    assert list(rows(cup)) == ["Ann", "Bob"]
+    assert [str(bye) for bye in cup.byes.all()] == ["Ann, round 3", "Ann, round 4"]
     assert list(rows(other)) == ["Ann"]
     assert [str(pairing) for pairing in cup.pairings.all()] == ["Bob – Ann"]
     move_back(record)

@@ -1,0 +1,23 @@
+import pytest
+from django.utils import timezone
+
+from tests.builders import make_account, make_ladder
+from tests.tournaments.builders import make_tournament
+
+
+@pytest.fixture
+def ladder(db):
+    return make_ladder("word")
+
+
+@pytest.fixture
+def organiser(client, ladder):
+    """A client that is signed in as the ladder's organiser."""
+    client.force_login(make_account("olga", organises=[ladder]))
+    return client
+
+
+@pytest.fixture
+def swiss(ladder):
+    entrants = ["Ann", "Bob", "Cy", "Di", "Eve"]
+    return make_tournament(ladder, "Open", entrants, timezone.localdate(), format="swiss", rounds=3)

@@ -1,0 +1,80 @@
+"""Every write, tried by everyone who may not make it."""
+
+import pytest
+from django.urls import URLResolver
+
+from ladder.models import Change, Job
+from tests.builders import make_account, make_ladder
+from tests.tournaments.builders import formset
+from tournaments import urls
+from tournaments.round_writes import pair_round
+from tournaments.writes import edit_tournament
+
+DETAILS = {"name": "Other", "starts_on": "2024-02-01", "format": "swiss", "k": "2"}
+AT = "/tournaments/open"
+WRITES = {
+    "new_tournament": ("/ladders/word/tournaments/new/", DETAILS),
+    "edit_tournament": (f"{AT}/edit/", DETAILS),
+    "tournament_k": (f"{AT}/k/", DETAILS),
+    "delete_tournament": (f"{AT}/delete/", {}),
+    "run_tournament": (f"{AT}/run/", {"player": "+ Zed"}),
+    "change_entry": (f"{AT}/entries/ann/", {}),
+    "pair_round": (f"{AT}/rounds/2/pair/", {}),
+    "unpair_round": (f"{AT}/rounds/1/unpair/", {}),
+    "edit_pairings": (f"{AT}/rounds/1/pairings/", formset({"first": "Ann", "second": "Bob"})),
+    "enter_round": (
+        f"{AT}/rounds/1/enter/",
+        formset({"player1": "Ann", "player2": "Bob", "result": "draw"}),
+    ),
+}
+OPEN_TO_OTHERS = {
+    "tournaments",
+    "tournament",
+    "tournament_table",
+    "round_sheet",
+    "tournament_sign_up",
+}
+
+
+def route_names(patterns):
+    for pattern in patterns:
+        is_group = isinstance(pattern, URLResolver)
+        yield from route_names(pattern.url_patterns) if is_group else [pattern.name]
+
+
+def writes_made():
+    return Change.objects.count() + Job.objects.count()
+
+
+def test_no_route_is_left_out():
+    assert set(route_names(urls.urlpatterns)) == WRITES.keys() | OPEN_TO_OTHERS
+
+
+@pytest.mark.parametrize("route", WRITES)
+def test_only_the_ladders_organiser_may_write(client, swiss, route):
+    edit_tournament(swiss, format="round_robin", signup_open=True, by=None)
+    pair_round(swiss, 1, by=None)
+    outsiders = [
+        make_account("ann", plays_as="Ann"),
+        make_account("otto", organises=[make_ladder("duel")]),
+    ]
+    (path, data), before = WRITES[route], writes_made()
+
+    assert client.post(path, data).url.startswith("/accounts/login/")
+    for account in outsiders:
+        client.force_login(account)
+        assert client.post(path, data).status_code == 403
+        assert client.get(path).status_code in (403, 405)
+    assert writes_made() == before
+
+    client.force_login(make_account("olga", organises=[swiss.ladder]))
+    client.post(path, data)
+    assert writes_made() > before
+
+
+def test_signing_up_takes_an_account_with_a_player(client, swiss):
+    edit_tournament(swiss, signup_open=True, by=None)
+    assert client.post(f"{AT}/sign-up/").url.startswith("/accounts/login/")
+    client.force_login(make_account("otto", organises=[make_ladder("duel")]))
+    assert client.post(f"{AT}/sign-up/", {"player": "+ Zed"}).status_code == 403
+    assert swiss.entries.count() == 5

@@ -1,0 +1,146 @@
+"""Where each round stands, worked out from the pairings and the games."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ladder.standings import strengths
+from players.models import Player
+from tournaments.models import Bye, Pairing, Tournament
+from tournaments.pairing.field import Entrant
+from tournaments.results import NO_ROUND
+from tournaments.tables import Table, table_of
+
+
+@dataclass
+class Round:
+    number: int
+    games: int = 0
+    boards: int = 0
+    byes: int = 0
+    # The pairings that have no result yet: board, first player's id, second player's id.
+    waiting: list[tuple[int, int, int]] = field(default_factory=list)
+
+    @property
+    def has_begun(self) -> bool:
+        """Byes alone do not begin a round: they can be given ahead of its pairing."""
+        return bool(self.games or self.boards)
+
+
+class Schedule:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.table: Table = table_of(tournament)
+        results = self.table.results
+        self._byes = {
+            (number, player): points
+            for number, player, points in tournament.byes.values_list("round", "player", "points")
+            if (number, player) not in results.seated
+        }
+        self._rounds: dict[int, Round] = {}
+        first_seats = np.flatnonzero(np.diff(results.game, prepend=0))
+        for number, games in Counter(results.round[first_seats].tolist()).items():
+            if number != NO_ROUND:
+                self._noted(number).games = games
+        for number, _player in self._byes:
+            self._noted(number).byes += 1
+        pairings = tournament.pairings.values_list("round", "board", "first", "second")
+        for number, board, first, second in pairings:
+            self._noted(number).boards += 1
+            if not self.is_settled(number, first) and not self.is_settled(number, second):
+                self._noted(number).waiting.append((board, first, second))
+
+    def _noted(self, number: int) -> Round:
+        return self._rounds.setdefault(number, Round(number))
+
+    def round(self, number: int) -> Round:
+        return self._rounds.get(number) or Round(number)
+
+    def is_settled(self, number: int, player_id: int) -> bool:
+        """Whether the player has a game or a bye in that round."""
+        key = number, player_id
+        return key in self.table.results.seated or key in self._byes
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        """Those that have begun, in order."""
+        return [round for _number, round in sorted(self._rounds.items()) if round.has_begun]
+
+    @property
+    def next_number(self) -> int:
+        return self.rounds[-1].number + 1 if self.rounds else 1
+
+    @property
+    def has_rounds_left(self) -> bool:
+        return self.next_number <= (self.tournament.rounds or self.next_number)
+
+    @property
+    def is_finished(self) -> bool:
+        if self.open_round:
+            return False
+        # Without pairings, nothing says that the last round has all of its results.
+        return self.tournament.is_over or (self.tournament.is_paired and not self.has_rounds_left)
+
+    @property
+    def open_round(self) -> Round | None:
+        """The earliest round that waits for a result."""
+        return next((round for round in self.rounds if round.waiting), None)
+
+    @property
+    def current_round(self) -> Round | None:
+        return self.open_round or next(reversed(self.rounds), None)
+
+    def waiting_round_of(self, player: Player) -> Round | None:
+        """The earliest round in which the player has a pairing without a result."""
+        return next(
+            (r for r in self.rounds if any(player.pk in row[1:] for row in r.waiting)), None
+        )
+
+    def waiting_pairings(self, number: int) -> list[Pairing]:
+        boards = [board for board, *_players in self.round(number).waiting]
+        pairings = self.tournament.pairings.filter(round=number, board__in=boards)
+        return list(pairings.select_related("first", "second"))
+
+    def byes(self, *numbers: int) -> list[Bye]:
+        byes = self.tournament.byes.filter(round__in=numbers).select_related("player")
+        return [bye for bye in byes if (bye.round, bye.player_id) in self._byes]
+
+    @cached_property
+    def playing(self) -> list[int]:
+        """The ids of everyone who has not withdrawn."""
+        return [pk for pk in self.table.player_ids.tolist() if pk not in self.table.withdrawn]
+
+    def left_out(self, number: int, most: int) -> list[Player]:
+        """Some of those who have no game, pairing or bye in that round."""
+        paired = {pk for _board, *players in self.round(number).waiting for pk in players}
+        ids = [pk for pk in self.playing if pk not in paired and not self.is_settled(number, pk)]
+        return list(Player.objects.filter(pk__in=ids[:most]).order_by("key"))
+
+    def entrants(self) -> list[Entrant]:
+        """The field for the next round, in order of entry. A waiting pairing counts as a game."""
+        table, results = self.table, self.table.results
+        points = dict(zip(table.player_ids.tolist(), table.points.tolist(), strict=True))
+        order = [*self.tournament.entries.values_list("player", flat=True), *points]
+        absent = table.withdrawn | {pk for number, pk in self._byes if number == self.next_number}
+        byes = Counter(pk for (_number, pk), worth in self._byes.items() if worth)
+        entrants = {pk: Entrant(pk, points[pk], byes[pk], pk not in absent) for pk in order}
+
+        meetings = defaultdict(list)
+        columns = results.round, results.player, results.player[results.opponent], results.move
+        for number, *meeting in zip(*(column.tolist() for column in columns), strict=True):
+            meetings[number].append(meeting)
+        for round in self.rounds:
+            for _board, first, second in round.waiting:
+                meetings[round.number] += [[first, second, 1], [second, first, -1]]
+        for number in sorted(meetings):
+            for player, opponent, move in meetings[number]:
+                entrants[player].meet(opponent, move)
+        return list(entrants.values())
+
+    def seeded_entrants(self) -> list[Entrant]:
+        """The field with the highest rating first."""
+        entrants = self.entrants()
+        ratings = strengths(self.tournament.ladder, [entrant.id for entrant in entrants])
+        return sorted(entrants, key=lambda entrant: -ratings[entrant.id].rating)

@@ -1,0 +1,50 @@
+"""How points and results are written in a tournament."""
+
+from django import template
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+
+from ladder.models import Event
+from ladder.systems.base import System
+from ladder.systems.table import Result
+from tournaments.game_lists import Line
+from tournaments.results import POINTS
+
+register = template.Library()
+
+DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
+RESULTS = {"side1": "1–0", "side2": "0–1", "draw": "½–½"}
+
+
+@register.filter
+def halves(points: float) -> str:
+    whole, half = divmod(round(2 * points), 2)
+    return f"{whole or ''}½" if half else str(whole)
+
+
+@register.filter
+def worths(system: System) -> str:
+    """What each result scores, in the system's own words."""
+    words = system.result_words
+    return ", ".join(f"{_(words[result][1])} {halves(POINTS[result])}" for result in DECIDED)
+
+
+@register.filter
+def scoreline(line: Line) -> str:
+    """A two-player game's scores, or else its points."""
+    scores = [seat.score for seat, _change in line.seats if seat.score is not None]
+    if len(scores) == 2:
+        return "–".join(f"{score:.10g}".replace("-", "−") for score in scores)
+    return "0–0" if line.is_double_forfeit else RESULTS[line.game.outcome]
+
+
+@register.filter
+def dates(event: Event) -> str:
+    """The first and the last day, without repeating what they share."""
+    first, last = event.starts_on, event.ends_on
+    ending = format_date(last, "j M Y")
+    if first == last:
+        return ending
+    if (first.year, first.month) == (last.year, last.month):
+        return f"{first.day}–{ending}"
+    return f"{format_date(first, 'j M' if first.year == last.year else 'j M Y')} – {ending}"
