@@ -17,7 +17,7 @@ from players.pickers import PlayerField
 PAGE_SIZE = 10
 
 
-def _pair(slug: str, other: str) -> tuple[Player, Player]:
+def pair_at(slug: str, other: str) -> tuple[Player, Player]:
     player, opponent = player_at(slug), player_at(other)
     if player == opponent:
         raise Http404(_("A rivalry takes two different players."))
@@ -34,7 +34,7 @@ def rematch_for(request: HttpRequest, one: Player, other: Player) -> Player | No
 
 @reading
 def rivalry(request: HttpRequest, slug: str, other: str) -> HttpResponse:
-    player, opponent = _pair(slug, other)
+    player, opponent = pair_at(slug, other)
     if (player.slug, opponent.slug) != (slug, other):
         return moved_to(request, "rivalry", player.slug, opponent.slug)
     chosen = ladder_in_query(request) if request.GET.get("ladder") else None
@@ -66,7 +66,7 @@ def rivalry(request: HttpRequest, slug: str, other: str) -> HttpResponse:
 
 @reading
 def graph(request: HttpRequest, slug: str, other: str) -> HttpResponse:
-    return figure_response(rivalry_graph(ladder_in_query(request), *_pair(slug, other)))
+    return figure_response(rivalry_graph(ladder_in_query(request), *pair_at(slug, other)))
 
 
 class CompareForm(forms.Form):

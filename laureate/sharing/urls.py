@@ -1,10 +1,9 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
-home = RedirectView.as_view(url="/")
+from laureate.sharing import views
 
 urlpatterns = [
-    path("rivalries/<slug:slug>/<slug:other>/card.png", home, name="rivalry_image"),
-    path("ladders/<slug:slug>/embed/", home, name="ladder_embed"),
-    path("ladders/<slug:slug>/share/", home, name="ladder_share"),
+    path("rivalries/<slug:slug>/<slug:other>/card.png", views.rivalry_image, name="rivalry_image"),
+    path("ladders/<slug:slug>/embed/", views.ladder_embed, name="ladder_embed"),
+    path("ladders/<slug:slug>/share/", views.ladder_share, name="ladder_share"),
 ]
