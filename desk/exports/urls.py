@@ -1,10 +1,24 @@
-from django.urls import path
-from django.views.generic import RedirectView
+from django.urls import path, register_converter
+from django.urls.converters import StringConverter
 
-home = RedirectView.as_view(url="/")
+from desk.exports import views
+
+
+class FormatConverter(StringConverter):
+    regex = "csv|xlsx"
+
+
+register_converter(FormatConverter, "sheet")
 
 urlpatterns = [
-    path("ladders/<slug:slug>/leaderboard.<str:format>", home, name="export_leaderboard"),
-    path("ladders/<slug:slug>/games.<str:format>", home, name="export_games"),
-    path("tournaments/<slug:slug>/table.<str:format>", home, name="export_tournament"),
+    path(
+        "ladders/<slug:slug>/leaderboard.<sheet:format>",
+        views.leaderboard,
+        name="export_leaderboard",
+    ),
+    path("ladders/<slug:slug>/games.<sheet:format>", views.games, name="export_games"),
+    path("ladders/<slug:slug>/starting-ratings.<sheet:format>", views.starts, name="export_starts"),
+    path(
+        "tournaments/<slug:slug>/table.<sheet:format>", views.tournament, name="export_tournament"
+    ),
 ]

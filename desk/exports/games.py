@@ -1,0 +1,137 @@
+"""A ladder's record, under the column names that an import reads back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from itertools import islice
+from operator import itemgetter
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from desk.exports.people import People
+from desk.exports.sheets import Cell, Sheet
+from ladder.models import Game, Ladder, Seat
+from ladder.systems.base import System
+from ladder.systems.checks import GAME_EXTRAS, SEAT_EXTRAS
+from players.models import Name
+
+GAMES_AT_ONCE = 1000
+CLOSING_COLUMNS = ["rated", "unrated", "k", "tournament", "tournament_k", "round", "external_id"]
+
+Cells = dict[str, Any]
+
+
+def _yes(flag: bool) -> str:
+    return "yes" if flag else "no"
+
+
+def exported_games(ladder: Ladder) -> QuerySet[Game]:
+    return Game.objects.filter(ladder=ladder, is_void=False)
+
+
+def has_more_rows_than(ladder: Ladder, limit: int) -> bool:
+    if ladder.game_count > limit:
+        return True
+    games = exported_games(ladder)
+    rows = games if ladder.system.two_player else Seat.objects.filter(game__in=games)
+    return rows.order_by()[limit:].exists()
+
+
+def games_sheet(ladder: Ladder) -> Sheet:
+    """In rating order: a row for each game between two players, and otherwise for each seat."""
+    system = ladder.system
+    of_game, of_seat = _own(system, GAME_EXTRAS), ["character", "ai", *_own(system, SEAT_EXTRAS)]
+    if "handover_name_id" in of_seat:
+        at = of_seat.index("handover_name_id")
+        of_seat[at : at + 1] = ["handover", "handover_character"]
+
+    if system.two_player:
+        paired = [f"{column}{side}" for column in of_seat for side in (1, 2)]
+        columns = ["played_at", "player1", "player2", "result", *of_game, *paired]
+    else:
+        side = [] if system.roles or system.fates else ["side"]
+        result = ["result"] if system.two_sided else []
+        columns = ["game", "played_at", *of_game, "player", *side, *of_seat, *result]
+    columns += CLOSING_COLUMNS
+    return Sheet("Games", columns, _rows(ladder, columns))
+
+
+def _own(system: System, extras: Iterable[str]) -> list[str]:
+    return [name for name in extras if name in system.fields]
+
+
+def _rows(ladder: Ladder, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
+    chosen = itemgetter(*columns)
+    games = _games_with_seats(ladder)
+    if not ladder.system.two_player:
+        yield from (chosen(game | seat) for game, seats in games for seat in seats)
+        return
+    paired = {
+        side: [(column, column[:-1]) for column in columns if column.endswith(str(side))]
+        for side in (1, 2)
+    }
+    for game, seats in games:
+        for seat in seats:
+            for column, name in paired[seat["side"]]:
+                game[column] = seat[name]
+        yield chosen(game)
+
+
+def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
+    system, zone, people = ladder.system, timezone.get_current_timezone(), People()
+
+    def time(moment: datetime | None) -> str | None:
+        return moment.astimezone(zone).isoformat(" ") if moment else None
+
+    spellings: dict[str, Callable[[Any], Cell]] = {
+        **dict.fromkeys(["played_at", "started_at", "joined_at"], time),
+        **dict.fromkeys(["gammon", "killed_by_maniac"], _yes),
+        "first": lambda side: side or None,
+    }
+
+    def spelled(rows: Iterable[Cells], fields: list[str]) -> list[Cells]:
+        found = list(rows)
+        for name in spellings.keys() & fields:
+            for row in found:
+                row[name] = spellings[name](row[name])
+        return found
+
+    game_fields = ["played_at", "unrated", "k", "round", "external_id", *_own(system, GAME_EXTRAS)]
+    seat_fields = ["game_id", "name_id", "side", *_own(system, SEAT_EXTRAS)]
+    renamed = {"game": "pk", "result": "outcome", "tournament": "event__name"}
+    renamed["tournament_k"] = "event__k"
+    stored = (
+        exported_games(ladder)
+        .order_by("played_at", "sequence", "pk")
+        .values(*game_fields, **{column: F(field) for column, field in renamed.items()})
+        .iterator(GAMES_AT_ONCE)
+    )
+    while games := spelled(islice(stored, GAMES_AT_ONCE), game_fields):
+        selected = Seat.objects.filter(game__in=[game["game"] for game in games])
+        seats = spelled(selected.values(*seat_fields), seat_fields)
+        seats_of = _by_game(seats, people)
+        for game in games:
+            game["rated"] = _yes(not game["unrated"])
+            yield game, seats_of[game["game"]]
+
+
+def _by_game(seats: list[Cells], people: People) -> dict[int, list[Cells]]:
+    """The seats of each game, with their names spelled out."""
+    people.learn({seat.get(name) for seat in seats for name in ("name_id", "handover_name_id")})
+    seats_of = defaultdict(list)
+    for seat in seats:
+        seat["player"], seat["character"], seat["ai"] = people[seat["name_id"]]
+        seat["handover"], seat["handover_character"], _ = people[seat.get("handover_name_id")]
+        seats_of[seat["game_id"]].append(seat)
+    return seats_of
+
+
+def starts_sheet(ladder: Ladder) -> Sheet:
+    starts = ladder.starts.filter(player__names__kind=Name.Kind.MAIN).order_by("-rating", "pk")
+    columns = ["rating", *(["deviation"] if ladder.system.has_deviation else []), "games"]
+    rows, people = list(starts.values_list("player__names", *columns)), People()
+    people.learn({name_id for name_id, *_ in rows})
+    cells = ([people[name_id].player, *rest] for name_id, *rest in rows)
+    return Sheet("Starting ratings", ["player", *columns], cells)

@@ -1,0 +1,16 @@
+from desk.exports.sheets import Cell, Sheet
+from tournaments.tables import Row, Table
+
+RECORD = ["played", "won", "drawn", "lost", "byes"]
+RATINGS = ["rating_before", "rating_after", "rating_change"]
+
+
+def tournament_sheet(table: Table) -> Sheet:
+    def cells(row: Row) -> list[Cell]:
+        figures = [getattr(row, name) for name in RECORD + RATINGS]
+        status = "withdrawn" if row.is_withdrawn else None
+        return [row.place, str(row.player), row.points, *row.tie_breaks.values(), *figures, status]
+
+    tie_breaks = [tie_break.key for tie_break in table.tie_breaks]
+    columns = ["place", "player", "points", *tie_breaks, *RECORD, *RATINGS, "status"]
+    return Sheet("Table", columns, map(cells, table))

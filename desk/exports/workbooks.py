@@ -1,0 +1,29 @@
+from typing import IO
+
+from desk.exports.sheets import Sheet
+
+NARROWEST_COLUMN, NAME_COLUMN = 10, 26
+WIDE = ("player", "character", "handover", "tournament", "played_at", "started_at", "joined_at")
+
+
+def write_workbook(sheet: Sheet, file: IO[bytes]) -> None:
+    from xlsxwriter import Workbook  # Few processes ever need it.
+
+    with Workbook(file, {"constant_memory": True}) as workbook:
+        page = workbook.add_worksheet(sheet.title)
+        page.freeze_panes(1, 0)
+        for number, name in enumerate(sheet.columns):
+            is_wide = name.rstrip("12") in WIDE
+            width = NAME_COLUMN if is_wide else max(NARROWEST_COLUMN, len(name) + 2)
+            page.set_column(number, number, width)
+        page.write_row(0, 0, sheet.columns, workbook.add_format({"bold": True}))
+        # Each cell's type is given, because `write` would take some text for a formula or a link.
+        for line, row in enumerate(sheet.rows, 1):
+            for number, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    if cell is not None:
+                        page.write_number(line, number, cell)
+                elif cell.startswith("<r>"):  # XlsxWriter would copy this into its XML unescaped.
+                    page.write_rich_string(line, number, cell[0], cell[1], cell[2:])
+                elif cell:
+                    page.write_string(line, number, cell)

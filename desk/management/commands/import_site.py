@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from desk.exports.whole_site import import_site
+from ladder.commands import SiteCommand
+from ladder.models import Ladder
+
+
+class Command(SiteCommand):
+    help = "Fill an empty site from a file that export_site wrote."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, file: Path, **options: Any) -> None:
+        try:
+            opened = file.open("rb")
+        except OSError as error:
+            raise CommandError(f"{file} cannot be read: {error.strerror}.") from error
+        with opened:
+            import_site(opened)
+        self.stdout.write(f"Imported {file}.")
+        for ladder in Ladder.objects.all():
+            self.stdout.write(f"  {ladder.slug}: {ladder.game_count:,} games")

@@ -1,0 +1,115 @@
+import csv
+import io
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
+
+from desk.exports import views
+from desk.exports.sheets import Sheet
+from desk.exports.workbooks import write_workbook
+from ladder.writes.corrections import void_game
+from ladder.writes.games import record_game
+from players.models import Club
+from tests.builders import day, mafia_game, make_account, make_ladder, play, ratings
+from tests.tournaments.builders import make_tournament
+
+pytestmark = pytest.mark.django_db
+
+FORMATS = ["csv", "xlsx"]
+
+
+def cells_of(workbook):
+    opened = CalamineWorkbook.from_filelike(io.BytesIO(workbook), load_merged_cells=False)
+    return opened.get_sheet_by_index(0).to_python()
+
+
+def download(client, address):
+    content = client.get(address).getvalue()
+    if ".csv" in address:
+        return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+    columns, *rows = cells_of(content)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_leaderboard_is_unrounded_and_adds_idle_players_on_request(client, format):
+    ladder = make_ladder()
+    play(ladder, "Old", "Timer", at=day(-500))
+    play(ladder, "Åse", "Дмитрий")
+    address = f"/ladders/duel/leaderboard.{format}"
+    assert [row["player"] for row in download(client, address)] == ["Åse", "Дмитрий"]
+    everyone = {row["player"]: float(row["rating"]) for row in download(client, f"{address}?all")}
+    assert everyone == pytest.approx(ratings(ladder), abs=1e-9)
+    disposition = client.head(address)["Content-Disposition"]
+    assert disposition == f'attachment; filename="duel-leaderboard.{format}"'
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_games_come_in_rating_order_and_the_clubs_time_without_void_ones(client, format):
+    Club.objects.create(time_zone="Europe/Oslo")
+    ladder = make_ladder()
+    play(ladder, "Ann", "Bo", at=datetime(2024, 7, 1, 22, 30, 0, 5, UTC))
+    play(ladder, "Cy", "Di", at=day(0), unrated="local")
+    void_game(play(ladder, "Ed", "Flo"), by=None)
+    rows = download(client, f"/ladders/duel/games.{format}")
+    assert [(row["played_at"], row["player1"], row["rated"], row["unrated"]) for row in rows] == [
+        ("2024-01-01 13:00:00+01:00", "Cy", "no", "local"),
+        ("2024-07-02 00:30:00.000005+02:00", "Ann", "yes", ""),
+    ]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_tournament_table_has_places_points_and_rating_changes(client, format):
+    ladder = make_ladder("teams")
+    event = make_tournament(ladder)
+    play(ladder, "Ann", "Bo", "side2", event_id=event.pk)
+    rows = download(client, f"/tournaments/{event.slug}/table.{format}")
+    figures = ("place", "points", "rating_change")
+    assert {row["player"]: [float(row[name]) for name in figures] for row in rows} == {
+        "Bo": [1, 1, 16],
+        "Ann": [2, 0, -16],
+    }
+
+
+def test_a_formula_stays_text(client):
+    play(make_ladder(), "=1+1", "'@home")
+    [row] = download(client, "/ladders/duel/games.csv")
+    assert (row["player1"], row["player2"]) == ("'=1+1", "''@home")
+    workbook = zipfile.ZipFile(io.BytesIO(client.get("/ladders/duel/games.xlsx").getvalue()))
+    assert b"<t>=1+1</t>" in workbook.read("xl/worksheets/sheet1.xml")
+
+
+@given(st.text(st.characters(exclude_categories=["C"]), min_size=1))
+@example("<r>&</r>")
+@example("{=1+1}")
+@example("_x0041_")
+@example("https://example.com/")
+def test_any_text_comes_back_from_a_workbook_as_itself(text):
+    file = io.BytesIO()
+    write_workbook(Sheet("Games", ["player"], [[text]]), file)
+    assert cells_of(file.getvalue()) == [["player"], [text]]
+
+
+def test_long_lists_are_for_organisers_and_the_longest_only_as_csv(client, monkeypatch):
+    monkeypatch.setattr(views, "MOST_ROWS_FOR_ANYONE", {"csv": 3, "xlsx": 3})
+    monkeypatch.setattr(views, "MOST_ROWS_IN_A_WORKBOOK", 5)
+    ladder, roles = make_ladder("mafia"), {"Ann": "citizen", "Bo": "doctor", "Cy": "boss"}
+    record_game(ladder, mafia_game(roles), by=None)
+    assert len(download(client, "/ladders/mafia/games.xlsx")) == 3
+
+    record_game(ladder, mafia_game(roles), by=None)
+    assert client.get("/ladders/mafia/games.csv").url.startswith("/accounts/login/")
+    client.force_login(make_account("member"))
+    assert client.get("/ladders/mafia/games.csv").status_code == 403
+    client.force_login(make_account("olga", organises=[ladder]))
+    assert len(download(client, "/ladders/mafia/games.csv")) == 6
+    assert "Download as CSV" in client.get("/ladders/mafia/games.xlsx").text
+
+
+def test_other_formats_are_not_found(client):
+    make_ladder()
+    assert client.get("/ladders/duel/games.pdf").status_code == 404
