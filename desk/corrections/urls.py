@@ -1,7 +1,6 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
-from desk.corrections.views import changes, players
+from desk.corrections.views import changes, leaving, players
 
 urlpatterns = [
     path("changes/", changes.changes, name="changes"),
@@ -9,5 +8,8 @@ urlpatterns = [
     path("players/<slug:slug>/manage/", players.manage_player, name="manage_player"),
     path("players/<slug:slug>/split/", players.split_player, name="split_player"),
     path("desk/duplicates/", players.duplicates, name="duplicates"),
-    path("me/data/", RedirectView.as_view(url="/"), name="my_data"),
+    path("players/<slug:slug>/erase/", leaving.erase, name="erase_player"),
+    path("me/data/", leaving.my_data, name="my_data"),
+    path("me/data.json", leaving.download, name="download_my_data"),
+    path("me/erase/", leaving.erase_me, name="erase_me"),
 ]

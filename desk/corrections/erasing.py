@@ -1,0 +1,99 @@
+"""Making a player anonymous for good. Their games stay, so nobody else's rating moves."""
+
+from itertools import count
+
+from django.utils.translation import gettext as _
+
+from desk.corrections import traces
+from ladder.access import ladders_of
+from ladder.models import Actor, Change
+from ladder.transactions import writing
+from ladder.writes.log import changing
+from ladder.writes.reshuffle import Reshuffle, active_player
+from matchmaking import merging as matchmaking
+from players.enrolment import slug_is_taken
+from players.erased_names import note_erased
+from players.lookup import match_names
+from players.models import Account, FormerSlug, Name, PastName, Petition, Player
+from players.refusals import Refusal
+from players.spelling import free_slug, name_key
+
+
+def erase_account(account: Account) -> None:
+    """A member leaves: the account goes, and its player, if it has one, is erased."""
+    with writing():
+        others = Account.objects.filter(is_superuser=True, is_active=True).exclude(pk=account.pk)
+        if account.is_superuser and not others.exists():
+            raise Refusal(_("You are the only administrator. Make somebody else one first."))
+        player = Player.objects.filter(account=account).first()
+        traces.remove_account(account)
+        if player:
+            erase_player(player, by=None)
+
+
+def erase_player(player: Player, *, by: Actor) -> Change:
+    """This takes no reason, since one would be likely to name the player."""
+    with changing(by) as journal:
+        player = active_player(player.pk)
+        if player.account_id:
+            raise Refusal(_("%s has an account, and can ask to be erased on My page.") % player)
+        family = _with_merged(player)
+        names, slugs = _names_of(family), _slugs_of(family)
+        # Among namesakes, a sheet gives a qualifier or a slug in brackets.
+        brackets = slugs | {member.qualifier for member in family if member.qualifier}
+        note_erased(player, names | {f"{name} ({end})" for name in names for end in brackets})
+
+        shuffle, main = Reshuffle(journal), player.main_name
+        for name in Name.objects.filter(player__in=family).exclude(pk=main.pk):
+            shuffle.remove(name, main)
+        _forget_past_names(family, names)
+        FormerSlug.objects.filter(player__in=family).delete()
+        Petition.objects.filter(player__in=family).delete()
+        matchmaking.forget_player(player)
+        _make_anonymous(family)
+        traces.remove_mentions(player, names | slugs)
+        return journal.log_about("player.erased", [player.pk], ladders_of(player), player=player.pk)
+
+
+def _with_merged(player: Player) -> list[Player]:
+    """The player first, and then all who have been merged into them."""
+    merged = Player.objects.filter(merged_into=player)
+    return [player, *(member for each in merged for member in _with_merged(each))]
+
+
+def _names_of(family: list[Player]) -> set[str]:
+    """Past ones too, except for those that turned out to be somebody else's."""
+    past = PastName.objects.filter(player__in=family)
+    earlier = {text for name in past for text in (name.text, str(name))}
+    dropped = {text for text, bearers in match_names(earlier).items() if not bearers}
+    current = Name.objects.filter(player__in=family).values_list("text", flat=True)
+    return dropped.union(current, map(str, family), (member.name for member in family))
+
+
+def _slugs_of(family: list[Player]) -> set[str]:
+    former = FormerSlug.objects.filter(player__in=family).values_list("slug", flat=True)
+    return {*former, *(member.slug for member in family)}
+
+
+def _forget_past_names(family: list[Player], names: set[str]) -> None:
+    """The log also remembers these names under any other player who had them for a while."""
+    PastName.objects.filter(player__in=family).delete()
+    keys = set(map(name_key, names))
+    for past in list(PastName.objects.all()):
+        key = name_key(past.text)
+        if key in keys and not Name.objects.filter(player=past.player_id, key=key).exists():
+            past.delete()
+
+
+def _make_anonymous(family: list[Player]) -> None:
+    player = family[0]
+    labels = (_("Former player %d") % number for number in count(player.pk))
+    label = next(label for label in labels if not match_names([label])[label])
+    for member in family:
+        member.name, member.qualifier, member.key = label, "", name_key(label)
+        member.slug = free_slug(label, "player", slug_is_taken)
+        member.is_erased = True
+        member.save()
+    main = Name.spelled(label, player, Name.Kind.MAIN)
+    main.pk = player.main_name.pk
+    main.save()
