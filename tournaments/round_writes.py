@@ -131,7 +131,7 @@ def set_pairings(
         tournament.byes.filter(round=number).delete()
         draw = Draw([(first.pk, second.pk) for first, second in boards], [])
         _store(tournament, number, draw, {player.pk: points for player, points in byes})
-        return log(journal, "repaired", tournament, round=number)
+        return log(journal, "pairings_changed", tournament, round=number)
 
 
 def _place(schedule: Schedule, number: int, paired: list[Player], byes: Byes) -> None:

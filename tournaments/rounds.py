@@ -20,7 +20,7 @@ class Round:
     games: int = 0
     boards: int = 0
     byes: int = 0
-    # The pairings that have no result yet: board, first player's id, second player's id.
+    # The pairings that have no result yet: their ids, then their players'.
     waiting: list[tuple[int, int, int]] = field(default_factory=list)
 
     @property
@@ -46,11 +46,11 @@ class Schedule:
                 self._noted(number).games = games
         for number, _player in self._byes:
             self._noted(number).byes += 1
-        pairings = tournament.pairings.values_list("round", "board", "first", "second")
-        for number, board, first, second in pairings:
+        pairings = tournament.pairings.values_list("round", "pk", "first", "second")
+        for number, pk, first, second in pairings:
             self._noted(number).boards += 1
             if not self.is_settled(number, first) and not self.is_settled(number, second):
-                self._noted(number).waiting.append((board, first, second))
+                self._noted(number).waiting.append((pk, first, second))
 
     def _noted(self, number: int) -> Round:
         return self._rounds.setdefault(number, Round(number))
@@ -92,6 +92,11 @@ class Schedule:
     def current_round(self) -> Round | None:
         return self.open_round or next(reversed(self.rounds), None)
 
+    @property
+    def waiting_ids(self) -> list[int]:
+        """The pairings without a result, in all rounds."""
+        return [pk for round in self.rounds for pk, *_players in round.waiting]
+
     def waiting_round_of(self, player: Player) -> Round | None:
         """The earliest round in which the player has a pairing without a result."""
         return next(
@@ -99,9 +104,8 @@ class Schedule:
         )
 
     def waiting_pairings(self, number: int) -> list[Pairing]:
-        boards = [board for board, *_players in self.round(number).waiting]
-        pairings = self.tournament.pairings.filter(round=number, board__in=boards)
-        return list(pairings.select_related("first", "second"))
+        ids = [pk for pk, *_players in self.round(number).waiting]
+        return list(Pairing.objects.filter(pk__in=ids).select_related("first", "second"))
 
     def byes(self, *numbers: int) -> list[Bye]:
         byes = self.tournament.byes.filter(round__in=numbers).select_related("player")
@@ -114,7 +118,7 @@ class Schedule:
 
     def left_out(self, number: int, most: int) -> list[Player]:
         """Some of those who have no game, pairing or bye in that round."""
-        paired = {pk for _board, *players in self.round(number).waiting for pk in players}
+        paired = {pk for _pairing, *players in self.round(number).waiting for pk in players}
         ids = [pk for pk in self.playing if pk not in paired and not self.is_settled(number, pk)]
         return list(Player.objects.filter(pk__in=ids[:most]).order_by("key"))
 
@@ -132,7 +136,7 @@ class Schedule:
         for number, *meeting in zip(*(column.tolist() for column in columns), strict=True):
             meetings[number].append(meeting)
         for round in self.rounds:
-            for _board, first, second in round.waiting:
+            for _pairing, first, second in round.waiting:
                 meetings[round.number] += [[first, second, 1], [second, first, -1]]
         for number in sorted(meetings):
             for player, opponent, move in meetings[number]:

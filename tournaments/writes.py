@@ -27,9 +27,9 @@ LAST_YEAR = 2999
 def log(
     journal: Journal, action: str, tournament: Tournament, *players: Player, **details: Any
 ) -> Change:
-    return journal.log_about(
-        f"tournament.{action}", list(players), [tournament.ladder], event=tournament.pk, **details
-    )
+    ids = [player.pk for player in players]
+    details |= {"event": tournament.pk} | ({"players": ids} if ids else {})
+    return journal.log_about(f"tournament.{action}", ids, [tournament.ladder], **details)
 
 
 def latest(tournament: Tournament) -> Tournament:

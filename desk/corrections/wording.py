@@ -43,6 +43,10 @@ TITLES = {
     "tournament.deleted": gettext_lazy("Deleted the tournament %(event)s"),
     "tournament.entered": gettext_lazy("Entered %(players)s in %(event)s"),
     "tournament.withdrawn": gettext_lazy("Withdrew %(players)s from %(event)s"),
+    "tournament.paired": gettext_lazy("Paired round %(round)s of %(event)s"),
+    "tournament.pairings_changed": gettext_lazy("Paired round %(round)s of %(event)s by hand"),
+    "tournament.unpaired": gettext_lazy("Undid the pairing of round %(round)s of %(event)s"),
+    "tournament.byes": gettext_lazy("Gave %(players)s a bye in round %(round)s of %(event)s"),
 }
 
 

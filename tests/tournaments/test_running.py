@@ -202,3 +202,14 @@ def test_a_player_signs_up_and_leaves_only_while_sign_up_is_open(client, swiss):
     edit_tournament(swiss, starts_on=date(2020, 1, 1), ends_on=date(2020, 1, 1), by=None)
     assert "Sign-up is closed" in press(client, "sign-up", leave="")
     assert "Zed" in rows(swiss)
+
+
+def test_the_api_and_the_change_log_follow_a_round(organiser, swiss):
+    pair(organiser, 1)
+    play(swiss.ladder, "Cy", "Ann", event_id=swiss.pk, round=1)
+    waiting = organiser.get("/api/v1/tournaments/open/boards/?unplayed=true").json()["results"]
+    assert [board["first"]["name"] for board in waiting] == ["Di"]
+    press(organiser, "entries/eve")
+    log = organiser.get("/changes/").text
+    assert "Paired round 1 of Open" in log
+    assert "Withdrew Eve from Open" in log

@@ -16,6 +16,7 @@ from laureate.api.resources.people import PlayerSerializer
 from players.lookup import player_at
 from tournaments import writes as tournaments
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Pairing, Tournament
+from tournaments.rounds import Schedule
 from tournaments.tables import Row, table_of
 
 
@@ -187,11 +188,12 @@ class Boards(Endpoint):
 
         To give a board its result, record a game with this `tournament` and `round`.
         """
-        boards = Pairing.objects.filter(tournament=tournament_at(slug))
+        tournament = tournament_at(slug)
+        boards = Pairing.objects.filter(tournament=tournament)
         if "round" in query:
             boards = boards.filter(round=query["round"])
         if query["unplayed"]:
-            boards = boards.unplayed()
+            boards = boards.filter(pk__in=Schedule(tournament).waiting_ids)
         return page_by_id(request, boards.select_related("first", "second"), query)
 
 
