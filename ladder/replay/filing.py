@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.replay.histories import ENTRY, MEETING, Histories, Packed, bounds_of, opposed, verdict
+from ladder.replay.histories import (
+    ENTRY,
+    MEETING,
+    Histories,
+    Packed,
+    bounds_of,
+    opaque,
+    opposed,
+    verdict,
+)
 from ladder.replay.reading import Played
 from ladder.systems.base import System
 from ladder.systems.table import Ints, Rated, Table
@@ -48,7 +57,7 @@ def _entries(order: Ints, **columns: NDArray[Any]) -> Packed:
         packed = np.empty(len(places[seats]), ENTRY)
         for name, column in columns.items():
             packed[name] = column[seats]
-        entries.put(places[seats], packed)
+        opaque(entries).put(places[seats], opaque(packed))
     return entries
 
 

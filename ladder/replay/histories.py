@@ -61,6 +61,11 @@ def newcomers(count: int, start: Start) -> Packed:
     return records
 
 
+def opaque(array: NDArray[Any]) -> Packed:
+    """The same memory without its fields, which NumPy then copies whole and much faster."""
+    return array.view(f"V{array.itemsize}")
+
+
 def ratings_of(records: Packed) -> Ratings:
     return Ratings(*(records[name].copy() for name in Ratings._fields))
 
@@ -135,7 +140,7 @@ class Histories:
     def records(self, stops: Ints, who: Ints | None = None) -> Packed:
         """The record at each stop. `who` says whose it is, unless there is one for each player."""
         who = np.arange(len(self.players)) if who is None else who
-        starts, records = self.bounds[who], self.opening[who]
+        starts, records = self.bounds[who], self.opening.take(who)
         records["played"] += stops - starts
         if not len(self._rated):
             return records
@@ -148,7 +153,7 @@ class Histories:
         records["trend"] = self._latest("rating", records["trend"], first, end)
 
         moved = end > first
-        latest = self.entries[self._rated[end[moved] - 1]]
+        latest = self.entries.take(self._rated[end[moved] - 1])
         for name in ("rating", "deviation", "volatility"):
             records[name][moved] = latest[name]
         records["rated_at"][moved] = latest["at"]
@@ -162,7 +167,7 @@ class Histories:
         """These histories without their latest entries: those that `kept` leaves out."""
         meetings = self.meetings[np.repeat(kept, self.entries["opponents"])]
         bounds = bounds_of(self._count(kept))
-        return Histories(self.players, self.opening, bounds, self.entries[kept], meetings)
+        return Histories(self.players, self.opening, bounds, self.entries.compress(kept), meetings)
 
     def followed_by(self, later: "Histories") -> "Histories":
         """Each player's entries here, and then theirs in `later`."""
@@ -214,5 +219,5 @@ def _interleave(
     lengths = np.column_stack([np.diff(one_bounds), np.diff(other_bounds)]).ravel()
     from_one = np.repeat(np.arange(len(lengths)) % 2 == 0, lengths)
     merged = np.empty(len(from_one), one.dtype)
-    merged[from_one], merged[~from_one] = one, other
+    opaque(merged)[from_one], opaque(merged)[~from_one] = opaque(one), opaque(other)
     return merged

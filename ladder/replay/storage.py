@@ -9,7 +9,16 @@ from django.db.models import Q
 
 from ladder.bulk import fetch_rows, id_list, insert_rows
 from ladder.models import HistoryChunk, Ladder, Standing
-from ladder.replay.histories import ENTRY, MEETING, RECORD, Histories, Packed, bounds_of, newcomers
+from ladder.replay.histories import (
+    ENTRY,
+    MEETING,
+    RECORD,
+    Histories,
+    Packed,
+    bounds_of,
+    newcomers,
+    opaque,
+)
 from ladder.systems.table import FOREVER, NEVER, Ints
 
 CHUNK_ENTRIES = 128
@@ -85,7 +94,7 @@ def load_histories(
 
 
 def _each_packed(array: Packed) -> list[bytes]:
-    return list(array.view(f"V{array.itemsize}").tolist())
+    return list(opaque(array).tolist())
 
 
 def chunk_rows(ladder: Ladder, histories: Histories) -> Iterator[tuple[Any, ...]]:
