@@ -34,7 +34,7 @@ class Calculator(forms.Form):
             self.seats.append([f"p{number}_{n}" for n in range(1, size + 1)])
             for n, name in enumerate(self.seats[-1], 1):
                 label = _(team.label) if size == 1 else f"{_(team.label)} {n}"
-                self.fields[name] = PlayerField(label=label, required=n == 1)
+                self.fields[name] = PlayerField(label=label, required=size == 1)
         if ladder.settings.get("first_win_rate", 0.5) != 0.5:
             choices = [
                 (0, _("Not known")),

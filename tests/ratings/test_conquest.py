@@ -1,0 +1,139 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ladder.receipts import receipt_of
+from ladder.systems.conquest import hand_over
+from ladder.writes.corrections import correct_game
+from ladder.writes.games import record_game, record_games
+from players.refusals import Refusal
+from tests.builders import assert_fresh, board, conquest_game, day, make_ladder, ratings, seat
+from tests.ratings.arithmetic import changes, system_of
+
+PUBLISHED = system_of("galaxy", relative=False)
+
+
+def race(fate, population=0):
+    return {"fate": fate, "population": population}
+
+
+def field(winners, survivors, eliminated):
+    return (
+        [race("winner", 6000)] * winners
+        + [race("survivor", 900)] * survivors
+        + [race("eliminated")] * eliminated
+    )
+
+
+def gains(races, values=None):
+    return changes(PUBLISHED, values or [1] * len(races), races)
+
+
+def win(winner, *losers, **details):
+    return conquest_game(
+        {winner: ("winner", 100)} | dict.fromkeys(losers, ("eliminated", 0)), **details
+    )
+
+
+def test_the_published_example():
+    winners = [race("winner", population) for population in (10_000, 6000, 4000)]
+    gained = gains([*winners, *[race("survivor", 2500)] * 4, *[race("eliminated")] * 13])
+    assert (gained[0], gained[3]) == pytest.approx((3.220280922, 0.455338311), abs=1e-9)
+
+
+@given(st.integers(1, 4), st.integers(0, 4), st.lists(st.floats(1, 500), min_size=9, max_size=20))
+def test_no_gain_is_negative_and_the_eliminated_gain_nothing(winners, survivors, values):
+    gained = gains(field(winners, survivors, len(values) - winners - survivors), values)
+    assert (gained >= 0).all()
+    assert not gained[winners + survivors :].any()
+
+
+@given(st.integers(1, 8))
+def test_a_smaller_alliance_gains_more_each(winners):
+    assert gains(field(winners, 0, 20 - winners))[0] > gains(field(winners + 1, 0, 19 - winners))[0]
+
+
+@given(st.floats(1.1, 50))
+def test_a_stronger_field_is_worth_more(strength):
+    assert gains(field(1, 0, 5), [1, *[strength] * 5])[0] > gains(field(1, 0, 5))[0]
+
+
+def test_an_alliance_of_everyone_gains_nothing():
+    assert not gains(field(6, 0, 0)).any()
+
+
+def test_a_race_with_no_population_left_gains_nothing():
+    gained = gains([race("winner", 100), race("winner"), race("survivor"), *field(0, 0, 9)])
+    assert gained[0] > 0 == gained[1] == gained[2]
+
+
+def test_a_very_large_survivor_can_gain_more_than_an_ally():
+    gained = gains([*field(5, 0, 0), race("survivor", 29_000), *field(0, 0, 14)])
+    assert gained[5] > gained[0] > 0
+
+
+def test_a_race_gone_before_turn_15_is_left_out():
+    assert list(gains([*field(1, 1, 4), race("dropped")], [1] * 6 + [80])) == [
+        *gains(field(1, 1, 4)),
+        0,
+    ]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("started", "counts"), [(9, False), (10, True), (11, True)])
+def test_ratings_are_those_of_sign_up(started, counts):
+    ladder, alone = (
+        make_ladder("galaxy", relative=False),
+        make_ladder("galaxy", "alone", relative=False),
+    )
+    record_game(ladder, win("Ann", "Bo", "Cy", at=day(10), started_at=day(0)), by=None)
+    for each in (ladder, alone):
+        record_game(each, win("Di", "Ann", "Ed", at=day(20), started_at=day(started)), by=None)
+    assert (ratings(ladder)["Di"] > ratings(alone)["Di"]) == counts
+    assert_fresh()
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("turn", "credited", "other"), [(14, "New", "Old"), (15, "Old", "New")])
+def test_a_handover_moves_the_result_only_before_turn_15(client, turn, credited, other):
+    ladder = make_ladder("galaxy")
+    draft = conquest_game(dict.fromkeys(["Old", "Bo", "Cy"], ("", None)), started_at=day(0))
+    game = record_game(ladder, draft, by=None)
+    assert ratings(ladder) == {}
+    assert receipt_of(game).by_key["strength"].values == [3]
+
+    hand_over(draft, 0, seat("New", joined_at=day(5)), turn)
+    for each, fate in zip(draft.seats, ["winner", "eliminated", "eliminated"], strict=True):
+        each.fate, each.population = fate, 10 * (fate == "winner")
+    draft.played_at = day(60)
+    correct_game(game, draft, by=None)
+    assert ratings(ladder)[credited] > 1
+    assert other not in board(ladder)
+    page = client.get(game.get_absolute_url()).text
+    assert "/players/old/" in page
+    assert "/players/new/" in page
+
+
+def league(games):
+    rng, names = random.Random(1), [f"Race {n}" for n in range(30)]
+    return [win(*rng.sample(names, 12), at=day(n)) for n in range(games)]
+
+
+@pytest.mark.django_db
+def test_a_long_league_stays_in_the_hundreds():
+    ladder = make_ladder("galaxy")
+    record_games(ladder, league(160), by=None)
+    assert 10 < max(ratings(ladder).values()) < 1000
+
+
+@pytest.mark.django_db
+def test_the_published_formula_refuses_the_game_that_diverges():
+    ladder = make_ladder("galaxy", relative=False)
+    with pytest.raises(Refusal, match="past 10¹²"):  # noqa: PT012
+        for game in league(300):
+            record_game(ladder, game, by=None)
+    assert 5 < ladder.games.count() < 300
+    assert max(ratings(ladder).values()) <= 1e12
+    assert_fresh()
