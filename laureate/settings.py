@@ -115,6 +115,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "laureate.form_renderer.FormRenderer"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A form has several fields for each of hundreds of rows.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True

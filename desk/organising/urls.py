@@ -1,11 +1,23 @@
-from django.urls import path
-from django.views.generic import RedirectView
+from django.urls import include, path
 
-home = RedirectView.as_view(url="/")
+from desk.organising import club, hub, new_ladders, new_players, rules, starts, upkeep
+
+one_ladder = [
+    path("", hub.desk_ladder, name="desk_ladder"),
+    path("settings/", rules.ladder_settings, name="ladder_settings"),
+    path("tiers/", rules.ladder_tiers, name="ladder_tiers"),
+    path("starts/", starts.starting_ratings, name="starting_ratings"),
+    path("starts/<int:pk>/remove/", starts.remove_starting_rating, name="remove_starting_rating"),
+    path("name/", upkeep.ladder_name, name="ladder_name"),
+    path("organisers/", upkeep.ladder_organisers, name="ladder_organisers"),
+    path("archive/", upkeep.archive_ladder, {"is_archived": True}, name="archive_ladder"),
+    path("reopen/", upkeep.archive_ladder, {"is_archived": False}, name="reopen_ladder"),
+]
 
 urlpatterns = [
-    path("desk/", home, name="desk"),
-    path("desk/ladders/new/", home, name="new_ladder"),
-    path("desk/site/", home, name="club_settings"),
-    path("ladders/<slug:slug>/manage/", home, name="desk_ladder"),
+    path("desk/", hub.desk, name="desk"),
+    path("desk/ladders/new/", new_ladders.new_ladder, name="new_ladder"),
+    path("desk/players/new/", new_players.new_player, name="new_player"),
+    path("desk/site/", club.club_settings, name="club_settings"),
+    path("ladders/<slug:slug>/manage/", include(one_ladder)),
 ]

@@ -19,9 +19,13 @@ def results_by_side(table: Table, side_1_results: list[Result]) -> Ints:
     return results.ravel().take(table.per_seat(table.outcome * 3) + table.side)
 
 
+def side_scores(game: GameDraft) -> dict[int, float]:
+    return {seat.side: seat.score for seat in game.seats if seat.score is not None}
+
+
 def score_line(game: GameDraft) -> str:
     """The score with the winner's first, or nothing unless both sides have one."""
-    scores = {seat.side: seat.score for seat in game.seats if seat.score is not None}
+    scores = side_scores(game)
     if scores.keys() != {1, 2}:
         return ""
     order = (2, 1) if game.outcome == "side2" else (1, 2)

@@ -137,7 +137,9 @@ def test_a_rivalry_has_the_score_streak_odds_and_meetings(client, ladder):
 
 def test_the_odds_for_the_next_game_weigh_both_deviations_as_they_are_now(client, ladder):
     one, other = board(ladder).values()
-    g = 1 / math.sqrt(1 + 3 * (math.hypot(one.deviation, other.deviation) / 173.7178 / math.pi) ** 2)
+    g = 1 / math.sqrt(
+        1 + 3 * (math.hypot(one.deviation, other.deviation) / 173.7178 / math.pi) ** 2
+    )
     chance = 1 / (1 + math.exp(-g * (one.rating - other.rating) / 173.7178))
     assert f"next game {chance:.0%} – {1 - chance:.0%}" in text_at(client, "/rivalries/ase/bo/")
 
