@@ -23,8 +23,8 @@ FORMATS = ["csv", "xlsx"]
 
 
 def cells_of(workbook):
-    opened = CalamineWorkbook.from_filelike(io.BytesIO(workbook), load_merged_cells=False)
-    return opened.get_sheet_by_index(0).to_python()
+    opened = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    return opened.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 def download(client, address):
