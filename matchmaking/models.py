@@ -34,7 +34,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def awaiting(self, account: Account) -> Self:
         """Invitations and reports that this account's player has yet to answer."""
         reported = Q(state=Match.State.REPORTED)
-        return self.filter(
+        return self.open().filter(
             Q(state=Match.State.INVITED, player2__account=account)
             | reported & Q(report__side=1, player2__account=account)
             | reported & Q(report__side=2, player1__account=account)

@@ -2,15 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ladder.models import Actor, Game
+from ladder.models import Actor, Change, Game, Seat
 from ladder.systems.drafts import GameDraft
 from ladder.transactions import writing
-from ladder.writes.games import check_game, check_open, record_game
+from ladder.writes.games import DUPLICATE_WINDOW, check_game, check_open, record_game
 from matchmaking.matches import (
     TIME_TO_ANSWER,
     can_answer,
@@ -100,7 +101,19 @@ def send_played_game(report: Report) -> Match:
             settle(match, report.as_draft(), by=sender.account)
         else:
             file_report(report)
+            _check_not_crossing(report)
     return match
+
+
+def _check_not_crossing(report: Report) -> None:
+    """Both players may reach for their phones, and the game must not be confirmed twice."""
+    sender, opponent = report.match.players
+    theirs = report.match.ladder.matches.between(sender, opponent).filter(
+        state=State.REPORTED, report__played_at__range=_around(report.played_at)
+    )
+    if any(match.awaits(sender) for match in theirs.in_full()):
+        message = _("%s has reported a game at about this time. Answer that on your page first.")
+        raise Conflict(message % opponent)
 
 
 def confirms_itself(match: Match) -> bool:
@@ -111,7 +124,7 @@ def confirms_itself(match: Match) -> bool:
 def note_seen(match: Match, player: Player) -> None:
     """Starts the time to object, when the opponent is first shown this report."""
     report = match.report
-    if report.seen_at or report.side == match.side_of(player):
+    if report.seen_at or not match.awaits(player):
         return
     with writing():
         report.seen_at = timezone.now()
@@ -170,17 +183,26 @@ def _is_due(match: Match) -> bool:
 
 
 def _game_entered_elsewhere(match: Match) -> Game | None:
-    """A game server or an organiser may record a pairing's game like any other."""
-    if match.origin != Match.Origin.QUEUE or match.state not in UNSETTLED:
+    """A game server or an organiser may record the same game like any other."""
+    if match.agreed_at is None or match.state not in UNSETTLED:
         return None
     games = match.ladder.games.counted().filter(
-        played_at__gte=match.created_at.replace(second=0, microsecond=0),
-        changes__action="game.recorded",
-        changes__made_at__gt=match.created_at,
-        event=None,
-        match=None,
+        played_at__gte=match.agreed_at.replace(second=0, microsecond=0), event=None, match=None
     )
-    return games.filter(seats__player=match.player1).filter(seats__player=match.player2).first()
+    if match.state != State.AGREED:
+        games = games.filter(played_at__range=_around(match.report.played_at))
+    elif match.origin != Match.Origin.QUEUE:
+        return None  # An invitation stands for days, in which the two may play other games.
+    # As subqueries, these leave the database to start from the few recent games.
+    game = OuterRef("pk")
+    return games.filter(
+        *(Exists(Seat.objects.filter(game=game, player=player)) for player in match.players),
+        ~Exists(Change.objects.filter(game=game, made_at__lte=match.agreed_at)),
+    ).order_by("played_at", "sequence").first()
+
+
+def _around(moment: datetime) -> tuple[datetime, datetime]:
+    return moment - DUPLICATE_WINDOW, moment + DUPLICATE_WINDOW
 
 
 def _lapse(match: Match) -> None:

@@ -20,22 +20,18 @@ def is_invitation(club: Club, code: str) -> bool:
     return bool(club.invitation_code) and constant_time_compare(club.invitation_code, code)
 
 
-def set_doors(*, open_signup: bool, members_only: bool) -> None:
-    _update_club(open_signup=open_signup, members_only=members_only)
-
-
 def renew_invitation() -> None:
     """The old link stops working, even for those who have opened it."""
-    _update_club(invitation_code=token_urlsafe(16))
+    _set_invitation(token_urlsafe(16))
 
 
 def end_invitation() -> None:
-    _update_club(invitation_code="")
+    _set_invitation("")
 
 
-def _update_club(**values: str | bool) -> None:
+def _set_invitation(code: str) -> None:
     with writing():
-        Club.objects.update_or_create(defaults=values)
+        Club.objects.update_or_create(defaults={"invitation_code": code})
 
 
 def reset_path(account: Account) -> str:

@@ -44,7 +44,7 @@ class OwnNameForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        typed = self.data.get("name", "")
+        typed = self.data.get("name", "").strip()[:LONGEST_NAME]
         bearers = [name.player for name in match_names([typed])[typed]] if typed else []
         self.claimable = {str(player.pk): player for player in bearers if is_claimable(player)}
         if not bearers:
@@ -117,18 +117,3 @@ class FurtherNameForm(forms.Form):
 
 class ClaimForm(forms.Form):
     player = PlayerField(label=gettext_lazy("The name that your games are under"))
-
-
-class DoorsForm(forms.Form):
-    open_signup = forms.BooleanField(
-        label=gettext_lazy("Anyone may sign up"),
-        required=False,
-        help_text=gettext_lazy("Otherwise it takes the invitation link."),
-    )
-    members_only = forms.BooleanField(
-        label=gettext_lazy("Members only"),
-        required=False,
-        help_text=gettext_lazy(
-            "Every page, image and embed needs an account, and the API an account or a key."
-        ),
-    )

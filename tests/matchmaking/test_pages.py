@@ -274,6 +274,31 @@ def test_a_game_across_the_table_counts_only_once_confirmed(ladder, ann, bo, wai
     assert round(ratings(ladder)["Ann"]) == 1662
 
 
+def test_a_game_that_both_players_send_is_reported_once(ann, bo):
+    played(ann)
+    assert "Ann has reported a game at about this time" in played(bo, "Ann", outcome="side2")
+    assert "Ann beat Bo" in answer(bo, "confirm")
+    assert Match.objects.count() == Game.objects.count() == 1
+
+
+@pytest.mark.parametrize(("minutes", "games"), [(5, 1), (60, 2)])
+def test_a_reported_game_that_an_organiser_enters_too_counts_once(
+    ladder, ann, bo, paired, wait, minutes, games
+):
+    send(ann, paired, outcome="side1")
+    wait(minutes=minutes)
+    play(ladder, "Bo", "Ann", "side2", at=timezone.now())
+    answer(bo, "confirm")
+    assert (state(), Game.objects.count()) == ("finished", games)
+
+
+def test_a_withdrawn_report_cannot_be_confirmed(ann, bo):
+    played(ann)
+    sent = Report.objects.get().pk
+    assert "You called this game off" in answer(ann, "call_off")
+    assert "It is now: called off" in answer(bo, "confirm", report=sent)
+
+
 def test_ai_and_local_games_are_logged_unrated(ann, bo):
     create_player("Robot", is_ai=True)
     create_player("Gran")

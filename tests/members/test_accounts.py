@@ -61,7 +61,7 @@ def test_sign_up_takes_the_current_invitation_link(client, admin):
 
     admin.post("/desk/members/", {"action": "end"})
     assert Client().get(new).status_code == 404
-    admin.post("/desk/members/", {"action": "doors", "open_signup": "on"})
+    Club.objects.update(open_signup=True)
     assert "What waits for me" in sign_up(Client(), "bo", "Bo")
 
 
@@ -158,7 +158,7 @@ def addresses(patterns, prefix="/"):
 def test_members_only_closes_every_route_but_the_ways_in(client, admin):
     play(make_ladder(slug="ann"), "Ann", "Zebedee")
     assert "Zebedee" in client.get("/ladders/ann/").text
-    admin.post("/desk/members/", {"action": "doors", "members_only": "on"})
+    Club(members_only=True).save()
 
     still_open = set()
     for url in addresses(get_resolver().url_patterns):

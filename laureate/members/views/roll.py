@@ -13,7 +13,6 @@ from django.views.decorators.cache import never_cache
 
 from ladder.access import require_administrator
 from laureate.members import admission
-from laureate.members.forms import DoorsForm
 from players.middleware import club_of
 from players.models import Account, Player
 from players.refusals import Refusal
@@ -27,7 +26,10 @@ MEMBERS_PER_PAGE = 50
 def members(request: HttpRequest) -> HttpResponse:
     require_administrator(request)
     if request.method == "POST":
-        _change_doors(request)
+        if request.POST.get("action") == "renew":
+            admission.renew_invitation()
+        elif request.POST.get("action") == "end":
+            admission.end_invitation()
         return redirect("members")
 
     club = club_of(request)
@@ -39,24 +41,12 @@ def members(request: HttpRequest) -> HttpResponse:
         )
     invitation = club.invitation_code and reverse("join", args=[club.invitation_code])
     context = {
-        "doors": DoorsForm(initial={name: getattr(club, name) for name in DoorsForm.base_fields}),
         "invitation": invitation and request.build_absolute_uri(invitation),
         "page": Paginator(accounts.order_by("-pk"), MEMBERS_PER_PAGE).get_page(
             request.GET.get("page")
         ),
     }
     return render(request, "members/members.html", context)
-
-
-def _change_doors(request: HttpRequest) -> None:
-    action, form = request.POST.get("action"), DoorsForm(request.POST)
-    if action == "renew":
-        admission.renew_invitation()
-    elif action == "end":
-        admission.end_invitation()
-    elif action == "doors" and form.is_valid():
-        admission.set_doors(**form.cleaned_data)
-        messages.success(request, _("Saved."))
 
 
 @never_cache
