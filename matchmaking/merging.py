@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from matchmaking.matches import release
 from matchmaking.models import Match, Report
 from players.models import Player
 
@@ -14,7 +15,7 @@ def move_player(source: Player, target: Player) -> dict[str, Any]:
     # Inheriting a pairing could leave `target` in two.
     pairings = Match.objects.of(source).filter(origin=Match.Origin.QUEUE, state=Match.State.AGREED)
     for match in pairings:
-        _call_off(match, source)
+        match.move_to(Match.State.CALLED_OFF)
     source.queue_entries.all().delete()
     moved = {}
     for side in SIDES:
@@ -33,12 +34,5 @@ def move_back(moved: dict[str, Any], source: Player, target: Player) -> None:
 
 def forget_player(player: Player) -> None:
     """Nothing waits for the player any more, and nothing said in their disputes is kept."""
-    for match in Match.objects.of(player).open():
-        _call_off(match, player)
-    player.queue_entries.all().delete()
+    release(player)
     Report.objects.filter(match__in=Match.objects.of(player)).update(objection="")
-
-
-def _call_off(match: Match, player: Player) -> None:
-    match.called_off_by = match.side_of(player)
-    match.move_to(Match.State.CALLED_OFF)

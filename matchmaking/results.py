@@ -195,10 +195,14 @@ def _game_entered_elsewhere(match: Match) -> Game | None:
         return None  # An invitation stands for days, in which the two may play other games.
     # As subqueries, these leave the database to start from the few recent games.
     game = OuterRef("pk")
-    return games.filter(
-        *(Exists(Seat.objects.filter(game=game, player=player)) for player in match.players),
-        ~Exists(Change.objects.filter(game=game, made_at__lte=match.agreed_at)),
-    ).order_by("played_at", "sequence").first()
+    return (
+        games.filter(
+            *(Exists(Seat.objects.filter(game=game, player=player)) for player in match.players),
+            ~Exists(Change.objects.filter(game=game, made_at__lte=match.agreed_at)),
+        )
+        .order_by("played_at", "sequence")
+        .first()
+    )
 
 
 def _around(moment: datetime) -> tuple[datetime, datetime]:

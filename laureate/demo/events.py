@@ -14,15 +14,29 @@ from tournaments.writes import create_tournament, enter
 SWISS, ROUND_ROBIN = Tournament.Format.SWISS, Tournament.Format.ROUND_ROBIN
 
 
-def hold_tournaments(rng: random.Random, members: list[Member], masks: list[Member], now: datetime) -> None:
-    word, backgammon, mafia = (Ladder.objects.get(slug=slug) for slug in ("word-english", "backgammon", "mafia"))
+def hold_tournaments(
+    rng: random.Random, members: list[Member], masks: list[Member], now: datetime
+) -> None:
+    word, backgammon, mafia = (
+        Ladder.objects.get(slug=slug) for slug in ("word-english", "backgammon", "mafia")
+    )
     regulars = members[:10] + members[14:]
 
-    def hold(ladder: Ladder, name: str, days_ago: int, field: list[Member], format: str, rounds: int, k: float) -> None:
+    def hold(
+        ladder: Ladder,
+        name: str,
+        days_ago: int,
+        field: list[Member],
+        format: str,
+        rounds: int,
+        k: float,
+    ) -> None:
         """One round a day. Today's is paired, but has yet to be played."""
         start = _evening(now, days_ago)
         days = (start.date(), start.date() + timedelta(days=rounds - 1))
-        tournament = create_tournament(ladder, name, *days, k=k, format=format, rounds=rounds, by=None)
+        tournament = create_tournament(
+            ladder, name, *days, k=k, format=format, rounds=rounds, by=None
+        )
         by_id = {member.name.player_id: member for member in field}
         enter(tournament, [member.name.player for member in field], by=None)
         for number in range(1, min(rounds, days_ago + 1) + 1):
@@ -30,14 +44,26 @@ def hold_tournaments(rng: random.Random, members: list[Member], masks: list[Memb
             if number <= days_ago:
                 at = start + timedelta(days=number - 1)
                 boards = tournament.pairings.filter(round=number)
-                games = [seasons.duel(rng, ladder, by_id[b.first_id], by_id[b.second_id], at) for b in boards]
+                games = [
+                    seasons.duel(rng, ladder, by_id[b.first_id], by_id[b.second_id], at)
+                    for b in boards
+                ]
                 record_round(tournament, number, games, by=None)
 
     hold(word, "Spring Open", 290, regulars[:19], SWISS, 5, k=1.5)
     hold(word, "Harbour Masters", 130, regulars[:8], ROUND_ROBIN, 7, k=2)
     hold(word, "Winter Open", 3, regulars[:16], SWISS, 6, k=1.5)
     hold(backgammon, "Doubling Cube Cup", 60, regulars[4:10], ROUND_ROBIN, 5, k=1)
-    create_tournament(word, "Newcomers’ Night", (now + timedelta(days=12)).date(), k=0.5, format=SWISS, rounds=4, signup_open=True, by=None)
+    create_tournament(
+        word,
+        "Newcomers’ Night",
+        (now + timedelta(days=12)).date(),
+        k=0.5,
+        format=SWISS,
+        rounds=4,
+        signup_open=True,
+        by=None,
+    )
 
     start = _evening(now, 45)
     cup = create_tournament(mafia, "Осенний кубок", start.date(), k=1.5, by=None)

@@ -151,6 +151,7 @@ def addresses(patterns, prefix="/"):
             continue
         path = re.sub("<int:.*?>", "1", str(route.pattern))
         path = re.sub("<uuid:.*?>", "00000000-0000-0000-0000-000000000000", path)
+        path = re.sub("<sheet:.*?>", "csv", path)
         path = prefix + re.sub("<.*?>", "ann", path)
         yield from addresses(route.url_patterns, path) if isinstance(route, URLResolver) else [path]
 
