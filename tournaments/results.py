@@ -63,21 +63,24 @@ def results_of(tournament: Tournament) -> Results:
     """Call this within a snapshot."""
     ladder = Ladder.objects.get(pk=tournament.ladder_id)
     marks = list(ladder.stale_marks.values_list("since", flat=True))
+    games = Game.objects.counted().filter(event=tournament)
     if not marks:
-        return _published_results(ladder, ladder.edition, tournament.pk)
-    games = _games(tournament.pk)
+        return _published(ladder, games, _remembered(tournament.pk))
     pending = None in marks or games.filter(played_at__gte=min(filter(None, marks))).exists()
     return _read(ladder, games, pending=pending)
 
 
-# Any change to a game leaves a stale mark and then a new edition, so this is never out of date.
 @lru_cache(maxsize=64)
-def _published_results(ladder: Ladder, edition: UUID, tournament_id: int) -> Results:
-    return _read(ladder, _games(tournament_id), pending=False)
+def _remembered(tournament_id: int) -> dict[UUID, Results]:
+    return {}
 
 
-def _games(tournament_id: int) -> QuerySet[Game]:
-    return Game.objects.counted().filter(event=tournament_id)
+def _published(ladder: Ladder, games: QuerySet[Game], memory: dict[UUID, Results]) -> Results:
+    """Any change to a game leaves a stale mark and then a new edition, which replaces the old."""
+    if (results := memory.get(ladder.edition)) is None:
+        memory.clear()
+        results = memory[ladder.edition] = _read(ladder, games, pending=False)
+    return results
 
 
 def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:

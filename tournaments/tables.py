@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 import numpy as np
-from django.db.models import Count, Max
 
-from ladder.models import Game, Ladder
 from ladder.systems.table import Floats, Ints, Result
 from ladder.systems.words import signed
 from ladder.transactions import snapshot
@@ -161,48 +158,3 @@ def _ranked(keys: Floats) -> tuple[Ints, Ints]:
 
 def table_of(tournament: Tournament) -> Table:
     return Table(tournament)
-
-
-@dataclass
-class Appearance:
-    """One player's part in one tournament."""
-
-    tournament: Tournament
-    player: Player
-    games: int
-    last_played_at: datetime
-    last_game_id: int
-
-    @cached_property
-    def table(self) -> Table:
-        """Costs a few queries, so lists that show places should be short."""
-        return table_of(self.tournament)
-
-    @cached_property
-    def row(self) -> Row | None:
-        return self.table.row_of(self.player)
-
-
-def tournaments_of(player: Player, ladder: Ladder, limit: int = 20) -> list[Appearance]:
-    """The tournaments on this ladder in which the player has a game, the latest first."""
-    own = Game.objects.counted().played_by(player)
-    with snapshot():
-        # A condition on the ladder would tempt SQLite to walk the ladder, not the player's seats.
-        totals = own.values_list("ladder", "event").annotate(Count("pk"), last=Max("played_at"))
-        latest = [
-            (event_id, games, last)
-            for ladder_id, event_id, games, last in totals.order_by("-last", "-event")
-            if ladder_id == ladder.pk and event_id
-        ][:limit]
-        tournaments = Tournament.objects.select_related("ladder").in_bulk(
-            [event_id for event_id, *_ in latest]
-        )
-        closing = Game.objects.counted().filter(
-            ladder=ladder, played_at__in=[last for *_, last in latest], seats__player=player
-        )
-        last_games = dict(closing.oldest_first().values_list("event", "pk"))
-    return [
-        Appearance(tournaments[event_id], player, games, last, last_games[event_id])
-        for event_id, games, last in latest
-        if event_id in tournaments
-    ]

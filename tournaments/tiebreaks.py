@@ -14,7 +14,7 @@ from tournaments.models import Tournament
 from tournaments.results import Results
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TieBreak:
     key: str
     name: StrOrPromise
@@ -34,7 +34,7 @@ SPREAD = TieBreak(
     "spread",
     _("Spread"),
     _("Spread"),
-    _("Scores for, less scores against."),
+    _("Scores for less scores against, where scores are entered."),
     lambda results, points: np.nan_to_num(results.margin),
     is_signed=True,
 )
@@ -80,8 +80,9 @@ def tie_breaks_for(tournament: Tournament, system: System, results: Results) -> 
     """In the order in which they apply."""
     # When everyone meets everyone, equal points make equal Buchholz.
     all_meet = tournament.format == Tournament.Format.ROUND_ROBIN
+    has_scores = not np.isnan(results.margin).all()
     applies = {
-        SPREAD: not np.isnan(results.margin).all(),
+        SPREAD: has_scores or ("score" in system.fields and not results.game_count),
         BUCHHOLZ: system.two_player and not all_meet,
         SONNEBORN_BERGER: system.two_player,
         WINS: True,

@@ -153,11 +153,12 @@ def test_pairings_changed_by_hand_leave_played_boards_alone(organiser, swiss):
     assert (rows(swiss)["Di"].points, rows(swiss)["Eve"].points) == (0.5, 0)
 
 
-def test_a_rematch_made_by_hand_is_pointed_out(organiser, swiss):
+def test_a_rematch_and_players_left_out_by_hand_are_pointed_out(organiser, swiss):
     pair(organiser, 1)
     finish_round(swiss, 1)
     page = press(organiser, "rounds/2/pairings", **formset({"first": "Cy", "second": "Ann"}))
     assert "have met before: Cy – Ann" in page
+    assert "Not paired: Bob, Di, Eve." in page
 
 
 def test_a_bye_given_ahead_keeps_its_player_out_of_the_pairing(organiser, swiss):

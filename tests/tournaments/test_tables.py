@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 
@@ -6,10 +7,11 @@ from ladder.models import Game
 from ladder.replay import scheduling
 from ladder.systems.drafts import GameDraft
 from ladder.writes.corrections import correct_game, void_game
-from ladder.writes.games import record_game
+from ladder.writes.games import record_game, record_games
 from tests.builders import (
     conquest_game,
     day,
+    duel,
     mafia_game,
     make_ladder,
     play,
@@ -21,7 +23,7 @@ from tests.builders import (
 from tests.tournaments.builders import make_tournament, rows, standings, tie_breaks
 from tournaments.merging import move_back, move_player
 from tournaments.models import Bye, Entry, Pairing
-from tournaments.tables import table_of, tournaments_of
+from tournaments.tables import table_of
 
 pytestmark = pytest.mark.django_db
 
@@ -38,6 +40,7 @@ def meet(cup, one, other, outcome="side1", **details):
 def test_an_empty_tournament_has_an_empty_table(cup):
     assert standings(cup) == []
     assert table_of(cup).leaders == []
+    assert table_of(cup).tie_breaks[0].key == "spread"  # Stated before anyone plays.
 
 
 def test_the_table_follows_from_games_alone(cup):
@@ -133,22 +136,6 @@ def test_population_separates_allies_in_a_4x_tournament():
     assert standings(cup) == [(1, "Bob", 1), (2, "Ann", 1), (3, "Cy", 0.5)]
 
 
-def test_a_players_tournaments_come_latest_first_with_the_last_game_in_each(cup, ladder):
-    later = make_tournament(ladder, "Spring Open")
-    meet(cup, "Ann", "Bob", at=day(1))
-    last = meet(cup, "Cy", "Ann", at=day(1))
-    meet(cup, "Ann", "Di", at=day(0))
-    only = meet(later, "Ann", "Bob", at=day(5))
-    play(ladder, "Ann", "Bob", at=day(9))
-    meet(make_tournament(make_ladder("duel"), "Elsewhere"), "Ann", "Bob", at=day(7))
-    found = tournaments_of(player("Ann"), ladder, 5)
-    assert [(a.tournament, a.games, a.last_game_id, a.row.place) for a in found] == [
-        (later, 1, only.pk, 1),
-        (cup, 3, last.pk, 1),
-    ]
-    assert len(tournaments_of(player("Ann"), ladder, 1)) == 1
-
-
 def test_moving_a_player_and_moving_back_restores_every_row(ladder):
     cup = make_tournament(ladder, entrants=["Ann", "Anne", "Bob"])
     other = make_tournament(ladder, "Spring Open", entrants=["Anne"])
@@ -169,3 +156,36 @@ def test_moving_a_player_and_moving_back_restores_every_row(ladder):
     assert [str(pairing) for pairing in cup.pairings.all()] == ["Bob – Ann"]
     move_back(record)
     assert stored() == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_corrections_the_table_equals_that_of_a_fresh_ladder(cup, ladder, seed):
+    random, names = Random(seed), ["Ann", "Bob", "Cy", "Di", "Eve"]
+    other = make_tournament(ladder, "Spring Open", k=0.5)
+
+    def any_game():
+        return duel(
+            *random.sample(names, 2),
+            random.choice(["side1", "side2", "draw"]),
+            day(random.randrange(4)),
+            event_id=random.choice([cup.pk, cup.pk, other.pk, None]),
+            round=random.randrange(1, 4),
+            unrated=random.choice(["", "", "", "forfeit"]),
+        )
+
+    games = record_games(ladder, [any_game() for _ in range(12)], by=None)
+    for game in random.sample(games, 6):
+        table_of(cup)  # Whatever is remembered from here must not outlast the correction.
+        if random.random() < 0.3:
+            void_game(game, by=None)
+        else:
+            correct_game(game, any_game(), by=None)
+
+    fresh = make_ladder("word", "fresh")
+    twins = {old.pk: make_tournament(fresh, old.name, k=old.k) for old in (cup, other)}
+    drafts = [game.as_draft() for game in ladder.games.counted().oldest_first()]
+    for draft in drafts:
+        draft.event_id = draft.event_id and twins[draft.event_id].pk
+    record_games(fresh, drafts, by=None)
+    for tournament in (cup, other):
+        assert table_of(tournament)[:] == table_of(twins[tournament.pk])[:]

@@ -46,15 +46,18 @@ def pair_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     check_round(number)
     with refusals_as_messages(request):
         round_writes.pair_round(tournament, number, by=account_of(request), to_end=to_end)
-        _warn_of_rematches(request, tournament, number)
+        _point_out_slips(request, tournament, number)
         if not to_end:
             return redirect("enter_round", slug, number)
     return redirect("run_tournament", slug)
 
 
-def _warn_of_rematches(request: HttpRequest, tournament: Tournament, number: int) -> None:
+def _point_out_slips(request: HttpRequest, tournament: Tournament, number: int) -> None:
+    """A round may leave players out or repeat a meeting, but never unnoticed."""
+    schedule = Schedule(tournament)
+    if schedule.round(number).waiting and (left_out := schedule.left_out(number, MOST_NAMED)):
+        messages.warning(request, _("Not paired: %s.") % ", ".join(map(str, left_out)))
     if tournament.format == Tournament.Format.SWISS:
-        schedule = Schedule(tournament)
         met = {entrant.id: entrant.met for entrant in schedule.entrants()}
         again = [p for p in schedule.waiting_pairings(number) if met[p.first_id][p.second_id] > 1]
         if again:
@@ -87,7 +90,7 @@ def edit_pairings(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         with refusals_shown_on(form):
             round_writes.set_pairings(tournament, number, *rows.placed(), by=account_of(request))
             messages.success(request, _("The pairings of round %d are saved.") % number)
-            _warn_of_rematches(request, tournament, number)
+            _point_out_slips(request, tournament, number)
             return redirect("run_tournament", slug)
     context = _round_context(schedule, number) | {"form": form, "rows": rows}
     return render(request, "tournaments/pairings.html", context)
