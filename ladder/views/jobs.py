@@ -8,6 +8,14 @@ from ladder.access import account_of
 from ladder.models import Job
 
 
+def look_again(request: HttpRequest, response: HttpResponse) -> None:
+    """Has the browser reload in a second.
+
+    A form's `#fragment` survives its redirect, and a bare refresh would only scroll to it.
+    """
+    response["Refresh"] = f"1; url={request.path}"
+
+
 @login_required
 def job(request: HttpRequest, pk: UUID) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk, owner=account_of(request))
@@ -15,5 +23,5 @@ def job(request: HttpRequest, pk: UUID) -> HttpResponse:
         return redirect(job.result["url"])
     response = render(request, "ladder/job.html", {"job": job})
     if job.state == Job.State.WAITING:
-        response["Refresh"] = "1"
+        look_again(request, response)
     return response

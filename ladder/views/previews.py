@@ -11,6 +11,7 @@ from ladder.models import Job
 from ladder.models.change import LONGEST_REASON
 from ladder.moves import moves_by_ladder
 from ladder.previews import apply, previews
+from ladder.views.jobs import look_again
 from players.forms import refusals_shown_on
 
 
@@ -41,5 +42,5 @@ def preview(request: HttpRequest, pk: UUID) -> HttpResponse:
     context = {"job": job, "form": form, "moves": moves, "moved": sum(m.count for m in moves)}
     response = render(request, "ladder/preview.html", context)
     if job.state == Job.State.WAITING:
-        response["Refresh"] = "1"
+        look_again(request, response)
     return response

@@ -19,6 +19,7 @@ from ladder.access import account_of, organised_by
 from ladder.models import Actor, Change, Game, Ladder
 from ladder.moves import moves_by_ladder
 from ladder.previews import propose
+from ladder.views.jobs import look_again
 from ladder.views.previews import ReasonForm
 from players.forms import refusals_shown_on
 from players.models import Account, Name, Player
@@ -136,5 +137,5 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     }
     response = render(request, "corrections/change.html", context)
     if pending and not form.is_bound:
-        response["Refresh"] = "1"
+        look_again(request, response)
     return response
