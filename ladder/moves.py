@@ -7,6 +7,8 @@ from typing import Any
 from ladder.models import Ladder
 from players.models import Player
 
+MOVES_IN_VIEW = 12
+
 
 @dataclass
 class Move:
@@ -23,6 +25,15 @@ class LadderMoves:
     ladder: Ladder
     count: int
     largest: list[Move]
+    is_shared: bool  # With other changes that the same replay took in.
+
+    @property
+    def leading(self) -> list[Move]:
+        return self.largest[:MOVES_IN_VIEW]
+
+    @property
+    def folded(self) -> list[Move]:
+        return self.largest[MOVES_IN_VIEW:]
 
     @property
     def unlisted(self) -> int:
@@ -55,6 +66,7 @@ def moves_by_ladder(
             ladder,
             moves[str(ladder.pk)]["count"],
             [move(ladder, *row) for row in moves[str(ladder.pk)]["largest"] if row[0] in players],
+            moves[str(ladder.pk)].get("is_shared", False),
         )
         for ladder in Ladder.objects.filter(pk__in=moves)
     ]

@@ -15,6 +15,7 @@ from desk.corrections import proposals
 from ladder.access import account_of, ladders_of, may_change_player
 from ladder.models import Change, Ladder
 from ladder.previews import propose
+from ladder.views.previews import ReasonForm
 from ladder.writes.players import add_player_name, remove_name, rename_player
 from players.lookup import match_names
 from players.models import Name, Player
@@ -87,6 +88,7 @@ class Rename(PlayerForm):
         required=False,
         help_text=_("Optional. It tells namesakes apart, as a town would."),
     )
+    reason = ReasonForm.base_fields["reason"]
 
     def prepare(self) -> None:
         self.initial = {"name": self.player.name, "qualifier": self.player.qualifier}

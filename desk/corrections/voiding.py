@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, Min
+from django.db.models import F
 from django.utils.translation import gettext as _
 
+from ladder.bulk import id_list
 from ladder.models import Actor, Change, Game, Ladder
 from ladder.writes.log import Journal, changing
-from ladder.writes.reshuffle import IDS_PER_QUERY, active_player
+from ladder.writes.reshuffle import active_player, first_played
 from players.models import Player
 from players.refusals import Conflict, Refusal
 
@@ -36,20 +37,17 @@ def reverse_voiding(change: Change, *, by: Actor, reason: str = "") -> Change:
 
 
 def _set_void(journal: Journal, player: Player, ids: Sequence[int], is_void: bool) -> Change:
-    ladders = set()
-    for start in range(0, len(ids), IDS_PER_QUERY):
-        games = Game.objects.filter(pk__in=ids[start : start + IDS_PER_QUERY])
-        if changed := games.filter(is_void=is_void).first():
-            message = (
-                _("Game %d has been voided since.")
-                if is_void
-                else _("Game %d has been restored since.")
-            )
-            raise Conflict(message % changed.pk)
-        starts = dict(games.values_list("ladder").annotate(Min("played_at")))
-        for ladder in Ladder.objects.filter(pk__in=starts):
-            ladders.add(ladder)
-            journal.mark_stale(ladder, starts[ladder.pk])
-        games.update(is_void=is_void, version=F("version") + 1)
+    games = Game.objects.filter(pk__in=id_list(ids))
+    if changed := games.filter(is_void=is_void).first():
+        message = (
+            _("Game %d has been voided since.")
+            if is_void
+            else _("Game %d has been restored since.")
+        )
+        raise Conflict(message % changed.pk)
+    starts = first_played(games)
+    for ladder, since in starts.items():
+        journal.mark_stale(ladder, since)
+    games.update(is_void=is_void, version=F("version") + 1)
     action = "player.voided" if is_void else "player.restored"
-    return journal.log_about(action, [player.pk], ladders, player=player.pk, games=ids)
+    return journal.log_about(action, [player.pk], starts, player=player.pk, games=ids)

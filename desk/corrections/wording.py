@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Model
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from desk.corrections.logged_games import Difference, differences, plain, recalled
 from desk.corrections.undoing import EDITS
-from ladder.models import Change, Event, Ladder
-from players.models import PastName, Player
+from ladder.models import ApiKey, Change, Event, Ladder
+from players.models import Account, PastName, Player
+from tournaments.models import Tournament
 
 MOST_DIFFERENCES = 200
+EDITED_MODELS: dict[str, type[Model]] = {"ladder.renamed": Ladder, "tournament.edited": Tournament}
 
 TITLES = {
     "game.recorded": gettext_lazy("Entered game %(game)s"),
@@ -27,6 +30,14 @@ TITLES = {
     "ladder.created": gettext_lazy("Created the ladder"),
     "ladder.settings": gettext_lazy("Changed the ladder’s settings"),
     "ladder.starts": gettext_lazy("Changed starting ratings"),
+    "ladder.renamed": gettext_lazy("Renamed the ladder"),
+    "ladder.archived": gettext_lazy("Archived the ladder"),
+    "ladder.reopened": gettext_lazy("Reopened the ladder"),
+    "organiser.appointed": gettext_lazy("Made %(account)s an organiser"),
+    "organiser.dismissed": gettext_lazy("Removed %(account)s as an organiser"),
+    "key.created": gettext_lazy("Made the API key “%(key)s”"),
+    "key.revoked": gettext_lazy("Revoked the API key “%(key)s”"),
+    "player.created": gettext_lazy("Added the player %(player)s"),
     "player.renamed": gettext_lazy("Renamed %(old_name)s to %(new_name)s"),
     "player.ai": gettext_lazy("Changed whether %(player)s is an AI"),
     "player.voided": gettext_lazy("Voided %(games)s of %(player)s"),
@@ -43,10 +54,10 @@ TITLES = {
     "tournament.deleted": gettext_lazy("Deleted the tournament %(event)s"),
     "tournament.entered": gettext_lazy("Entered %(players)s in %(event)s"),
     "tournament.withdrawn": gettext_lazy("Withdrew %(players)s from %(event)s"),
-    "tournament.paired": gettext_lazy("Paired round %(round)s of %(event)s"),
-    "tournament.pairings_changed": gettext_lazy("Paired round %(round)s of %(event)s by hand"),
-    "tournament.unpaired": gettext_lazy("Undid the pairing of round %(round)s of %(event)s"),
-    "tournament.byes": gettext_lazy("Gave %(players)s a bye in round %(round)s of %(event)s"),
+    "tournament.paired": gettext_lazy("Paired %(rounds)s of %(event)s"),
+    "tournament.pairings_changed": gettext_lazy("Paired %(rounds)s of %(event)s by hand"),
+    "tournament.unpaired": gettext_lazy("Took back the pairings of %(event)s from %(rounds)s on"),
+    "tournament.byes": gettext_lazy("Gave a bye to %(players)s in %(rounds)s of %(event)s"),
 }
 
 
@@ -71,7 +82,9 @@ def entries_for(changes: Sequence[Change]) -> list[Entry]:
     """It takes the same few queries for any number of changes."""
     players = Player.objects.in_bulk({pk for change in changes for pk in _player_ids(change)})
     past = PastName.objects.in_bulk({pk for change in changes for pk in _past_ids(change)})
-    events = Event.objects.in_bulk({change.details.get("event") for change in changes} - {None})
+    events = Event.objects.in_bulk(_logged_ids(changes, "event"))
+    accounts = Account.objects.in_bulk(_logged_ids(changes, "account"))
+    keys = ApiKey.objects.in_bulk(_logged_ids(changes, "key"))
 
     def entry(change: Change) -> Entry:
         details = change.details
@@ -84,7 +97,9 @@ def entries_for(changes: Sequence[Change]) -> list[Entry]:
             "other_game": details.get("other"),
             "games": ngettext("%d game", "%d games", games) % games,
             "event": event or details.get("name") or _("a tournament since deleted"),
-            "round": details.get("round"),
+            "rounds": _rounds(details),
+            "account": accounts.get(details.get("account")) or _("an account since closed"),
+            "key": keys.get(details.get("key"), ""),
             "player": involved[0] if involved else _("a player"),
             "other": involved[-1] if involved else _("a player"),
             "players": ", ".join(map(str, involved))
@@ -97,6 +112,10 @@ def entries_for(changes: Sequence[Change]) -> list[Entry]:
         return Entry(change, title, involved, event)
 
     return [entry(change) for change in changes]
+
+
+def _logged_ids(changes: Sequence[Change], key: str) -> set[int]:
+    return {change.details[key] for change in changes if change.details.get(key)}
 
 
 def _player_ids(change: Change) -> list[int]:
@@ -120,6 +139,12 @@ def _game_count(details: dict[str, Any]) -> int:
     return moved + (games if isinstance(games, int) else len(games))
 
 
+def _rounds(details: dict[str, Any]) -> str:
+    span = {"first": details.get("round"), "last": details.get("last_round", details.get("round"))}
+    is_one = span["first"] == span["last"]
+    return (_("round %(first)s") if is_one else _("rounds %(first)s to %(last)s")) % span
+
+
 def _label(key: str) -> str:
     return capfirst(key.replace(".", " ").replace("_", " "))
 
@@ -140,10 +165,22 @@ def differences_of(change: Change) -> Iterator[Difference]:
     elif change.action == "player.ai":
         yield Difference(_("AI player"), plain(not after), plain(after))
     elif isinstance(before, dict) and isinstance(after, dict):
-        is_settings = change.action == "ladder.settings"
         for key, value in after.items():
-            label = ladder.system.setting_label(key) if ladder and is_settings else _label(key)
-            yield Difference(label, plain(before.get(key)), plain(value))
+            values = before.get(key), value
+            if values[0] == values[1]:
+                continue
+            if ladder and change.action == "ladder.settings":
+                yield Difference(ladder.system.setting_label(key), *map(plain, values))
+            else:
+                yield _field_difference(EDITED_MODELS.get(change.action), key, values)
+
+
+def _field_difference(model: type[Model] | None, key: str, values: tuple[Any, Any]) -> Difference:
+    if model is None:
+        return Difference(_label(key), *map(plain, values))
+    field: Any = model._meta.get_field(key)
+    choices = dict(field.flatchoices)
+    return Difference(capfirst(field.verbose_name), *(plain(choices.get(v, v)) for v in values))
 
 
 def _start_in_words(ladder: Ladder, start: list[Any] | None) -> str:

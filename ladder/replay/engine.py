@@ -162,6 +162,8 @@ def publish(outcome: Outcome) -> bool:
             return False
         players = outcome.histories.players if inputs.since else None
         storage.replace_rows(ladder, players, inputs.loaded_since, chunks, standings)
+        if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
+            moves["is_shared"] = True
         _settle_marks(inputs.marks, {str(ladder.pk): moves})
     return True
 

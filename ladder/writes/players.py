@@ -6,13 +6,12 @@ Ask `ladder.access.may_change_player` first, about each player.
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from ladder.access import ladders_of
 from ladder.models import Actor, Change, Game
 from ladder.writes.log import changing
-from ladder.writes.reshuffle import Reshuffle, active_player
+from ladder.writes.reshuffle import Reshuffle, active_player, first_played
 from players.enrolment import create_player, relabel
 from players.models import Name, PastName, Player
 from players.refusals import Conflict, Refusal
@@ -125,12 +124,9 @@ def set_ai(player: Player, is_ai: bool, *, by: Actor, reason: str = "") -> Chang
             raise Refusal(message % player, "is_ai")
         player.is_ai = is_ai
         player.save(update_fields=["is_ai"])
-        ladders = list(ladders_of(player))
-        starts = dict(
-            Game.objects.played_by(player).values_list("ladder").annotate(Min("played_at"))
-        )
-        for ladder in ladders:
-            journal.mark_stale(ladder, starts.get(ladder.pk))
+        ladders = first_played(Game.objects.played_by(player))
+        for ladder, since in ladders.items():
+            journal.mark_stale(ladder, since)
         return journal.log_about("player.ai", [player.pk], ladders, player=player.pk, after=is_ai)
 
 

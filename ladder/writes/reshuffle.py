@@ -3,19 +3,18 @@
 They keep `Seat.name` with `Seat.player`, and leave stale whatever ladders they reach.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from django.db.models import F, Min, QuerySet
 from django.utils.translation import gettext as _
 
+from ladder.bulk import id_list
 from ladder.models import Game, Ladder, Seat
 from ladder.writes.log import Journal
 from players.models import Name, PastName, Player
 from players.refusals import Conflict, Refusal
-
-IDS_PER_QUERY = 10_000
 
 Step = dict[str, Any]
 
@@ -62,13 +61,10 @@ class Reshuffle:
         handovers: Sequence[int] | None = None,
     ) -> None:
         """Puts one name in another's place, in these games and handovers or else in all."""
-        moved: list[int] = []
-        handed: list[int] = []
-        for seats in _within(_seats(source), games):
-            moved += self._move(seats, source.player, target.player, target)
-        for seats in _within(source.handovers.all(), handovers):
-            handed += seats.values_list("game", flat=True)
-            seats.update(handover_name=target)
+        moved = self._move(_within(_seats(source), games), source.player, target.player, target)
+        seats = _within(source.handovers.all(), handovers)
+        handed = list(seats.values_list("game", flat=True))
+        seats.update(handover_name=target)
         if moved or handed:
             self.steps.append(
                 {"source": source.pk, "target": target.pk, "games": moved, "handovers": handed}
@@ -110,11 +106,10 @@ class Reshuffle:
     def _move(self, seats: QuerySet[Seat], owner: Player, player: Player, name: Name) -> list[int]:
         games = Game.including_unpublished.filter(pk__in=seats.values("game"))
         if player != owner:
-            check_apart(games, owner, player)
-        starts = dict(games.values_list("ladder").annotate(Min("played_at")))
-        for ladder in Ladder.objects.filter(pk__in=starts):
+            _check_apart(games, owner, player)
+        for ladder, since in first_played(games).items():
             if player != owner or "name_id" in ladder.system.seat_columns:
-                self.reach(ladder, starts[ladder.pk])
+                self.reach(ladder, since)
         moved = sorted(seats.values_list("game", flat=True))
         games.update(version=F("version") + 1)
         seats.update(player=player, name=name)
@@ -142,7 +137,13 @@ def active_player(pk: int) -> Player:
     return player
 
 
-def check_apart(games: QuerySet[Game], owner: Player, other: Player) -> None:
+def first_played(games: QuerySet[Game]) -> dict[Ladder, datetime]:
+    """When the first of these games on each ladder was played."""
+    times = dict(games.values_list("ladder").annotate(Min("played_at")))
+    return {ladder: times[ladder.pk] for ladder in Ladder.objects.filter(pk__in=times)}
+
+
+def _check_apart(games: QuerySet[Game], owner: Player, other: Player) -> None:
     """Refuses if `other` is in one of these games of `owner`'s. A void one may be restored."""
     if shared := games.filter(seats__player=other).select_related("ladder").first():
         raise Refusal(
@@ -162,12 +163,8 @@ def _seats(name: Name) -> QuerySet[Seat]:
     return Seat.objects.filter(player=name.player_id, name=name)  # Only the player is indexed.
 
 
-def _within(seats: QuerySet[Seat], games: Sequence[int] | None) -> Iterator[QuerySet[Seat]]:
-    if games is None:
-        yield seats
-        return
-    for start in range(0, len(games), IDS_PER_QUERY):
-        yield seats.filter(game__in=games[start : start + IDS_PER_QUERY])
+def _within(seats: QuerySet[Seat], games: Sequence[int] | None) -> QuerySet[Seat]:
+    return seats if games is None else seats.filter(game__in=id_list(games))
 
 
 def _existing(name_id: int) -> Name:

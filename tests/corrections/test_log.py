@@ -7,13 +7,15 @@ from django.test.utils import CaptureQueriesContext
 from desk.corrections.log import PAGE_SIZE
 from ladder.models import Change, StartingRating
 from ladder.replay import scheduling
-from ladder.writes.corrections import correct_game, void_game
+from ladder.writes.corrections import correct_game, restore_game, void_game
 from ladder.writes.games import record_games
 from ladder.writes.ladders import change_settings, set_starting_ratings
 from ladder.writes.log import changing
 from ladder.writes.players import rename_player
+from ladder.writes.upkeep import appoint_organiser, rename_ladder
 from players.enrolment import create_player
 from tests.builders import day, duel, make_account, make_ladder, play, player, work
+from tournaments.writes import create_tournament, edit_tournament, enter
 
 pytestmark = pytest.mark.usefixtures("organiser")
 
@@ -122,3 +124,35 @@ def test_the_log_is_for_organisers(client):
     assert client.get(Change.objects.latest("pk").get_absolute_url()).status_code == 403
     client.logout()
     assert client.get("/changes/").url.startswith("/accounts/login/")
+
+
+def test_changes_to_ladders_tournaments_and_organisers_read_well(client, ladder, organiser):
+    rename_ladder(ladder, title="Chess", language="", board="", by=None)
+    renamed = Change.objects.latest("pk")
+    cup = create_tournament(ladder, "Cup", day(0).date(), by=None)
+    edit_tournament(cup, format="round_robin", by=None)
+    edited = Change.objects.latest("pk")
+    enter(cup, [player("Ann"), player("Bob")], by=None)
+    appoint_organiser(ladder, make_account("omar"), by=None)
+    assert titles(client)[:5] == [
+        "Made omar an organiser",
+        "Entered Ann, Bob in Cup",
+        "Edited Cup",
+        "Created the tournament Cup",
+        "Renamed the ladder",
+    ]
+    for change, row in {
+        renamed: ("Game", "Duel", "Chess"),
+        edited: ("Pairing", "Results only", "Round robin"),
+    }.items():
+        assert client.get(change.get_absolute_url()).context["differences"] == [row]
+
+
+def test_moves_that_several_changes_share_are_said_to_be_shared(client, ladder, monkeypatch):
+    monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 1)
+    changes = [void_game(game, by=None) for game in ladder.games.order_by("pk")[:2]]
+    work()
+    alone = restore_game(changes[0].game, by=None)
+    work()
+    for change in [*changes, alone]:
+        assert ("include theirs" in client.get(change.get_absolute_url()).text) == (change != alone)
