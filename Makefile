@@ -25,9 +25,12 @@ lint: .venv/has-dev-requirements
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
-bench: install
-	$(PIP) --requirement benchmarks/requirements.txt
-	$(BIN)/python -m benchmarks $(ARGS)
+# The peers get an environment of their own: one of them installs a package called "tests".
+bench: | $(BIN)/pip
+	$(BIN)/python -m venv .venv/bench
+	.venv/bench/bin/pip install --quiet --requirement requirements-dev.txt \
+		--requirement benchmarks/requirements.txt
+	.venv/bench/bin/python -m benchmarks $(ARGS)
 
 requirements: .venv/has-dev-requirements
 	$(COMPILE) --output-file requirements.txt $(ARGS)

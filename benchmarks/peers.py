@@ -14,22 +14,23 @@ SAMPLE = 100_000  # Their pace does not depend on the length of a league.
 WEEK = 7 * 86400
 
 
-def games_a_second(league: League) -> dict[str, float]:
+def games_a_second(games: int, players: int, seed: int) -> dict[str, float]:
+    league = League.simulate("duel", games, players, seed)
     pairs, scores, seconds = (
         league.lineups[:SAMPLE],
         league.scores[:SAMPLE],
         league.seconds[:SAMPLE],
     )
-    games = list(zip(*pairs.T.tolist(), scores.tolist(), strict=True))
+    sample = list(zip(*pairs.T.tolist(), scores.tolist(), strict=True))
     everyone = list(range(league.players))
     dataset = MatchupDataset.init_from_arrays(
         (seconds[0] - seconds) // WEEK, pairs, scores, everyone
     )
 
     def with_glicko2() -> None:
-        players = [glicko2.Player() for _ in everyone]
-        for first, second, score in games:
-            one, other = players[first], players[second]
+        rated = [glicko2.Player() for _ in everyone]
+        for first, second, score in sample:
+            one, other = rated[first], rated[second]
             rating, deviation = one.rating, one.rd
             one.update_player([other.rating], [other.rd], [score])
             other.update_player([rating], [deviation], [1 - score])
@@ -37,7 +38,7 @@ def games_a_second(league: League) -> dict[str, float]:
     def with_openskill() -> None:
         model = PlackettLuce()
         teams = [[model.rating()] for _ in everyone]
-        for first, second, score in games:
+        for first, second, score in sample:
             teams[first], teams[second] = model.rate(
                 [teams[first], teams[second]], scores=[score, 1 - score]
             )
@@ -50,4 +51,4 @@ def games_a_second(league: League) -> dict[str, float]:
         "glicko2": with_glicko2,
         "openskill": with_openskill,
     }
-    return {name: len(games) / best_of(2, run) for name, run in runs.items()}
+    return {name: len(sample) / best_of(2, run) for name, run in runs.items()}

@@ -36,7 +36,8 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, durable=False):
+        self.fsync = "on" if durable else "off"
         # Debian keeps the server's programs off the PATH.
         folders = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
         path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
@@ -67,7 +68,7 @@ class Postgres:
         )
 
     def start(self):
-        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", "fsync=off"]
+        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", f"fsync={self.fsync}"]
         self.process = self._spawn("postgres", *options, stderr=subprocess.DEVNULL)
         wait_until(self._answers, "PostgreSQL answers")
 

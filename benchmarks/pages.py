@@ -1,0 +1,102 @@
+"""Pages, API reads and the two ways of recording a game."""
+
+import statistics
+from collections.abc import Callable
+from itertools import count
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from benchmarks.timing import median_of, seconds
+from benchmarks.visiting import PlainHandler, as_bot, as_organiser, factory, send
+from ladder.models import Ladder
+from ladder.standings import Leaderboard
+
+RUNS = 41
+PLAIN = "Plain list"
+
+
+def addresses() -> dict[str, str]:
+    """Players 0 and 1 are the busiest."""
+    ladder = Ladder.objects.get(slug="duel")
+    game = ladder.games.filter(seats__player__slug="player-0").order_by("pk")[100].pk
+    tournament = ladder.events.order_by("pk")[2].slug
+    size = len(Leaderboard(ladder))
+    last = Leaderboard(ladder)[size - 25 : size][0].player.slug
+    return {
+        "Home": "/",
+        "Leaderboard": "/ladders/duel/",
+        "Leaderboard, last page": f"/ladders/duel/?page={size // 50}",
+        "Profile": "/players/player-0/",
+        "Graph": "/players/player-0/graph.json?ladder=duel",
+        "Rivalry": "/rivalries/player-0/player-1/",
+        "Game": f"/games/{game}/",
+        "Tournament": f"/tournaments/{tournament}/",
+        "API ladders": "/api/v1/ladders/",
+        "API leaderboard": "/api/v1/ladders/duel/leaderboard/",
+        "API leaderboard, last page": f"/api/v1/ladders/duel/leaderboard/?around={last}",
+        "API player": "/api/v1/players/player-0/",
+        "API history": "/api/v1/players/player-0/history/?ladder=duel",
+        "API rivalry": "/api/v1/rivalries/player-0/player-1/",
+        "API game": f"/api/v1/games/{game}/",
+        "API tournament": f"/api/v1/tournaments/{tournament}/table/",
+    }
+
+
+def reads() -> dict[str, dict[str, float]]:
+    """The addresses take turns, so that a slow moment of the machine's hits them all alike."""
+    site, plain = WSGIHandler(), PlainHandler()
+    visits = {name: (site, address) for name, address in addresses().items()} | {
+        PLAIN: (plain, "/")
+    }
+    times: dict[str, list[float]] = {name: [] for name in visits}
+    for _ in range(RUNS):
+        for name, (handler, address) in visits.items():
+            request = factory.get(address)
+            times[name].append(seconds(lambda: send(handler, request)))  # noqa: B023
+    return {
+        name: {"seconds": statistics.median(times[name]), "queries": _queries(visits[name][1])}
+        for name in visits
+    }
+
+
+def _queries(address: str) -> int:
+    with CaptureQueriesContext(connection) as queries:
+        Client(SERVER_NAME="localhost").get(address)
+    return len(queries)
+
+
+def recorders() -> dict[str, Callable[[], object]]:
+    """Each records a new game between the two busiest players."""
+    site, bot, organiser, scores = WSGIHandler(), as_bot(), as_organiser(), count(1)
+
+    def by_api() -> None:
+        seats = [{"player": f"Player {side - 1}", "side": side} for side in (1, 2)]
+        game = {"ladder": "duel", "outcome": "side2", "seats": seats}
+        send(site, factory.post("/api/v1/games/", game, "application/json", headers=bot))
+
+    def by_form() -> None:
+        fields = {"row_count": 2, "first": 1, "once": "token"}
+        for side, score in ((1, next(scores)), (2, 0)):
+            fields |= {
+                f"seat{side}-player": f"Player {side - 1}",
+                f"seat{side}-side": side,
+                f"seat{side}-score": score,
+            }
+        reply = send(site, factory.post("/ladders/duel/enter/", fields, headers=organiser))
+        assert not reply, "The form came back instead of redirecting"
+
+    return {"API": by_api, "form": by_form}
+
+
+def writes() -> dict[str, float]:
+    ways, site = recorders(), WSGIHandler()
+    times = {name: median_of(RUNS, record) for name, record in ways.items()}
+
+    def next_view() -> float:
+        ways["API"]()
+        return seconds(lambda: send(site, factory.get("/ladders/duel/")))
+
+    return times | {"first leaderboard after": statistics.median(next_view() for _ in range(RUNS))}

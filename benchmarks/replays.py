@@ -1,0 +1,48 @@
+"""The arithmetic, whole recalculations, and a correction near the end."""
+
+from django.db import connection
+
+from benchmarks.leagues import League
+from benchmarks.timing import best_of, peak_megabytes, seconds
+from ladder.models import Ladder
+from ladder.replay import engine
+from ladder.replay.histories import ratings_of
+from ladder.replay.scheduling import catch_up, recalculate
+from ladder.writes.corrections import correct_game
+
+RUNS = 3
+
+
+def store_league(preset: str, games: int, players: int, seed: int) -> None:
+    recalculate(League.simulate(preset, games, players, seed).store())
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("VACUUM ANALYZE")  # Autovacuum would, within a minute.
+
+
+def recalculation(slug: str) -> dict[str, float]:
+    ladder = Ladder.objects.get(slug=slug)
+    cold = seconds(lambda: recalculate(ladder))
+    warm = best_of(RUNS, lambda: recalculate(ladder))
+    return {"cold": cold, "warm": warm, "megabytes": peak_megabytes()}
+
+
+def arithmetic(slug: str) -> float:
+    inputs = engine.read(Ladder.objects.get(slug=slug).pk, from_start=True)
+    system, start = inputs.ladder.system, inputs.histories.opening
+    return best_of(
+        1 + RUNS, lambda: system.rate(inputs.played.table, ratings_of(start), compiled=True)
+    )
+
+
+def late_correction(slug: str) -> float:
+    """In a process that has not compiled anything, as a web process never has."""
+    ladder = Ladder.objects.get(slug=slug)
+    game = ladder.games.newest_first()[999]
+    draft = game.as_draft()
+
+    def correct() -> None:
+        draft.outcome = "side2" if draft.outcome == "side1" else "side1"
+        correct_game(game, draft, by=None)
+        catch_up(ladder.pk)
+
+    return best_of(2 * RUNS, correct)
