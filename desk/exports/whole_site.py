@@ -85,7 +85,8 @@ def import_site(file: IO[bytes]) -> None:
     """Fills an empty site with all of the file or none of it, and rates its ladders."""
     _check_header(file.readline(LONGEST_HEADER))
     models = site_models()
-    with writing():
+    # References are checked once, at the end. SQLite would scan every seat for each name.
+    with connection.constraint_checks_disabled(), writing():
         for model in models.values():
             if model not in MADE_BY_ITSELF and model._base_manager.exists():
                 message = _("This site is not empty: it has %s. Import into a new one.")

@@ -3,7 +3,8 @@
 import os
 import sqlite3
 import subprocess
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +19,18 @@ OPENINGS = {"sqlite": b"SQLite format 3\0", "postgresql": b"PGDMP"}
 
 
 def back_up(target: Path) -> None:
-    """Copies one moment of a live site. An older file is replaced only by a finished one."""
+    """Copies one moment of a live site."""
+    with private_draft(target) as draft:
+        if connection.vendor == "postgresql":
+            _run_client("pg_dump", "--format=custom", f"--file={draft}")
+        else:
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM INTO %s", [str(draft)])
+
+
+@contextmanager
+def private_draft(target: Path) -> Iterator[Path]:
+    """A file for a copy of the site. It replaces `target` only once it is finished."""
     if _is_empty():
         # Most likely a scheduled job lacks the site's environment, and would replace a good copy.
         raise Refusal(
@@ -29,11 +41,7 @@ def back_up(target: Path) -> None:
     with TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder:
         draft = Path(folder, "draft")
         draft.touch(mode=0o600)
-        if connection.vendor == "postgresql":
-            _run_client("pg_dump", "--format=custom", f"--file={draft}")
-        else:
-            with connection.cursor() as cursor:
-                cursor.execute("VACUUM INTO %s", [str(draft)])
+        yield draft
         with draft.open("rb") as file:
             os.fsync(file.fileno())
         draft.replace(target)

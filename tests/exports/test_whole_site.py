@@ -145,5 +145,6 @@ def test_a_bad_file_is_refused_and_leaves_nothing(exported, damage, reason):
 
 @pytest.mark.parametrize("command", ["export_site", "import_site"])
 def test_a_missing_folder_is_named(tmp_path, command):
+    make_ladder()
     with pytest.raises(CommandError, match=r"nowhere.*No such file"):
         run(command, tmp_path / "nowhere" / "site")

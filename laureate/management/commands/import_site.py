@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from desk.exports.whole_site import import_site
 from ladder.commands import SiteCommand
 from ladder.models import Ladder
+from laureate.running.commands import failures_explained
 
 
 class Command(SiteCommand):
@@ -15,11 +16,7 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, file: Path, **options: Any) -> None:
-        try:
-            opened = file.open("rb")
-        except OSError as error:
-            raise CommandError(f"{file} cannot be read: {error.strerror}.") from error
-        with opened:
+        with failures_explained(file), file.open("rb") as opened:
             import_site(opened)
         self.stdout.write(f"Imported {file}.")
         for ladder in Ladder.objects.all():
