@@ -2,6 +2,7 @@
 
 import io
 import math
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
@@ -46,7 +47,13 @@ def _has_glyph(face: str, letter: str) -> bool:
 def drawable(text: str, face: str) -> str:
     """The text, with what the font lacks spelled in Latin letters instead of as empty boxes."""
     letters = INVISIBLE.sub("", text)
-    return "".join(letter if _has_glyph(face, letter) else anyascii(letter) for letter in letters)
+    has_words = any(letter.isalnum() for letter in letters)
+
+    def stand_in(letter: str) -> str:
+        is_ornament = has_words and unicodedata.category(letter) in ("So", "Sk")  # Such as emoji.
+        return "" if is_ornament else anyascii(letter)
+
+    return "".join(letter if _has_glyph(face, letter) else stand_in(letter) for letter in letters)
 
 
 def width_of(text: str, face: str, size: int) -> float:

@@ -67,7 +67,7 @@ def test_any_name_gets_a_card_before_and_after_a_meeting(client, db, name):
 def test_latin_and_cyrillic_are_drawn_as_they_are_and_other_scripts_spelled_out(face):
     names = "Åse Bjørn Inês Łukasz Şükrü Nguyễn Þóra Дмитрий Ёжик Їжак Ґалаґан Ђорђе Әлия"
     assert drawable(names, face) == names
-    assert drawable("李 Wei", face) == "Li Wei"
+    assert drawable("李 Wei🎲", face) == "Li Wei"
 
 
 @given(st.text("WШi. ", min_size=1, max_size=2 * LONGEST_NAME))
