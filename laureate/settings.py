@@ -206,11 +206,13 @@ if not EMAIL_URL:  # An address would be of no use, so nobody is asked for one.
 
 # API
 
-API_PUBLIC_RATE = env.int("LAUREATE_API_PUBLIC_RATE", 6000)  # Requests a minute, or 0 for any.
-API_KEY_RATE = env.int("LAUREATE_API_KEY_RATE", 30_000)
+# Requests a minute. 0 lifts the limit.
+API_PUBLIC_RATE = environment.count("LAUREATE_API_PUBLIC_RATE", 6000, least=0)
+API_KEY_RATE = environment.count("LAUREATE_API_KEY_RATE", 30_000, least=0)
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "laureate.api.schema.AutoSchema",
     "EXCEPTION_HANDLER": "laureate.api.errors.error_response",
+    "NUM_PROXIES": PROXIES,
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = {

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth import get_user
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
@@ -14,12 +15,21 @@ from players.middleware import club_of
 from players.models import Player
 
 
+def _secret(request: HttpRequest) -> str | None:
+    scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def key_of(request: HttpRequest) -> ApiKey | None:
+    secret = _secret(request)
+    return key_for(secret) if secret else None
+
+
 class BearerKey(authentication.BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, ApiKey] | None:
-        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if _secret(request) is None:
             return None  # A proxy in front of the site may be using another scheme.
-        if key := key_for(secret.strip()):
+        if key := key_of(request):
             return None, key
         raise exceptions.AuthenticationFailed(_("This key is unknown, or has been revoked."))
 

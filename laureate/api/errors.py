@@ -1,11 +1,12 @@
 """Every failure in one shape: {"errors": [{"code": …, "field": …, "message": …}]}."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+from django.core.exceptions import TooManyFieldsSent
 from django.db import OperationalError
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -75,9 +76,11 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     """Django REST framework's exception handler."""
     match error:
         case Refusal():
-            return _response(status_of(error), iter([(path_of(error), error.message)]))
+            return _response(status_of(error), [(path_of(error), error.message)])
+        case TooManyFieldsSent():
+            return _response(400, [("", _("This address has too many parameters."))])
         case Http404():
-            return _response(404, iter([("", str(error))]))
+            return _response(404, [("", str(error))])
         case exceptions.APIException():
             response = _response(error.status_code, _flattened(error.detail))
             if challenge := getattr(error, "auth_header", None):
@@ -87,7 +90,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
             return response
         case OperationalError():
             logger.error("The database did not answer", exc_info=error)
-            response = _response(503, iter([("", _("The database is away. Try again shortly."))]))
+            response = _response(503, [("", _("The database is away. Try again shortly."))])
             response["Retry-After"] = 5
             return response
     return None
@@ -106,7 +109,7 @@ def _flattened(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
             yield from _flattened(item, f"{path}.{key}" if path else key)
 
 
-def _response(status: int, problems: Iterator[tuple[str, str]]) -> Response:
+def _response(status: int, problems: Iterable[tuple[str, str]]) -> Response:
     def echo(text: str) -> str:
         """Errors quote the request, whose JSON may hold half a surrogate pair."""
         return text[:LONGEST_TEXT].encode(errors="replace").decode()

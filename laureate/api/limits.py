@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from typing import IO, Any
 
-from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.core.cache.backends.locmem import LocMemCache
 from django.utils.translation import gettext as _
@@ -51,7 +50,7 @@ class RequestsPerMinute(throttling.BaseThrottle):
         if request.auth:
             caller, limit = f"key:{request.auth.pk}", settings.API_KEY_RATE
         else:
-            caller, limit = get_adapter().get_client_ip(request), settings.API_PUBLIC_RATE
+            caller, limit = self.get_ident(request), settings.API_PUBLIC_RATE
         counter = f"{int(time.time() // MINUTE)}:{caller}"
         counts.add(counter, 0)
         return bool(not limit or counts.incr(counter) <= limit)

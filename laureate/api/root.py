@@ -1,11 +1,8 @@
-"""The top of the API, its schema and docs, and every address that is not part of it."""
+"""The top of the API, its schema, and every address that is not part of it."""
 
 from functools import cache
 from typing import Any
 
-from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from drf_spectacular.generators import SchemaGenerator
@@ -14,7 +11,6 @@ from rest_framework.response import Response
 
 from laureate.api.endpoints import Endpoint
 from laureate.api.errors import Missing
-from players.middleware import club_of
 
 
 @cache
@@ -45,9 +41,3 @@ class Nowhere(Endpoint):
         if not request.path.endswith("/"):
             raise Missing(_("There is nothing here. The API’s addresses end with a slash."))
         raise Missing(_("There is nothing here. See %s.") % reverse("api_docs"))
-
-
-def docs(request: HttpRequest) -> HttpResponse:
-    if club_of(request).members_only and not request.user.is_authenticated:
-        return redirect_to_login(request.path)
-    return render(request, "api/docs.html")

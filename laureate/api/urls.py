@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from laureate.api import key_page, root
+from laureate.api import key_page, reference, root
 from laureate.api.resources import (
     changes,
     game_lists,
@@ -17,7 +17,8 @@ from laureate.api.resources import (
 
 version_1 = [
     path("", root.Index.as_view()),
-    path("docs/", root.docs, name="api_docs"),
+    path("docs/", reference.docs, name="api_docs"),
+    path("docs/console/", reference.console, name="api_console"),
     path("schema/", root.Schema.as_view(), name="api_schema"),
     path("ladders/", ladders.Ladders.as_view(), name="api_ladders"),
     path("ladders/<slug:slug>/", ladders.OneLadder.as_view()),

@@ -1,5 +1,6 @@
 """How a game is sent. The fields are named as in the files that the importer reads."""
 
+from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
 from rest_framework import serializers
 
 from ladder.models.change import LONGEST_REASON
@@ -89,11 +90,56 @@ class BatchGameSerializer(GameFields):
     seats = seats_field()
 
 
+@extend_schema_serializer(
+    examples=[
+        OpenApiExample(
+            "Two players",
+            {
+                "ladder": "word",
+                "outcome": "side1",
+                "create_players": True,
+                "seats": [
+                    {"player": "Anna", "side": 1, "score": 431},
+                    {"player": "Bob", "side": 2, "score": 388},
+                ],
+            },
+        ),
+        OpenApiExample(
+            "Mafia",
+            {
+                "ladder": "mafia",
+                "outcome": "town",
+                "create_players": True,
+                "seats": [
+                    {"player": "Anna", "role": "commissar", "killed_by_maniac": True},
+                    {"player": "Bob", "role": "citizen"},
+                    {"player": "Cleo", "role": "boss"},
+                    {"player": "Dan", "role": "maniac"},
+                ],
+            },
+        ),
+        OpenApiExample(
+            "4X game",
+            {
+                "ladder": "galaxy",
+                "started_at": "2025-01-06T18:00:00Z",
+                "create_players": True,
+                "seats": [
+                    {"player": "Anna", "character": "Orcs", "fate": "winner", "population": 9000},
+                    {"player": "Bob", "character": "Elves", "fate": "eliminated"},
+                ],
+            },
+        ),
+    ]
+)
 class NewGameSerializer(BatchGameSerializer):
     ladder = text("The ladder's slug.")
     create_players = create_players_field()
 
 
+@extend_schema_serializer(
+    examples=[OpenApiExample("The other side won", {"outcome": "side2", "reason": "A slip"})]
+)
 class CorrectionSerializer(GameFields):
     seats = seats_field(required=False)
     create_players = create_players_field()

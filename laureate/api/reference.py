@@ -1,0 +1,142 @@
+"""The browsable reference: the OpenAPI schema, laid out as one of the site's own pages."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.views.decorators.http import require_safe
+
+from laureate.api import limits, retries
+from laureate.api.callers import key_of
+from laureate.api.errors import CODES
+from laureate.api.fields import Values
+from laureate.api.root import openapi_schema
+from laureate.api.schema import FAILURES, WRITE_FAILURES
+from players.middleware import club_of
+
+
+class Field(NamedTuple):
+    name: str
+    kind: SafeString
+    is_required: bool
+    description: SafeString
+
+
+def _prose(text: str) -> SafeString:
+    """Descriptions use no Markdown but backticks."""
+    return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+def _kind(schema: Values) -> SafeString:
+    if schema.get("nullable"):
+        return format_html("{} or null", _kind(schema | {"nullable": False}))
+    if options := schema.get("allOf") or schema.get("oneOf") or schema.get("anyOf"):
+        return mark_safe(" or ".join(map(_kind, options)))
+    if "$ref" in schema:
+        return format_html('<a href="#{0}">{0}</a>', schema["$ref"].rpartition("/")[2])
+    if "items" in schema:
+        return format_html("list of {}", _kind(schema["items"]))
+    if "enum" in schema:
+        return _prose(", ".join(f"`{word}`" for word in schema["enum"] if word))
+    kind = schema.get("type", "string" if "format" in schema else "any")
+    if "maximum" in schema and schema["maximum"] <= 10_000:
+        kind += f", {schema['minimum']:g} to {schema['maximum']:g}"
+    return escape(schema.get("format", kind) if kind == "string" else kind)
+
+
+def _fields(shape: Values, *, mark_required: bool) -> list[Field]:
+    required = shape.get("required", []) if mark_required else []
+    return [
+        Field(name, _kind(field), name in required, _prose(field.get("description", "")))
+        for name, field in shape["properties"].items()
+    ]
+
+
+def _operation(path: str, method: str, operation: Values, shapes: Values) -> Values:
+    sent = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
+    body = shapes[sent["schema"]["$ref"].rpartition("/")[2]] if sent else {"properties": {}}
+    status, reply = next(iter(operation["responses"].items()))
+    return {
+        "id": operation["operationId"],
+        "method": method.upper(),
+        "path": path.removeprefix("/api/v1/"),
+        "summary": operation["summary"],
+        "description": _prose(operation.get("description", "")),
+        "parameters": [
+            Field(
+                p["name"], _kind(p["schema"]), p.get("required"), _prose(p.get("description", ""))
+            )
+            for p in operation.get("parameters", [])
+            if p["in"] == "query"
+        ],
+        "body": _fields(body, mark_required=True),
+        "examples": [
+            (example.get("summary", name), json.dumps(example["value"], indent=2))
+            for name, example in sent.get("examples", {}).items()
+        ],
+        "status": status,
+        "reply": _kind(reply["content"]["application/json"]["schema"])
+        if "content" in reply
+        else "",
+    }
+
+
+@cache
+def _contents() -> Values:
+    schema, sections = openapi_schema(), defaultdict(list)
+    shapes = schema["components"]["schemas"]
+    for path, methods in schema["paths"].items():
+        for method, operation in methods.items():
+            sections[operation["tags"][0]].append(_operation(path, method, operation, shapes))
+    return {
+        "sections": dict(sections),
+        "shapes": {
+            name: _fields(shape, mark_required=name.endswith("Request"))
+            for name, shape in shapes.items()
+        },
+        "failures": [
+            (status, CODES[status], _prose(meaning))
+            for status, meaning in sorted((FAILURES | WRITE_FAILURES).items())
+        ],
+    }
+
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def _closed_with_the_site(view: View) -> View:
+    """The members-only middleware leaves all of /api/ alone, these pages included."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        if club_of(request).members_only and not (request.user.is_authenticated or key_of(request)):
+            return redirect_to_login(request.path)
+        return view(request)
+
+    return require_safe(guarded)
+
+
+@_closed_with_the_site
+def docs(request: HttpRequest) -> HttpResponse:
+    context: dict[str, Any] = {
+        "root": request.build_absolute_uri("/api/v1/"),
+        "public_rate": settings.API_PUBLIC_RATE,
+        "key_rate": settings.API_KEY_RATE,
+        "largest_body": limits.LARGEST_BODY,
+        "days_kept": retries.KEPT_FOR.days,
+    }
+    return render(request, "api/docs.html", _contents() | context)
+
+
+@_closed_with_the_site
+def console(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/console.html")

@@ -1,0 +1,141 @@
+"""The schema, the reference and the guide all tell the truth about the running site."""
+
+import importlib
+import json
+import re
+import shlex
+import subprocess
+import sys
+from datetime import date
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.core.management import call_command
+
+from ladder.models import Game
+from tests.builders import assert_fresh, play
+from tests.conftest import require_program
+from tournaments.writes import create_tournament
+
+GUIDE = Path(__file__).parents[2] / "docs" / "api.md"
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_schema_is_valid_and_has_no_warnings(tmp_path):
+    path = tmp_path / "schema.json"
+    call_command("spectacular", validate=True, fail_on_warn=True, format="openapi-json", file=path)
+    assert "post" in json.loads(path.read_text())["paths"]["/api/v1/games/"]
+
+
+@pytest.mark.processes
+@pytest.mark.parametrize("with_key", [False, True])
+def test_schemathesis_finds_nothing(live_server, api, word, tmp_path, with_key):
+    event = create_tournament(word, "Spring Open", date(2024, 1, 1), by=None)
+    play(word, "Anna", "Bob", event_id=event.pk)
+    roles = [{"player": "Cleo", "role": "boss"}, {"player": "Dan", "role": "doctor"}]
+    api.record(ladder="mafia", outcome="town", seats=roles)
+    api.record(ladder="galaxy", outcome=None)
+
+    report = run(
+        *(sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"),
+        *("--config-file", Path(__file__).with_name("schemathesis.toml")),
+        *("run", f"{live_server.url}/api/v1/schema/", "--phases", "examples,fuzzing"),
+        *("--checks", "all", "--seed", "1", "--max-examples", "10"),
+        *("--suppress-health-check", "all"),
+        *(("--header", f"Authorization: Bearer {api.secret}") if with_key else ()),
+        cwd=tmp_path,
+    )
+
+    assert int(re.search(r"(\d+) generated", report)[1]) > 300
+    assert (Game.objects.count() > 3) == with_key
+    assert_fresh()
+
+
+@pytest.mark.processes
+def test_a_generated_client_records_a_game_and_reads_the_leaderboard(
+    live_server, api, tmp_path, monkeypatch
+):
+    (tmp_path / "schema.json").write_text(json.dumps(api.get("schema/")))
+    (tmp_path / "config.json").write_text('{"post_hooks": []}')
+    run(
+        *(sys.executable, "-m", "openapi_python_client", "generate", "--fail-on-warning"),
+        *("--path", "schema.json", "--config", "config.json", "--meta", "none"),
+        cwd=tmp_path,
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def generated(name):
+        return importlib.import_module(f"laureate_client.{name}")
+
+    models = generated("models")
+    seats = [models.NewSeatRequest("Anna", score=431), models.NewSeatRequest("Bob", score=388)]
+    body = models.NewGameRequest(ladder="word", seats=seats, create_players=True)
+    with generated("client").AuthenticatedClient(live_server.url, api.secret) as client:
+        recorded = generated("api.games.record_game").sync(client=client, body=body)
+        leaders = generated("api.ladders.get_leaderboard").sync("word", client=client).results
+
+    assert (leaders[0].rank, leaders[0].player.name) == (1, "Anna")
+    assert leaders[0].rating == recorded.seats[0].rating_after == pytest.approx(1662.212)
+
+
+@pytest.mark.processes
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+def test_the_guides_examples_work(live_server, capsys):
+    require_program("curl")
+    setting_up, *examples = re.findall(r"```sh\n(.*?)```", GUIDE.read_text(), re.DOTALL)
+    for command in re.findall(r"laureate ([^)\n]+)", setting_up):
+        call_command(*shlex.split(command))
+    key = capsys.readouterr().out.splitlines()[-1]
+
+    script = f"KEY={key} API={live_server.url}/api/v1\n" + "".join(examples)
+    output = run("sh", "-e", "-c", script)
+
+    assert '"status":"paired"' in output
+    games = Game.objects.order_by("pk")
+    assert [(game.headline, game.is_void) for game in games] == [
+        ("Bob beat Anna", False),
+        ("Bob beat Cleo, 402–377", True),
+        ("Cleo drew with Anna", False),
+        ("Eve beat Dan", False),
+    ]
+
+
+def test_the_references_examples_work(api):
+    recording = api.get("schema/")["paths"]["/api/v1/games/"]["post"]
+    examples = recording["requestBody"]["content"]["application/json"]["examples"].values()
+    ladders = [api.post("games/", example["value"])["ladder"] for example in examples]
+    assert ladders == ["word", "mafia", "galaxy"]
+
+
+@pytest.mark.browser
+def test_the_reference_leads_from_an_operation_to_its_fields(open_page):
+    page = open_page(viewport={"width": 390, "height": 800})
+    page.goto("/api/v1/docs/")
+    page.get_by_text("Record a game", exact=True).click()
+    page.locator("#record_game").get_by_role("link", name="Game", exact=True).click()
+
+    page.locator("#Game").get_by_text("effective_k").wait_for()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert Axe().run(page).violations_count == 0
+
+
+@pytest.mark.browser
+def test_the_console_works_under_the_content_security_policy(page, live_server, word):
+    complaints, addresses = [], []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("request", lambda request: addresses.append(request.url))
+    page.goto("/api/v1/docs/console/")
+
+    page.get_by_text("List the ladders").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+
+    page.locator(".live-responses-table").get_by_text('"glicko2"').wait_for()
+    assert complaints == []
+    assert all(address.startswith((live_server.url, "data:")) for address in addresses)

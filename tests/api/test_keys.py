@@ -1,0 +1,123 @@
+import re
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from ladder.keys import create_key, key_for
+from ladder.models import ApiKey, Change, Ladder
+from laureate.api.root import openapi_schema
+from players.models import Club
+from tests.api.conftest import Api, game
+from tests.builders import make_account, make_ladder
+
+
+def operations(*methods):
+    return [
+        (method.upper(), path.removeprefix("/api/v1/"))
+        for path, declared in openapi_schema()["paths"].items()
+        for method in declared
+        if method.upper() in methods
+    ]
+
+
+def test_the_command_prints_the_key_alone_and_stores_only_its_digest(client, word, capsys):
+    make_ladder("duel")
+    call_command("create_api_key", "Bot", "--ladder", "word", "--ladder", "duel")
+    [secret] = capsys.readouterr().out.splitlines()
+
+    assert Api(client, secret).record(ladder="duel")["ladder"] == "duel"
+    assert secret not in str([*ApiKey.objects.values(), *Change.objects.values()])
+    with pytest.raises(CommandError, match="no ladder “chess”"):
+        call_command("create_api_key", "Bot", "--ladder", "chess")
+
+
+def test_an_organiser_sees_a_key_once_and_can_revoke_it(client, word):
+    client.force_login(make_account("olga", organises=[word]))
+
+    made = client.post("/desk/keys/", {"name": "<b>Bot</b>", "ladders": [word.pk]})
+    [secret] = re.findall(r"lau_\w{64}", made.text)
+    assert "no-store" in made["Cache-Control"]
+    listed = client.get("/desk/keys/").text
+    assert secret not in listed
+    assert "&lt;b&gt;Bot" in listed
+    recorded = Api(client, secret).record()
+    assert (
+        "API key “&lt;b&gt;Bot"
+        in client.get(Change.objects.get(game=recorded["id"]).get_absolute_url()).text
+    )
+
+    revoke = f"/desk/keys/{key_for(secret).pk}/revoke/"
+    assert "no longer works" in client.post(revoke, follow=True).text
+    assert "already been revoked" in client.post(revoke, follow=True).text
+    assert Api(client, secret).refusal("POST", "games/", game(), 401) is None
+
+
+def test_only_a_ladders_organisers_make_see_and_revoke_its_keys(client, word):
+    key, secret = create_key("Word bot", [word], by=None)
+    wish, revoke = {"name": "Mine", "ladders": [word.pk]}, f"/desk/keys/{key.pk}/revoke/"
+    assert client.post("/desk/keys/", wish).status_code == client.post(revoke).status_code == 302
+
+    client.force_login(make_account("paul"))
+    assert client.post("/desk/keys/", wish).status_code == 403
+    assert client.post(revoke).status_code == 404
+
+    client.force_login(make_account("olga", organises=[make_ladder("duel")]))
+    refused = client.post("/desk/keys/", wish).text
+    assert 'value="Mine"' in refused
+    assert "Word bot" not in refused
+    assert client.post(revoke).status_code == 404
+    assert list(ApiKey.objects.all()) == [key_for(secret)]
+
+
+def test_every_write_needs_a_key_even_from_a_signed_in_administrator(client, public):
+    client.force_login(make_account("root", admin=True))
+    for method, path in operations("POST", "PATCH", "DELETE"):
+        response = public.send(method, re.sub("{.*?}", "1", path), {})
+        assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer")
+
+
+def test_no_write_reaches_another_ladder_or_its_players(api, client):
+    played = f"games/{api.record()['id']}/"
+    api.post("tournaments/", {"ladder": "word", "name": "Open", "starts_on": "2024-01-01"})
+    for name in ("Cleo", "Dan"):
+        entry = api.post("ladders/word/queue/", {"player": name, "create_players": True}, 200)
+    result = {"outcome": "draw", "seats": [{"player": "Cleo"}, {"player": "Dan"}]}
+    writes = [
+        ("POST", "games/", game()),
+        ("POST", "games/batch/", {"ladder": "word", "games": [result]}),
+        ("PATCH", played, {"k": 2}),
+        ("DELETE", played, None),
+        ("POST", f"{played}restore/", {}),
+        ("POST", f"{played}handover/", {"player": "Anna", "to": "Dan", "turn": 1}),
+        ("PATCH", "players/anna/", {"name": "Annie"}),
+        ("POST", "players/anna/names/", {"name": "Annie", "kind": "alias"}),
+        ("DELETE", "players/anna/names/1/", None),
+        ("POST", "tournaments/", {"ladder": "word", "name": "Cup", "starts_on": "2024-01-01"}),
+        ("PATCH", "tournaments/open/", {"k": 2}),
+        ("DELETE", "tournaments/open/", None),
+        ("POST", "tournaments/open/entries/", {"players": ["Anna"]}),
+        ("DELETE", "tournaments/open/entries/anna/", None),
+        ("POST", "ladders/word/queue/", {"player": "Anna"}),
+        ("DELETE", "ladders/word/queue/cleo/", None),
+        ("POST", f"pairings/{entry['pairing']}/result/", result),
+    ]
+    stranger = Api(client, create_key("Other", [Ladder.objects.get(slug="teams")], by=None)[1])
+
+    for write in writes:
+        assert stranger.refusal(*write, status=403) is None
+    # A new player is on no ladder yet, so any key may make one.
+    assert len(writes) == len(operations("POST", "PATCH", "DELETE")) - 1
+
+
+def test_members_only_closes_every_read_to_all_but_keys_and_members(api, public, client):
+    Club.objects.create(members_only=True)
+    for path in ["", "schema/", *(path for _, path in operations("GET"))]:
+        assert public.refusal("GET", re.sub("{.*?}", "1", path), status=401) is None
+    for page in ("docs/", "docs/console/"):
+        assert "login" in public.send("GET", page)["Location"]
+
+    assert api.get("ladders/word/")["slug"] == "word"
+    assert api.send("GET", "docs/").status_code == 200
+    client.force_login(make_account("paul"))
+    for path in ("ladders/", "schema/", "docs/"):
+        assert public.send("GET", path).status_code == 200
