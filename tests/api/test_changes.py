@@ -65,7 +65,7 @@ def test_a_change_is_pending_until_its_ratings_are_out(public, word, monkeypatch
 def test_the_feed_tells_neither_who_nor_why_nor_private_actions(api, public, word):
     api.record()
     void_game(play(word, "Anna", "Bob"), by=make_account("olga"), reason="Anna cheated")
-    for action in ("ladder.organisers", "player.claimed", "something.new"):
+    for action in ("organiser.appointed", "player.claimed", "something.new"):
         with changing(None) as journal:
             journal.log(action, [word])
     with changing(None) as journal:

@@ -20,7 +20,10 @@ from laureate.api.resources.people import PlayerSerializer
 # Anything else is private, unless it moved a rating for all to see.
 PUBLIC_NOUNS = ("game", "event", "tournament", "import", "name")
 PUBLIC_ACTIONS = (
+    "ladder.archived",
     "ladder.created",
+    "ladder.renamed",
+    "ladder.reopened",
     "ladder.settings",
     "ladder.starts",
     "player.ai",
