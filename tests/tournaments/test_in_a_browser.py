@@ -31,9 +31,12 @@ def pair(page, number):
 
 def test_an_empty_site_runs_a_swiss_word_game_tournament(page, sign_in):
     sign_in(page, make_account("root", admin=True))
-    make_ladder("word")
     page.goto("/tournaments/")
-    page.get_by_role("link", name="Word").click()
+    page.get_by_role("link", name="New ladder").click()
+    page.get_by_role("radio", name="Word game").check()
+    page.get_by_label("Name of the game").fill("Words")
+    page.get_by_role("button", name="Create").click()
+    page.get_by_role("link", name="New tournament").click()
     page.get_by_label("Name", exact=True).fill("Winter Open")
     page.get_by_label("Swiss").check()
     page.get_by_label("Rounds").fill("3")

@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 
+from desk.corrections.merging import merge_players
+from desk.corrections.undoing import undo
 from ladder.models import Change, StartingRating
 from ladder.writes.corrections import void_game
 from ladder.writes.ladders import set_starting_ratings
@@ -11,6 +13,7 @@ from players.models import Player
 from tests.builders import assert_fresh, make_account, make_ladder, play, player, ratings
 from tests.tournaments.builders import boards, finish_round, formset, make_tournament, rows
 from tournaments.models import Tournament
+from tournaments.tables import table_of
 from tournaments.writes import edit_tournament
 
 NEW = "/ladders/word/tournaments/new/"
@@ -184,6 +187,7 @@ def test_other_systems_enter_a_round_with_their_own_form(client, db):
     client.force_login(make_account("root", admin=True))
     response = client.get("/tournaments/open/rounds/2/enter/")
     assert response.url == "/ladders/mafia/enter/?tournament=open&round=2"
+    assert client.get(response.url).context["form"]["round"].value() == 2
     assert "Swiss" not in client.get("/ladders/mafia/tournaments/new/").text
     assert "Choose Swiss or round robin" in pair(client, 1)
 
@@ -214,3 +218,13 @@ def test_the_api_and_the_change_log_follow_a_round(organiser, swiss):
     log = organiser.get("/changes/").text
     assert "Paired round 1 of Open" in log
     assert "Withdrew Eve from Open" in log
+
+
+def test_merging_two_entrants_and_undoing_it_carries_their_pairings_along(organiser, swiss):
+    pair(organiser, 1)
+    finish_round(swiss, 1)
+    before = table_of(swiss)[:]
+    change = merge_players(player("Eve"), player("Cy"), by=None)
+    assert (len(rows(swiss)), rows(swiss)["Cy"].points) == (4, 0)  # No bye beside a game.
+    undo(change, by=None)
+    assert table_of(swiss)[:] == before
