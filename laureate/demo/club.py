@@ -16,6 +16,7 @@ from ladder.writes.ladders import create_ladder
 from ladder.writes.log import changing
 from laureate.demo import seasons
 from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
+from laureate.demo.errands import leave_errands
 from laureate.demo.events import hold_tournaments
 from players.enrolment import create_player
 from players.lookup import find_name
@@ -74,6 +75,7 @@ def build_demo(password: str) -> None:
         _open_accounts(password)
         hold_tournaments(rng, members, masks, now)
         _add_oddities(members, now)
+        leave_errands(now)
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
 
