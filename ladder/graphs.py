@@ -15,6 +15,7 @@ from ladder.systems.table import DAY, NEVER, Ints, from_micros
 from players.models import Player
 
 MOST_POINTS = 500
+TIME_AXIS = {"type": "date", "showgrid": False, "tickangle": 0}
 FEW_POINTS = 40  # Up to here, each game gets a dot.
 
 
@@ -85,7 +86,7 @@ def rating_graph(ladder: Ladder, career: Packed, days: int | None, marks: Mappin
     }
     return figure(
         [*(band if ladder.system.has_deviation else []), curve, diamonds],
-        xaxis={"type": "date", "showgrid": False},
+        xaxis=TIME_AXIS,
         **_tier_lines(ladder, low, high),
     )
 
@@ -121,6 +122,6 @@ def rivalry_graph(ladder: Ladder, player: Player, opponent: Player) -> Any:
     return figure(
         curves,
         showlegend=True,
-        xaxis={"type": "date", "showgrid": False},
+        xaxis=TIME_AXIS,
         yaxis={"tickformat": "~f"},
     )

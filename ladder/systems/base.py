@@ -254,7 +254,7 @@ def side_names(game: GameDraft, side: int) -> str:
     names = [seat.label for seat in game.seats if seat.side == side]
     if len(names) > 3:
         return _("%(name)s and %(count)d others") % {"name": names[0], "count": len(names) - 1}
-    return " & ".join(names)
+    return " & ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def advantage_points(win_rate: float) -> float:
