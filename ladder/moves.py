@@ -25,6 +25,7 @@ class LadderMoves:
     ladder: Ladder
     count: int
     largest: list[Move]
+    unlisted: int
     is_shared: bool  # With other changes that the same replay took in.
 
     @property
@@ -34,10 +35,6 @@ class LadderMoves:
     @property
     def folded(self) -> list[Move]:
         return self.largest[MOVES_IN_VIEW:]
-
-    @property
-    def unlisted(self) -> int:
-        return self.count - len(self.largest)
 
 
 def moves_by_ladder(
@@ -61,12 +58,9 @@ def moves_by_ladder(
             player_id in merged,
         )
 
-    return [
-        LadderMoves(
-            ladder,
-            moves[str(ladder.pk)]["count"],
-            [move(ladder, *row) for row in moves[str(ladder.pk)]["largest"] if row[0] in players],
-            moves[str(ladder.pk)].get("is_shared", False),
-        )
-        for ladder in Ladder.objects.filter(pk__in=moves)
-    ]
+    def on(ladder: Ladder, moved: dict[str, Any]) -> LadderMoves:
+        listed = [move(ladder, *row) for row in moved["largest"] if row[0] in players]
+        unlisted = moved["count"] - len(moved["largest"])
+        return LadderMoves(ladder, moved["count"], listed, unlisted, moved.get("is_shared", False))
+
+    return [on(ladder, moves[str(ladder.pk)]) for ladder in Ladder.objects.filter(pk__in=moves)]

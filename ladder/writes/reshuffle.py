@@ -184,8 +184,9 @@ def _check_free(name: Name, player: Player) -> None:
 
 
 def _check_seated(name: Name, games: Sequence[int]) -> None:
-    if games and (lost := set(games) - set(_seats(name).values_list("game", flat=True))):
+    noted = Game.objects.filter(pk__in=id_list(games))  # Undoing an import deletes its games.
+    if games and (lost := noted.exclude(pk__in=_seats(name).values("game")).first()):
         raise Conflict(
             _("Game %(game)d has changed since, and is no longer played under “%(name)s”.")
-            % {"game": min(lost), "name": name}
+            % {"game": lost.pk, "name": name}
         )
