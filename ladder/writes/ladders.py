@@ -94,6 +94,8 @@ def _check_switches(ladder: Ladder, changed: list[str]) -> None:
 def _check_start(ladder: Ladder, start: StartingRating) -> None:
     try:
         ladder.system.check_start(start.rating, start.deviation)
+        if start.player.merged_into_id:
+            raise Refusal(_("This player has been merged into another."), "player")
         if start.player.is_ai:
             raise Refusal(_("AI players are never ranked, and take no starting rating."), "player")
         if not 0 <= start.games <= MOST_EARLIER_GAMES:

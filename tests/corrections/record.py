@@ -4,6 +4,7 @@ from dataclasses import asdict
 from itertools import permutations
 
 from django.db import transaction
+from django.db.models import Q
 
 from ladder.careers import Career
 from ladder.models import Event, Game, Ladder, StartingRating
@@ -15,12 +16,14 @@ from ladder.writes.ladders import create_ladder, set_starting_ratings
 from players.models import Name, Player
 
 
-def record():
-    """All that an undo has to put back."""
-    games = Game.objects.filter(is_void=False).oldest_first().with_seats()
+def record(since=None):
+    """All that an undo has to put back. An entry made `since` an earlier record stays, but void."""
+    games = Game.objects.oldest_first().with_seats()
+    if since:
+        games = games.filter(Q(is_void=False) | Q(pk__in=[game[0] for game in since["games"]]))
     players = Player.objects.current()
     return {
-        "games": [(game.pk, game.as_draft()) for game in games],
+        "games": [(game.pk, game.is_void, game.as_draft()) for game in games],
         "players": set(players.values_list("pk", "name", "qualifier", "slug", "is_ai", "account")),
         "names": set(Name.objects.filter(player__in=players).values_list("player", "kind", "text")),
         "starts": set(

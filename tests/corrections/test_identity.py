@@ -14,6 +14,7 @@ from matchmaking.models import Match
 from players.enrolment import add_name, create_player
 from players.lookup import find_name, player_at
 from players.models import Player
+from players.refusals import Refusal
 from tests.builders import (
     assert_fresh,
     board,
@@ -245,3 +246,10 @@ def test_likely_duplicates_are_suggested_but_not_those_who_have_met(client, ladd
     pairs = client.get("/desk/duplicates/").context["pairs"]
     assert {(str(pair["stays"]), str(pair["goes"])) for pair in pairs} == set(likely)
     assert client.get("/players/jon-mortensen/manage/").context["alike"] == ["John Mortensen"]
+
+
+def test_a_player_who_has_been_merged_takes_no_starting_rating(ladder):
+    gone = player("Di").pk
+    merge_players(player("Di"), player("Ann"), by=None)
+    with pytest.raises(Refusal, match="has been merged"):
+        set_starting_ratings(ladder, [StartingRating(player_id=gone, rating=1600)], by=None)

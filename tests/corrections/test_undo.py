@@ -85,7 +85,7 @@ def test_a_change_can_be_undone_and_so_can_its_undo(client, ladder, kind):
     assert after != before
     for expected in (before, after, before):
         change = undone(client, change)
-        assert (record(), ratings(ladder)) == expected
+        assert (record(since=expected[0]), ratings(ladder)) == expected
         assert "%(" not in client.get(change.get_absolute_url()).context["entry"].title
     assert_fresh()
 
