@@ -51,10 +51,11 @@ def recalled(logged: dict[str, Any]) -> GameDraft:
     ids = [pk for seat in draft.seats for pk in (seat.name_id, seat.handover_name_id) if pk]
     names = Name.objects.select_related("player").in_bulk(ids)
     for seat in draft.seats:
-        name = _successor(names.get(seat.name_id), seat.player_id)
-        if name:
+        if name := _successor(names.get(seat.name_id), seat.player_id):
             seat.player_id, seat.name_id = name.player_id, name.pk
-        seat.label = str(Seat(name=name, player=name.player)) if name else _("a removed player")
+            seat.label = Seat(name=name, player=name.player).as_draft().label
+        else:
+            seat.label = _("a removed player")
         if seat.handover_name_id:
             if handover := _successor(names.get(seat.handover_name_id)):
                 seat.handover_name_id = handover.pk

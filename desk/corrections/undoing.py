@@ -43,7 +43,8 @@ def _game_as_left_by(change: Change) -> Game:
         raise Conflict(_("That game no longer exists."))
     next_edit = game.changes.filter(action__in=EDITS, pk__gt=change.pk).order_by("pk").first()
     left = change.details.get("after") or (next_edit and next_edit.details["before"])
-    if left and (found := list(differences(game.ladder, recalled(left), game.as_draft()))):
+    if left and (then := recalled(left)) != game.as_draft():
+        found = differences(game.ladder, then, game.as_draft())
         raise Conflict(
             _("Game %(game)d has changed since. %(what)s Undo the later change first.")
             % {"game": game.pk, "what": " ".join(_has_become(*each) for each in found)}

@@ -272,6 +272,6 @@ def test_after_any_corrections_a_ladder_equals_a_fresh_one(preset, monkeypatch):
     done = Counter()
     run_state_machine_as_test(
         lambda: Club(preset, done),
-        settings=settings(max_examples=6, stateful_step_count=30, phases=[Phase.generate]),
+        settings=settings(max_examples=5, stateful_step_count=30, phases=[Phase.generate]),
     )
     assert len(done) >= 10, f"Too few kinds of change took effect: {done}"

@@ -141,6 +141,12 @@ def test_an_edit_can_be_undone_after_its_players_were_merged_and_renamed(client,
     assert first(ladder).headline == "Di beat Rob"
 
 
+def test_an_edit_of_a_game_with_an_ai_can_be_undone(client, ladder):
+    set_ai(player("Ann"), True, by=None)
+    undone(client, edit(ladder, outcome="draw"))
+    assert first(ladder).headline == "Ann (AI) beat Bob"
+
+
 def test_a_double_click_undoes_once(client, ladder):
     change = edit(ladder, outcome="draw")
     reversal = undone(client, change)
