@@ -14,17 +14,17 @@ from ladder.access import require_administrator
 from players.models import Club
 
 
-def time_zones() -> list[tuple[str, str]]:
+def time_zones(current: str) -> list[tuple[str, str]]:
     """Cities first in their labels, so that typing a city's name in the list finds it."""
     zones = (zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
-    labels = {zone: ", ".join(reversed(zone.replace("_", " ").split("/"))) for zone in zones}
-    return [("UTC", "UTC"), *sorted(labels.items(), key=lambda choice: choice[1])]
+    labels = {zone: ", ".join(reversed(zone.replace("_", " ").split("/"))) for zone in [*zones, current]}
+    return sorted((labels | {"UTC": "UTC"}).items(), key=lambda choice: choice[1])
 
 
 class ClubForm(forms.ModelForm[Club]):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
-        choices=time_zones,
+        choices=lambda: time_zones(Club.current().time_zone),
         help_text=_("Times are typed and shown in this zone. Changing it moves no game."),
     )
 

@@ -23,6 +23,11 @@ class SideSeatForm(SeatForm):
     )
 
 
+class TeamSeatForm(SideSeatForm):
+    def suit_system(self) -> None:
+        self.fields["player"].widget.attrs["placeholder"] = self.fields["player"].label
+
+
 class DuelSeatForm(SideSeatForm):
     score = NumberField(label=_("Score"), required=False)
     brilliancy = NumberField(label=_("Brilliancy %"), min_value=0, max_value=100, required=False)
@@ -91,7 +96,7 @@ class DuelForm(TwoSidesForm):
 
 class TeamsForm(TwoSidesForm):
     layout = "results/teams.html"
-    seat_form = SideSeatForm
+    seat_form = TeamSeatForm
     first_rows = 4
     further_rows = 4
     side_names = {1: _("Side 1"), 2: _("Side 2")}
