@@ -16,6 +16,7 @@ from players.spelling import name_key, search_key
 QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")
 KEYS_PER_QUERY = 5000
 LEAST_LIKENESS = 75
+FEWEST_TELLING_LETTERS = 3
 
 
 class UnknownName(Refusal):
@@ -98,15 +99,24 @@ def find_name(text: str) -> Name:
 def near_matches(text: str, limit: int = 5) -> list[Name]:
     """The existing names that `text` most resembles, best first."""
     names = Name.objects.filter(player__merged_into=None, player__is_erased=False)
-    alike = process.extract(
-        search_key(text),
+    wanted = search_key(text)
+    candidates = process.extract(
+        wanted,
         dict(names.values_list("pk", "search")),
         scorer=fuzz.WRatio,
         score_cutoff=LEAST_LIKENESS,
-        limit=limit,
+        limit=None,
     )
-    found = names.select_related("player").in_bulk([pk for *_rest, pk in alike])
-    return [found[pk] for *_rest, pk in alike]
+    # WRatio rates any text highly that lies within the other, be it a single letter.
+    likeness = {
+        pk: (fuzz.ratio(wanted, search), score)
+        for search, score, pk in candidates
+        if fuzz.ratio(wanted, search) >= LEAST_LIKENESS
+        or min(len(search), len(wanted)) >= FEWEST_TELLING_LETTERS
+    }
+    alike = sorted(likeness, key=likeness.__getitem__, reverse=True)[:limit]
+    found = names.select_related("player").in_bulk(alike)
+    return [found[pk] for pk in alike]
 
 
 def player_at(slug: str) -> Player:

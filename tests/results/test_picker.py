@@ -46,6 +46,13 @@ def test_an_option_is_preferred_only_where_there_is_no_doubt(client, typed, take
     assert (None if preferred is None else answer["options"][preferred]["value"]) == taken
 
 
+def test_a_misspelling_resembles_the_whole_name_more_than_a_short_one_within_it(client):
+    create_player("Q")
+    create_player("Iun")
+    options = client.get("/names/", {"q": "Qiunn"}).json()["options"]
+    assert [option["value"] for option in options] == ["Quinn", "Iun"]
+
+
 def test_near_matches_come_before_a_new_player(client):
     options = client.get("/names/", {"q": "Qiunn", "create": ""}).json()["options"]
     assert [option["value"] for option in options] == ["Quinn", "+ Qiunn"]
