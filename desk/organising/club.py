@@ -17,7 +17,9 @@ from players.models import Club
 def time_zones(current: str) -> list[tuple[str, str]]:
     """Cities first in their labels, so that typing a city's name in the list finds it."""
     zones = (zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
-    labels = {zone: ", ".join(reversed(zone.replace("_", " ").split("/"))) for zone in [*zones, current]}
+    labels = {
+        zone: ", ".join(reversed(zone.replace("_", " ").split("/"))) for zone in [*zones, current]
+    }
     return sorted((labels | {"UTC": "UTC"}).items(), key=lambda choice: choice[1])
 
 

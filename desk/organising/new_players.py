@@ -9,9 +9,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from ladder.access import require_any_organiser
-from ladder.transactions import writing
 from ladder.writes.once import submitted_once
-from players.enrolment import create_player
+from ladder.writes.players import add_player
 from players.forms import refusals_shown_on
 from players.lookup import near_matches
 from players.spelling import LONGEST_NAME
@@ -37,7 +36,7 @@ class NewPlayerForm(forms.Form):
 @login_required
 @submitted_once
 def new_player(request: HttpRequest) -> HttpResponse:
-    require_any_organiser(request)
+    account = require_any_organiser(request)
     form = NewPlayerForm(request.POST or None)
     alike = []
     if form.is_valid():
@@ -45,8 +44,8 @@ def new_player(request: HttpRequest) -> HttpResponse:
         if request.POST.get("is_another") != name:
             alike = near_matches(name)
         if not alike:
-            with refusals_shown_on(form), writing():
-                player = create_player(**form.cleaned_data)
+            with refusals_shown_on(form):
+                player = add_player(**form.cleaned_data, by=account)
                 messages.success(request, gettext("Added %s.") % player)
                 return redirect(request.path)
     return render(request, "organising/new_player.html", {"form": form, "alike": alike})
