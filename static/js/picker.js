@@ -20,6 +20,7 @@
       const label = input.ariaLabel ?? input.labels[0]?.textContent;
       this.input = input;
       this.list = element("ul", { id, role: "listbox", ariaLabel: label, hidden: true });
+      this.list.tabIndex = -1; // Browsers would make a list that scrolls a stop for Tab.
       this.note = element("small", { id: `${id}-note`, ariaLive: "polite" });
 
       const hadFocus = this.hasFocus;
@@ -74,6 +75,10 @@
       const answer = await this.ask();
       if (!answer?.options.length || turn !== this.turn || !this.hasFocus) return;
       this.options = answer.options;
+      if (this.options.length === 1 && this.options[0].value === this.input.value) {
+        this.choose(this.options[0]); // There is nothing to offer, so nothing covers the form.
+        return;
+      }
       this.list.replaceChildren(...this.options.map((option, index) => this.row(option, index)));
       this.list.hidden = false;
       this.input.ariaExpanded = "true";
@@ -91,8 +96,10 @@
     highlight(index) {
       this.active = index;
       [...this.list.children].forEach((row, own) => (row.ariaSelected = String(own === index)));
-      if (index === null) this.input.removeAttribute("aria-activedescendant");
-      else this.input.setAttribute("aria-activedescendant", this.list.children[index].id);
+      this.input.removeAttribute("aria-activedescendant");
+      if (index === null) return;
+      this.input.setAttribute("aria-activedescendant", this.list.children[index].id);
+      this.list.children[index].scrollIntoView({ block: "nearest" });
     }
 
     close() {

@@ -117,3 +117,10 @@ def test_a_phone_picks_by_touch_and_names_stay_text(open_page):
     page.get_by_role("option", name="onerror").tap()
     expect(page.get_by_role("combobox", name="One")).to_have_value("<img src=x onerror=alert(1)>")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+@pytest.mark.browser
+def test_a_whole_name_that_starts_no_other_opens_no_list(page, box):
+    box.fill("Zerg Swarm")
+    expect(page.get_by_text("character of Åse Holm")).to_be_visible()
+    expect(box).to_have_attribute("aria-expanded", "false")
