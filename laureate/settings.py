@@ -251,6 +251,7 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 3600,
         "last_run_at": datetime.fromtimestamp(0, UTC),  # So that it also runs at every start.
     },
+    "imports": {"task": "desk.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
     "matches": {"task": "matchmaking.tasks.sweep", "schedule": 5, "options": {"expires": 5}},
 }
 

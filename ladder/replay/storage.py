@@ -8,7 +8,7 @@ import numpy as np
 from django.db.models import Q
 
 from ladder.bulk import fetch_rows, id_list, insert_rows
-from ladder.models import HistoryChunk, Ladder, Standing
+from ladder.models import HistoryChunk, Ladder, Standing, StartingRating
 from ladder.replay.histories import (
     ENTRY,
     MEETING,
@@ -52,14 +52,17 @@ def everyone_on(ladder: Ladder) -> Ints:
     return np.sort(np.array(rows, np.int64).ravel())
 
 
-def starting_records(ladder: Ladder, players: Ints) -> Packed:
-    """The players' records before their first game."""
+def starting_records(
+    ladder: Ladder, players: Ints, proposed: Iterable[StartingRating] = ()
+) -> Packed:
+    """The players' records before their first game. `proposed` starts override stored ones."""
     start = ladder.system.start
     records = newcomers(len(players), start)
     starts = ladder.starts.filter(player__in=id_list(players))
-    for player, rating, deviation, games in starts.values_list(
-        "player", "rating", "deviation", "games"
-    ):
+    for player, rating, deviation, games in [
+        *starts.values_list("player", "rating", "deviation", "games"),
+        *((new.player_id, new.rating, new.deviation, new.games) for new in proposed),
+    ]:
         record = records[np.searchsorted(players, player)]
         record["rating"], record["deviation"] = rating, deviation or start.deviation
         record["games"], record["seeded"], record["trend"] = games, True, rating

@@ -67,7 +67,7 @@ def change_settings(ladder: Ladder, settings: Settings, *, by: Actor, reason: st
         if not changed:
             raise Refusal(_("Nothing has changed."))
         for start in ladder.starts.select_related("player"):
-            _check_start(ladder, start)
+            check_start(ladder, start)
         _check_switches(ladder, changed)
         ladder.save(update_fields=["settings"])
 
@@ -91,7 +91,7 @@ def _check_switches(ladder: Ladder, changed: list[str]) -> None:
             raise Refusal(_("This cannot be switched off: game %d uses it.") % game.pk, name)
 
 
-def _check_start(ladder: Ladder, start: StartingRating) -> None:
+def check_start(ladder: Ladder, start: StartingRating) -> None:
     try:
         ladder.system.check_start(start.rating, start.deviation)
         if start.player.merged_into_id:
@@ -127,7 +127,7 @@ def set_starting_ratings(
             if player_id in old:
                 old[player_id].delete()
             if start:
-                _check_start(ladder, start)
+                check_start(ladder, start)
                 start.ladder = ladder
         StartingRating.objects.bulk_create(filter(None, wanted.values()))
         journal.mark_stale(ladder, None)

@@ -1,0 +1,30 @@
+"""What the user has told an import, and what it still has to ask."""
+
+from dataclasses import dataclass, field
+
+from players.refusals import Refusal
+
+DATE_ABOVE = "above"
+LEAVE, CORRECT, ADD = "leave", "correct", "add"
+
+
+@dataclass
+class Answers:
+    columns: list[list[str]] = field(default_factory=list)  # Pairs of a field and a column.
+    sheets: list[str] = field(default_factory=list)
+    encoding: str = ""
+    date_order: str = ""
+    date: str = ""  # For rows that have none: a date, or `DATE_ABOVE`.
+    codes: str = ""  # Such as "1/X/2".
+    names: dict[str, str] = field(default_factory=dict)  # From the file's spelling to the site's.
+    skip_invalid: bool = False
+    changed: str = LEAVE  # What becomes of rows whose result has changed since they came in.
+    add_lookalikes: bool = False
+
+
+class Question(Refusal):
+    """The file can be read in several ways. `field` names the answer that would settle it."""
+
+    def __init__(self, message: str, field: str, choices: dict[str, str] | None = None) -> None:
+        super().__init__(message, field)
+        self.choices = choices or {}

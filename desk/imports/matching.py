@@ -1,0 +1,160 @@
+"""Which of a file's games the ladder has already: from an earlier import, or by some other way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import product
+
+import numpy as np
+from django.db.models import BigIntegerField, F, QuerySet
+from django.db.models.functions import Cast, Floor
+
+from desk.imports.days import Days
+from desk.imports.fingerprints import (
+    Hashes,
+    floats,
+    mixed,
+    pair_off,
+    per_game,
+    stored_fingerprints,
+)
+from desk.imports.rows import Row
+from ladder.bulk import fetch_columns
+from ladder.models import Game, Ladder, Seat
+from ladder.replay.drafted import played_from, seats_of
+from ladder.replay.histories import Packed
+from ladder.replay.reading import Played, read_selection
+from ladder.systems.base import System
+from ladder.systems.table import Flags, Ints
+from players.lookup import KEYS_PER_QUERY
+
+
+class Status(IntEnum):
+    NEW = 0
+    KNOWN = 1  # An earlier import had this very row.
+    CHANGED = 2  # An earlier import had it, with another result.
+    LOOKALIKE = 3  # The ladder has a game like it, which no row of this file accounts for.
+
+
+@dataclass
+class Traits:
+    """What games are compared by, when there is no fingerprint to go on."""
+
+    at: Ints
+    line_ups: Hashes  # Who played, and how each fared.
+    points: Ints
+    any_time: Flags  # Whether the time says little more than the day.
+    any_score: Flags
+
+
+class Matches:
+    """Call this within a snapshot."""
+
+    def __init__(self, ladder: Ladder, prints: Packed) -> None:
+        self.ladder = ladder
+        self.status = np.zeros(len(prints), np.int8)
+        self.games = np.zeros(len(prints), np.int64)  # The stored game for each row, or 0.
+        stored = stored_fingerprints(ladder)
+        if len(stored):
+            stored = stored[np.isin(stored["game"], _ids(ladder.games.all()))]
+        for status, columns in (
+            (Status.KNOWN, ["identity", "result"]),
+            (Status.CHANGED, ["identity"]),
+        ):
+            keys = (mixed(*(each[name] for name in columns)) for each in (prints, stored))
+            free = np.flatnonzero(~np.isin(stored["game"], self.games))
+            rows, found = pair_off(next(keys), self.having(Status.NEW), next(keys), free)
+            self.status[rows], self.games[rows] = status, stored["game"][found]
+
+    def having(self, status: Status) -> Ints:
+        return np.flatnonzero(self.status == status)
+
+    def find_own_ids(self, rows: Sequence[Row]) -> None:
+        """A game's own id is unique on its ladder, whichever way the game came in."""
+        new = self.having(Status.NEW).tolist()
+        places = {rows[at].external_id: at for at in reversed(new) if rows[at].external_id}
+        wanted = list(places) if self.ladder.games.exists() else []
+        for start in range(0, len(wanted), KEYS_PER_QUERY):
+            some = wanted[start : start + KEYS_PER_QUERY]
+            games = self.ladder.games.filter(external_id__in=some, external_id__gt="")
+            for own_id, pk in games.values_list("external_id", "pk"):
+                self.status[places[own_id]], self.games[places[own_id]] = Status.LOOKALIKE, pk
+
+    def find_lookalikes(self, rows: Sequence[Row], days: Days) -> None:
+        """The same players with the same result on the same day.
+
+        Times and scores must agree too where both sides have them from a sheet. Those of a game
+        that was typed in are too often approximate.
+        """
+        nearby = self.ladder.games.filter(played_at__range=days.span)
+        new = self.having(Status.NEW)
+        if not len(new) or not nearby.exists():
+            return
+        system, drafts = self.ladder.system, [rows[at] for at in new.tolist()]
+        played = played_from(system, drafts)
+        scores = floats(seats_of(drafts), "score")
+        ours = Traits(
+            played.table.at,
+            _line_ups(system, played),
+            per_game(played.table, np.floor(np.nan_to_num(scores)).astype(np.int64)),
+            days.are_midnight(played.table.at),
+            per_game(played.table, ~np.isnan(scores)) == 0,
+        )
+        ids, theirs = _stored_traits(self.ladder, nearby, days)
+        unmatched, free = np.ones(len(new), bool), ~np.isin(ids, self.games)
+        # In each respect the two agree, or else ours is vague, or else theirs is.
+        for by_time, by_score in product(range(3), repeat=2):
+            (our_keys, we), (their_keys, they) = (
+                _keys(traits, days, by_time, by_score, vague)
+                for vague, traits in ((1, ours), (2, theirs))
+            )
+            found, games = pair_off(
+                our_keys, np.flatnonzero(we & unmatched), their_keys, np.flatnonzero(they & free)
+            )
+            unmatched[found] = free[games] = False
+            self.status[new[found]], self.games[new[found]] = Status.LOOKALIKE, ids[games]
+
+
+def _keys(
+    traits: Traits, days: Days, by_time: int, by_score: int, vague: int
+) -> tuple[Hashes, Flags]:
+    when = days.numbers(traits.at) if by_time else traits.at
+    eligible = (traits.any_time | (by_time != vague)) & (traits.any_score | (by_score != vague))
+    return mixed(traits.line_ups, when, traits.points * (not by_score)), eligible
+
+
+def _ids(games: QuerySet[Game]) -> Ints:
+    return fetch_columns(games, {"id": (F("id"), np.int32)})["id"]
+
+
+def _line_ups(system: System, played: Played) -> Hashes:
+    table = played.table
+    hashes: Hashes = per_game(table, mixed(played.players[table.player], system.results(table)))
+    return hashes
+
+
+def _stored_traits(ladder: Ladder, games: QuerySet[Game], days: Days) -> tuple[Ints, Traits]:
+    """Void games count here, or a sheet would bring them back."""
+    finished = read_selection(ladder, games.exclude(outcome=""))
+    running = list(games.filter(outcome="").prefetch_related("seats__player", "seats__name"))
+    both = (finished, played_from(ladder.system, [game.as_draft() for game in running]))
+    ids = np.concatenate([finished.game_ids, np.array([game.pk for game in running], np.int32)])
+    at = np.concatenate([played.table.at for played in both])
+
+    scored = fetch_columns(
+        Seat.objects.filter(game__in=games.values("pk"), score__isnull=False),
+        {
+            "game": (F("game"), np.int32),
+            "score": (Cast(Floor("score"), BigIntegerField()), np.int64),
+        },
+    )
+    order, points = np.argsort(ids), np.zeros(len(ids), np.int64)
+    np.add.at(points, order[np.searchsorted(ids, scored["game"], sorter=order)], scored["score"])
+    is_typed = np.isin(ids, _ids(games.filter(batch=None)))
+    return ids, Traits(
+        at,
+        np.concatenate([_line_ups(ladder.system, played) for played in both]),
+        points,
+        is_typed | days.are_midnight(at),
+        is_typed | ~np.isin(ids, scored["game"]),
+    )

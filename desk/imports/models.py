@@ -1,0 +1,61 @@
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from ladder.models import Batch, Change, Job, Ladder
+
+
+class Import(models.Model):
+    """What one import brought, so that it can be recognised again and taken back."""
+
+    batch = models.OneToOneField(Batch, models.CASCADE, primary_key=True, related_name="+")
+    change = models.OneToOneField(Change, models.SET_NULL, null=True, related_name="+")
+    # Lists of the ids of the players, names and tournaments that it made.
+    made = models.JSONField(default=dict)
+    fingerprints = models.BinaryField(default=bytes)  # An array, as `fingerprints.STORED`.
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}"
+
+
+class ColumnChoices(models.Model):
+    """The mappings that a ladder's organisers have chosen, the latest first."""
+
+    ladder = models.OneToOneField(Ladder, models.CASCADE, primary_key=True, related_name="+")
+    mappings = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Columns for {self.ladder}"
+
+
+def uploads_folder() -> Path:
+    folder: Path = settings.DATA_DIR / "uploads"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+class Upload(models.Model):
+    """A file between its upload and its import. This row and the file go together."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="+")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=100)
+    answers = models.JSONField(default=dict)
+    preview = models.JSONField(default=dict)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # The latest.
+    touched_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("import_preview", args=[self.ladder.slug, self.pk])
+
+    @property
+    def path(self) -> Path:
+        return uploads_folder() / str(self.pk)

@@ -1,0 +1,227 @@
+"""A plan as plain values, for the page and the command to show."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from datetime import time
+from typing import Any
+
+import numpy as np
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from rapidfuzz import fuzz, process
+
+from desk.imports.answers import Question
+from desk.imports.layouts import Layout
+from desk.imports.plans import Plan, Report
+from desk.imports.rows import Row
+from desk.imports.storing import corrected
+from ladder.replay.drafted import merged, played_from, rehearse
+from ladder.replay.reading import read_games
+from ladder.standings import PROVISIONAL, RANKED, Ranking
+from ladder.transactions import snapshot
+from players.lookup import LEAST_LIKENESS, qualified
+from players.models import Name, Player
+from players.refusals import Refusal
+
+GAMES_SHOWN = 10
+PLAYERS_SHOWN = 200
+LEADERS_SHOWN = 20
+EXAMPLES_SHOWN = 3
+MOST_COMPARISONS = 5_000_000
+
+Values = dict[str, Any]
+
+
+@dataclass
+class Preview:
+    obstacle: str = ""  # A question, or why the file cannot be imported.
+    asks: str = ""  # The answer that the question wants.
+    choices: list[tuple[str, str]] = field(default_factory=list)
+    tables: list[Values] = field(default_factory=list)
+    sheet_names: list[str] = field(default_factory=list)
+    date_order: str = ""
+    counts: dict[str, int] = field(default_factory=dict)
+    findings: dict[str, list[Values]] = field(default_factory=dict)
+    span: list[str] = field(default_factory=list)
+    games: list[Values] = field(default_factory=list)
+    tournaments: list[Values] = field(default_factory=list)
+    newcomers: list[Values] = field(default_factory=list)
+    namesakes: list[Values] = field(default_factory=list)
+    leaders: list[Values] = field(default_factory=list)
+
+    def as_json(self) -> Values:
+        return asdict(self)
+
+
+def preview(plan: Plan, report: Report) -> Preview:
+    """Makes the plan, and rates the ladder as it would be. This uses up the plan's games."""
+    try:
+        plan.make(report)
+        shown = describe(plan)
+    except Refusal as refusal:
+        return describe(plan, refusal)
+    if not plan.is_empty:
+        report(_("Working out the ratings"), 0, 1)
+        try:
+            shown.leaders = list(_leaders(plan))
+        except Refusal as refusal:
+            shown.obstacle = refusal.message
+    return shown
+
+
+def describe(plan: Plan, obstacle: Refusal | None = None) -> Preview:
+    shown = Preview(tables=[_table(layout) for layout in plan.layouts], date_order=plan.date_order)
+    shown.sheet_names = plan.layouts[0].sheet_names if plan.layouts else []
+    if obstacle:
+        shown.obstacle = obstacle.message
+        if isinstance(obstacle, Question):
+            shown.asks, shown.choices = obstacle.field, list(obstacle.choices.items())
+        return shown
+
+    roster = plan.roster
+    shown.counts = dict(+plan.findings.counts) | {
+        "games": len(plan.games),
+        "known": plan.known,
+        "corrections": len(plan.corrections),
+        "players": len(roster.new_players) - len(roster.ambiguous),
+        "names": len(roster.new_names) - len(roster.new_players),
+        "starts": len(plan.starts),
+        "tournaments": sum(not edition.stored for edition in plan.editions),
+    }
+    shown.findings = {
+        kind: [finding._asdict() for finding in sorted(found, key=lambda finding: finding[:2])]
+        for kind, found in plan.findings.kept.items()
+    }
+    shown.span = [_when(plan, row, "j F Y") for row in plan.games[:1] + plan.games[-1:]]
+    shown.games = [_game(plan, row) for row in plan.games[:GAMES_SHOWN]]
+    shown.tournaments = [
+        {
+            "name": edition.name,
+            "starts_on": date_format(edition.starts_on, "j M Y"),
+            "games": len(edition.rows),
+            "k": f"{edition.k:g}",
+            "is_new": not edition.stored,
+        }
+        for edition in plan.editions[:GAMES_SHOWN]
+    ]
+    shown.newcomers = _newcomers(plan)
+    shown.namesakes = [
+        {"name": str(roster.new_players[pk]), "like": [qualified(name) for name in candidates]}
+        for pk, candidates in list(roster.ambiguous.items())[:PLAYERS_SHOWN]
+    ]
+    return shown
+
+
+def _table(layout: Layout) -> Values:
+    fields = {column: name for name, columns in layout.columns.items() for column in columns}
+    columns = []
+    for column, heading in enumerate(layout.headings):
+        cells = dict.fromkeys(
+            _shown(row[column]) for row in layout.sample_rows[:200] if row[column]
+        )
+        if heading or cells:
+            columns.append(
+                {
+                    "label": _shown(layout.label(column), 200),
+                    "heading": _shown(heading) or _("Column %d") % (column + 1),
+                    "field": fields.get(column, ""),
+                    "examples": list(cells)[:EXAMPLES_SHOWN],
+                }
+            )
+    return {"name": str(layout.sheet), "encoding": layout.sheet.encoding, "columns": columns}
+
+
+def _shown(cell: str, most: int = 40) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in cell[:most])
+
+
+def _when(plan: Plan, row: Row, form: str = "") -> str:
+    local = row.played_at.astimezone(plan.reading.zone)
+    return date_format(local, form or ("j M Y" if local.time() == time() else "j M Y, H:i"))
+
+
+def _game(plan: Plan, row: Row) -> Values:
+    terms = [row.tournament]
+    terms += [_("round %d") % row.round] if row.round is not None else []
+    terms += [f"K {row.k:g}"] if row.k is not None else []
+    terms += [_("forfeit") if row.unrated == "forfeit" else _("unrated")] if row.unrated else []
+    return {
+        "line": row.line,
+        "when": _when(plan, row),
+        "headline": plan.ladder.system.headline(row),
+        "terms": ", ".join(filter(None, terms)),
+    }
+
+
+def _newcomers(plan: Plan) -> list[Values]:
+    """New players, first those whose names are like one on the site or an earlier one here."""
+    roster = plan.roster
+    new = [
+        name
+        for name in roster.new_names.values()
+        if name.kind == Name.Kind.MAIN and name.player_id not in roster.ambiguous
+    ]
+    names = Name.objects.filter(player__merged_into=None, player__is_erased=False)
+    known = list(names.values_list("search", "player__name", "player__qualifier")) if new else []
+    searches = [search for search, *_player in known] + [name.search for name in new]
+    labels = [str(Player(name=name, qualifier=extra)) for _search, name, extra in known]
+    labels += [str(name.player) for name in new]
+
+    newcomers = []
+    for place, name in enumerate(new[: max(MOST_COMPARISONS // (len(searches) + 1), 1)]):
+        # Names from one file are mostly different people, so they have to be closer.
+        earlier = searches[len(known) : len(known) + place]
+        alike = [at for *_rest, at in _alike(name, searches[: len(known)], fuzz.WRatio, 5)]
+        alike += [len(known) + at for *_rest, at in _alike(name, earlier, fuzz.ratio, 10)]
+        like = list(dict.fromkeys(labels[at] for at in alike))
+        newcomers.append({"name": str(name.player), "like": like})
+    return sorted(newcomers, key=lambda newcomer: not newcomer["like"])[:PLAYERS_SHOWN]
+
+
+def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[Any]:
+    cutoff = LEAST_LIKENESS + stricter
+    return process.extract(name.search, searches, scorer=scorer, score_cutoff=cutoff, limit=3)
+
+
+def _leaders(plan: Plan) -> Iterator[Values]:
+    ladder, system = plan.ladder, plan.ladder.system
+    new = plan.roster.new_players
+    for place, edition in enumerate(plan.editions, 1):
+        for row in edition.rows:
+            row.event_id = -place
+    k_of_event: dict[int | None, float] = {None: 1}
+    k_of_event |= {-place: edition.k for place, edition in enumerate(plan.editions, 1)}
+    k_of_event |= {game.event_id: game.event.k for game, _row in plan.corrections if game.event}
+    fixes = [(game.pk, corrected(game, row)) for game, row in plan.corrections]
+    fixes = [(pk, draft) for pk, draft in fixes if draft.outcome]
+    drafts = [draft for _pk, draft in fixes] + [row for row in plan.games if row.outcome]
+    replaced = np.zeros(len(drafts), np.int32)
+    replaced[: len(fixes)] = [pk for pk, _draft in fixes]
+
+    k = [0 if d.unrated else k_of_event[d.event_id] if d.k is None else d.k for d in drafts]
+    drafted = played_from(system, drafts, np.array(k, np.float64))
+    ai = [name.player_id for name in plan.roster.names if name.player.is_ai]
+    seated = np.flatnonzero(np.isin(drafted.players, ai)[drafted.table.player])
+    drafted.table.k[np.searchsorted(drafted.table.bounds, seated, "right") - 1] = 0
+    for held in (drafts, plan.games, plan.editions):
+        held.clear()  # A million rows and their replay would not fit in memory together.
+    with snapshot():
+        stored = read_games(ladder)
+    histories = rehearse(ladder, merged(system, stored, drafted, replaced), plan.starts)
+
+    now, settings = histories.closing(), ladder.settings
+    ranking = Ranking(
+        histories.players, now, now, settings["established_games"], settings["idle_days"]
+    )
+    listed = ranking.group_sizes[RANKED] + ranking.group_sizes[PROVISIONAL]
+    top = ranking.order[: min(listed, LEADERS_SHOWN)]
+    ids = histories.players[top].tolist()
+    players = Player.objects.in_bulk(ids) | new
+    for at, pk in zip(top, ids, strict=True):
+        yield {
+            "rank": int(ranking.ranks[at]) or None,
+            "name": str(players[pk]),
+            "rating": ladder.show(now["rating"][at]),
+            "games": int(now["games"][at]),
+            "is_new": pk in new,
+        }

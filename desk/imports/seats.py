@@ -1,0 +1,213 @@
+"""Tables with a row for each player in a game, and those that hold a whole line-up in a row."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from itertools import groupby
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from desk.imports import findings
+from desk.imports.cells import (
+    NOTHING,
+    Numbers,
+    quoted,
+    read_flag,
+    read_text,
+    read_whole,
+    read_word,
+    remembering,
+)
+from desk.imports.fields import OF_THE_GAME, parts_of
+from desk.imports.findings import PassedOver
+from desk.imports.layouts import Layout
+from desk.imports.rows import Row, Terms, split_names
+from desk.imports.seat_results import SeatResults
+from desk.imports.sheets import Line
+from desk.imports.sides import brilliancy_reader
+from desk.imports.words import EVENTS, FATES, ROLES, fold
+from ladder.systems.drafts import SeatDraft
+from players.refusals import Refusal
+from players.spelling import name_key
+
+OCCASION = ("played_at", "year", "month", "day", "time", "tournament", "round")
+WITH_POPULATION = re.compile(r"(.+?)\s*[(:=]\s*(\d[\d\s.,]*)\)?")
+
+Cells = dict[str, str]  # One seat's, by field.
+
+
+class Seats:
+    def __init__(self, layout: Layout, terms: Terms) -> None:
+        self.layout, self.terms = layout, terms
+        self.mention = lru_cache(maxsize=2**16)(terms.reading.roster.mention)
+        self.results = SeatResults(layout, terms.reading.answers.codes)
+        self.parts = parts_of(layout.system)
+        role = _("%(cell)s is not a role. There are: %(choices)s.")
+        fate = _("%(cell)s is not a fate. There are: %(choices)s.")
+        readers: dict[str, Callable[[str], Any]] = {
+            "score": Numbers(layout.sample("score")),
+            "brilliancy": brilliancy_reader(layout.sample("brilliancy")),
+            "role": partial(read_word, words=ROLES, message=role),
+            "fate": partial(read_word, words=FATES, message=fate),
+            "killed_by_maniac": lambda cell: bool(read_flag(cell)),
+            "population": read_whole,
+            "joined_at": terms.moment,
+            "handover_turn": read_whole,
+        }
+        self.readers = {name: remembering(read) for name, read in readers.items()}
+        self.read_flag = remembering(read_flag)
+        self.own_columns = [(name, columns[0]) for name, columns in layout.columns.items()]
+        self.shared_columns = [
+            column
+            for name, column in self.own_columns
+            if name in OF_THE_GAME and name not in ("result", "first", "remark")
+        ]
+        self.split = split_names(layout.sample(*self.parts))
+
+    def games(self) -> Iterator[Row]:
+        for lines in self._groups():
+            seats = [
+                (line, {name: row[at] for name, at in self.own_columns}) for line, row in lines
+            ]
+            yield from self._game(lines, seats)
+
+    def line_ups(self) -> Iterator[Row]:
+        columns = [
+            at for name in ("player", *self.parts) for at in self.layout.columns.get(name, ())
+        ]
+        for line, row in self.terms.lines_with_players(columns):
+            yield from self._game([(line, row)], [(line, seat) for seat in self._unfold(row)])
+
+    def _groups(self) -> Iterator[list[Line]]:
+        """Each game's lines, in the order of the games' last lines. They need not be together."""
+        name_columns = self.layout.columns["player"]
+        ends = {key: lines[-1][0] for key, lines in self._runs(self.layout.rows(), name_columns)}
+        unfinished: dict[tuple[str, ...], list[Line]] = {}
+        for key, lines in self._runs(self.terms.lines_with_players(name_columns), name_columns):
+            unfinished.setdefault(key, []).extend(lines)
+            if lines[-1][0] >= ends.get(key, 0):
+                yield unfinished.pop(key)
+        yield from unfinished.values()
+
+    def _runs(
+        self, lines: Iterable[Line], name_columns: list[int]
+    ) -> Iterator[tuple[tuple[str, ...], list[Line]]]:
+        """Lines that follow each other and belong to one game.
+
+        Game numbers often start again every evening, so the occasion is part of a game's key. But
+        a single line with another date is a slip, to be reported and not to be left out quietly.
+        """
+        columns = self.layout.columns
+        number = self.layout.first("game" if "game" in columns else "external_id")
+        key_columns = [columns[name][0] for name in OCCASION if name in columns]
+
+        def keyed() -> Iterator[tuple[tuple[str, ...], Line]]:
+            above = ["" for _column in [number, *key_columns]]
+            for line, row in lines:
+                own = ["" if number is None else row[number], *(row[at] for at in key_columns)]
+                if own[0] in ("", above[0]):
+                    own = [cell or earlier for cell, earlier in zip(own, above, strict=True)]
+                above = own
+                yield tuple(own), (line, row)
+
+        for label, same_number in groupby(keyed(), lambda item: item[0][0]):
+            runs = [
+                (key, [line for _key, line in run])
+                for key, run in groupby(same_number, lambda item: item[0])
+            ]
+            if label and any(len(run) == 1 for _key, run in runs):
+                runs = [(runs[0][0], [line for _key, run in runs for line in run])]
+            yield from runs
+
+    def _unfold(self, row: list[str]) -> Iterator[Cells]:
+        """The seats in a row: from numbered columns, and from columns named for a role or fate."""
+        columns = self.layout.columns
+        shared = {name: row[at] for name, at in self.own_columns if name in OF_THE_GAME}
+        players = columns.get("player", [])
+        numbered = [name for name, ats in columns.items() if len(ats) == len(players) > 1]
+        seats = [{name: row[columns[name][n]] for name in numbered} for n in range(len(players))]
+        seats = [seat for seat in seats if seat.get("player", "") not in NOTHING]
+        by_name = {name_key(seat["player"]): seat for seat in seats}
+
+        def named(field: str) -> Iterator[str]:
+            cells = (row[at] for at in columns.get(field, ()) if row[at] not in NOTHING)
+            return (name for cell in cells for name in self.split(cell))
+
+        kind = "role" if self.layout.system.roles else "fate"
+        for part in self.parts:
+            for place, text in enumerate(named(part)):
+                seat = {"player": text}
+                if kind == "fate" and (found := WITH_POPULATION.fullmatch(text)):
+                    seat = {"player": found[1], "population": found[2]}
+                elif kind == "fate" and len(columns[part]) > place:
+                    beside = columns[part][place] + 1
+                    if beside in columns.get("population", ()):
+                        seat["population"] = row[beside]
+                known = by_name.get(name_key(seat["player"]))
+                if known is None or known.get(kind):
+                    seats.append(known := seat)
+                known.update(seat | {kind: part})
+        if "killed_by_maniac" not in numbered:
+            victims = set(map(name_key, named("killed_by_maniac")))
+            for seat in seats:
+                seat["killed_by_maniac"] = "yes" if name_key(seat["player"]) in victims else ""
+            seats += ({"stray": key} for key in victims - {name_key(s["player"]) for s in seats})
+        if kind == "role" and "role" not in numbered:
+            for seat in seats:
+                seat.setdefault("role", next(iter(self.parts)))  # The rest had no special role.
+        return (shared | seat for seat in seats)
+
+    def _game(self, lines: list[Line], seats: list[tuple[int, Cells]]) -> Iterator[Row]:
+        line = lines[0][0]
+        try:
+            shared = lines[0][1][:]
+            for line, row in lines[1:]:  # noqa: B007  # The line is for the error.
+                self._share(shared, row)
+            drafts = []
+            for line, cells in seats:  # noqa: B007
+                drafts.append(self._seat(cells))
+            line = lines[0][0]
+            game = self.terms.game(line, shared, drafts, "")
+            self.results.settle(game, [cells for _line, cells in seats])
+        except (Refusal, PassedOver) as error:
+            if isinstance(error, Refusal) and error.seat is not None:
+                line = seats[error.seat][0]
+            self.terms.note(line, error)
+        else:
+            yield game
+
+    def _share(self, shared: list[str], row: list[str]) -> None:
+        """What holds for the whole game may be on any of its lines, but has to agree."""
+        for column in self.shared_columns:
+            if shared[column] in NOTHING:
+                shared[column] = row[column]
+            elif row[column] not in NOTHING and _differ(row[column], shared[column]):
+                message = _("%(own)s differs from %(other)s on the game’s other lines.")
+                raise Refusal(
+                    message % {"own": quoted(row[column]), "other": quoted(shared[column])}
+                )
+
+    def _seat(self, cells: Cells) -> SeatDraft:
+        if "stray" in cells:
+            raise Refusal(
+                _("The maniac’s victim, %s, is not in the game.") % quoted(cells["stray"])
+            )
+        if EVENTS(cells["player"]) == "bye" and not self.parts:
+            raise PassedOver(findings.BYE, cells["player"])
+        is_ai = bool(self.read_flag(cells.get("ai", "")))
+        name = cells["player"] or cells.get("character", "")
+        number, text = self.mention(name, cells.get("character", ""), is_ai)
+        seat = SeatDraft(0, number, label=text)
+        if self.layout.system.fates and "fate" not in cells:
+            cells["fate"] = cells.get("result", "")
+        for name, read in self.readers.items():
+            if cell := cells.get(name):
+                setattr(seat, name, read(cell))
+        if other := read_text(cells.get("handover", "")):
+            seat.handover_name_id, _text = self.mention(other, cells.get("handover_character", ""))
+        return seat
+
+
+def _differ(one: str, other: str) -> bool:
+    return one != other and fold(one.removesuffix(".0")) != fold(other.removesuffix(".0"))

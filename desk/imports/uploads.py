@@ -1,0 +1,134 @@
+"""A file's way through the page: kept, previewed, imported, and deleted."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from desk.imports.answers import Answers
+from desk.imports.models import Upload, uploads_folder
+from desk.imports.plans import Plan, Report, without_collector
+from desk.imports.previews import describe, preview
+from desk.imports.sheets import Source, is_quick_to_read
+from desk.imports.storing import importing, store
+from ladder.access import may_organise
+from ladder.jobs import run_job, start_job
+from ladder.models import Job, Ladder
+from ladder.replay.scheduling import catch_up
+from ladder.transactions import writing
+from players.models import Account
+from players.refusals import Refusal
+from players.spelling import UNSTORABLE
+
+KEPT_FOR = timedelta(hours=1)
+
+
+def keep_upload(ladder: Ladder, owner: Account, name: str, chunks: Iterable[bytes]) -> Upload:
+    upload = Upload(ladder=ladder, owner=owner, name=UNSTORABLE.sub("", name)[-100:])
+    with upload.path.open("wb") as file:
+        file.writelines(chunks)
+    upload.save()
+    return upload
+
+
+def discard(upload: Upload) -> None:
+    upload.path.unlink(missing_ok=True)
+    Upload.objects.filter(pk=upload.pk).delete()
+
+
+def discard_abandoned() -> None:
+    limit = timezone.now() - KEPT_FOR
+    for upload in Upload.objects.filter(touched_at__lt=limit).exclude(job__state=Job.State.WAITING):
+        discard(upload)
+    kept = {str(pk) for pk in Upload.objects.values_list("pk", flat=True)}
+    for path in uploads_folder().iterdir():
+        if path.name not in kept and path.stat().st_mtime < limit.timestamp():
+            path.unlink(missing_ok=True)
+
+
+def start_preview(upload: Upload, answers: Answers) -> None:
+    _start(upload, answers, make_preview, _("Reading the file"), at_once=_is_quick(upload))
+
+
+def start_import(upload: Upload, answers: Answers) -> None:
+    with importing(wait=False) as is_free:
+        at_once = is_free and _is_quick(upload)
+    _start(upload, answers, run_import, _("Importing the file"), at_once=at_once)
+
+
+def _is_quick(upload: Upload) -> bool:
+    return upload.ladder.game_count < 5000 and is_quick_to_read(upload.path)
+
+
+def _start(upload: Upload, answers: Answers, work: Any, title: str, *, at_once: bool) -> None:
+    """A small file needs no worker, and its user no progress bar."""
+    with writing():
+        if Upload.objects.filter(pk=upload.pk, job__state=Job.State.WAITING).exists():
+            return  # A second click.
+        job = start_job(work, title, owner=upload.owner, ladder=upload.ladder, pk=str(upload.pk))
+        changes = {"job": job, "answers": asdict(answers), "touched_at": timezone.now()}
+        Upload.objects.filter(pk=upload.pk).update(**changes)
+    if at_once:
+        run_job(str(job.pk))
+
+
+def _plan(upload: Upload) -> Plan:
+    if not may_organise(upload.owner, upload.ladder):
+        raise Refusal(_("Only the organisers of %s can do this.") % upload.ladder)
+    sources = [Source(upload.name, upload.path)]
+    return Plan(upload.ladder, sources, Answers(**upload.answers), upload.owner)
+
+
+def _upload(pk: str) -> Upload:
+    upload = Upload.objects.filter(pk=pk).first()
+    if upload is None or not upload.path.exists():
+        raise Refusal(_("The file is no longer here. If its games are missing, upload it again."))
+    return upload
+
+
+def make_preview(job: Job, pk: str) -> dict[str, Any]:
+    upload = _upload(pk)
+    with without_collector():
+        shown = preview(_plan(upload), job.report)
+    if shown.obstacle and not shown.asks and not shown.tables:
+        discard(upload)
+        raise Refusal(shown.obstacle)
+    Upload.objects.filter(pk=pk).update(preview=shown.as_json(), touched_at=timezone.now())
+    return {"url": upload.get_absolute_url()}
+
+
+def run_import(job: Job, pk: str) -> dict[str, Any]:
+    """Safe to repeat: a second run clears away half an import, and recognises a whole one."""
+    upload = _upload(pk)
+    job.report(_("Waiting for another import to finish"))
+    with importing(), without_collector():
+        result = _import(upload, job.report)
+    if "counts" in result:
+        job.report(_("Rating the games"), 9, 10)
+        catch_up(upload.ladder_id, wait=False)
+        discard(upload)
+        result["url"] = reverse("import_done", args=[upload.ladder.slug, job.pk])
+    return result
+
+
+def _import(upload: Upload, report: Report) -> dict[str, Any]:
+    plan = _plan(upload)
+    try:
+        plan.make(report)
+    except Refusal as refusal:
+        shown = describe(plan, refusal)
+    else:
+        shown = describe(plan)
+        try:
+            change = store(plan, report)
+        except Refusal as refusal:
+            shown.obstacle = refusal.message
+        else:
+            return {"counts": shown.counts, "change": change and change.pk}
+    # The site has changed since the preview. Nothing is stored, and the user gets a new one.
+    Upload.objects.filter(pk=upload.pk).update(preview=shown.as_json(), touched_at=timezone.now())
+    return {"url": upload.get_absolute_url()}

@@ -1,0 +1,145 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from rich.console import Console
+from rich.progress import Progress
+
+from desk.imports import findings, terminal, wording
+from desk.imports.answers import ADD, CORRECT, LEAVE, Answers
+from desk.imports.dates import ORDERS
+from desk.imports.plans import Plan, Report, without_collector
+from desk.imports.previews import Preview, describe, preview
+from desk.imports.sheets import Source
+from desk.imports.storing import importing, store
+from ladder.commands import SiteCommand, ladder_called
+from ladder.replay.scheduling import catch_up
+from players.refusals import Refusal
+
+
+class Command(SiteCommand):
+    help = "Import results, starting ratings or aliases from CSV, TSV, XLSX or ODS files."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        def several(flag: str, metavar: str, help: str) -> None:
+            parser.add_argument(flag, action="append", default=[], metavar=metavar, help=help)
+
+        def switch(flag: str, help: str) -> None:
+            parser.add_argument(flag, action="store_true", help=help)
+
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--ladder", required=True, metavar="SLUG")
+        several("--map", "FIELD=COLUMN", "read a column, given by heading or number, as this field")
+        switch("--dry-run", "show what would happen, and store nothing")
+        switch("--skip-invalid", "import the good rows even if some are bad")
+        parser.add_argument("--date-order", choices=ORDERS, default="", help="for 03/04/2025")
+        parser.add_argument(
+            "--date", default="", help="the date of rows without one, or “above” for the one above"
+        )
+        several("--sheet", "NAME", "a sheet of the workbook to read")
+        several("--name", "NAME=PLAYER", "whom a name in the file means")
+        parser.add_argument("--codes", default="", metavar="WIN/DRAW/LOSS", help="such as 2/1/0")
+        parser.add_argument("--encoding", default="", help="such as cp1251")
+        parser.add_argument(
+            "--changed",
+            choices=(LEAVE, CORRECT, ADD),
+            default=LEAVE,
+            help="what to do with rows whose result differs from when they were imported",
+        )
+        switch("--add-lookalikes", "add rows even if the ladder has games just like them")
+
+    def handle(self, files: list[Path], ladder: str, dry_run: bool, **options: Any) -> None:
+        self.console = Console(file=self.stdout._out, markup=False, emoji=False, highlight=False)
+        for path in map(Path, files):
+            if not path.is_file():
+                raise CommandError(f"There is no file “{path}”.")
+        sources = [Source(Path(path).name, Path(path)) for path in files]
+        plan = Plan(ladder_called(ladder), sources, _answers(options), by=None)
+        try:
+            with self._progress() as report:
+                with without_collector():
+                    shown = self._rehearse(plan, report) if dry_run else self._import(plan, report)
+                ladder_id = plan.ladder.pk
+                del plan  # Its rows would crowd the replay.
+                if not dry_run:
+                    report("Rating the games", 0, 1)
+                    catch_up(ladder_id)
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}.") from error
+        self._print(shown, dry_run, options["skip_invalid"])
+
+    @contextmanager
+    def _progress(self) -> Iterator[Report]:
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+            task = progress.add_task("Opening the file")
+            yield lambda stage, done, total: progress.update(
+                task, description=stage, completed=done, total=total
+            )
+
+    def _rehearse(self, plan: Plan, report: Report) -> Preview:
+        shown = preview(plan, report)
+        try:
+            plan.check_ready()
+        except Refusal as refusal:
+            shown.obstacle = shown.obstacle or refusal.message
+        return shown
+
+    def _import(self, plan: Plan, report: Report) -> Preview:
+        with importing():
+            try:
+                plan.make(report)
+            except Refusal as refusal:
+                return describe(plan, refusal)
+            shown = describe(plan)
+            try:
+                store(plan, report)
+            except Refusal as refusal:
+                shown.obstacle = refusal.message
+        return shown
+
+    def _print(self, shown: Preview, dry_run: bool, skip_invalid: bool) -> None:
+        if dry_run or shown.asks == "columns":
+            terminal.print_columns(self.console, shown)
+        if dry_run:
+            terminal.print_outlook(self.console, shown)
+        terminal.print_findings(self.console, shown, with_bad=not shown.obstacle)
+        if shown.obstacle:
+            bad = terminal.finding_lines(shown, findings.BAD)
+            hints = [terminal.how_to_answer(shown)]
+            if bad and not skip_invalid:
+                hints.append("--skip-invalid imports the rest.")
+            if shown.counts.get(findings.UNDATED):
+                hints.append("--date above gives a row without a date that of the row above.")
+            raise CommandError("\n".join(filter(None, [shown.obstacle, *bad, *hints])))
+
+        if shown.counts.get(findings.CHANGED) and not shown.counts["corrections"]:
+            self.stdout.write(
+                "--changed correct corrects those games, and --changed add adds them."
+            )
+        if shown.counts.get(findings.LOOKALIKE):
+            self.stdout.write("If they are other games after all, give --add-lookalikes.")
+        if dry_run:
+            added = wording.additions(shown.counts) or "nothing"
+            text = f"This would import {added}. {wording.omissions(shown.counts)}".strip()
+            self.stdout.write(f"{text} Nothing was stored.")
+        else:
+            self.stdout.write(wording.outcome(shown.counts))
+
+
+def _answers(options: dict[str, Any]) -> Answers:
+    def pairs(flag: str, form: str) -> list[list[str]]:
+        for text in options[flag]:
+            if "=" not in text:
+                raise CommandError(f"--{flag} takes {form}, not “{text}”.")
+        return [[part.strip() for part in text.split("=", 1)] for text in options[flag]]
+
+    alike = ("encoding", "date_order", "date", "codes", "skip_invalid", "changed", "add_lookalikes")
+    return Answers(
+        columns=pairs("map", "FIELD=COLUMN"),
+        names=dict(pairs("name", "NAME=PLAYER")),
+        sheets=options["sheet"],
+        **{name: options[name] for name in alike},
+    )

@@ -1,0 +1,3 @@
+from desk.imports.models import ColumnChoices, Import, Upload
+
+__all__ = ["ColumnChoices", "Import", "Upload"]

@@ -1,0 +1,17 @@
+from itertools import count
+from textwrap import dedent
+
+import pytest
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    """Writes text to a new file, and returns its path."""
+    numbers = count(1)
+
+    def write(text, encoding="utf-8"):
+        path = tmp_path / f"sheet{next(numbers)}.csv"
+        path.write_bytes(dedent(text).lstrip("\n").encode(encoding))
+        return path
+
+    return write
