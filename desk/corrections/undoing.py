@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from desk.corrections.logged_games import differences, plain, recalled
 from desk.corrections.merging import merge_players, unmerge
 from desk.corrections.voiding import reverse_voiding
+from desk.imports.undoing import undo_import
 from ladder.models import Actor, Change, Event, Game, StartingRating
 from ladder.transactions import writing
 from ladder.writes.corrections import correct_game, restore_game, swap_games, void_game
@@ -157,7 +158,15 @@ def _undo_ai(change: Change, *, by: Actor, reason: str) -> Change:
     return set_ai(player, not left, by=by, reason=reason)
 
 
+def _undo_import(change: Change, *, by: Actor, reason: str) -> Change:
+    """The corrections and starting ratings that came with it are changes of their own."""
+    for part in Change.objects.filter(pk__in=change.details["parts"], undone_by=None):
+        undo(part, by=by, reason=reason)
+    return undo_import(change, by=by, reason=reason)
+
+
 UNDOERS: dict[str, Callable[..., Change]] = {
+    "import.published": _undo_import,
     "game.recorded": _undo_entry,
     "game.restored": _undo_entry,
     "game.voided": _undo_void,

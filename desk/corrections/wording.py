@@ -26,6 +26,8 @@ TITLES = {
     "game.voided": gettext_lazy("Voided game %(game)s"),
     "game.restored": gettext_lazy("Restored game %(game)s"),
     "game.reordered": gettext_lazy("Swapped the order of games %(game)s and %(other_game)s"),
+    "import.published": gettext_lazy("Imported a file with %(games)s"),
+    "import.undone": gettext_lazy("Took back an import of %(games)s"),
     "event.k": gettext_lazy("Changed the K of %(event)s"),
     "ladder.created": gettext_lazy("Created the ladder"),
     "ladder.settings": gettext_lazy("Changed the ladder’s settings"),

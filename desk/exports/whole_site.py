@@ -20,6 +20,7 @@ from django.db import DataError, IntegrityError, connection
 from django.db.models import Field, Model
 from django.utils.translation import gettext as _
 
+from desk.imports.models import Upload
 from ladder.bulk import insert_rows
 from ladder.models import Ladder, StaleMark
 from ladder.models.derived import Derived
@@ -32,8 +33,9 @@ FORMAT = "laureate-site-1"
 END = "end"
 ROWS_PER_LINE = 2000
 LONGEST_HEADER = 1_000_000
-# Replays rebuild the first two, and a session is worthless without the old site's secret key.
-LEFT_BEHIND = (Derived, StaleMark, Session)
+# Replays rebuild the first two, and a session is worthless without the old site's secret key,
+# as is an upload without its file.
+LEFT_BEHIND = (Derived, StaleMark, Session, Upload)
 # Even a new site has these. They are replaced, because other rows refer to their ids.
 MADE_BY_ITSELF = (Permission, ContentType, Club)
 # JSON and the databases agree on values of these types, so millions need no conversion.

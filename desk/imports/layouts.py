@@ -17,7 +17,7 @@ from desk.imports.dates import NUMERIC, read_time
 from desk.imports.fields import IGNORE, fields_for, parts_of
 from desk.imports.headings import Columns, parts_in, recognise
 from desk.imports.sheets import Line, Sheet, Source, open_sheets
-from desk.imports.words import fold
+from desk.imports.words import COLUMNS, fold
 from ladder.systems.base import System
 from players.refusals import Refusal
 
@@ -103,7 +103,10 @@ class Layout:
             is_list = is_list and len(set(names)) == len(names)
             if not is_list and has & {"game", "played_at", "time", "round", "external_id"}:
                 return Shape.SEATS
-        return Shape.PLAYERS if "player" in has and has & {"rating", "alias", "character"} else None
+        # Results whose columns are not understood yet must not pass for a list.
+        is_list = "player" in has and not has & {"opponent", "winner", "result", "role", "fate"}
+        is_list = is_list and ("rating" in has or "played_at" not in has)
+        return Shape.PLAYERS if is_list and has & {"rating", "alias", "character"} else None
 
     @property
     def merit(self) -> tuple[bool, int, int]:
@@ -132,7 +135,7 @@ def find_layouts(
 
     names = {layout.sheet.name: layout.sheet.name for layout in found}
     for layout in found:
-        layout.sheet_names = list(names)
+        layout.sheet_names = list(names) if len(names) > 1 else []
     if unknown := set(answers.sheets) - names.keys():
         message = _("The workbook has no sheet called %s. Which sheets should be read?")
         raise Question(message % quoted(min(unknown)), "sheets", names)
@@ -168,8 +171,8 @@ def _best_layout(
     for (_above, above), (number, cells) in zip([(0, []), *lines], lines, strict=False):
         if not any(map(_is_data, cells)):
             candidates.append(layout(cells, number + 1))
-            if sum(map(bool, above)) > 1 and not any(map(_is_data, above)):
-                candidates.append(layout(_joined(above, cells), number + 1))
+            if sum(bool(parts_in(cell)) for cell in above) > 1 and not any(map(_is_data, above)):
+                candidates.insert(-1, layout(_joined(above, cells), number + 1))
     best = max(candidates, key=lambda made: sum(map(len, made.columns.values())), default=None)
     named = recognise(best.headings, system) if best else {}
     if best is None or (len(named) < 2 and not _names_a_column(best)):
@@ -195,7 +198,8 @@ def _joined(above: list[str], cells: list[str]) -> list[str]:
         own = above[column] if column < len(above) else ""
         group = own or group
         parts = parts_in(group)
-        joined.append(f"{group} {cell}".strip() if cell and parts and parts.labels else cell or own)
+        is_of_group = parts and parts.labels and cell and (own or COLUMNS(cell) in ("", "score"))
+        joined.append(f"{group} {cell}" if is_of_group else cell or own)
     return joined
 
 
@@ -255,15 +259,12 @@ def _check_against_cells(layout: Layout) -> None:
     if "time" not in chosen and 5 * sum(map(_is_time, times)) < 4 * len(times):
         del columns["time"]  # How long the game took, most likely.
 
+    if layout.shape in (None, Shape.PLAYERS) and "player" in columns and not chosen:
+        for column, heading in enumerate(layout.headings):
+            parts = parts_in(heading)
+            if parts and parts.nouns == {"nickname"} and column not in columns["player"]:
+                columns.setdefault("alias", []).append(column)
     shape = layout.shape
-    if shape == Shape.PLAYERS:
-        nicknames = (
-            column
-            for column, heading in enumerate(layout.headings)
-            if (parts := parts_in(heading)) and parts.nouns == {"nickname"}
-        )
-        if not chosen and (aliases := set(nicknames) - set(columns["player"])):
-            columns["alias"] = sorted({*columns.get("alias", ()), *aliases})
     layout.columns = {name: ats for name, ats in columns.items() if _is_used(name, shape)}
 
 

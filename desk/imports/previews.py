@@ -128,7 +128,8 @@ def _table(layout: Layout) -> Values:
                     "examples": list(cells)[:EXAMPLES_SHOWN],
                 }
             )
-    return {"name": str(layout.sheet), "encoding": layout.sheet.encoding, "columns": columns}
+    sheet = layout.sheet
+    return {"name": str(sheet), "sheet": sheet.name, "encoding": sheet.encoding, "columns": columns}
 
 
 def _shown(cell: str, most: int = 40) -> str:
@@ -175,6 +176,9 @@ def _newcomers(plan: Plan) -> list[Values]:
         alike += [len(known) + at for *_rest, at in _alike(name, earlier, fuzz.ratio, 10)]
         like = list(dict.fromkeys(labels[at] for at in alike))
         newcomers.append({"name": str(name.player), "like": like})
+    newcomers += (
+        {"name": str(name.player), "like": []} for name in new[len(newcomers) : PLAYERS_SHOWN]
+    )
     return sorted(newcomers, key=lambda newcomer: not newcomer["like"])[:PLAYERS_SHOWN]
 
 

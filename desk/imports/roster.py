@@ -36,6 +36,7 @@ class Roster:
         self.ambiguous: dict[int, list[Name]] = {}  # The candidates, by a stand-in's id.
         self.listed: set[int] = set()  # New names that are wanted even if no game uses them.
         self._matches: dict[str, list[Name]] = {}
+        self._mentioned: set[str] = set()
         self._by_key: dict[str, Name] = {}
         self._by_owner: dict[tuple[int, str], Name] = {}
         self._ids = count(-1, -1)
@@ -53,7 +54,8 @@ class Roster:
 
     def look_up(self, further: Iterable[str] = ()) -> None:
         texts = {text for said in self.mentions for text in (said.text, said.character) if text}
-        texts.update(further)
+        texts.update(further, self.choices.values())
+        self._mentioned = {name_key(said.text) for said in self.mentions} if self.choices else set()
         self._matches = match_names(texts)
         for text, anonymous in match_erased(texts).items():
             self._matches[text] = [*self._matches[text], *anonymous]
@@ -86,8 +88,10 @@ class Roster:
 
     def _find(self, text: str) -> Name:
         matches = self._matches[text]
-        if meant := self.choices.get(name_key(text)):
-            name = find_name(meant)
+        if meant := self.choices.pop(name_key(text), ""):
+            # They may be a newcomer themselves, from another row.
+            is_new = not self._matches[meant] and name_key(meant) in self._mentioned
+            name = self.name_of(Mention(meant)) if is_new else find_name(meant)
             if matches or name.player.is_erased:
                 return next((own for own in matches if own.player == name.player), name)
             return self._name_for(name.player, text, Name.Kind.ALIAS)

@@ -35,7 +35,8 @@ class SeatResults:
         self.field = "result" if "result" in layout else "winner"
         sample = layout.sample(self.field)
         meanings = {}
-        if not self.system.fates and any(len(cell) < 3 for cell in sample):
+        is_ticked = set(map(fold, sample)) == {"x"}  # Marks for the winners, and not draws.
+        if not self.system.fates and not is_ticked and any(len(cell) < 3 for cell in sample):
             cells = (row[layout.columns[self.field][0]] for _line, row in layout.rows())
             meanings = code_meanings(filter(None, cells), "results", codes)
         self.results = Results(USUAL_SIDES, meanings, sample)

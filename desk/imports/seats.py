@@ -1,6 +1,7 @@
 """Tables with a row for each player in a game, and those that hold a whole line-up in a row."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import groupby
@@ -34,6 +35,7 @@ from players.spelling import name_key
 OCCASION = ("played_at", "year", "month", "day", "time", "tournament", "round")
 WITH_POPULATION = re.compile(r"(.+?)\s*[(:=]\s*(\d[\d\s.,]*)\)?")
 
+Key = tuple[str, ...]
 Cells = dict[str, str]  # One seat's, by field.
 
 
@@ -63,7 +65,8 @@ class Seats:
             for name, column in self.own_columns
             if name in OF_THE_GAME and name not in ("result", "first", "remark")
         ]
-        self.split = split_names(layout.sample(*self.parts))
+        lists = (*self.parts, "killed_by_maniac")
+        self.split = {name: split_names(layout.sample(name)) for name in lists}
 
     def games(self) -> Iterator[Row]:
         for lines in self._groups():
@@ -80,45 +83,41 @@ class Seats:
             yield from self._game([(line, row)], [(line, seat) for seat in self._unfold(row)])
 
     def _groups(self) -> Iterator[list[Line]]:
-        """Each game's lines, in the order of the games' last lines. They need not be together."""
-        name_columns = self.layout.columns["player"]
-        ends = {key: lines[-1][0] for key, lines in self._runs(self.layout.rows(), name_columns)}
-        unfinished: dict[tuple[str, ...], list[Line]] = {}
-        for key, lines in self._runs(self.terms.lines_with_players(name_columns), name_columns):
-            unfinished.setdefault(key, []).extend(lines)
-            if lines[-1][0] >= ends.get(key, 0):
-                yield unfinished.pop(key)
-        yield from unfinished.values()
-
-    def _runs(
-        self, lines: Iterable[Line], name_columns: list[int]
-    ) -> Iterator[tuple[tuple[str, ...], list[Line]]]:
-        """Lines that follow each other and belong to one game.
+        """Each game's lines, in the order of the games' last lines. They need not be together.
 
         Game numbers often start again every evening, so the occasion is part of a game's key. But
         a single line with another date is a slip, to be reported and not to be left out quietly.
         """
+        sizes: Counter[Key] = Counter()
+        ends = {}
+        for key, (end, _row) in self._keyed(self.layout.rows()):
+            sizes[key] += 1
+            ends[key] = end
+        unfinished: dict[Key, list[Line]] = {}
+        lines = self._keyed(self.terms.lines_with_players(self.layout.columns["player"]))
+        for _number, run in groupby(lines, lambda item: item[0][0] or item[0]):
+            keyed = list(run)
+            keys = dict.fromkeys(key for key, _line in keyed)
+            usual = max(keys, key=sizes.__getitem__)
+            for key, line in keyed:
+                unfinished.setdefault(usual if sizes[key] == 1 else key, []).append(line)
+            for key in keys:
+                if key in unfinished and unfinished[key][-1][0] >= ends.get(key, 0):
+                    yield unfinished.pop(key)
+        yield from unfinished.values()
+
+    def _keyed(self, lines: Iterable[Line]) -> Iterator[tuple[Key, Line]]:
+        """Each line with its game's number and occasion. Blanks continue the line above."""
         columns = self.layout.columns
         number = self.layout.first("game" if "game" in columns else "external_id")
-        key_columns = [columns[name][0] for name in OCCASION if name in columns]
-
-        def keyed() -> Iterator[tuple[tuple[str, ...], Line]]:
-            above = ["" for _column in [number, *key_columns]]
-            for line, row in lines:
-                own = ["" if number is None else row[number], *(row[at] for at in key_columns)]
-                if own[0] in ("", above[0]):
-                    own = [cell or earlier for cell, earlier in zip(own, above, strict=True)]
-                above = own
-                yield tuple(own), (line, row)
-
-        for label, same_number in groupby(keyed(), lambda item: item[0][0]):
-            runs = [
-                (key, [line for _key, line in run])
-                for key, run in groupby(same_number, lambda item: item[0])
-            ]
-            if label and any(len(run) == 1 for _key, run in runs):
-                runs = [(runs[0][0], [line for _key, run in runs for line in run])]
-            yield from runs
+        occasion = [columns[name][0] for name in OCCASION if name in columns]
+        above = ["" for _column in [number, *occasion]]
+        for line, row in lines:
+            own = ["" if number is None else row[number], *(row[at] for at in occasion)]
+            if own[0] in ("", above[0]) and (number is not None or not any(own[1:2])):
+                own = [cell or earlier for cell, earlier in zip(own, above, strict=True)]
+            above = own
+            yield tuple(own), (line, row)
 
     def _unfold(self, row: list[str]) -> Iterator[Cells]:
         """The seats in a row: from numbered columns, and from columns named for a role or fate."""
@@ -132,7 +131,7 @@ class Seats:
 
         def named(field: str) -> Iterator[str]:
             cells = (row[at] for at in columns.get(field, ()) if row[at] not in NOTHING)
-            return (name for cell in cells for name in self.split(cell))
+            return (name for cell in cells for name in self.split[field](cell))
 
         kind = "role" if self.layout.system.roles else "fate"
         for part in self.parts:

@@ -29,10 +29,11 @@ QUICK_BYTES = 100_000
 SEPARATORS = ",;\t|"
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Few candidates, because a handful of names says too little to choose among many.
-LIKELY_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 LE",
     "cp1252": "Windows-1252",
     "cp1251": "Windows-1251",
     "cp1250": "Windows-1250",
@@ -43,6 +44,7 @@ ENCODINGS = {
 }
 
 Line = tuple[int, list[str]]
+Merge = tuple[tuple[int, int], tuple[int, int]]  # The first and last cell, by row and column.
 
 
 class Source(NamedTuple):
@@ -94,11 +96,12 @@ def open_sheets(source: Source, encoding: str = "") -> list[Sheet]:
 def _encoding_of(data: bytes) -> str:
     # Lines of plain ASCII would only drown the few that tell.
     telling = b"".join(line for line in data.splitlines(True) if not line.isascii() or 0 in line)
-    best = charset_normalizer.from_bytes(telling, cp_isolation=LIKELY_ENCODINGS, threshold=1).best()
-    if best is None:
+    fits = charset_normalizer.from_bytes(telling, cp_isolation=LIKELY_ENCODINGS, threshold=100)
+    if not fits:
         message = _("This is not a spreadsheet, nor text in a usual encoding. Which is it in?")
         raise Question(message, "encoding", ENCODINGS)
-    return best.encoding
+    # Text is hardly ever valid UTF-8 by chance, however odd its names look.
+    return min(fits, key=lambda fit: fit.encoding != "utf_8").encoding
 
 
 def _text_lines(path: Path, encoding: str, separator: str) -> Iterator[Line]:
@@ -133,7 +136,7 @@ def _workbook_sheets(source: Source, is_zipped: bool) -> list[Sheet]:
             limits.check_workbook(source.path)
         with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             sheets = [
-                workbook.get_sheet_by_name(about.name, load_merged_cells=True)
+                _load(workbook, about.name)
                 for about in workbook.sheets_metadata
                 if about.visible == SheetVisibleEnum.Visible
             ]
@@ -141,21 +144,26 @@ def _workbook_sheets(source: Source, is_zipped: bool) -> list[Sheet]:
         message = _("The workbook is damaged or protected. Save it again as XLSX, ODS or CSV.")
         raise Refusal(message, "file") from error
     return [
-        Sheet(source.name, partial(_sheet_lines, sheet), sheet.height, sheet.name)
-        for sheet in sheets
+        Sheet(source.name, partial(_sheet_lines, sheet, merges), sheet.height, sheet.name)
+        for sheet, merges in sheets
         if sheet.height
     ]
 
 
-def _sheet_lines(sheet: CalamineSheet) -> Iterator[Line]:
+def _load(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Merge]]:
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # In ODS.
+        return workbook.get_sheet_by_name(name, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges
+
+
+def _sheet_lines(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[Line]:
     """A cell that is merged down over several rows counts in each of them."""
     left = sheet.start[1] if sheet.start else 0
     merged: dict[int, list[tuple[int, int]]] = {}
-    try:
-        for (top, column), (bottom, _right) in sheet.merged_cell_ranges:
-            merged.setdefault(top, []).append((column - left, bottom))
-    except MergedCellsNotSupported:
-        pass
+    for (top, column), (bottom, _right) in merges:
+        merged.setdefault(top, []).append((column - left, bottom))
     above: list[str] = []
     carried: list[tuple[int, int]] = []
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)

@@ -195,13 +195,13 @@ class TwoSides:
             text = " ".join(cells[at] for at in self.set_columns if cells[at] not in NOTHING)
             said = self._told("score", text, self.read_plain, seats)
             scores, event = scores or said.scores, event or said.event
-        if event in ("bye", "unplayed"):
-            raise PassedOver(findings.BYE if event == "bye" else findings.PASSED, _("Not played"))
         if self.draw is not None and self.read_flag(cells[self.draw]):
             outcome = DRAW
 
         own, own_event = self._scores(cells, self.score_columns or self.winner_score_columns)
         event = event or own_event
+        if event in ("bye", "unplayed"):
+            raise PassedOver(findings.BYE if event == "bye" else findings.PASSED, _("Not played"))
         if event == "retired":
             scores = own = None
         if self.winner_is_first:

@@ -1,6 +1,6 @@
 """A file's way through the page: kept, previewed, imported, and deleted."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -25,6 +25,7 @@ from players.refusals import Refusal
 from players.spelling import UNSTORABLE
 
 KEPT_FOR = timedelta(hours=1)
+QUICK_GAMES = 5000  # A preview replays the whole ladder.
 
 
 def keep_upload(ladder: Ladder, owner: Account, name: str, chunks: Iterable[bytes]) -> Upload:
@@ -50,30 +51,40 @@ def discard_abandoned() -> None:
             path.unlink(missing_ok=True)
 
 
-def start_preview(upload: Upload, answers: Answers) -> None:
-    _start(upload, answers, make_preview, _("Reading the file"), at_once=_is_quick(upload))
+def start_preview(upload: Upload, answers: Answers) -> Job:
+    return _start(upload, answers, make_preview, _("Reading the file"), at_once=_is_quick(upload))
 
 
-def start_import(upload: Upload, answers: Answers) -> None:
+def start_import(upload: Upload, answers: Answers) -> Job:
     with importing(wait=False) as is_free:
         at_once = is_free and _is_quick(upload)
-    _start(upload, answers, run_import, _("Importing the file"), at_once=at_once)
+    return _start(upload, answers, run_import, _("Importing the file"), at_once=at_once)
 
 
 def _is_quick(upload: Upload) -> bool:
-    return upload.ladder.game_count < 5000 and is_quick_to_read(upload.path)
+    return upload.ladder.game_count <= QUICK_GAMES and is_quick_to_read(upload.path)
 
 
-def _start(upload: Upload, answers: Answers, work: Any, title: str, *, at_once: bool) -> None:
+def _start(
+    upload: Upload,
+    answers: Answers,
+    work: Callable[..., dict[str, Any]],
+    title: str,
+    *,
+    at_once: bool,
+) -> Job:
     """A small file needs no worker, and its user no progress bar."""
     with writing():
-        if Upload.objects.filter(pk=upload.pk, job__state=Job.State.WAITING).exists():
-            return  # A second click.
+        latest = Upload.objects.filter(pk=upload.pk).values("job")
+        if running := Job.objects.filter(pk__in=latest, state=Job.State.WAITING).first():
+            return running  # A second click.
         job = start_job(work, title, owner=upload.owner, ladder=upload.ladder, pk=str(upload.pk))
         changes = {"job": job, "answers": asdict(answers), "touched_at": timezone.now()}
         Upload.objects.filter(pk=upload.pk).update(**changes)
     if at_once:
         run_job(str(job.pk))
+        job.refresh_from_db()
+    return job
 
 
 def _plan(upload: Upload) -> Plan:

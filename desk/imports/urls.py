@@ -1,8 +1,9 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
-home = RedirectView.as_view(url="/")
+from desk.imports import views
 
 urlpatterns = [
-    path("ladders/<slug:slug>/import/", home, name="import"),
+    path("ladders/<slug:slug>/import/", views.choose_file, name="import"),
+    path("ladders/<slug:slug>/import/<uuid:pk>/", views.look_over, name="import_preview"),
+    path("ladders/<slug:slug>/import/<uuid:pk>/done/", views.done, name="import_done"),
 ]

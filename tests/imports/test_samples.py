@@ -16,7 +16,7 @@ from tests.imports.running import (
     names,
     run_import,
 )
-from tests.test_examples import assert_expected, every_example
+from tests.ratings.test_examples import assert_expected, every_example
 
 pytestmark = pytest.mark.django_db
 FOOTBALL = Path(__file__).absolute().parents[3] / "shared" / "data" / "football.csv"
