@@ -24,6 +24,8 @@ LATEST = datetime(9000, 1, 1, tzinfo=UTC)
 Values = dict[str, Any]
 Output = serializers.Serializer[Any]
 
+TEXT_SCHEMA: Values = {"type": "string", "pattern": r"^[^\x00]*$"}
+
 
 class Input(serializers.Serializer[Any]):
     """Refuses what Django REST framework would let pass: unknown fields, and mistaken types."""
@@ -75,9 +77,13 @@ class Body(Input):
         return super().run_validation(data)
 
 
-def text(help_text: str | None = None, **options: Any) -> serializers.CharField:
-    options.setdefault("max_length", LONGEST_TEXT)
-    return serializers.CharField(help_text=help_text, **options)
+@extend_schema_field(TEXT_SCHEMA)
+class Text(serializers.CharField):
+    """Taken as it is sent. Its schema owns up to the refusal of NUL, which `CharField` makes."""
+
+    def __init__(self, help_text: str | None = None, **options: Any) -> None:
+        options.setdefault("max_length", LONGEST_TEXT)
+        super().__init__(help_text=help_text, trim_whitespace=False, **options)
 
 
 def whole(highest: int = LARGEST_ID, lowest: int = 0, **options: Any) -> serializers.IntegerField:
@@ -125,7 +131,7 @@ class Until(From):
 @extend_schema_field(
     {
         "oneOf": [
-            {"type": "string", "minLength": 1, "maxLength": LONGEST_TEXT},
+            TEXT_SCHEMA | {"minLength": 1, "maxLength": LONGEST_TEXT},
             {"type": "integer", "minimum": 1, "maximum": LARGEST_ID},
         ]
     }
@@ -143,7 +149,7 @@ class NameOrId(serializers.Field[Any, Any, Any, Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, str):
-            return text().run_validation(data)
+            return Text().run_validation(data)
         if isinstance(data, bool) or not isinstance(data, int | float):
             self.fail("invalid")
         return whole(lowest=1).run_validation(data)

@@ -55,10 +55,11 @@ def _kind(schema: Values) -> SafeString:
 
 def _fields(shape: Values, *, mark_required: bool) -> list[Field]:
     required = shape.get("required", []) if mark_required else []
-    return [
+    fields = (
         Field(name, _kind(field), name in required, _prose(field.get("description", "")))
         for name, field in shape["properties"].items()
-    ]
+    )
+    return sorted(fields, key=lambda field: not field.is_required)
 
 
 def _operation(path: str, method: str, operation: Values, shapes: Values) -> Values:

@@ -11,7 +11,7 @@ from rest_framework.utils.urls import replace_query_param
 from ladder.models import Change, Event, StaleMark
 from ladder.replay.scheduling import stale_ladders
 from laureate.api.endpoints import Endpoint, reads
-from laureate.api.fields import Moment, Output, Query, Values, text, whole
+from laureate.api.fields import Moment, Output, Query, Text, Values, whole
 from laureate.api.finding import ladder_at
 from laureate.api.paging import Page, limit_field
 from laureate.api.resources.game_replies import GameSerializer, shown_games
@@ -40,7 +40,7 @@ PUBLIC_ACTIONS = (
 
 class FeedQuery(Query):
     after = whole(default=0, help_text="The `cursor` of the last reply that you dealt with.")
-    ladder = text("Leave out other ladders' changes.", required=False)
+    ladder = Text("Leave out other ladders' changes.", required=False)
     limit = limit_field()
 
 

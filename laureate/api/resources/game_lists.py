@@ -15,7 +15,7 @@ from ladder.timeline import Place, career_before, latest_before
 from ladder.writes.games import with_external_id
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
-from laureate.api.fields import Values, text
+from laureate.api.fields import Text, Values
 from laureate.api.finding import ladder_at, player_asked_for, tournament_at
 from laureate.api.paging import PageQuery, page_by_id, page_of, place_in_time
 from laureate.api.resources.game_replies import GamePageSerializer, shown_games
@@ -24,10 +24,10 @@ from laureate.api.resources.rivalries import RivalryQuery, rivalry_at
 
 
 class GameQuery(SpanQuery):
-    ladder = text(required=False)
-    player = text("A slug or a name.", required=False)
-    tournament = text("A slug.", required=False)
-    external_id = text("The id that the game was recorded with.", required=False)
+    ladder = Text(required=False)
+    player = Text("A slug or a name.", required=False)
+    tournament = Text("A slug.", required=False)
+    external_id = Text("The id that the game was recorded with.", required=False)
     status = serializers.ChoiceField(
         ["finished", "in_progress", "any"],
         required=False,

@@ -8,7 +8,7 @@ from ladder.systems.checks import HIGHEST_K, LARGEST_SCORE, LAST_ROUND, LONGEST_
 from ladder.systems.conquest import LARGEST_POPULATION, LAST_TURN
 from ladder.systems.drafts import MOST_SEATS, UNRATED_REASONS
 from ladder.systems.presets import PRESETS
-from laureate.api.fields import Body, Moment, NameOrId, Query, Values, text, whole
+from laureate.api.fields import Body, Moment, NameOrId, Query, Text, Values, whole
 from players.spelling import LONGEST_NAME
 
 OPTIONAL: Values = {"required": False, "allow_null": True}
@@ -30,7 +30,7 @@ def k_field(help_text: str, *, allow_null: bool = False) -> serializers.FloatFie
 
 
 def reason_field() -> serializers.CharField:
-    return text("For the change log.", max_length=LONGEST_REASON, required=False, allow_blank=True)
+    return Text("For the change log.", max_length=LONGEST_REASON, required=False, allow_blank=True)
 
 
 def version_field() -> serializers.IntegerField:
@@ -43,7 +43,7 @@ def create_players_field() -> serializers.BooleanField:
 
 class NewSeatSerializer(Body):
     player = NameOrId()
-    character = text("Added to the player if it is new.", max_length=LONGEST_NAME, **OPTIONAL)
+    character = Text("Added to the player if it is new.", max_length=LONGEST_NAME, **OPTIONAL)
     side = whole(
         2, 1, help_text="Two seats default to 1 and 2. A role or fate decides.", **OPTIONAL
     )
@@ -59,7 +59,7 @@ class NewSeatSerializer(Body):
 class ResultFields(Body):
     """How a game went, apart from who played it."""
 
-    played_at = Moment(help_text="A new game's defaults to now.", **OPTIONAL)
+    played_at = Moment(help_text="For a new game, the default is now.", **OPTIONAL)
     outcome = serializers.ChoiceField(
         OUTCOMES, help_text="Left out, it follows from both sides' scores, or fates.", **OPTIONAL
     )
@@ -67,14 +67,14 @@ class ResultFields(Body):
         2, 1, help_text="The side that moved first: 1 unless said. Null is unknown.", **OPTIONAL
     )
     gammon = serializers.BooleanField(required=False)
-    external_id = text(
+    external_id = Text(
         "Your own id, unique on the ladder.", max_length=LONGEST_EXTERNAL_ID, **OPTIONAL
     )
 
 
 class GameFields(ResultFields):
     started_at = Moment(**OPTIONAL)
-    tournament = text("Its slug, or its name.", **OPTIONAL)
+    tournament = Text("Its slug, or its name.", **OPTIONAL)
     round = whole(LAST_ROUND, **OPTIONAL)
     k = k_field("Overrides the tournament's.", allow_null=True)
     rated = serializers.BooleanField(required=False)
@@ -133,7 +133,7 @@ class BatchGameSerializer(GameFields):
     ]
 )
 class NewGameSerializer(BatchGameSerializer):
-    ladder = text("The ladder's slug.")
+    ladder = Text("The ladder's slug.")
     create_players = create_players_field()
 
 
@@ -160,6 +160,6 @@ class RestoringSerializer(Body):
 class NewHandoverSerializer(RestoringSerializer):
     player = NameOrId(help_text="Who holds the seat now, by name or id.")
     to = NameOrId(help_text="The newcomer, by name or id.")
-    character = text("The newcomer's race.", max_length=LONGEST_NAME, **OPTIONAL)
+    character = Text("The newcomer's race.", max_length=LONGEST_NAME, **OPTIONAL)
     turn = whole(LAST_TURN)
     create_players = create_players_field()

@@ -9,7 +9,7 @@ from ladder.writes.games import RefusedGame, record_game, record_games, seat_for
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import path_of
-from laureate.api.fields import Body, Output, Values, text
+from laureate.api.fields import Body, Output, Text, Values
 from laureate.api.finding import game_at, ladder_at, name_given
 from laureate.api.resources import game_requests as requests
 from laureate.api.resources.game_drafts import Drafter
@@ -27,7 +27,7 @@ MOST_SEATS_IN_A_BATCH = 10_000
 
 
 class NewBatchSerializer(Body):
-    ladder = text("The ladder's slug.")
+    ladder = Text("The ladder's slug.")
     create_players = requests.create_players_field()
     games = serializers.ListSerializer[Values](
         child=requests.BatchGameSerializer(), min_length=1, max_length=MOST_GAMES_IN_A_BATCH

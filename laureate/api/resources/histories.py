@@ -10,7 +10,7 @@ from ladder.standings import Leaderboard
 from ladder.systems.table import from_micros, to_micros
 from ladder.timeline import Place, career_before, place_of
 from laureate.api.endpoints import Endpoint, reads
-from laureate.api.fields import From, Moment, Output, Query, ResultField, Until, Values, text
+from laureate.api.fields import From, Moment, Output, Query, ResultField, Text, Until, Values
 from laureate.api.finding import ladder_at
 from laureate.api.paging import Cursor, Page, PageQuery, page_of, place_in_time
 from players.lookup import player_at
@@ -23,11 +23,11 @@ class SpanQuery(PageQuery):
 
 
 class HistoryQuery(SpanQuery):
-    ladder = text()
+    ladder = Text()
 
 
 class RecordsQuery(Query):
-    ladder = text()
+    ladder = Text()
 
 
 class HistoryEntrySerializer(Output):

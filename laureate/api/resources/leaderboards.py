@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from ladder.standings import Leaderboard
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
-from laureate.api.fields import Until, Values, text, whole
+from laureate.api.fields import Text, Until, Values, whole
 from laureate.api.finding import ladder_at, player_asked_for
 from laureate.api.paging import Cursor, Page, PageQuery, link_from
 from laureate.api.resources.people import StandingSerializer
@@ -18,7 +18,7 @@ class LeaderboardQuery(PageQuery):
     cursor = Cursor(3)
     as_of = Until(required=False, help_text="The ladder at this time, or at the end of this day.")
     idle = serializers.BooleanField(default=False, help_text="List idle players too.")
-    around = text("A slug or a name. Puts that player in the middle of the page.", required=False)
+    around = Text("A slug or a name. Puts that player in the middle of the page.", required=False)
     offset = whole(default=0, help_text="How many players to skip.")
 
 

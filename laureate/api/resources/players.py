@@ -10,7 +10,7 @@ from ladder.writes.players import add_player, add_player_name, remove_name, rena
 from laureate.api.callers import require_player
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import Body, Output, Values, text, whole
+from laureate.api.fields import Body, Output, Text, Values, whole
 from laureate.api.mentions import MentionField
 from laureate.api.paging import Page, PageQuery, page_by_id
 from laureate.api.resources.people import PlayerSerializer, StandingSerializer
@@ -48,26 +48,26 @@ class PlayerPageSerializer(Page):
 
 
 class PlayerQuery(PageQuery):
-    name = text("A whole name, alias or character. Namesakes are all listed.", required=False)
-    search = text("Part of any name, whatever its case and accents.", required=False)
+    name = Text("A whole name, alias or character. Namesakes are all listed.", required=False)
+    search = Text("Part of any name, whatever its case and accents.", required=False)
     id = whole(required=False, help_text="A merged player's id finds who they became.")
     is_ai = serializers.BooleanField(required=False)
 
 
 class NewPlayerSerializer(Body):
-    name = text(max_length=LONGEST_NAME)
-    qualifier = text(
+    name = Text(max_length=LONGEST_NAME)
+    qualifier = Text(
         "Tells namesakes apart.", max_length=LONGEST_NAME, required=False, allow_blank=True
     )
     is_ai = serializers.BooleanField(required=False, help_text="An AI's games are unrated.")
 
 
 class PlayerChangeSerializer(NewPlayerSerializer):
-    name = text("The old name stays as an alias.", max_length=LONGEST_NAME, required=False)
+    name = Text("The old name stays as an alias.", max_length=LONGEST_NAME, required=False)
 
 
 class NewNameSerializer(Body):
-    name = text(max_length=LONGEST_NAME)
+    name = Text(max_length=LONGEST_NAME)
     kind = serializers.ChoiceField([Name.Kind.ALIAS.value, Name.Kind.CHARACTER.value])
 
 

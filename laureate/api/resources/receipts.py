@@ -12,7 +12,7 @@ from ladder.systems.drafts import GameDraft
 from ladder.systems.receipts import Receipt
 from ladder.writes.games import seat_for
 from laureate.api.endpoints import Endpoint, reads
-from laureate.api.fields import Output, Query, Values, text, whole
+from laureate.api.fields import Output, Query, Text, Values, whole
 from laureate.api.finding import game_at, ladder_at, player_asked_for
 from laureate.api.resources.game_drafts import seat_in_order
 from laureate.api.resources.game_replies import GameSerializer, shown_game
@@ -56,7 +56,7 @@ class ReceiptSerializer(Output):
 
 class OddsQuery(Query):
     player = serializers.ListField(
-        child=text(),
+        child=Text(),
         min_length=2,
         max_length=MOST_PLAYERS_IN_ODDS,
         help_text="A slug or a name, once for each seat.",

@@ -6,7 +6,7 @@ from ladder.models import Ladder
 from ladder.rivalries import Rivalry, rivalry_between, rivals_of
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
-from laureate.api.fields import Moment, Output, Query, Values, text, whole
+from laureate.api.fields import Moment, Output, Query, Text, Values, whole
 from laureate.api.finding import ladder_at
 from laureate.api.paging import HIGHEST_LIMIT
 from laureate.api.resources.people import PlayerSerializer
@@ -14,7 +14,7 @@ from players.lookup import player_at
 
 
 class RivalryQuery(Query):
-    ladder = text("Without it, every ladder counts.", required=False)
+    ladder = Text("Without it, every ladder counts.", required=False)
 
 
 class RivalsQuery(RivalryQuery):

@@ -7,7 +7,7 @@ from ladder.models import ApiKey
 from ladder.writes.ladders import change_k
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
-from laureate.api.fields import Body, NameOrId, Output, Values, text, whole
+from laureate.api.fields import Body, NameOrId, Output, Text, Values, whole
 from laureate.api.finding import ladder_at, name_given, tournament_at
 from laureate.api.paging import Page, PageQuery, link_from, page_by_id
 from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
@@ -37,7 +37,7 @@ class TournamentPageSerializer(Page):
 
 
 class TournamentQuery(PageQuery):
-    ladder = text(required=False)
+    ladder = Text(required=False)
     since = serializers.DateField(required=False, help_text="Those that end on this day or later.")
     until = serializers.DateField(required=False, help_text="Those that start by this day.")
 
@@ -51,13 +51,13 @@ class TournamentFields(Body):
 
 
 class NewTournamentSerializer(TournamentFields):
-    ladder = text("The ladder's slug.")
-    name = text(max_length=tournaments.LONGEST_NAME)
+    ladder = Text("The ladder's slug.")
+    name = Text(max_length=tournaments.LONGEST_NAME)
     starts_on = serializers.DateField()
 
 
 class TournamentChangeSerializer(TournamentFields):
-    name = text(max_length=tournaments.LONGEST_NAME, required=False)
+    name = Text(max_length=tournaments.LONGEST_NAME, required=False)
     starts_on = serializers.DateField(required=False)
     reason = reason_field()
 
