@@ -4,6 +4,8 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.forms import LoginForm
+from django.conf import settings
 from django.contrib import messages
 from django.core.validators import RegexValidator
 from django.http import HttpRequest
@@ -22,6 +24,13 @@ USERNAME_VALIDATORS = [
         gettext_lazy("Use only letters, digits, full stops, hyphens and underscores."),
     )
 ]
+
+
+class SignInForm(LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if settings.EMAIL_URL:
+            self.fields["login"].label = _("Username or e-mail address")
 
 
 class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]

@@ -91,6 +91,7 @@ def test_without_mail_the_administrator_issues_a_link_that_works_once(client, ad
 
 
 def test_with_mail_an_address_is_confirmed_and_resets_a_password(client, with_mail):
+    assert "Username or e-mail address" in words(client.get("/accounts/login/"))
     sign_up(client, email="ann@example.org")
     assert mail.outbox[0].subject.startswith("[Harbour]")
     assert "have confirmed" in words(client.post(link_in(mail.outbox[0].body), follow=True))
@@ -120,6 +121,13 @@ def test_guessing_passwords_is_limited_and_the_admin_is_no_way_round(client):
     response = client.post("/admin/login/", {"username": "root", "password": PASSWORD})
     assert response.url.startswith("/accounts/login/")
     assert "_auth_user_id" not in client.session
+
+
+def test_a_flood_of_sign_ups_is_refused_in_the_sites_look(client):
+    Club(open_signup=True).save()
+    responses = [client.post("/accounts/signup/") for _ in range(21)]
+    assert [response.status_code for response in responses[-2:]] == [200, 429]
+    assert "Too many tries" in words(responses[-1])
 
 
 def test_only_the_administrator_sees_and_changes_members():
