@@ -15,8 +15,8 @@ def _matching(name: str, pattern: str, expected: str) -> str:
 
 
 def count(name: str, default: int, least: int = 1) -> int:
-    pattern = rf"[{least}-9]|[1-9]\d"
-    return int(_matching(name, pattern, f"a whole number from {least} to 99") or default)
+    pattern = rf"[{least}-9]|[1-9]\d{{1,8}}"
+    return int(_matching(name, pattern, f"a whole number of at least {least}") or default)
 
 
 def public_url() -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import OperationalError
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
@@ -25,7 +25,14 @@ LONGEST_WAIT_FOR_A_JOB = timedelta(minutes=15)
 def health_middleware(get_response: Handler) -> Handler:
     """Answers before anything else can need the database, a known host name or a member."""
     path = reverse("health")
-    return lambda request: health(request) if request.path == path else get_response(request)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path != path:
+            return get_response(request)
+        request.resolver_match = resolve(path)  # For the log.
+        return health(request)
+
+    return middleware
 
 
 @never_cache

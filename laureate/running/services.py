@@ -1,7 +1,9 @@
 """The processes that make up a site."""
 
+import logging
 import signal
 from threading import Thread
+from typing import Any
 
 from celery import beat
 from django.conf import settings
@@ -9,6 +11,8 @@ from django.conf import settings
 from laureate.celery import app
 from laureate.running.static_files import publish_static_files
 from laureate.running.supervisor import Service
+
+logger = logging.getLogger(__name__)
 
 WEB_THREADS = 8
 
@@ -24,6 +28,7 @@ def web_server(host: str, port: int) -> Service:
             f"--port={port}",
             f"--workers={settings.WEB_PROCESSES}",
             f"--blocking-threads={WEB_THREADS}",
+            "--respawn-failed-workers",
             "--log-level=error",
         ],
         {
@@ -56,7 +61,17 @@ def worker(queue: str) -> Service:
     )
 
 
+class Scheduler(beat.Scheduler):
+    """Keeps no file, which a crash could leave broken, and logs a missed beat in one line."""
+
+    def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
+        try:
+            self.apply_async(entry, producer=producer, advance=False)
+        except beat.SchedulingError as error:
+            logger.warning("The clock missed a beat. %s", error)
+
+
 def start_beat() -> None:
-    """Celery's clock, in this process. It keeps no file, which a crash could leave broken."""
-    clock = beat.Service(app, scheduler_cls=beat.Scheduler)
+    """Celery's clock, in a thread of this process."""
+    clock = beat.Service(app, scheduler_cls=Scheduler)
     Thread(target=clock.start, name="beat", daemon=True).start()

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.running.league import League
 from tests.running.servers import Postgres, Redis
 from tests.running.site import Site
 
@@ -27,3 +28,12 @@ def new_site(request, tmp_path_factory):
         return Site(tmp_path_factory.mktemp("site"), **variables)
 
     return new_site
+
+
+@pytest.fixture(scope="module")
+def league(new_site):
+    """A running site, shared by a module's tests. Each leaves it whole for the next."""
+    league = League(new_site(LAUREATE_WEB_PROCESSES="2", LAUREATE_API_PUBLIC_RATE="0"))
+    with league.site.running():
+        league.fill()
+        yield league

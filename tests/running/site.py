@@ -129,7 +129,8 @@ class Site:
     @contextmanager
     def gate(self, kind, sql):
         """Yields a function that waits until a process has run this SQL, and returns its id."""
-        (self.gates / kind).write_text(sql)
+        (self.gates / "draft").write_text(sql)
+        (self.gates / "draft").rename(self.gates / kind)
 
         def held():
             files = wait_until(lambda: [*self.gates.glob(f"{kind}.*")], f"{kind} runs {sql}")
@@ -138,6 +139,8 @@ class Site:
         try:
             yield held
         finally:
-            (self.gates / kind).unlink(missing_ok=True)
-            for file in self.gates.glob(f"{kind}.*"):
-                file.unlink()
+            self.open_gates()
+
+    def open_gates(self):
+        while files := [*self.gates.iterdir()]:
+            files[0].unlink(missing_ok=True)

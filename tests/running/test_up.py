@@ -38,7 +38,8 @@ def test_the_first_start_prints_a_link_that_makes_the_administrator(site):
         assert site.get(link).status_code == 403
     with site.running():
         assert site.log.count("/welcome/") == 1
-    assert stat.S_IMODE((site.data / "secret_key").stat().st_mode) == 0o600
+    for name in ("secret_key", "laureate.sqlite3"):
+        assert stat.S_IMODE((site.data / name).stat().st_mode) == 0o600
     assert stat.S_IMODE(site.data.stat().st_mode) == 0o700
 
 
@@ -98,3 +99,12 @@ def test_the_web_process_starts_without_the_heavy_libraries(site):
     modules = site.python("import sys, laureate.urls, laureate.wsgi; print(*sys.modules)").split()
     assert "laureate.pages.urls" in modules
     assert not {"numba", "scipy", "plotly"} & set(modules)
+
+
+def test_a_request_does_not_wait_for_a_redis_that_is_away(site):
+    site.environment["REDIS_URL"] = f"redis://127.0.0.1:{site.port}/0"
+    naps = site.python(
+        "import kombu.utils.functional as retrying; from ladder.waking import wake\n"
+        "retrying.sleep = print; wake('ladder.tasks.sweep'); print('none')"
+    )
+    assert naps.split() == ["none"]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from django.db.backends.signals import connection_created
 
-KINDS = {"granian": "web", "--queues=ratings": "ratings", "--queues=jobs": "jobs"}
+KINDS = {"--multiprocessing-fork": "web", "--queues=ratings": "ratings", "--queues=jobs": "jobs"}
 KIND = next((KINDS[word] for word in sys.orig_argv if word in KINDS), None)
 
 
