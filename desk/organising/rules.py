@@ -82,8 +82,8 @@ def ladder_settings(request: HttpRequest, slug: str) -> HttpResponse:
 def _summary(form: SettingsForm) -> str:
     match list(form.changes().items()):
         case [(name, value)] if not isinstance(value, bool):
-            setting = {"setting": form[name].label, "value": value}
-            return gettext("Set “%(setting)s” to %(value)g") % setting
+            setting = {"setting": form[name].label, "value": form[name].data[:20]}
+            return gettext("Set “%(setting)s” to %(value)s") % setting
         case _:
             return gettext("Change the ladder’s settings")
 

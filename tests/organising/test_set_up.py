@@ -8,7 +8,7 @@ from ladder.writes.ladders import change_settings
 from players.enrolment import create_player
 from players.models import Account, Club, Player
 from tests.builders import assert_fresh, board, make_account, make_ladder, play, ratings
-from tests.results.sending import form_of, send
+from tests.results.sending import ODD, form_of, send
 
 WORD = "/ladders/word/manage/"
 
@@ -155,6 +155,26 @@ def test_the_sites_settings_keep_its_invitation(client):
     send(page, {"time_zone": "Europe/Oslo", "members_only": "on"})
     stored = Club.objects.values_list("name", "time_zone", "members_only", "invitation_code")
     assert stored.get() == ("Harbour", "Europe/Oslo", True, "open-sesame")
+
+
+@pytest.mark.parametrize(
+    ("address", "sound"),
+    [
+        ("/desk/ladders/new/", {"preset": "duel", "title": "Go", "languages": "", "boards": ""}),
+        ("/desk/players/new/", {"name": "Ada", "qualifier": ""}),
+        ("/desk/site/", {"name": "Harbour", "time_zone": "UTC"}),
+        (WORD + "settings/", {"tau": "0.5", "decimals": "0"}),
+        (WORD + "tiers/", {"tier1-name": "New", "tier1-floor": "0"}),
+        (WORD + "starts/", {"start1-player": "+ Ada", "start1-rating": "1", "start1-games": ""}),
+        (WORD + "name/", {"title": "Go", "board": ""}),
+        (WORD + "organisers/", {"account": "root"}),
+    ],
+)
+def test_no_input_breaks_a_page(client, word, address, sound):
+    page = client.get(address)
+    for name in sound:
+        for odd in ODD:
+            assert send(page, sound | {name: odd}).status_code == 200
 
 
 def test_djangos_admin_shows_the_record_and_changes_none_of_it(client, word):

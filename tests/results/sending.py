@@ -2,6 +2,8 @@
 
 from html.parser import HTMLParser
 
+ODD = ["", "\0", "nan", "inf", "-1", "0", "9" * 400, "0001-01-01", "9999-12-31", "+ ", "+ \x01"]
+
 
 class Forms(HTMLParser):
     def __init__(self, html):

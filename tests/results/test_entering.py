@@ -11,7 +11,7 @@ from ladder.systems.presets import PRESETS
 from players.enrolment import add_name, create_player
 from players.models import Club, Player
 from tests.builders import assert_fresh, day, play, player, ratings, work
-from tests.results.sending import form_of, seats, send
+from tests.results.sending import ODD, form_of, seats, send
 from tournaments.editions import add_tournament
 
 ADA_BEATS_BO = seats("+ Ada", "+ Bo") | {"outcome": "side1"}
@@ -157,9 +157,6 @@ def test_an_archived_ladder_takes_no_game(entry):
     page = entry()
     Ladder.objects.update(is_archived=True)
     assert "takes no new games" in send(page, ADA_BEATS_BO).context["form"].errors["__all__"][0]
-
-
-ODD = ["", "\0", "nan", "inf", "-1", "0", "9" * 400, "0001-01-01", "9999-12-31", "+ ", "+ \x01"]
 
 
 @pytest.mark.parametrize(
