@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
-from players.lookup import KEYS_PER_QUERY, unambiguous
+from desk.imports.words import EVENTS
+from players.lookup import KEYS_PER_QUERY, qualified, unambiguous
 from players.models import Name
 
 
@@ -25,9 +26,11 @@ class People(dict[int | None, Person]):
                 Name(player=name.player, kind=Name.Kind.MAIN, text=name.player.name)
                 for name in names
             ]
-            for name, spelling in zip(names, unambiguous(main_names), strict=True):
+            for name, main, text in zip(names, main_names, unambiguous(main_names), strict=True):
+                # A name such as Bye would be read as the lack of an opponent.
+                is_unclear = name.player.qualifier or EVENTS(text) in ("bye", "forfeit")
                 self[name.pk] = Person(
-                    str(name.player) if name.player.qualifier else spelling,
+                    qualified(main) if is_unclear else text,
                     name.text if name.kind == Name.Kind.CHARACTER else None,
                     "yes" if name.player.is_ai else None,
                 )

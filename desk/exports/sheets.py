@@ -2,17 +2,15 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from desk.imports.cells import protected
+
 Cell = str | int | float | None
 
 ROWS_PER_PIECE = 2000
-# A spreadsheet runs such text as a formula. Earlier apostrophes count too, so that dropping the
-# first one always gives the text back.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 @dataclass
@@ -32,7 +30,6 @@ def csv_pieces(sheet: Sheet) -> Iterator[str]:
 def _csv_lines(rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
-        for row in rows
+        [protected(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return text.getvalue()

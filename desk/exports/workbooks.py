@@ -1,6 +1,7 @@
 from typing import IO
 
 from desk.exports.sheets import Sheet
+from desk.imports.cells import NOTHING, protected
 
 NARROWEST_COLUMN, NAME_COLUMN = 10, 26
 WIDE = ("player", "character", "handover", "tournament", "played_at", "started_at", "joined_at")
@@ -26,4 +27,9 @@ def write_workbook(sheet: Sheet, file: IO[bytes]) -> None:
                 elif cell.startswith("<r>"):  # XlsxWriter would copy this into its XML unescaped.
                     page.write_rich_string(line, number, cell[0], cell[1], cell[2:])
                 elif cell:
-                    page.write_string(line, number, cell)
+                    page.write_string(line, number, _protected(cell))
+
+
+def _protected(text: str) -> str:
+    """A cell of text is never run as a formula, so only what an import would misread is marked."""
+    return protected(text) if text in NOTHING or text[0] in "'#" else text

@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 NOTHING = {"", "-", "–", "—", "--", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None"}
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|Н/Д|[^\W\d_]+(/0)?[!?])")
-PROTECTED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
+# Text that a spreadsheet would run as a formula, or an import would take for a blank or an error.
+# Earlier apostrophes count too, so that dropping the one an export adds always gives the text back.
+BLANKS = "|".join(map(re.escape, sorted(NOTHING - {""})))
+NEEDS_APOSTROPHE = re.compile(rf"'*(?:[=+\-@\t\r]|(?:{BLANKS}|{SPREADSHEET_ERROR.pattern})$)")
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 GROUPED = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"),
@@ -35,13 +38,18 @@ def quoted(cell: str) -> str:
     return f"“{Truncator(repr(cell)[1:-1] if not cell.isprintable() else cell).chars(40)}”"
 
 
+def protected(text: str) -> str:
+    """The cell that `read_text` reads as this text."""
+    return f"'{text}" if NEEDS_APOSTROPHE.match(text) else text
+
+
 def read_text(cell: str) -> str:
-    """Exports put an apostrophe before text that a spreadsheet would take for a formula."""
+    """Exports put an apostrophe before text that would otherwise be misread."""
     if cell in NOTHING:
         return ""
     if SPREADSHEET_ERROR.fullmatch(cell):
         raise Refusal(_("%s is a spreadsheet’s error, not a value.") % quoted(cell))
-    return cell[1:] if PROTECTED_FORMULA.match(cell) else cell
+    return cell.removeprefix("'") if NEEDS_APOSTROPHE.match(cell) else cell
 
 
 def read_flag(cell: str) -> bool | None:

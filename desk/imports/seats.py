@@ -203,7 +203,7 @@ class Seats:
         for name, read in self.readers.items():
             if cell := cells.get(name):
                 setattr(seat, name, read(cell))
-        if other := read_text(cells.get("handover", "")):
+        if read_text(other := cells.get("handover", "")):
             seat.handover_name_id, _text = self.mention(other, cells.get("handover_character", ""))
         return seat
 

@@ -8,7 +8,15 @@ from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
 from desk.imports import findings
-from desk.imports.cells import NOTHING, Numbers, quoted, read_flag, read_text, remembering
+from desk.imports.cells import (
+    NOTHING,
+    Numbers,
+    protected,
+    quoted,
+    read_flag,
+    read_text,
+    remembering,
+)
 from desk.imports.findings import PassedOver
 from desk.imports.headings import USUAL_SIDES, parts_in
 from desk.imports.layouts import Layout
@@ -170,6 +178,10 @@ class TwoSides:
         if scores:
             for seat in seats:
                 seat.score = scores[seat.side - 1]
+        elif len(self.score_columns) == 1 and not event:  # Perhaps one side's score is known.
+            for seat in seats:
+                cell = cells[self.score_columns[0][seat.side - 1]]
+                seat.score = self.read_number(cell)
         if self.details:
             self._add_details(cells, seats)
         game.first = self._first(cells, seats)
@@ -180,7 +192,7 @@ class TwoSides:
             own = {noun: cells[column] for side, noun, column in self.details if side == seat.side}
             character, is_ai = own.get("character", ""), bool(self.read_flag(own.get("ai", "")))
             if character or is_ai:
-                seat.name_id, _text = self.roster.mention(seat.label, character, is_ai)
+                seat.name_id, _text = self.roster.mention(protected(seat.label), character, is_ai)
             seat.brilliancy = self.read_brilliancy(own.get("brilliancy", ""))
 
     def _verdict(self, line: int, cells: list[str], seats: list[SeatDraft]) -> Verdict:

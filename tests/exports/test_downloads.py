@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from desk.exports import views
-from desk.exports.sheets import Sheet
+from desk.exports.sheets import Sheet, csv_pieces
 from desk.exports.workbooks import write_workbook
+from desk.imports.cells import read_text
 from ladder.writes.corrections import void_game
 from ladder.writes.games import record_game
 from players.models import Club
@@ -88,10 +89,16 @@ def test_a_formula_stays_text(client):
 @example("{=1+1}")
 @example("_x0041_")
 @example("https://example.com/")
-def test_any_text_comes_back_from_a_workbook_as_itself(text):
+@example("'=1")
+@example("None")
+@example("'?")
+@example("#REF!")
+def test_any_text_comes_back_as_itself(text):
     file = io.BytesIO()
     write_workbook(Sheet("Games", ["player"], [[text]]), file)
-    assert cells_of(file.getvalue()) == [["player"], [text]]
+    written = "".join(csv_pieces(Sheet("Games", ["player"], [[text]])))
+    for _, [cell] in (cells_of(file.getvalue()), csv.reader(io.StringIO(written))):
+        assert read_text(cell) == text
 
 
 def test_long_lists_are_for_organisers_and_the_longest_only_as_csv(client, monkeypatch):

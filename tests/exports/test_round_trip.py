@@ -1,0 +1,136 @@
+"""Exported games and starting ratings import back to the very same ratings."""
+
+import io
+import random
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+
+from ladder.models import StartingRating
+from ladder.systems.drafts import GameDraft
+from ladder.systems.presets import PRESETS
+from ladder.writes.corrections import void_game
+from ladder.writes.games import record_games, seat_for
+from ladder.writes.ladders import set_starting_ratings
+from players.enrolment import add_name, create_player
+from players.models import Club, Name
+from tests.builders import board, day, make_ladder
+from tests.exports.test_downloads import download
+from tests.exports.test_whole_site import empty_the_site
+from tests.tournaments.builders import make_tournament
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+AWKWARD_NAMES = [
+    *("=1+1", "'=2", "'t Hart", "-", "+47", "@home", "007", "1-0", "Дмитрий", "<r>&</r>"),
+    *('Bo "B", Jr.; x', "Tom & Jerry", "Cy (the elder)", "Bye", "Total", "# 1", "N/A", "Draw"),
+]
+ROLES = ["boss", "mafioso", "citizen", "doctor", "maniac"]
+FATES = ["winner", "survivor", "eliminated", "dropped", "winner"]
+CLOCKS_GO_BACK = day(300) - timedelta(hours=13)  # In Oslo, within the next two hours.
+
+
+def enrol():
+    players = [create_player(name) for name in ["Anna", *AWKWARD_NAMES]]
+    players += [create_player("Anna", qualifier="Oslo"), create_player("Robot", is_ai=True)]
+    names = [player.main_name for player in players]
+    return players, [
+        (name, add_name(name.player, f"Race {number % 5}", Name.Kind.CHARACTER))
+        for number, name in enumerate(names)
+    ]
+
+
+def random_game(chance, system, names, events):
+    at = CLOCKS_GO_BACK + chance.choice([1, 60, 3000]) * timedelta(minutes=30) * chance.randrange(7)
+    at += timedelta(microseconds=chance.choice([0, 0, 0, 1]))
+    count = 2 if system.two_player else 5
+    *seated, stand_in = (chance.choice(own) for own in chance.sample(names, count + 1))
+    game = GameDraft(
+        at,
+        [seat_for(name) for name in seated],
+        chance.choice(list(system.outcomes)[:4]),
+        k=chance.choice([None, None, 0, 1, 0.125, 1.375]),
+        unrated=chance.choice([*[""] * 9, "marked", "local", "forfeit"]),
+        event_id=chance.choice([None, *events]),
+        round=chance.choice([None, 1, 2, 3]),
+        first=chance.randrange(3) * ("first" in system.fields),
+        external_id=chance.choice(["", f"={chance.random()}"]),
+    )
+    game.gammon = "gammon" in system.fields and game.outcome != "draw" and chance.random() < 0.3
+    if system.fates:
+        game.started_at = at - timedelta(days=chance.randrange(90))
+        game.seats[1].joined_at = game.started_at - timedelta(days=chance.randrange(30))
+        game.seats[2].handover_name_id, game.seats[2].handover_turn = (
+            stand_in.pk,
+            chance.choice([3, 20]),
+        )
+    for number, seat in enumerate(game.seats):
+        if system.roles:
+            seat.role, seat.killed_by_maniac = ROLES[number], number < 4 and chance.random() < 0.3
+        elif system.fates:
+            seat.fate, seat.population = FATES[number], chance.randrange(1, 30_000)
+        else:
+            seat.side = 2 - number % 2
+            seat.score = chance.choice([None, 3, 3, -2.125, 431])
+        if "brilliancy" in system.fields:
+            seat.brilliancy = chance.choice([None, 0.5, 87.125])
+    return game
+
+
+def fill(ladder):
+    chance, system, (players, names) = random.Random(1), ladder.system, enrol()
+    events = [
+        make_tournament(ladder, "Open", starts_on=day(start).date(), k=k).pk
+        for start, k in [(298, 2), (299, 0.5)]
+    ]
+    drafts = [random_game(chance, system, names, events) for _ in range(120)]
+    drafts.append(replace(drafts[0], external_id=""))  # A rematch with the same result.
+    if system.fates:
+        in_progress = [seat_for(main) for main, _ in names[:3]]
+        drafts.append(GameDraft(day(310), in_progress, started_at=day(310)))
+    void_game(record_games(ladder, drafts, by=None)[1], by=None)
+    starts = [
+        StartingRating(player=player, rating=system.start.rating * 1.125, games=number)
+        for number, player in enumerate([*players[:3], players[-2], create_player("Yet to play")])
+    ]
+    starts[0].deviation = 80.5 if system.has_deviation else None
+    set_starting_ratings(ladder, starts, by=None)
+
+
+def figures(ladder):
+    """The order in which a team's ratings are summed can change their last digit."""
+    return {
+        name: (round(row.rating, 8), row.volatility, row.games, row.wins, row.draws, row.rated_at)
+        for name, row in board(ladder).items()
+    }
+
+
+def record(client, slug):
+    return [row | {"game": None} for row in download(client, f"/ladders/{slug}/games.csv")]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+@pytest.mark.parametrize("preset", sorted(PRESETS.keys() - {"duel"}))
+def test_exports_import_back_on_this_site_and_on_a_new_one(client, tmp_path, preset, format):
+    Club.objects.create(time_zone="Europe/Oslo")
+    ladder = make_ladder(preset)
+    fill(ladder)
+    expected, games = figures(ladder), record(client, preset)
+    files = [tmp_path / f"{name}.{format}" for name in ("starting-ratings", "games")]
+    for file in files:
+        file.write_bytes(client.get(f"/ladders/{preset}/{file.name}").getvalue())
+
+    def imported(target):
+        call_command("import_results", *files, ladder=target.slug, stdout=io.StringIO())
+        return figures(target)
+
+    assert imported(make_ladder(preset, slug="copy")) == expected
+    assert record(client, "copy") == games
+    assert imported(ladder) == expected
+
+    empty_the_site()
+    for name in ("Anna", "Bye"):  # A name that is unclear by itself has its address as qualifier.
+        expected[f"{name} ({name.lower()})"] = expected.pop(name)
+    assert imported(make_ladder(preset)) == expected
