@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 
 from desk.imports.cells import FIRST_KNOCKOUT_RANK
@@ -12,8 +12,7 @@ from desk.imports.rows import Row
 from ladder.models import Event, Ladder
 from ladder.systems.table import Ints
 from players.spelling import name_key
-
-LONGEST_BREAK = timedelta(days=90)
+from tournaments.editions import LONGEST_BREAK, distance
 
 
 @dataclass
@@ -59,19 +58,15 @@ def _split(by_day: dict[date, list[Row]], stored: list[Event]) -> Iterator[Editi
             runs.append([])
         runs[-1].append(day)
     for run in runs:
-        near = [event for event in stored if _distance(event, run[0], run[-1]) <= LONGEST_BREAK]
+        near = [event for event in stored if distance(event, run[0], run[-1]) <= LONGEST_BREAK]
         editions: dict[Event | None, Edition] = {}
         for day in run:
-            event = min(near, key=lambda event: _distance(event, day, day), default=None)
+            event = min(near, key=lambda event: distance(event, day, day), default=None)
             name = by_day[day][0].tournament
             edition = editions.setdefault(event, Edition(name, day, day, event))
             edition.ends_on = day
             edition.rows += by_day[day]
         yield from editions.values()
-
-
-def _distance(event: Event, first: date, last: date) -> timedelta:
-    return max(event.starts_on - last, first - event.ends_on, timedelta())
 
 
 def _settle_k(edition: Edition) -> None:

@@ -1,6 +1,7 @@
 """Every failure in one shape: {"errors": [{"code": …, "field": …, "message": …}]}."""
 
 import logging
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -8,10 +9,10 @@ from typing import Any
 
 from django.core.exceptions import TooManyFieldsSent
 from django.db import OperationalError
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
+from django.views import defaults
 from rest_framework import exceptions, serializers
-from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
 from players.refusals import Conflict, Refusal
@@ -31,6 +32,7 @@ CODES = {
     413: "too_large",
     415: "not_json",
     429: "too_many_requests",
+    500: "server_error",
     503: "unavailable",
 }
 
@@ -72,7 +74,7 @@ def status_of(refusal: Refusal) -> int:
     return 404 if isinstance(refusal, Missing) else 400
 
 
-def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
+def error_response(error: Exception, context: object = None) -> JsonResponse | None:
     """Django REST framework's exception handler."""
     match error:
         case Refusal():
@@ -90,10 +92,23 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
             return response
         case OperationalError():
             logger.error("The database did not answer", exc_info=error)
-            response = _response(503, [("", _("The database is away. Try again shortly."))])
-            response["Retry-After"] = 5
-            return response
+            return _database_is_away()
     return None
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """The site's `handler500`. Middleware can fail before a request has reached the API."""
+    if not request.path_info.startswith("/api/"):
+        return defaults.server_error(request)
+    if isinstance(sys.exception(), OperationalError):
+        return _database_is_away()
+    return _response(500, [("", _("Something went wrong. The site’s log has the details."))])
+
+
+def _database_is_away() -> JsonResponse:
+    response = _response(503, [("", _("The database is away. Try again shortly."))])
+    response["Retry-After"] = 5
+    return response
 
 
 def _flattened(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
@@ -109,7 +124,7 @@ def _flattened(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
             yield from _flattened(item, f"{path}.{key}" if path else key)
 
 
-def _response(status: int, problems: Iterable[tuple[str, str]]) -> Response:
+def _response(status: int, problems: Iterable[tuple[str, str]]) -> JsonResponse:
     def echo(text: str) -> str:
         """Errors quote the request, whose JSON may hold half a surrogate pair."""
         return text[:LONGEST_TEXT].encode(errors="replace").decode()
@@ -118,4 +133,6 @@ def _response(status: int, problems: Iterable[tuple[str, str]]) -> Response:
         {"code": CODES[status], "field": echo(field) or None, "message": echo(message)}
         for field, message in islice(problems, MOST_ERRORS)
     ]
-    return Response({"errors": errors}, status)
+    return JsonResponse(
+        {"errors": errors}, status=status, json_dumps_params={"ensure_ascii": False}
+    )

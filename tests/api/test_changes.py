@@ -3,16 +3,20 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 
 from desk.corrections.merging import merge_players
 from desk.corrections.voiding import void_games_of
+from desk.corrections.wording import TITLES
+from desk.imports.undoing import undo_import
+from ladder.models import Change
 from ladder.replay import scheduling
 from ladder.transactions import writing
 from ladder.writes.corrections import swap_games, void_game
 from ladder.writes.ladders import change_settings
 from ladder.writes.log import changing
-from tests.builders import make_account, make_ladder, play, player, work
+from tests.builders import DATA, make_account, make_ladder, play, player, work
 
 
 def since(caller, cursor, **query):
@@ -106,3 +110,30 @@ def test_a_slow_transaction_is_not_overtaken_and_then_missed(public, word):
 
     heard = meanwhile["results"] + since(public, meanwhile["cursor"])
     assert [change["headline"] for change in heard] == ["Anna beat Bob", "Cleo beat Dan"]
+
+
+def test_a_mirror_follows_an_import_and_its_undoing(public, word):
+    play(word, "Anna", "Bob")
+    cursor = public.get("changes/")["cursor"]
+    call_command("import_results", str(DATA / "examples" / "word.csv"), "--ladder", "word")
+
+    [published] = since(public, cursor)
+    path = f"imports/{published['batch']}/games/"
+    imported = public.everything(path, limit=100)
+    assert published["action"] == "import.published"
+    assert [game["batch"] for game in imported] == [published["batch"]] * 240
+
+    undo_import(Change.objects.get(pk=published["id"]), by=None)
+
+    [undone] = since(public, published["id"])
+    assert (undone["action"], undone["batch"]) == ("import.undone", published["batch"])
+    assert public.refusal("GET", path, status=404) is None
+    assert len(public.everything("games/", status="any")) == 1
+
+
+def test_no_logged_action_is_kept_from_mirrors_by_oversight(public, word):
+    with changing(None) as journal:
+        for action in TITLES:
+            journal.log(action, [word], other=0)
+    private = TITLES.keys() - set(actions(since(public, 0)))
+    assert {action.partition(".")[0] for action in private} == {"key", "organiser"}

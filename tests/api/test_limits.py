@@ -1,6 +1,7 @@
 """Limits, and the one shape of every failure."""
 
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 import time_machine
@@ -109,13 +110,15 @@ def test_a_write_without_its_final_slash_is_not_turned_into_a_read(api):
     assert "slash" in api.call(404, "POST", "games", game())["errors"][0]["message"]
 
 
-def test_an_absent_database_is_a_503_with_a_time_to_wait(api, monkeypatch):
-    def away(secret):
-        raise OperationalError
-
-    monkeypatch.setattr("laureate.api.callers.key_for", away)
-    response = api.send("GET", "ladders/")
-    assert (response.status_code, response["Retry-After"]) == (503, "5")
+@pytest.mark.parametrize("where", ["laureate.api.callers.key_for", "players.models.Club.current"])
+@pytest.mark.parametrize(
+    ("error", "status", "wait"), [(OperationalError, 503, "5"), (KeyError, 500, None)]
+)
+def test_the_sites_own_failures_have_the_same_shape(api, monkeypatch, where, error, status, wait):
+    monkeypatch.setattr(where, Mock(side_effect=error))
+    api.client.raise_request_exception = False
+    assert api.refusal("GET", "ladders/", status=status) is None
+    assert api.send("GET", "ladders/").get("Retry-After") == wait
 
 
 def test_other_sites_may_read_but_not_write(api):

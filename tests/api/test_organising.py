@@ -70,7 +70,7 @@ def test_a_returning_tournaments_name_means_the_edition_of_that_day(api):
     api.post("tournaments/", OPEN)
     later = api.post("tournaments/", OPEN | {"starts_on": "2025-01-01"})
     assert (
-        api.record(tournament="Spring Open", played_at="2025-01-01")["tournament"] == later["slug"]
+        api.record(tournament="SPRING OPEN", played_at="2025-01-03")["tournament"] == later["slug"]
     )
     assert api.refusal("POST", "games/", game(tournament="Spring Open")) == "tournament"
 

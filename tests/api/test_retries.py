@@ -9,10 +9,11 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from desk.corrections.erasing import erase_player
 from ladder.models import Game
 from laureate.api.models import StoredReply
 from tests.api.conftest import Api, game, key_for_every_ladder, names
-from tests.builders import board, day
+from tests.builders import board, day, player
 
 ONCE = {"Idempotency-Key": "anna-beats-bob"}
 
@@ -111,3 +112,19 @@ def test_stored_replies_hold_no_names(api):
 
     assert "anna" not in str(list(StoredReply.objects.values())).lower()
     assert names(api.post("games/", opening, headers=ONCE)["seats"]) == ["Johanna", "Bob"]
+
+
+def test_an_erased_players_names_are_in_no_reply_old_or_new(api):
+    seats = [{"player": "Anna", "character": "Annaians"}, {"player": "Bob"}]
+    recorded = api.post("games/", game(seats=seats), headers=ONCE)
+    erase_player(player("Anna"), by=None)
+
+    retried = api.post("games/", game(seats=seats), headers=ONCE)
+    path = f"games/{recorded['id']}/"
+    corrected = api.patch(
+        path, {"seats": [{"player": s["player"]["id"]} for s in retried["seats"]], "k": 2}
+    )
+
+    reads = [api.get(read) for read in (f"{path}receipt/", "changes/", "players/")]
+    assert "anna" not in str([retried, corrected, reads]).lower()
+    assert retried["seats"][0]["rating_after"] == recorded["seats"][0]["rating_after"]

@@ -14,6 +14,7 @@ from laureate.api.finding import name_given
 from players.enrolment import add_name
 from players.models import Name
 from players.refusals import Refusal
+from tournaments.editions import edition_on
 from tournaments.writes import create_tournament
 
 # The fields that pass straight into a draft, each with what null stands for.
@@ -123,19 +124,15 @@ class Drafter:
         return replace(seat, **_given(values, SEAT_BLANKS))
 
     def _event(self, given: str, draft: GameDraft) -> int:
-        day, events = timezone.localdate(draft.played_at), self.ladder.events
-        editions = list(events.filter(name=given)) or list(events.filter(slug=given))
-        if len(editions) > 1:
-            slugs = ", ".join(event.slug for event in editions)
-            editions = [event for event in editions if event.starts_on <= day <= event.ends_on]
-            if len(editions) != 1:
-                raise Refusal(_("Several tournaments have this name. Write one of: %s.") % slugs)
-        if editions:
-            return editions[0].pk
+        day = timezone.localdate(draft.played_at)
+        named = edition_on(self.ladder, given, day)
+        if event := named or self.ladder.events.filter(slug=given).first():
+            return event.pk
         # Without a K, a mistyped name would quietly rate the game with the wrong one.
         if self.may_create and draft.k is not None:
             return create_tournament(self.ladder, given, day, k=draft.k, by=self.key).pk
-        raise Refusal(_("This ladder has no tournament “%s”. Create it first.") % given)
+        message = _("This ladder has no tournament “%(name)s” around %(day)s. Create it first.")
+        raise Refusal(message % {"name": given, "day": day})
 
 
 def _unrated(old: str, values: Values) -> str:
