@@ -1,7 +1,7 @@
 """Python loads this into every process of a test site, so that a fault can land at a chosen moment.
 
-A gate is a file that holds a piece of SQL. The first process of the right kind to run such a
-statement signs the gate with its id, and stands still until the gate is removed.
+A gate is a file that holds a piece of SQL, or a value. The first process of the right kind to run
+such a statement signs the gate with its id, and stands still until it is removed.
 """
 
 import os
@@ -16,11 +16,11 @@ KINDS = {"--multiprocessing-fork": "web", "--queues=ratings": "ratings", "--queu
 KIND = next((KINDS[word] for word in sys.orig_argv if word in KINDS), None)
 
 
-def stop_at_gate(execute, sql, *arguments):
-    result = execute(sql, *arguments)
+def stop_at_gate(execute, sql, params, *arguments):
+    result = execute(sql, params, *arguments)
     gate = Path(os.environ["TEST_GATES"], KIND)
     with suppress(FileNotFoundError):
-        if gate.read_text() in sql:
+        if gate.read_text() in f"{sql} {params}":
             signed = gate.rename(gate.with_suffix(f".{os.getpid()}"))
             while signed.exists():
                 time.sleep(0.02)
