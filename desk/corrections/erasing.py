@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from desk.corrections import traces
 from ladder.access import ladders_of
 from ladder.models import Actor, Change
-from ladder.transactions import writing
+from ladder.transactions import exclusive, writing
 from ladder.writes.log import changing
 from ladder.writes.reshuffle import Reshuffle, active_player
 from matchmaking import merging as matchmaking
@@ -33,7 +33,9 @@ def erase_account(account: Account) -> None:
 
 def erase_player(player: Player, *, by: Actor) -> Change:
     """This takes no reason, since one would be likely to name the player."""
-    with changing(by) as journal:
+    with exclusive("imports") as is_quiet, changing(by) as journal:
+        if not is_quiet:  # It could be about to store a further name for the player.
+            raise Refusal(_("A file is being imported. Try again in a few minutes."))
         player = active_player(player.pk)
         if player.account_id:
             raise Refusal(_("%s has an account, and can ask to be erased on My page.") % player)

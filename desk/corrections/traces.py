@@ -1,4 +1,4 @@
-"""The places where a name can be left by the way: reasons, jobs, sessions and the admin's log."""
+"""The places where a name can be left by the way: reasons, jobs, uploads, sessions and logs."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -10,8 +10,11 @@ from django.contrib.sessions.models import Session
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from desk.imports.models import Upload
+from desk.imports.uploads import discard
 from ladder.models import Change, Job, Submission
 from ladder.models.change import LONGEST_REASON
+from ladder.previews import previews
 from players.lookup import match_names
 from players.models import Account, Player
 
@@ -30,6 +33,9 @@ def remove_mentions(player: Player, words: Collection[str]) -> None:
     """Call this once the player no longer has these names."""
     about = Change.players.through.objects.filter(player=player).values("change")
     _remove(words, Change.objects.filter(Q(pk__in=about) | Q(game__in=player.seats.values("game"))))
+    # A sheet that waits to be imported could name the player in any encoding, or in its preview.
+    for upload in Upload.objects.all():
+        discard(upload)
 
 
 def _remove(words: Collection[str], own_changes: QuerySet[Change]) -> None:
@@ -39,7 +45,8 @@ def _remove(words: Collection[str], own_changes: QuerySet[Change]) -> None:
     _blank_reasons(Change.objects.all(), _pattern(unique))
 
     pattern = _pattern(words)
-    for job in list(Job.objects.all()):
+    # Others' work in progress holds only ids, and must not be lost to a name such as “Games”.
+    for job in list(Job.objects.exclude(state=Job.State.WAITING) | previews()):
         if any(
             map(
                 pattern.search, _texts([job.title, job.stage, job.error, job.arguments, job.result])
@@ -53,11 +60,11 @@ def _remove(words: Collection[str], own_changes: QuerySet[Change]) -> None:
 
 
 def _texts(value: object) -> Iterator[str]:
-    """Every string in some JSON."""
+    """Every string value in some JSON."""
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.items() if isinstance(value, dict) else value:
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
             yield from _texts(item)
 
 

@@ -1,16 +1,22 @@
 import json
+from contextlib import nullcontext
 
 import pytest
 from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.sessions.models import Session
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
+from desk.corrections import erasing
 from desk.corrections.erasing import erase_player
 from desk.corrections.merging import merge_players
 from desk.corrections.undoing import UNDOERS, undo
+from desk.imports.models import Upload
+from ladder.keys import create_key
 from ladder.models import Change, StartingRating, Submission
 from ladder.writes.corrections import correct_game
 from ladder.writes.games import record_game
@@ -37,6 +43,11 @@ from tests.builders import (
 
 # Every name that the leaver has ever had holds one of these, in some form.
 SECRETS = ["zelda", "quist", "xanadu", "vorlon", "wombat", "kumquat", "жанна", "zhanna", "tromso"]
+OLD_SHEET = """date,player1,player2,result
+2023-05-01,Zelda Quist,Ann,1-0
+2023-05-02,Жанна,Bob,0-1
+2023-05-03,Zelda Xanadu (Tromso),Cy,1-0
+"""
 
 
 def whole_database():
@@ -94,6 +105,17 @@ def leaver(ladder):
     organiser.force_login(root)
     for slug, to in [("ann", "Di"), ("zelda-xanadu-tromso", create_player("Ed").name)]:
         assert organiser.post(f"/players/{slug}/manage/", {"do": "merge", "to": to}).url
+    sheet = SimpleUploadedFile("zelda.csv", OLD_SHEET.encode())
+    assert organiser.post("/ladders/duel/import/", {"file": sheet}).status_code == 302
+    retry = {
+        "Authorization": f"Bearer {create_key('Server', [ladder], by=None)[1]}",
+        "Idempotency-Key": "zelda",
+    }
+    seats = [{"player": "Wombat", "side": 1}, {"player": "Bob", "side": 2}]
+    sent = {"ladder": "duel", "outcome": "draw", "seats": seats}
+    assert (
+        Client().post("/api/v1/games/", sent, "application/json", headers=retry).status_code == 201
+    )
     phone.post("/accounts/login/", {"login": "kumquat7", "password": PASSWORD})
     return account
 
@@ -108,11 +130,12 @@ def leave(client, account):
 
 
 def test_erasing_leaves_no_name_in_any_table_page_or_export(client, ladder, leaver):
-    player_id = leaver.player.pk
+    player_id, upload = leaver.player.pk, Upload.objects.get()
     assert len(leaks(whole_database())) > 20
     assert "have been erased" in leave(client, leaver).text
     assert leaks(whole_database()) == []
     assert not Account.objects.filter(pk=leaver.pk).exists()
+    assert not upload.path.exists()
 
     anonymous = Player.objects.get(pk=player_id)
     client.force_login(Account.objects.get(username="root"))
@@ -167,6 +190,25 @@ def test_only_an_import_recognises_an_erased_name_and_a_newcomer_may_take_it(
     assert create_player("Zelda Quist").slug == "zelda-quist"
 
 
+def test_an_old_sheet_goes_to_the_anonymous_player_and_brings_no_name_back(
+    client, ladder, leaver, tmp_path
+):
+    seats = leaver.player.seats
+    before = seats.count()
+    leave(client, leaver)
+    (sheet := tmp_path / "old.csv").write_text(OLD_SHEET, "utf-8")
+    for _twice in range(2):
+        call_command("import_results", str(sheet), ladder=ladder.slug)
+    assert seats.count() == before + 3
+    assert leaks(whole_database()) == []
+
+
+def test_erasing_waits_for_an_import_that_is_under_way(client, leaver, monkeypatch):
+    monkeypatch.setattr(erasing, "exclusive", lambda name: nullcontext(False))
+    assert "being imported" in leave(client, leaver).text
+    assert player("Wombat").account == leaver
+
+
 def test_a_name_that_went_to_somebody_else_stays_theirs(ladder):
     add_player_name(player("Ann"), "Kit", "alias", by=None)
     move_name(find_name("Kit"), player("Di"), by=None)
@@ -207,7 +249,7 @@ def test_the_download_holds_a_members_own_data_and_no_secret(client, ladder, lea
     assert data["account"]["email"] == "kumquat@example.org"
     assert {"text": "Vorlon", "kind": "character"} in data["player"]["names"]
     games = [game for game in data["player"]["games"] if game["ladder"] == "duel"]
-    assert [game["with"][0]["name"] for game in games] == ["Ann", "Di", "Cy"]
+    assert [game["with"][0]["name"] for game in games] == ["Ann", "Di", "Cy", "Bob"]
     assert games[-1]["rating_after"] == board(ladder)["Zelda Xanadu (Tromso)"].rating
     assert data["player"]["reports"][0]["objection"] == "I, Zelda, won"
     assert leaver.password not in response.text
