@@ -7,7 +7,7 @@ from django.db.models.signals import post_migrate
 
 
 def create_cache_table(using: str, **kwargs: Any) -> None:
-    call_command("createcachetable", database=using)
+    call_command("createcachetable", database=using, verbosity=0)
 
 
 class LaureateConfig(AppConfig):

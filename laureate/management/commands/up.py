@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
 from ladder.commands import migrate_if_needed
+from ladder.transactions import exclusive
 from laureate.running import services
 from laureate.running.first_administrator import has_administrator, welcome_path
 from laureate.running.supervisor import Supervisor
@@ -55,6 +56,9 @@ class Command(BaseCommand):
     def prepare_database(self) -> None:
         try:
             migrate_if_needed()
+            with exclusive("migrations", wait=True):
+                # In case a first start was stopped between its last migration and this step.
+                call_command("createcachetable", verbosity=0)
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
         if settings.DEMO:
@@ -91,7 +95,7 @@ def free_address(host: str, port: int) -> str:
             return str(server.getsockname()[0])
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            advice = "Stop the program that uses it, or choose another with --port."
+            advice = "Stop the program that uses it, or choose another: --port N, or make PORT=N."
             raise CommandError(f"Port {port} is taken. {advice}") from error
         raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
 
