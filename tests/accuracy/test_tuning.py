@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -12,6 +13,8 @@ from tests.accuracy.leagues import simulate, winner_first
 from tests.builders import assert_fresh, day, make_account, make_ladder, play, player, work
 
 pytestmark = pytest.mark.django_db
+
+FOOTBALL = Path(__file__).absolute().parents[3] / "shared" / "data" / "football.csv"
 
 
 def printed(ladder, *options):
@@ -41,6 +44,16 @@ def test_tuning_recovers_a_known_advantage(preset, setting, truth):
     assert result["tuned"]["log_loss"] < result["current"]["log_loss"]
     assert (result["fitted_games"], result["held_back_games"]) == (4000, 1000)
     assert ladder.settings[setting] == 0.5
+
+
+@pytest.mark.skipif(not FOOTBALL.exists(), reason="the football results are not here")
+def test_tuning_improves_the_predictions_of_international_football():
+    ladder = make_ladder()
+    call_command("import_results", FOOTBALL, ladder=ladder.slug, stdout=io.StringIO())
+    result = tuned(ladder)
+    assert result["current"]["log_loss"] == pytest.approx(0.564, abs=0.0005)
+    assert result["tuned"]["log_loss"] <= 0.546
+    assert result["recommended"]
 
 
 @pytest.mark.parametrize("seed", range(4))
