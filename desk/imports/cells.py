@@ -127,7 +127,7 @@ def round_reader(sample: Iterable[str]) -> Callable[[str], Round | None]:
     has_stages = any(STAGES(cell) and not re.fullmatch(r"r?\d+", fold(cell)) for cell in sample)
 
     def read(cell: str) -> Round | None:
-        stage, digits = STAGES(cell), re.search(r"\d{1,9}", cell)
+        stage, digits = STAGES(read_text(cell)), re.search(r"\d{1,9}", cell)
         if (
             stage
             and digits

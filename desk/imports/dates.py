@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from desk.imports.answers import Question
-from desk.imports.cells import quoted, remembering
+from desk.imports.cells import Numbers, quoted, remembering
 from desk.imports.words import MONTHS, PADDING
 from players.refusals import Refusal
 
@@ -58,6 +58,8 @@ class Dates:
     def _spelled_out(self, text: str) -> datetime:
         if re.fullmatch(r"\d+([.,]\d+)?", text):
             return _from_number(float(text.replace(",", ".")))
+        if re.fullmatch(r"\d{1,3}([ .,]\d{3}){2,4}|\d[.,]\d{7,}e\+?\d\d?", text):
+            return _from_number(Numbers()(text) or 0)  # A spreadsheet has formatted it.
         if found := NUMERIC.search(text):
             clock, rest = _take_clock(f"{text[: found.start()]} {text[found.end() :].lstrip('t')}")
             if _telling_words(rest):

@@ -5,6 +5,8 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
+from anyascii import anyascii
+
 from desk.imports.fields import REPEATABLE, fields_for, parts_of
 from desk.imports.words import COLUMNS, FATES, NOUNS, ROLES, SIDES, fold
 from ladder.systems.base import System
@@ -12,6 +14,7 @@ from ladder.systems.base import System
 LONGEST_HEADING = 40
 # Sides whose order goes without saying. Any others are taken from left to right.
 USUAL_SIDES = {"1": 1, "2": 2, "a": 1, "b": 2, "home": 1, "away": 2, "white": 1, "black": 2}
+SHORT = ("a", "b", "ta", "tb", "pa", "pb")  # Headings of nothing but single letters.
 BY_RESULT = ("winner", "loser")
 # The nouns of a column that names a side's players, from the most telling to the least.
 NAMING: tuple[set[str], ...] = (
@@ -57,9 +60,19 @@ def _words_in(text: str) -> tuple[str, ...] | None:
     return min(ways, key=len, default=None)
 
 
+def _is_plausible(words: tuple[str, ...], heading: str) -> bool:
+    """Single letters can spell anything, so at most one may be run together with other words."""
+    tokens = re.findall(r"\d+|[A-Z]?[a-z]+|[A-Z]", anyascii(heading).replace("'", ""))
+    alone = {token.lower() for token in tokens}
+    letters = [word for word in words if len(word) == 1 and word.isalpha()]
+    if NOUNS(words[0]) == "filler" or (len(letters) == len(words) and fold(heading) not in SHORT):
+        return False
+    return sum(letter not in alone for letter in letters) < 2
+
+
 def parts_in(heading: str) -> Parts | None:
     words = _words_in(fold(heading)) if len(heading) <= LONGEST_HEADING else None
-    if not words or NOUNS(words[0]) == "filler" or sum(len(word) == 1 for word in words) > 4:
+    if not words or not _is_plausible(words, heading):
         return None
     nouns: set[str] = set()
     sure: list[str] = []
@@ -73,7 +86,7 @@ def parts_in(heading: str) -> Parts | None:
                 unsure.append(label)
             else:
                 nouns.add("numbered")
-        elif NOUNS(word) != "filler":
+        elif NOUNS(word) not in ("filler", "own"):
             nouns.add(NOUNS(word))
             rank = max(rank, NOUNS.ranks[word])
     if "numbered" in nouns:
@@ -113,7 +126,9 @@ def recognise(headings: list[str], system: System) -> Columns:
     claims = Claims()
     composed: dict[int, Parts] = {}
     for column, heading in enumerate(headings):
-        for text in (heading, re.sub(r"[(\[].*", "", heading)):  # As in "Date (dd/mm)".
+        if (repeat := re.fullmatch(r"(.+)\.\d", heading)) and repeat[1] in headings:
+            heading = repeat[1]  # Some programs number a repeated heading so.
+        for text in (heading, re.sub(r"[(\[/].*", "", heading)):  # As in "Date (dd/mm)".
             if parts_of(system) and (field := _seat_field(text, system)):
                 claims.add(field, column)
             elif field := COLUMNS(text):
@@ -137,6 +152,8 @@ def _seat_field(heading: str, system: System) -> str:
     text = re.sub(r"\d+", "", heading)
     if part := (ROLES if system.roles else FATES)(text):
         return part
+    if system.fates and fold(text) == "status":
+        return "fate"
     field = COLUMNS(text) or COLUMNS(re.sub(r"(?i)^player", "", text))
     return field if field in ("role", "killed_by_maniac", "fate", "population") else ""
 
@@ -171,7 +188,9 @@ def _claim_sides(claims: Claims, composed: dict[int, Parts]) -> None:
             namers[label].append(column)
     sides = _sides_in_order([label for label in namers if label not in (*BY_RESULT, "opponent")])
     fields = {label: f"player{side}" for label, side in sides.items()}
-    if not sides and ("winner" in namers) + ("loser" in namers) + ("opponent" in namers) > 1:
+    if "opponent" in namers and (numbers := list(filter(str.isdigit, namers))):
+        sides, fields = {"opponent": 2}, {"opponent": "opponent"} | dict.fromkeys(numbers, "player")
+    elif not sides and ("winner" in namers) + ("loser" in namers) + ("opponent" in namers) > 1:
         sides = {"winner": 1, "loser": 2, "opponent": 2}
         fields = {"opponent": "" if "loser" in namers else "loser"}
     elif not sides and "opponent" in namers:
@@ -224,8 +243,9 @@ def _side_labels(composed: dict[int, Parts]) -> dict[int, str]:
 
 
 def _sides_in_order(labels: list[str]) -> dict[str, int]:
-    if len(words := [label for label in labels if len(label) > 2]) == 2:
-        labels = words
+    words = [label for label in labels if len(label) > 2]
+    usual = ([a, b] for a, b in (("home", "away"), ("white", "black")) if {a, b} <= set(labels))
+    labels = words if len(words) == 2 else next(usual, labels)
     if len(labels) % 2 or not (len(labels) == 2 or all(map(str.isdigit, labels))):
         return {}
     if len(labels) == 2 and {USUAL_SIDES.get(label) for label in labels} == {1, 2}:

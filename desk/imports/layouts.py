@@ -249,8 +249,7 @@ def _check_against_cells(layout: Layout) -> None:
     columns, chosen = layout.columns, {name for name, _text in layout.mapping}
     if "played_at" not in columns and not columns.keys() >= {"year", "month", "day"}:
         for name in ("time", "day"):
-            cells = layout.sample(name)
-            if cells and (_is_data(cells[0]) and ":" not in cells[0][:3]):
+            if any(_is_data(cell) and ":" not in cell[:3] for cell in layout.sample(name)[:1]):
                 columns.setdefault("played_at", columns.pop(name))
     if "played_at" in columns or not columns.keys() >= {"year", "month", "day"}:
         for name in ("year", "month", "day"):
@@ -258,6 +257,11 @@ def _check_against_cells(layout: Layout) -> None:
     times = layout.sample("time")[:100]
     if "time" not in chosen and 5 * sum(map(_is_time, times)) < 4 * len(times):
         del columns["time"]  # How long the game took, most likely.
+
+    for name in set(layout.side_fields or ()) - chosen:  # As W1 and W2 are sets, beside Winner.
+        cells = {at: "".join(row[at] for row in layout.sample_rows) for at in columns[name]}
+        named = [at for at, text in cells.items() if any(map(str.isalpha, text.replace("NA", "")))]
+        columns[name] = named or columns[name]
 
     if layout.shape in (None, Shape.PLAYERS) and "player" in columns and not chosen:
         for column, heading in enumerate(layout.headings):

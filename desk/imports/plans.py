@@ -137,6 +137,8 @@ class Plan:
             if layout.shape is None:
                 message = _("Which columns of %s hold the players, and which the result?")
                 raise Question(message % layout.sheet, "columns")
+        if not any(layout.sample_rows for layout in self.layouts):
+            raise Refusal(_("%s has headings, but no rows below them.") % self.layouts[0].sheet)
 
     def _read(self, layout: Layout, report: Report) -> list[Row]:
         terms = Terms(layout, self.reading)

@@ -1,5 +1,6 @@
 """A plan as plain values, for the page and the command to show."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import time
@@ -184,7 +185,10 @@ def _newcomers(plan: Plan) -> list[Values]:
 
 def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[Any]:
     cutoff = LEAST_LIKENESS + stricter
-    return process.extract(name.search, searches, scorer=scorer, score_cutoff=cutoff, limit=3)
+    found = process.extract(name.search, searches, scorer=scorer, score_cutoff=cutoff, limit=3)
+    # "Table 1" is no slip for "Table 2".
+    numbers = re.findall(r"\d+", name.search)
+    return [each for each in found if not numbers or re.findall(r"\d+", each[0]) in ([], numbers)]
 
 
 def _leaders(plan: Plan) -> Iterator[Values]:

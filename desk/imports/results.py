@@ -19,6 +19,8 @@ BY_WORD = {"win": SIDE_1, "loss": SIDE_2, "draw": DRAW}
 BY_SIDE = {1: SIDE_1, 2: SIDE_2}
 ONE_SCORE = re.compile(r"(\d{1,12}(?:[.,]\d+)?) ?[-:x×/] ?(\d{1,12}(?:[.,]\d+)?)")
 SET = re.compile(r"(?<![-:/\d])(\d{1,3}) ?[-:x×/] ?(\d{1,3})(?![-:/\d])")
+LED_BY_A_WORD = re.compile(r"([^\W\d]+)[ ,:]+(\d.*)")  # As in "W 3-1".
+BY_LETTER = {"w": SIDE_1, "l": SIDE_2}
 CHESS_RESULTS = {(1, 0), (0, 1), (0.5, 0.5)}
 CHESS_FORFEITS = {"+-": SIDE_1, "1f0f": SIDE_1, "-+": SIDE_2, "0f1f": SIDE_2}
 
@@ -29,6 +31,7 @@ class Verdict(NamedTuple):
     outcome: str = ""  # Only where the cell says so outright.
     scores: Scores | None = None
     event: str = ""  # One of the table's events, or "gammon".
+    is_of_sets: bool = False
 
 
 def outcome_of(scores: Scores) -> str:
@@ -106,6 +109,10 @@ class Results:
             if self.is_chess and found.scores in CHESS_RESULTS:
                 return Verdict(outcome_of(found.scores), event=found.event)
             return found
+        if (parts := LED_BY_A_WORD.fullmatch(text)) and (found := _scores(parts[2])):
+            outcome = BY_LETTER.get(parts[1]) or BY_WORD.get(RESULTS(parts[1]))
+            is_level = found.scores and outcome_of(found.scores) == DRAW
+            return found._replace(outcome=outcome or DRAW) if outcome or is_level else None
         if text[0].isdigit() and not text.isdigit():
             return None
         if side := self.side(cell):
@@ -147,4 +154,4 @@ def _scores(text: str) -> Verdict | None:
     sets = [(float(one), float(two)) for one, two in SET.findall(text)]
     if not sets or re.search(r"\w", SET.sub("", text)):
         return None
-    return Verdict(scores=sets_won(sets), event=event)
+    return Verdict(scores=sets_won(sets), event=event, is_of_sets=len(sets) > 1)

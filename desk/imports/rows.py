@@ -75,6 +75,7 @@ class Terms:
         self.read_round = remembering(round_reader(layout.sample("round")))
         self.date_above = ""
         self.rank = 0
+        self.odd_rounds = set(NOTHING)
         self.given_date = self._given_date()
         readers: list[tuple[str, str, Callable[[str], Any]]] = [
             ("started_at", "started_at", self.moment),
@@ -130,6 +131,10 @@ class Terms:
         if self.round_column is not None:
             if found := self.read_round(cells[self.round_column]):
                 self.rank, game.round = found
+            elif (label := cells[self.round_column]) not in self.odd_rounds:
+                self.odd_rounds.add(label)
+                text = _("%s is no round that we know, so such games keep their places.")
+                self.reading.findings.add(findings.ODD, game.sheet, line, text % quoted(label))
             # A time with an offset is a machine's, as in an export, whose order is deliberate.
             game.rank = 0 if written.tzinfo else self.rank
         return game

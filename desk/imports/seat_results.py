@@ -21,7 +21,8 @@ from desk.imports.results import (
     outcome_of,
 )
 from desk.imports.rows import Row
-from desk.imports.sides import first_side, nobody_called, side_named
+from desk.imports.sides import first_side
+from desk.imports.verdicts import nobody_called, side_named
 from desk.imports.words import EVENTS, FLAGS, OUTCOMES, RESULTS, SIDES, fold
 from ladder.systems.mafia import SIDES as TEAM_OF_ROLE
 from players.refusals import Refusal

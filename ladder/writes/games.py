@@ -1,6 +1,6 @@
 """Recording games."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from operator import attrgetter
 from typing import Any
@@ -19,6 +19,8 @@ from players.models import Name
 from players.refusals import Conflict, Refusal
 
 DUPLICATE_WINDOW = timedelta(minutes=10)
+
+Columns = dict[str, Sequence[Any]]
 
 
 class RefusedGame(Refusal):
@@ -96,40 +98,42 @@ def store_games(
 ) -> Sequence[int]:
     """Inserts checked games, within `writing`, and returns their ids. It logs and rates nothing."""
     ids = reserve_ids(Game, len(drafts))
-    constants = (ladder.pk, batch.pk if batch else None, False, 1)
-    insert_rows(
-        Game,
-        ("id", "sequence", "ladder_id", "batch_id", "is_void", "version", *GAME_FIELDS),
-        (
-            (pk, pk, *constants, *values)
-            for pk, values in zip(ids, _values(drafts, GAME_FIELDS), strict=True)
-        ),
-    )
+    constants = {
+        "ladder_id": ladder.pk,
+        "batch_id": batch and batch.pk,
+        "is_void": False,
+        "version": 1,
+    }
+    columns = {name: [value] * len(ids) for name, value in constants.items()}
+    _insert(Game, {"id": ids, "sequence": ids, **columns, **_columns(drafts, GAME_FIELDS)})
     store_seats(ids, drafts)
     return ids
 
 
 def store_seats(game_ids: Sequence[int], drafts: Sequence[GameDraft]) -> None:
     owners = [pk for pk, draft in zip(game_ids, drafts, strict=True) for _seat in draft.seats]
-    values = _values([seat for draft in drafts for seat in draft.seats], SEAT_FIELDS)
-    insert_rows(
-        Seat,
-        ("game_id", *SEAT_FIELDS),
-        ((pk, *row) for pk, row in zip(owners, values, strict=True)),
-    )
+    seats = [seat for draft in drafts for seat in draft.seats]
+    _insert(Seat, {"game_id": owners, **_columns(seats, SEAT_FIELDS)})
 
 
-def _values(
-    drafts: Sequence[GameDraft | SeatDraft], names: Sequence[str]
-) -> Iterator[tuple[Any, ...]]:
+def _columns(drafts: Sequence[GameDraft | SeatDraft], names: Sequence[str]) -> Columns:
     adapt = connection.ops.adapt_datetimefield_value
-    columns = []
-    for name in names:
-        column = map(attrgetter(name), drafts)
-        columns.append(
-            (time and adapt(time) for time in column) if name.endswith("_at") else column
-        )
-    return zip(*columns, strict=True)
+    columns: Columns = {name: list(map(attrgetter(name), drafts)) for name in names}
+    for name, column in columns.items():
+        if name.endswith("_at") and any(column):
+            columns[name] = list(map(adapt, column))
+    return columns
+
+
+def _insert(model: type[Game | Seat], columns: Columns) -> None:
+    # Python's SQLite driver is slow to pass None, so columns of nothing else are left out.
+    given = {name: column for name, column in columns.items() if not _is_empty(column)}
+    if given:
+        insert_rows(model, list(given), zip(*given.values(), strict=True))
+
+
+def _is_empty(column: Sequence[Any]) -> bool:
+    return not column or (column[0] is None and column.count(None) == len(column))
 
 
 def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:

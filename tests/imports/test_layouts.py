@@ -50,6 +50,12 @@ def dated(headings, *rows, mark=","):
         ("Date,Winner,Loser,Draw", "Ann,Bo,TRUE", "Ann drew with Bo"),
         ("Date,P1,P2,Score 1,Score 2", 'Ann,Bo,"1,200",950', "Ann beat Bo, 1200–950"),
         ("Date,P1,P2,Score 1,Score 2", 'Ann,Bo,"2,5",-3', "Ann beat Bo, 2.5–−3"),
+        ("Date,Winner,Loser,W1,L1,W2,L2,Wsets,Lsets", "Ann,Bo,6,1,6,2,2,0", "Ann beat Bo, 2–0"),
+        ("Date,Wteam,Wscore,Lteam,Lscore", "Ann,81,Bo,64", "Ann beat Bo, 81–64"),
+        ("Date,Winner,Loser,Score", "Ann,Bo,6-4 3-6", "Ann beat Bo, 1–1"),
+        ("Date,Your name,Opponent’s name,Result", "Ann,Bo,L 1-3", "Bo beat Ann, 3–1"),
+        ("Date,Player,Player.1,Score,Score.1", "Ann,Bo,6 (5),7", "Bo beat Ann, 7–6"),
+        ("Data,Rodata,Mandante,Visitante,Placar", "1,Ann,Bo,0x1", "Bo beat Ann, 1–0"),
         ("Date (UTC),Winner,Loser", "'=1+1,Bo", "=1+1 beat Bo"),
     ],
 )
@@ -71,6 +77,8 @@ def test_two_players(sheet, headings, row, expected):
         ("Date,Player 1A,Player 1B,Player 2A,Player 2B,Result", "Ann,Bo,Cy,Di,1-0"),
         ("Date,Player 1A,Player 2A,Player 1B,Player 2B,Result", "Ann,Bo,Cy,Di,1-0"),
         ("Date,Player,Partner,Opponent 1,Opponent 2,Result", "Ann,Bo,Cy,Di,Won"),
+        ("Date,Player 1,Player 2,Opponent 1,Opponent 2,Result", "Ann,Bo,Cy,Di,Won"),
+        ("date,w1,w2,l1,l2", "Ann,Bo,Cy,Di"),
         ("Date,Red attack,Red defence,Blue attack,Blue defence,Winner", "Ann,Bo,Cy,Di,red"),
         (",Team A,,Team B,,\nDate,Player 1,Player 2,Player 1,Player 2,Result", "Ann,Bo,Cy,Di,1-0"),
     ],
@@ -220,10 +228,11 @@ def test_titles_comments_totals_and_postponed_games_are_reported(sheet):
         # checked by Cy
         Ann;Cy;2025-03-15;postponed;
         Total;;;2;1
+        Bo;Cy;2999-01-01;NA;NA
     """
     output = run_import(ladder, sheet(text))
     assert headlines(ladder) == ["Ann beat Bo, 2–1"]
-    assert all(f"line {line}:" in output for line in (5, 7, 8, 9))
+    assert all(f"line {line}:" in output for line in (5, 7, 8, 9, 10))
 
 
 def test_unknown_headings_are_mapped_once_and_remembered(sheet):

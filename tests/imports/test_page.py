@@ -86,7 +86,7 @@ def test_the_previewed_leaderboard_is_the_one_that_results(client, sheet, preset
     visit = Visit(client, preset)
     headings, *lines = (DATA / "examples" / f"{preset}.csv").read_text().splitlines(True)
     date = headings.split(",").index("played_at")
-    earlier = [line for line in lines if line.split(",")[date].startswith("2024-03")]
+    earlier = [line for line in lines if line.split(",")[date][9] in "135"]
     run_import(visit.ladder, sheet("".join([headings, *earlier])))
     run_import(visit.ladder, sheet("player,rating\nLars,1000\nNewcomer,1200"))
     visit.upload(DATA / "examples" / f"{preset}.csv")
