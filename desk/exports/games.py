@@ -89,7 +89,6 @@ def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
         **dict.fromkeys(["played_at", "started_at", "joined_at"], time),
         **dict.fromkeys(["gammon", "killed_by_maniac"], _yes),
         "first": lambda side: side or None,
-        "score": lambda score: int(score) if score is not None and score.is_integer() else score,
     }
 
     def spelled(rows: Iterable[Cells], fields: list[str]) -> list[Cells]:
