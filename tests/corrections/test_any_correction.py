@@ -4,11 +4,12 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
+from random import Random
 
 import pytest
 import time_machine
 from django.db import transaction
-from hypothesis import Phase, settings
+from hypothesis import Phase, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -46,8 +47,31 @@ SETTINGS = {
 }
 DISPLAY_SETTINGS = {"established_games": [0, 2], "idle_days": [0, 30, 365]}
 
-# Hypothesis chooses the steps, and a seed for each. Drawing every detail takes it far longer.
-seeded = rule(random=st.randoms(use_true_random=True))
+# One rule picks among these, with a seed from Hypothesis. As rules of their own, whole kinds would
+# be left out of the few examples that there is time for.
+STEPS = {
+    "enter": 3,
+    "edit": 3,
+    "redate": 3,
+    "void_or_restore": 2,
+    "void_all": 0.5,
+    "reorder": 2,
+    "merge": 2,
+    "split": 2,
+    "move_or_remove_a_name": 2,
+    "rename": 0.5,
+    "mark_as_ai_or_not": 0.5,
+    "change_the_k": 1.5,
+    "change_a_setting": 1.5,
+    "set_a_starting_rating": 1.5,
+    "undo_anything": 2,
+    "undo_the_latest_few": 2,
+    "equal_a_fresh_ladder": 1,
+}
+REQUIRED = {
+    "game.recorded", "game.corrected", "game.voided", "game.reordered", "player.merged",
+    "player.split", "event.k", "ladder.settings", "ladder.starts", "undo",
+}  # fmt: skip
 
 
 def two_player_seats(random, names, system):
@@ -86,6 +110,7 @@ class Club(RuleBasedStateMachine):
     def __init__(self, preset, done):
         super().__init__()
         self.done, self.history, self.reading = done, [], None
+        self.seed = list(SETTINGS).index(preset)
         self.rollback = ExitStack()
         self.rollback.enter_context(transaction.atomic())
         self.rollback.callback(transaction.set_rollback, True)
@@ -93,7 +118,7 @@ class Club(RuleBasedStateMachine):
         self.event = add_tournament(self.ladder, "Cup", day(0).date(), day(900).date(), k=2)
         for number in range(10):
             player = create_player(f"Player {number}", is_ai=number == 9)
-            if number < 4:
+            if number < 6:
                 add_name(player, f"Race {number % 3}", Name.Kind.CHARACTER)
 
     def draft(self, random):
@@ -138,52 +163,58 @@ class Club(RuleBasedStateMachine):
         self.done[change.action] += 1
         return True
 
-    @initialize(random=st.randoms(use_true_random=True))
-    def begin(self, random):
+    @initialize(seed=st.integers())
+    def begin(self, seed):
+        random = self.seeded(seed)
         record_games(self.ladder, [self.draft(random) for _ in range(12)], by=None)
         work()
 
-    @seeded
+    @rule(seed=st.integers())
+    def step(self, seed):
+        random = self.seeded(seed)
+        (name,) = random.choices(list(STEPS), list(STEPS.values()))
+        note(name)
+        getattr(self, name)(random)
+        # Mostly the worker keeps up, so that one change's mark cannot hide that another lacks one.
+        random.choice([work, work, self.worker_takes_a_step])()
+
+    def seeded(self, seed):
+        """Hypothesis likes to repeat a number, which should not repeat a step."""
+        self.seed = hash((self.seed, seed))
+        return Random(self.seed)
+
     def enter(self, random):
         self.attempt(record_game, self.ladder, self.draft(random))
 
-    @seeded
     def edit(self, random):
         self.attempt(correct_game, self.game(random), self.draft(random))
 
-    @seeded
     def redate(self, random):
         game = self.game(random)
         moved = replace(game.as_draft(), played_at=day(random.choice(DAYS)))
         self.attempt(correct_game, game, moved)
 
-    @seeded
     def void_or_restore(self, random):
         game = self.game(random)
         self.attempt(restore_game if game.is_void else void_game, game)
 
-    @seeded
     def void_all(self, random):
         self.attempt(void_games_of, *self.players(random))
 
-    @seeded
     def reorder(self, random):
         game = self.game(random)
         peers = self.ladder.games.filter(played_at=game.played_at).order_by("pk")
         self.attempt(swap_games, game, random.choice(list(peers)))
 
-    @seeded
     def merge(self, random):
         if Player.objects.current().count() > 5:
             any(self.attempt(merge_players, *self.players(random, 2)) for _ in range(3))
 
-    @seeded
     def split(self, random):
         player, other = self.players(random, 2)
         games = list(player.seats.order_by("game").values_list("game", flat=True))
         self.attempt(split_games, player, random.sample(games, min(2, len(games))), other)
 
-    @seeded
     def move_or_remove_a_name(self, random):
         names = Name.objects.filter(player__merged_into=None).exclude(kind=Name.Kind.MAIN)
         for name in random.sample(list(names.order_by("pk")), min(1, len(names))):
@@ -192,39 +223,32 @@ class Club(RuleBasedStateMachine):
             else:
                 self.attempt(remove_name, name)
 
-    @seeded
     def rename(self, random):
         name, qualifier = random.choice(["Ann", "ANN", "Race 1"]), random.choice(["", "Oslo"])
         self.attempt(rename_player, *self.players(random), name, qualifier=qualifier)
 
-    @seeded
     def mark_as_ai_or_not(self, random):
         (player,) = self.players(random)
         self.attempt(set_ai, player, not player.is_ai)
 
-    @seeded
     def change_the_k(self, random):
         self.attempt(change_k, self.event, random.choice([0, 0.5, 1, 3]))
 
-    @seeded
     def change_a_setting(self, random):
         choices = SETTINGS[self.ladder.preset] | DISPLAY_SETTINGS
         name = random.choice(list(choices))
         self.attempt(change_settings, self.ladder, {name: random.choice(choices[name])})
 
-    @seeded
     def set_a_starting_rating(self, random):
         player, other = self.players(random, 2)
         rating = self.ladder.system.start.rating * random.choice([0.8, 1, 1.25])
         start = StartingRating(player=player, rating=rating, games=random.choice([0, 3]))
         self.attempt(set_starting_ratings, self.ladder, [start], remove=[other])
 
-    @seeded
     def undo_anything(self, random):
         if self.history:
             self.attempt(undo, random.choice(self.history)[0])
 
-    @seeded
     def undo_the_latest_few(self, random):
         """Taken in reverse order, none is refused, and each puts back exactly what there was."""
         for change, before, after in self.history[-random.randint(1, 3) :][::-1]:
@@ -233,7 +257,6 @@ class Club(RuleBasedStateMachine):
                 assert record(since=before) == before
                 self.done["undo"] += 1
 
-    @rule()
     def worker_takes_a_step(self):
         """It reads in one step and publishes in another, so that changes can come in between."""
         if self.reading:
@@ -241,8 +264,7 @@ class Club(RuleBasedStateMachine):
         is_due = StaleMark.objects.exists() and not self.reading
         self.reading = engine.read(self.ladder.pk) if is_due else None
 
-    @seeded
-    def equals_a_fresh_ladder(self, random):
+    def equal_a_fresh_ladder(self, random):
         self.compare(day(random.choice(DAYS)))
 
     @invariant()
@@ -272,6 +294,6 @@ def test_after_any_corrections_a_ladder_equals_a_fresh_one(preset, monkeypatch):
     done = Counter()
     run_state_machine_as_test(
         lambda: Club(preset, done),
-        settings=settings(max_examples=5, stateful_step_count=30, phases=[Phase.generate]),
+        settings=settings(max_examples=4, stateful_step_count=40, phases=[Phase.generate]),
     )
-    assert len(done) >= 10, f"Too few kinds of change took effect: {done}"
+    assert not REQUIRED - done.keys(), "These kinds of change never took effect"
