@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from players.models import Club
 from tests.builders import make_ladder, play
 
 
@@ -45,3 +46,13 @@ def test_the_snippet_follows_the_options_and_fills_its_frame_on_another_page(ope
     frame = page.frame_locator("iframe")
     expect(frame.locator("tbody tr")).to_have_count(4)
     assert frame.locator("html").evaluate("html => html.scrollHeight <= innerHeight")
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/ladders/duel/embed/", "/rivalries/loser-0/loser-1/card.png", "/ladders/duel/games.csv"],
+)
+def test_a_members_only_site_shares_nothing_with_outsiders(client, ladder, address):
+    assert client.head(address).status_code == 200
+    Club.objects.update_or_create(defaults={"members_only": True})
+    assert client.get(address).url.startswith("/accounts/login/")
