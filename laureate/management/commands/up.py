@@ -37,8 +37,8 @@ class Command(BaseCommand):
         self.prepare_database()
         with Supervisor() as supervisor:
             if address:
-                invitation = "" if has_administrator() else welcome_path()
                 web = supervisor.start(services.web_server(address, port))
+                invitation = "" if has_administrator() else welcome_path()
                 supervisor.watch(lambda: web.process.poll() is not None or answers(address, port))
                 if web.process.returncode:
                     raise CommandError("The web server could not start. Its error is above.")
