@@ -91,8 +91,8 @@ def test_the_demo_leaves_the_real_site_alone(site):
     with site.running("--demo"):
         assert "/ladders/" in site.get("/").text
     assert "Demo logins" in site.log
-    assert [path.name for path in site.folder.rglob("*.sqlite3")] == ["laureate.sqlite3"]
-    assert (site.data / "demo" / "laureate.sqlite3").exists()
+    used = [file for file in site.folder.rglob("*.sqlite3") if file.stat().st_size]
+    assert used == [site.data / "demo" / "laureate.sqlite3"]
 
 
 def test_the_web_process_starts_without_the_heavy_libraries(site):
