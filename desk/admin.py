@@ -28,6 +28,10 @@ class AccountAdmin(UserAdmin[Account]):
         (_("Rights"), {"fields": ["is_active", "is_superuser", "is_staff"]}),
     ]
 
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Only erasing deletes an account, since that also deals with its player and its keys."""
+        return False
+
 
 class ReadOnlyAdmin(admin.ModelAdmin[Model]):
     show_full_result_count = False

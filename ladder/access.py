@@ -16,9 +16,12 @@ Visitor = Account | ApiKey | AnonymousUser
 def organised_by(visitor: Visitor) -> QuerySet[Ladder]:
     if isinstance(visitor, AnonymousUser):
         return Ladder.objects.none()
-    if isinstance(visitor, Account) and visitor.is_superuser:
-        return Ladder.objects.all()
-    return visitor.ladders.all()
+    if isinstance(visitor, ApiKey):  # A key can do no more than its maker still can.
+        maker, own = visitor.created_by, visitor.ladders.all()
+        return own.filter(pk__in=organised_by(maker).values("pk")) if maker else own
+    if not visitor.is_active:
+        return Ladder.objects.none()
+    return Ladder.objects.all() if visitor.is_superuser else visitor.ladders.all()
 
 
 def may_organise(visitor: Visitor, ladder: Ladder) -> bool:

@@ -43,8 +43,9 @@ def create_key(name: str, ladders: Collection[Ladder], *, by: Account | None) ->
 
 
 def key_for(secret: str) -> ApiKey | None:
-    """The key that this secret stands for, unless it has been revoked."""
-    return ApiKey.objects.filter(digest=_digest(secret), revoked_at=None).first()
+    """The key that this secret stands for, unless it is revoked or its maker is suspended."""
+    working = ApiKey.objects.filter(revoked_at=None).exclude(created_by__is_active=False)
+    return working.select_related("created_by").filter(digest=_digest(secret)).first()
 
 
 def revoke_key(key: ApiKey, *, by: Account | None) -> None:
@@ -53,6 +54,12 @@ def revoke_key(key: ApiKey, *, by: Account | None) -> None:
         if not ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
             raise Conflict(_("The key “%s” has already been revoked.") % key)
         journal.log("key.revoked", list(key.ladders.all()), key=key.pk)
+
+
+def revoke_keys_made_by(account: Account) -> None:
+    """Call this before deleting an account, or its keys would pass for the command's."""
+    for key in ApiKey.objects.filter(created_by=account, revoked_at=None):
+        revoke_key(key, by=None)
 
 
 def keys_overseen_by(account: Account) -> QuerySet[ApiKey]:

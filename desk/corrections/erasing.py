@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from desk.corrections import traces
 from ladder.access import ladders_of
+from ladder.keys import revoke_keys_made_by
 from ladder.models import Actor, Change
 from ladder.transactions import exclusive, writing
 from ladder.writes.log import changing
@@ -26,6 +27,7 @@ def erase_account(account: Account) -> None:
         if account.is_superuser and not others.exists():
             raise Refusal(_("You are the only administrator. Make somebody else one first."))
         player = Player.objects.filter(account=account).first()
+        revoke_keys_made_by(account)
         traces.remove_account(account)
         if player:
             erase_player(player, by=None)

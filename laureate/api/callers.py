@@ -31,7 +31,7 @@ class BearerKey(authentication.BaseAuthentication):
             return None  # A proxy in front of the site may be using another scheme.
         if key := key_of(request):
             return None, key
-        raise exceptions.AuthenticationFailed(_("This key is unknown, or has been revoked."))
+        raise exceptions.AuthenticationFailed(_("This key is unknown, revoked or suspended."))
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

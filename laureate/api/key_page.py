@@ -59,7 +59,10 @@ def keys(request: HttpRequest) -> HttpResponse:
         "form": form,
         "secret": secret,
         "has_ladders": has_ladders,
-        "keys": listed.select_related("created_by").prefetch_related("ladders"),
+        "keys": [
+            (key, organised_by(key))
+            for key in listed.select_related("created_by").prefetch_related("ladders")
+        ],
     }
     return render(request, "api/keys.html", context)
 

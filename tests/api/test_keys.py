@@ -3,9 +3,12 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
+from desk.corrections.erasing import erase_account
 from ladder.keys import create_key, key_for
 from ladder.models import ApiKey, Change, Ladder
+from ladder.writes.upkeep import dismiss_organiser
 from laureate.api.root import openapi_schema
+from laureate.members.admission import set_active, set_administrator
 from players.models import Club
 from tests.api.conftest import Api, game
 from tests.builders import make_account, make_ladder
@@ -121,3 +124,40 @@ def test_members_only_closes_every_read_to_all_but_keys_and_members(api, public,
     client.force_login(make_account("paul"))
     for path in ("ladders/", "schema/", "docs/"):
         assert public.send("GET", path).status_code == 200
+
+
+def test_a_key_loses_a_ladder_when_its_maker_does(client, word):
+    ladders, root = [word, make_ladder("duel")], make_account("root", admin=True)
+    olga = make_account("olga", organises=ladders)
+    api = Api(client, create_key("Bot", ladders, by=olga)[1])
+    api.record()
+
+    dismiss_organiser(word, olga, by=root)
+    api.refusal("POST", "games/", game(), 403)
+    api.refusal("PATCH", "players/anna/", {"name": "Annie"}, 403)
+    assert api.record(ladder="duel")["ladder"] == "duel"
+    client.force_login(root)
+    assert client.get("/desk/keys/").text.count("its maker no longer organises") == 1
+
+
+def test_a_key_loses_its_ladders_when_its_maker_is_no_longer_an_administrator(client, word):
+    root, ada = make_account("root", admin=True), make_account("ada", admin=True)
+    api = Api(client, create_key("Bot", [word], by=ada)[1])
+    api.record()
+    set_administrator(ada, False, by=root)
+    api.refusal("POST", "games/", game(), 403)
+
+
+def test_a_key_stops_while_its_maker_is_suspended_and_for_good_once_erased(client, word):
+    root, olga = make_account("root", admin=True), make_account("olga", organises=[word])
+    api = Api(client, create_key("Bot", [word], by=olga)[1])
+
+    set_active(olga, False, by=root)
+    api.refusal("GET", "ladders/", status=401)
+    set_active(olga, True, by=root)
+    api.record()
+
+    client.force_login(root)
+    assert client.post(f"/admin/players/account/{olga.pk}/delete/").status_code == 403
+    erase_account(olga)
+    api.refusal("POST", "games/", game(), 401)
