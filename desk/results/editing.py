@@ -17,6 +17,7 @@ from ladder.models import Game
 from ladder.writes.corrections import correct_game, restore_game, swap_games, void_game
 from ladder.writes.once import submitted_once
 from players.forms import refusals_shown_on
+from tournaments.placing import place_in_rounds
 
 NEIGHBOURS_SHOWN = 4  # On each side.
 
@@ -36,7 +37,10 @@ def edit_game(request: HttpRequest, pk: int) -> HttpResponse:
         form = form.with_more_rows()
     elif form.is_valid():
         with form.showing_refusals():
-            return redirect(correct_game(game, form.draft(), **_signed(request, form)))
+            draft = form.draft()
+            if draft.event_id != game.event_id:
+                place_in_rounds([draft])
+            return redirect(correct_game(game, draft, **_signed(request, form)))
     form.focus()
     return _page(request, game, form=form)
 

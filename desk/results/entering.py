@@ -18,6 +18,7 @@ from ladder.rating_changes import pending_games, rating_changes
 from ladder.systems.checks import LAST_ROUND
 from ladder.writes.games import likely_duplicate, record_game
 from ladder.writes.once import submitted_once
+from tournaments.placing import place_in_rounds
 
 RECENT_GAMES = 6
 
@@ -47,12 +48,21 @@ def enter_game(request: HttpRequest, slug: str) -> HttpResponse:
             draft = form.draft()
             duplicate = likely_duplicate(ladder, draft)
             if duplicate is None or "is_another" in request.POST:
+                place_in_rounds([draft])
                 game = record_game(ladder, draft, by=account_of(request))
-                dated = {"dated": "yes"} if form.cleaned_data["played_at"] else {}
-                query = {"saved": str(game.pk)} | dated
-                return redirect(reverse("enter_game", args=[slug], query=query))
+                return redirect(_address_after(game, form.cleaned_data))
             transaction.set_rollback(True)  # Of any races that the draft has named.
     return _page(request, form, duplicate=duplicate)
+
+
+def _address_after(game: Game, typed: Values) -> str:
+    """The next game keeps a time or a round only if it was typed."""
+    query: Values = {"saved": game.pk}
+    if typed["played_at"]:
+        query["dated"] = "yes"
+    if typed["round"] is not None:
+        query["round"] = typed["round"]
+    return reverse("enter_game", args=[game.ladder.slug], query=query)
 
 
 def _fresh_page(request: HttpRequest, ladder: Ladder) -> HttpResponse:
@@ -64,7 +74,8 @@ def _fresh_page(request: HttpRequest, ladder: Ladder) -> HttpResponse:
         initial = _in_tournament(ladder, given)
         return _page(request, form_class(ladder, initial=initial))
 
-    initial = form_class.after(saved) | {"played_at": saved.played_at if given["dated"] else None}
+    kept = {"played_at": saved.played_at if given["dated"] else None, "round": given.get("round")}
+    initial = form_class.after(saved) | kept
     return _page(request, form_class(ladder, initial=initial), **_receipt(saved))
 
 

@@ -96,7 +96,7 @@ class GameForm(CorrectionForm, FormWithRows):
     @classmethod
     def after(cls, game: Game) -> Values:
         """What the next game keeps from the one just entered."""
-        return {"tournament": game.event and game.event.slug, "round": game.round}
+        return {"tournament": game.event and game.event.slug}
 
     def blank_row(self, index: int) -> Values:
         return {}

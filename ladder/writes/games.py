@@ -142,9 +142,10 @@ def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:
     nearby = ladder.games.filter(
         is_void=False,
         played_at__range=(draft.played_at - DUPLICATE_WINDOW, draft.played_at + DUPLICATE_WINDOW),
-        round=draft.round,
         seats__player=draft.seats[0].player_id,
     )
+    if draft.round is not None:
+        nearby = nearby.filter(round=draft.round)
     system = ladder.system
 
     def result(game: GameDraft) -> set[tuple[Any, ...]]:

@@ -21,6 +21,7 @@ from laureate.api.resources.game_replies import (
     shown_games,
 )
 from players.refusals import Refusal
+from tournaments.placing import place_in_rounds
 
 MOST_GAMES_IN_A_BATCH = 1000
 MOST_SEATS_IN_A_BATCH = 10_000
@@ -68,6 +69,7 @@ class Games(Endpoint):
         """
         ladder = own_ladder(key, values)
         draft = Drafter(ladder, key, values).new_game(values)
+        place_in_rounds([draft])
         return shown_game(record_game(ladder, draft, by=key))
 
 
@@ -88,6 +90,7 @@ class Batches(Endpoint):
                     drafts.append(drafter.new_game(game))
                 except Refusal as refusal:
                     raise RefusedGame(index, refusal) from refusal
+            place_in_rounds(drafts)
             games = record_games(ladder, drafts, by=key)
         except RefusedGame as refused:
             refused.field, refused.seat = path_of(refused, f"games[{refused.index}]"), None
@@ -110,6 +113,8 @@ class OneGame(Endpoint):
         """
         game = _own_game(key, id)
         draft = Drafter(game.ladder, key, values).corrected_game(game, values)
+        if draft.event_id != game.event_id:
+            place_in_rounds([draft])
         correct_game(game, draft, by=key, **_notes(values))
         return shown_game(game)
 
