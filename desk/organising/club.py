@@ -46,5 +46,8 @@ def club_settings(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         Club.objects.update_or_create(defaults=form.cleaned_data)
         messages.success(request, gettext("The site’s settings are saved."))
+        if form.instance.members_only and form.instance.open_signup:
+            warning = gettext("While anyone may sign up, any stranger can join and see everything.")
+            messages.warning(request, warning)
         return redirect("desk")
     return render(request, "organising/club.html", {"form": form})

@@ -1,5 +1,7 @@
 """How an account comes by its player and its further names."""
 
+from collections.abc import Iterator
+
 from django.utils.translation import gettext as _
 
 from desk.corrections.merging import merge_players
@@ -51,12 +53,12 @@ def ask_for_name(account: Account, player: Player, text: str, kind: str) -> None
         account.petitions.create(kind=kind, player=player, text=text)
 
 
-def petitions_before(organiser: Account) -> list[Petition]:
+def petitions_before(organiser: Account) -> Iterator[Petition]:
     """Those that this organiser may decide, oldest first."""
     pending = Petition.objects.filter(is_declined=False, account__is_active=True).order_by("pk")
-    return [
+    return (
         p for p in pending.select_related("player", "account__player") if may_decide(organiser, p)
-    ]
+    )
 
 
 def may_decide(organiser: Account, petition: Petition) -> bool:

@@ -216,6 +216,8 @@ def test_organisers_rule_on_a_dispute(ann, bo, organiser, paired, wait, ruling, 
     sweep()
     assert "<b>I won</b>" in words(organiser.get("/desk/disputes/"))
     assert "1 dispute to decide" in words(organiser.get("/me/"))
+    assert "1 dispute to decide" in words(organiser.get("/desk/"))
+    assert "something to decide" in organiser.get("/").text
     url = f"/desk/disputes/{Match.objects.get().pk}/"
     outsider = signed_in(make_account("otto", organises=[make_ladder()]))
     assert "Nothing to decide" in words(outsider.get("/desk/disputes/"))

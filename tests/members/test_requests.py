@@ -128,3 +128,21 @@ def test_requests_are_limited_and_only_their_maker_withdraws_them(organiser):
     assert Petition.objects.count() == MOST_PETITIONS
     ann.post(url)
     assert Petition.objects.count() == MOST_PETITIONS - 1
+
+
+def test_an_organiser_is_told_of_the_requests_that_they_can_decide(client, organiser):
+    other = signed_in(make_account("omar", organises=[make_ladder("word")]))
+    assert "to decide" not in words(organiser.get("/desk/"))
+    sign_up(client, name="Ann", who=player("Ann").pk)
+
+    assert "something to decide" in organiser.get("/").text
+    assert "1 request to decide" in words(organiser.get("/desk/"))
+    assert "to decide" not in other.get("/desk/").text
+    decide(organiser)
+    assert "to decide" not in organiser.get("/desk/").text
+
+
+def test_a_member_with_a_player_can_claim_another_from_its_profile(ladder):
+    member = signed_in(make_account("cy", plays_as="Cy"))
+    assert "This is me" in words(member.get("/players/ann/"))
+    assert "This is me" not in words(member.get("/players/cy/"))

@@ -157,6 +157,11 @@ def test_the_sites_settings_keep_its_invitation(client):
     assert stored.get() == ("Harbour", "Europe/Oslo", True, "open-sesame")
 
 
+def test_a_members_only_site_that_anyone_may_join_is_pointed_out(client):
+    assert "any stranger" not in send(client.get("/desk/site/"), {"members_only": "on"}).text
+    assert "any stranger" in send(client.get("/desk/site/"), {"open_signup": "on"}).text
+
+
 @pytest.mark.parametrize(
     ("address", "sound"),
     [

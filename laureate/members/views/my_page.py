@@ -7,15 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from ladder.access import account_of, organised_by
+from ladder.access import account_of
 from ladder.models.ladder import Tier
 from ladder.standings import Row, rows_for
-from laureate.members.petitions import petitions_before
 from matchmaking.matches import duelling_ladders
 from matchmaking.models import Match
 from matchmaking.results import brought_up_to_date, note_seen
 from matchmaking.suggestions import suggested_opponents
-from players.models import Account, Name, Petition, Player
+from players.models import Name, Petition, Player
 
 RECENT_MATCHES = 5
 
@@ -34,20 +33,9 @@ def me(request: HttpRequest) -> HttpResponse:
         "petitions": petitions,
         "is_claiming": any(p.kind == Petition.Kind.CLAIM and not p.is_declined for p in petitions),
         "has_mail": bool(settings.EMAIL_URL),
-        **_to_decide(account),
         **(_playing(account.own_player) if account.own_player else {}),
     }
     return render(request, "members/me.html", context)
-
-
-def _to_decide(account: Account) -> dict[str, int]:
-    ladders = organised_by(account)
-    if not (account.is_superuser or ladders.exists()):
-        return {}
-    return {
-        "dispute_count": Match.objects.referred_on(ladders).count(),
-        "request_count": len(petitions_before(account)),
-    }
 
 
 def _playing(player: Player) -> dict[str, Any]:
