@@ -8,7 +8,7 @@ from ladder.systems.base import System
 IGNORE = "ignore"
 
 OF_THE_GAME = {
-    "played_at": gettext_noop("Date, or date and time"),
+    "played_at": gettext_noop("Date"),
     "time": gettext_noop("Time of day"),
     "year": gettext_noop("Year"),
     "month": gettext_noop("Month"),

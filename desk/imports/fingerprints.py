@@ -17,12 +17,13 @@ from numpy.typing import NDArray
 from desk.imports.models import Import
 from desk.imports.rows import Row
 from ladder.models import Ladder
-from ladder.replay.drafted import seats_of
+from ladder.replay.drafted import played_from, seats_of
 from ladder.replay.histories import Packed
 from ladder.systems.base import System
 from ladder.systems.table import Ints, Table
 from players.spelling import name_key
 
+ROWS_AT_A_TIME = 50_000
 STORED = np.dtype([("identity", "<u8"), ("result", "<u8"), ("game", "<i4")])
 
 Hashes = NDArray[np.uint64]
@@ -58,14 +59,26 @@ def floats(rows: Iterable[Any], name: str) -> NDArray[np.float64]:
     return np.array(list(map(attrgetter(name), rows)), np.float64)
 
 
-def fingerprints_of(system: System, rows: Sequence[Row], table: Table) -> Packed:
-    """For the rows of one table, of which `table` was made. Their "game" is still 0."""
-    names = _column(seats_of(rows), "label", lambda label: _digest(name_key(label)))
+def fingerprints_of(system: System, rows: Sequence[Row]) -> tuple[Packed, Ints]:
+    """For the rows of one table, with "game" still 0, and the times of those rows."""
+    prints, times = np.zeros(len(rows), STORED), np.zeros(len(rows), np.int64)
+    of_name = cache(lambda label: _digest(name_key(label)))
+    for start in range(0, len(rows), ROWS_AT_A_TIME):
+        part = slice(start, start + ROWS_AT_A_TIME)
+        table = played_from(system, some := rows[part]).table
+        names = _column(seats_of(some), "label", of_name)
+        prints[part], times[part] = _fingerprints(system, some, table, names, start), table.at
+    return prints, times
+
+
+def _fingerprints(
+    system: System, rows: Sequence[Row], table: Table, names: Hashes, first_place: int
+) -> Packed:
     offsets = _column(rows, "offset", _offset_code)
     # A long game is the same game before and after it ends.
     times = table.started_at if len(table.started_at) else table.at
     written = times + (0 if len(table.started_at) else offsets.astype(np.int64))
-    when = np.where(offsets > 0, written, np.arange(len(rows)))
+    when = np.where(offsets > 0, written, first_place + np.arange(len(rows)))
     occasion = mixed(when, per_game(table, names))
     own_ids = np.fromiter(map(_digest, map(attrgetter("external_id"), rows)), np.uint64)
 

@@ -120,6 +120,7 @@ class AnswersForm(forms.Form):
             self.fields[f"person_{place}"] = forms.ChoiceField(
                 label=person["name"],
                 choices=[("", blank), *((name, _("Same as %s") % name) for name in person["like"])],
+                help_text=_("Like %s") % ", ".join(person["like"]),
             )
             self.initial[f"person_{place}"] = self.given.names.get(person["name"], "")
 

@@ -29,7 +29,7 @@ from desk.imports.sheets import Source
 from desk.imports.sides import TwoSides, without_mirrors
 from ladder.bulk import id_list
 from ladder.models import Game, Ladder, StartingRating
-from ladder.replay.drafted import played_from, seats_of
+from ladder.replay.drafted import seats_of
 from ladder.replay.histories import Packed
 from ladder.systems.checks import GameChecker
 from ladder.systems.table import Ints
@@ -155,7 +155,7 @@ class Plan:
                 due = row.line + ROWS_BETWEEN_REPORTS
         self.date_order = terms.dates.order or self.date_order
         if layout.shape == Shape.TWO_SIDES and layout.side_fields == ("player", "opponent"):
-            return without_mirrors(rows)
+            return without_mirrors(rows, self.findings)
         return rows
 
     def _checked(self, rows: list[Row]) -> list[Row]:
@@ -183,14 +183,13 @@ class Plan:
         times: list[Ints] = [np.zeros(0, np.int64)]
         prints, keys = [self.prints], [np.zeros(0, np.uint64)]
         for table in filter(None, tables):
-            played = played_from(self.ladder.system, table)
-            own = fingerprints_of(self.ladder.system, table, played.table)
+            own, own_times = fingerprints_of(self.ladder.system, table)
             own_keys = numbered(mixed(own["identity"], own["result"]))
             fresh = np.flatnonzero(~np.isin(own_keys, np.concatenate(keys)))
             self.known += len(table) - len(fresh)
             rows += _picked(table, fresh)
             prints.append(own[fresh])
-            times.append(played.table.at[fresh])
+            times.append(own_times[fresh])
             keys.append(own_keys)
         return rows, np.concatenate(prints), np.concatenate(times)
 
@@ -248,4 +247,4 @@ class Plan:
 
 
 def _picked(rows: list[Row], places: Ints) -> list[Row]:
-    return list(map(rows.__getitem__, places.tolist()))
+    return [rows[place] for place in places]

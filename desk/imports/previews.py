@@ -1,8 +1,8 @@
-"""A plan as plain values, for the page and the command to show."""
+"""Rehearsing or carrying out a plan, and what the page and the command then show of it."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import time
 from typing import Any
 
@@ -15,7 +15,7 @@ from desk.imports.answers import Question
 from desk.imports.layouts import Layout
 from desk.imports.plans import Plan, Report
 from desk.imports.rows import Row
-from desk.imports.storing import corrected
+from desk.imports.storing import corrected, store
 from ladder.replay.drafted import merged, played_from, rehearse
 from ladder.replay.reading import read_games
 from ladder.standings import PROVISIONAL, RANKED, Ranking
@@ -49,9 +49,7 @@ class Preview:
     newcomers: list[Values] = field(default_factory=list)
     namesakes: list[Values] = field(default_factory=list)
     leaders: list[Values] = field(default_factory=list)
-
-    def as_json(self) -> Values:
-        return asdict(self)
+    change: int | None = None  # Its entry in the log, once it is carried out.
 
 
 def preview(plan: Plan, report: Report) -> Preview:
@@ -67,6 +65,21 @@ def preview(plan: Plan, report: Report) -> Preview:
             shown.leaders = list(_leaders(plan))
         except Refusal as refusal:
             shown.obstacle = refusal.message
+    return shown
+
+
+def carry_out(plan: Plan, report: Report) -> Preview:
+    """Makes the plan and stores it, within `importing`. With an obstacle, nothing was stored."""
+    try:
+        plan.make(report)
+    except Refusal as refusal:
+        return describe(plan, refusal)
+    shown = describe(plan)
+    try:
+        change = store(plan, report)
+        shown.change = change.pk if change else None
+    except Refusal as refusal:
+        shown.obstacle = refusal.message
     return shown
 
 

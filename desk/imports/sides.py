@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from desk.imports import findings
 from desk.imports.cells import NOTHING, Numbers, protected, read_flag, remembering
-from desk.imports.findings import PassedOver
+from desk.imports.findings import Findings, PassedOver
 from desk.imports.headings import USUAL_SIDES
 from desk.imports.layouts import Layout
 from desk.imports.results import (
@@ -66,7 +66,8 @@ class TwoSides:
         split = split_names(self.layout.sample(*self.fields))
 
         def read(cell: str) -> list[tuple[int, str]]:
-            if EVENTS(cell) == "bye" or (EVENTS(cell) == "forfeit" and len(fold(cell)) != 3):
+            could_be_initials = len(cell) <= 3 and cell.isalpha()
+            if EVENTS(cell) == "bye" or (EVENTS(cell) == "forfeit" and not could_be_initials):
                 raise PassedOver(findings.BYE, "")
             if cell in NOTHING:
                 return []
@@ -151,7 +152,7 @@ def first_side(cell: str, seats: list[SeatDraft], results: Results) -> int:
     return side
 
 
-def without_mirrors(games: list[Row]) -> list[Row]:
+def without_mirrors(games: list[Row], found: Findings) -> list[Row]:
     """A table of players and their opponents may list every game twice, once from each side."""
 
     def seen_from(game: Row, side: int) -> tuple[Any, ...]:
@@ -159,14 +160,17 @@ def without_mirrors(games: list[Row]) -> list[Row]:
         result = game.outcome if game.outcome == DRAW else game.outcome == BY_SIDE[side]
         return (game.played_at, game.round, result, *players)
 
-    if Counter(seen_from(game, 1) for game in games) != Counter(seen_from(g, 2) for g in games):
-        return games
     awaited: Counter[tuple[Any, ...]] = Counter()
-    kept = []
+    kept, mirrors = [], []
     for game in games:
         if awaited[seen_from(game, 1)]:
             awaited[seen_from(game, 1)] -= 1
+            mirrors.append(game)
         else:
             awaited[seen_from(game, 2)] += 1
             kept.append(game)
+    if 2 * len(mirrors) <= len(kept):
+        return games  # So few are rematches, which the other player wrote down.
+    for game in mirrors:
+        found.add(findings.PASSED, game.sheet, game.line, _("The same game, from the other side"))
     return kept

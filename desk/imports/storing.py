@@ -10,7 +10,6 @@ from django.db import IntegrityError
 from django.db.models.functions import Greatest, Least
 from django.utils.translation import gettext as _
 
-from desk.imports.fingerprints import STORED
 from desk.imports.models import ColumnChoices, Import
 from desk.imports.plans import Plan, Report
 from desk.imports.rows import Row
@@ -32,7 +31,7 @@ from tournaments.editions import add_tournament
 
 T = TypeVar("T")
 
-SEATS_AT_A_TIME = 50_000
+SEATS_AT_A_TIME = 100_000
 PLAYERS_AT_A_TIME = 5000
 TOURNAMENTS_AT_A_TIME = 200
 MAPPINGS_KEPT = 20
@@ -135,9 +134,7 @@ def _store_games(plan: Plan, record: Import, report: Report) -> None:
             ids = store_games(plan.ladder, games, record.batch)
         plan.prints["game"][done : done + len(games)] = ids
         done += len(games)
-    record.fingerprints = b"".join(
-        p.astype(STORED).tobytes() for p in (plan.prints, plan.further_prints)
-    )
+    record.fingerprints = plan.prints.tobytes() + plan.further_prints.tobytes()
     record.save(update_fields=["fingerprints"])
 
 

@@ -23,6 +23,7 @@ GAMES_AT_A_TIME = 5000
 NAME_CHECKS_AT_A_TIME = 5_000_000
 # SQLite's waiting writers look again every tenth of a second.
 SECONDS_BETWEEN_TURNS = 0.11
+GO_WITH_A_PLAYER = (Name, HistoryChunk, Change.players.through)
 
 
 def pause_for_other_writers() -> None:
@@ -82,7 +83,7 @@ def _clear(record: Import) -> None:
     for some in _few_at_a_time(record.made.get("players", [])):
         with writing():
             handovers = Seat.objects.exclude(handover_name=None).values("handover_name__player")
-            unused = _unused(players.filter(pk__in=some), ignoring=(Name, HistoryChunk))
+            unused = _unused(players.filter(pk__in=some), ignoring=GO_WITH_A_PLAYER)
             unused.exclude(pk__in=handovers).delete()
     names = Name.objects.filter(pk__in=id_list(record.made.get("names", ())))
     others = names.exclude(kind=Name.Kind.MAIN)

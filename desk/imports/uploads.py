@@ -5,16 +5,17 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from desk.imports.answers import Answers
 from desk.imports.models import Upload, uploads_folder
-from desk.imports.plans import Plan, Report, without_collector
-from desk.imports.previews import describe, preview
+from desk.imports.plans import Plan, without_collector
+from desk.imports.previews import Preview, carry_out, preview
 from desk.imports.sheets import Source, is_quick_to_read
-from desk.imports.storing import importing, store
+from desk.imports.storing import importing
 from ladder.access import may_organise
 from ladder.jobs import run_job, start_job
 from ladder.models import Job, Ladder
@@ -43,7 +44,8 @@ def discard(upload: Upload) -> None:
 
 def discard_abandoned() -> None:
     limit = timezone.now() - KEPT_FOR
-    for upload in Upload.objects.filter(touched_at__lt=limit).exclude(job__state=Job.State.WAITING):
+    over = Upload.objects.filter(Q(touched_at__lt=limit) | Q(job__state=Job.State.FAILED))
+    for upload in over.exclude(job__state=Job.State.WAITING):
         discard(upload)
     kept = {str(pk) for pk in Upload.objects.values_list("pk", flat=True)}
     for path in uploads_folder().iterdir():
@@ -108,8 +110,7 @@ def make_preview(job: Job, pk: str) -> dict[str, Any]:
     if shown.obstacle and not shown.asks and not shown.tables:
         discard(upload)
         raise Refusal(shown.obstacle)
-    Upload.objects.filter(pk=pk).update(preview=shown.as_json(), touched_at=timezone.now())
-    return {"url": upload.get_absolute_url()}
+    return _show(upload, shown)
 
 
 def run_import(job: Job, pk: str) -> dict[str, Any]:
@@ -117,29 +118,16 @@ def run_import(job: Job, pk: str) -> dict[str, Any]:
     upload = _upload(pk)
     job.report(_("Waiting for another import to finish"))
     with importing(), without_collector():
-        result = _import(upload, job.report)
-    if "counts" in result:
-        job.report(_("Rating the games"), 9, 10)
-        catch_up(upload.ladder_id, wait=False)
-        discard(upload)
-        result["url"] = reverse("import_done", args=[upload.ladder.slug, job.pk])
-    return result
+        shown = carry_out(_plan(upload), job.report)
+    if shown.obstacle:  # Nothing is stored, and the preview says why.
+        return _show(upload, shown)
+    job.report(_("Rating the games"), 9, 10)
+    catch_up(upload.ladder_id, wait=False)
+    discard(upload)
+    url = reverse("import_done", args=[upload.ladder.slug, job.pk])
+    return {"url": url, "counts": shown.counts, "change": shown.change}
 
 
-def _import(upload: Upload, report: Report) -> dict[str, Any]:
-    plan = _plan(upload)
-    try:
-        plan.make(report)
-    except Refusal as refusal:
-        shown = describe(plan, refusal)
-    else:
-        shown = describe(plan)
-        try:
-            change = store(plan, report)
-        except Refusal as refusal:
-            shown.obstacle = refusal.message
-        else:
-            return {"counts": shown.counts, "change": change and change.pk}
-    # The site has changed since the preview. Nothing is stored, and the user gets a new one.
-    Upload.objects.filter(pk=upload.pk).update(preview=shown.as_json(), touched_at=timezone.now())
+def _show(upload: Upload, shown: Preview) -> dict[str, Any]:
+    Upload.objects.filter(pk=upload.pk).update(preview=asdict(shown), touched_at=timezone.now())
     return {"url": upload.get_absolute_url()}

@@ -17,7 +17,9 @@ def leave_errands(now: datetime) -> None:
     word, backgammon = (Ladder.objects.get(slug=slug) for slug in ("word-english", "backgammon"))
 
     def report(sender: Player, opponent: Player, hours_ago: int) -> Match:
-        match = Match(ladder=backgammon, player1=sender, player2=opponent, origin=Match.Origin.TABLE)
+        match = Match(
+            ladder=backgammon, player1=sender, player2=opponent, origin=Match.Origin.TABLE
+        )
         played_at = now.replace(second=0, microsecond=0) - timedelta(hours=hours_ago)
         return send_played_game(
             Report(match=match, side=1, played_at=played_at, outcome="side1", gammon=True)

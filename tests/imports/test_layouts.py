@@ -56,6 +56,7 @@ def dated(headings, *rows, mark=","):
         ("Date,Your name,Opponent’s name,Result", "Ann,Bo,L 1-3", "Bo beat Ann, 3–1"),
         ("Date,Player,Player.1,Score,Score.1", "Ann,Bo,6 (5),7", "Bo beat Ann, 7–6"),
         ("Data,Rodata,Mandante,Visitante,Placar", "1,Ann,Bo,0x1", "Bo beat Ann, 1–0"),
+        ("Date,Winner,Loser", "WO,FF", "WO beat FF"),
         ("Date (UTC),Winner,Loser", "'=1+1,Bo", "=1+1 beat Bo"),
     ],
 )
@@ -125,11 +126,12 @@ def test_a_games_rows_need_not_be_together_and_its_number_may_return(sheet):
 
 def test_games_listed_from_both_sides_count_once(sheet):
     ladder = make_ladder("duel")
-    rows = ["Ann,Bo,W,white", "Ann,Bo,L,black", "Bo,Ann,L,black", "Bo,Ann,W,white"]
+    rows = ["Ann,Bo,W,white", "Ann,Bo,L,black", "Bo,Ann,L,black", "Bo,Ann,W,white", "Cy,Bo,W,"]
     run_import(ladder, sheet(dated("Date,Player,Opponent,Result,Colour", *rows)))
     assert [(game.headline, game.first) for game in games(ladder)] == [
         ("Ann beat Bo", 1),
         ("Bo beat Ann", 2),
+        ("Cy beat Bo", 0),
     ]
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from desk import tasks
-from desk.imports import limits, sheets
+from desk.imports import limits, sheets, storing
 from desk.imports.models import Upload, uploads_folder
 from players.enrolment import create_player
 from tests.builders import DATA, board, make_account, make_ladder, play, player, work
@@ -200,3 +200,31 @@ def test_only_the_ladders_organisers_import_and_each_sees_only_their_own_file(cl
     client.force_login(make_account("member"))
     assert client.get(address).status_code == 403
     assert client.get(reverse("import", args=["duel"])).status_code == 403
+
+
+def test_the_file_of_a_failed_import_is_deleted(client, monkeypatch):
+    visit = Visit(client)
+    visit.upload(SAMPLES / "knockout.csv")
+    monkeypatch.setattr(storing, "store_games", lambda *arguments: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        visit.press("import")
+    tasks.sweep()
+    assert_nothing_stored()
+    assert_no_upload()
+
+
+@pytest.mark.browser
+@pytest.mark.django_db(transaction=True)
+def test_in_a_browser_the_enter_key_answers_a_question_but_never_imports(page, sign_in):
+    ladder = make_ladder("teams")
+    sign_in(page, make_account("olga", organises=[ladder]))
+    page.goto(reverse("import", args=[ladder.slug]))
+    page.get_by_label("A file").set_input_files(SAMPLES / "no-dates.csv")
+    page.get_by_role("button", name="Preview").click()
+    for day in ("1", "2"):
+        page.get_by_label("Date of the games").fill(f"2025-06-0{day}")
+        page.get_by_label("Date of the games").press("Enter")
+        page.get_by_text(f"Played on {day} June 2025").wait_for()
+    assert_nothing_stored()
+    page.get_by_role("button", name="Import").click()
+    page.get_by_text("Imported 2 games, 4 new players.").wait_for()

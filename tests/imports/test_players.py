@@ -7,7 +7,7 @@ from desk.corrections.undoing import undo
 from ladder.models import Change
 from players.enrolment import create_player
 from players.models import Name
-from tests.builders import assert_fresh, board, make_ladder, play, player
+from tests.builders import assert_fresh, board, make_account, make_ladder, play, player
 from tests.imports.running import assert_nothing_stored, games, headlines, names, run_import
 
 pytestmark = pytest.mark.django_db
@@ -52,7 +52,7 @@ def test_characters_belong_to_their_players_and_ai_players_are_marked(sheet):
         run_import(ladder, sheet("date,p1,p2,result,ai1\n2025-03-15,Ann,Bo,1-0,yes"))
 
 
-def test_starting_ratings(sheet):
+def test_starting_ratings(sheet, client):
     ladder = make_ladder()
     file = sheet("Navn;Startrating;Avvik;Kamper\nAnn;1.850;80,5;40\nBo;1 400;;")
     assert "2 starting ratings" in run_import(ladder, file)
@@ -61,8 +61,11 @@ def test_starting_ratings(sheet):
     assert ladder.starts.get(player=player("Ann")).deviation == 80.5
     assert "nothing new" in run_import(ladder, file)
     undo(Change.objects.get(action="import.published"), by=None)
-    assert board(ladder) == {}
+    assert_nothing_stored()
     assert_fresh()
+    client.force_login(make_account("admin", admin=True))
+    for change in Change.objects.all():
+        assert client.get(change.get_absolute_url()).status_code == 200
 
 
 def test_a_starting_rating_outside_the_ladders_limits_is_a_bad_row(sheet):

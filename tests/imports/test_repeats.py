@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import numpy as np
 import pytest
 from django.core.management import CommandError
 from django.db import transaction
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from desk.corrections.erasing import erase_player
 from desk.corrections.merging import merge_players
 from desk.corrections.undoing import undo
+from desk.imports import fingerprints
 from desk.imports.models import Import
 from ladder.models import Change
 from ladder.writes.corrections import correct_game, void_game
@@ -186,3 +188,11 @@ def test_a_sheet_imported_as_it_grows_equals_one_imported_whole(sheet, rows, dat
             run_import(growing, sheet("date,p1,p2,result\n" + "".join(lines[:length])))
         assert headlines(growing) == headlines(whole)
         transaction.set_rollback(True)
+
+
+def test_fingerprints_stay_as_they_are_or_every_old_sheet_would_come_in_again(ladder):
+    prints = np.frombuffer(Import.objects.get().fingerprints, fingerprints.STORED)
+    assert prints[["identity", "result"]][-1].tolist() == (
+        1138790354167671380,
+        14745700063149039904,
+    )

@@ -11,9 +11,9 @@ from desk.imports import findings, terminal, wording
 from desk.imports.answers import ADD, CORRECT, LEAVE, Answers
 from desk.imports.dates import ORDERS
 from desk.imports.plans import Plan, Report, without_collector
-from desk.imports.previews import Preview, describe, preview
+from desk.imports.previews import Preview, carry_out, preview
 from desk.imports.sheets import Source
-from desk.imports.storing import importing, store
+from desk.imports.storing import importing
 from ladder.commands import SiteCommand, ladder_called
 from ladder.replay.scheduling import catch_up
 from players.refusals import Refusal
@@ -56,16 +56,15 @@ class Command(SiteCommand):
             if not path.is_file():
                 raise CommandError(f"There is no file “{path}”.")
         sources = [Source(Path(path).name, Path(path)) for path in files]
-        plan = Plan(ladder_called(ladder), sources, _answers(options), by=None)
+        target, answers = ladder_called(ladder), _answers(options)
+        work = self._rehearse if dry_run else self._import
         try:
             with self._progress() as report:
                 with without_collector():
-                    shown = self._rehearse(plan, report) if dry_run else self._import(plan, report)
-                ladder_id = plan.ladder.pk
-                del plan  # Its rows would crowd the replay.
+                    shown = work(Plan(target, sources, answers, by=None), report)
                 if not dry_run:
                     report("Rating the games", 0, 1)
-                    catch_up(ladder_id)
+                    catch_up(target.pk)
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}.") from error
         self._print(shown, dry_run, options["skip_invalid"])
@@ -89,16 +88,7 @@ class Command(SiteCommand):
 
     def _import(self, plan: Plan, report: Report) -> Preview:
         with importing():
-            try:
-                plan.make(report)
-            except Refusal as refusal:
-                return describe(plan, refusal)
-            shown = describe(plan)
-            try:
-                store(plan, report)
-            except Refusal as refusal:
-                shown.obstacle = refusal.message
-        return shown
+            return carry_out(plan, report)
 
     def _print(self, shown: Preview, dry_run: bool, skip_invalid: bool) -> None:
         if dry_run or shown.asks == "columns":
