@@ -6,10 +6,11 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from ladder.keys import revoke_keys_made_by
 from ladder.models import Change, Game, Ladder
 from players.models import Account, Player
 
@@ -28,9 +29,13 @@ class AccountAdmin(UserAdmin[Account]):
         (_("Rights"), {"fields": ["is_active", "is_superuser", "is_staff"]}),
     ]
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Only erasing deletes an account, since that also deals with its player and its keys."""
-        return False
+    def delete_model(self, request: HttpRequest, obj: Account) -> None:
+        revoke_keys_made_by(obj)
+        obj.delete()
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Account]) -> None:
+        for account in queryset:
+            self.delete_model(request, account)
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Model]):

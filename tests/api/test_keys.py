@@ -157,7 +157,17 @@ def test_a_key_stops_while_its_maker_is_suspended_and_for_good_once_erased(clien
     set_active(olga, True, by=root)
     api.record()
 
-    client.force_login(root)
-    assert client.post(f"/admin/players/account/{olga.pk}/delete/").status_code == 403
     erase_account(olga)
     api.refusal("POST", "games/", game(), 401)
+
+
+def test_deleting_accounts_in_djangos_admin_revokes_their_keys(client, word):
+    olga, omar = (make_account(name, organises=[word]) for name in ("olga", "omar"))
+    secrets = [create_key("Bot", [word], by=maker)[1] for maker in (olga, omar, None)]
+    client.force_login(make_account("root", admin=True))
+
+    client.post(f"/admin/players/account/{olga.pk}/delete/", {"post": "yes"})
+    chosen = {"action": "delete_selected", "_selected_action": omar.pk, "post": "yes"}
+    client.post("/admin/players/account/", chosen)
+
+    assert [bool(key_for(secret)) for secret in secrets] == [False, False, True]
