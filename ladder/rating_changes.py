@@ -54,7 +54,7 @@ def rating_changes(
     changes = {}
     for ladder, own in by_ladder.items():
         times = [to_micros(game.played_at) for game in own]
-        players = [only] if only else [seat.player_id for game in own for seat in game.seats.all()]
+        players = [only] if only else [seat.player_id for game in own for seat in game.lineup]
         histories = load_histories(ladder, players, min(times), max(times))
         found = np.flatnonzero(np.isin(histories.entries["game"], [game.pk for game in own]))
         owners = histories.players[np.searchsorted(histories.bounds, found, "right") - 1]

@@ -10,7 +10,7 @@ from uuid import UUID
 import numpy as np
 from django.utils import timezone
 
-from ladder.bulk import fetch_rows
+from ladder.bulk import fetch_rows, id_list
 from ladder.models import Ladder, Standing
 from ladder.models.ladder import Tier
 from ladder.replay import storage
@@ -145,7 +145,7 @@ class Leaderboard:
     def __getitem__(self, positions: slice) -> list[Row]:
         indexes = self.ranking.order[: len(self)][positions]
         ids = self.ranking.players[indexes].tolist()
-        players = Player.objects.in_bulk(ids)
+        players = {player.pk: player for player in Player.objects.filter(pk__in=id_list(ids))}
         return self._rows(indexes, [players[pk] for pk in ids])
 
     def rows_of(self, players: Iterable[Player]) -> dict[int, Row]:

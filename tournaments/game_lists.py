@@ -31,18 +31,14 @@ def games_of(tournament: Tournament, round: int | None = None) -> QuerySet[Game]
 
 def lines_for(tournament: Tournament, game_ids: Iterable[int]) -> list[Line]:
     """Paging ids, and only then loading games, keeps the sort of a long tournament small."""
-    ids = list(game_ids)
-    found = Game.objects.with_seats().in_bulk(ids)
-    games = [found[pk] for pk in ids]
-    for game in games:
-        game.ladder = tournament.ladder
+    games = Game.objects.listed(list(game_ids), [tournament.ladder])
     changes, pending = rating_changes(games), pending_games(games)
     return [
         Line(
             game,
             [
                 (seat, changes.get((game.pk, seat.player_id)))
-                for seat in sorted(game.seats.all(), key=lambda seat: seat.side)
+                for seat in sorted(game.lineup, key=lambda seat: seat.side)
             ],
             game.pk in pending,
         )

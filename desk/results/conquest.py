@@ -129,7 +129,7 @@ class HandoverForm(CorrectionForm):
     def __init__(self, game: Game, data: Any = None) -> None:
         super().__init__(data, initial={"version": game.version})
         self.game = game
-        offer(self.fields["seat"], enumerate(game.seats.all()))
+        offer(self.fields["seat"], enumerate(game.lineup))
 
     def draft(self) -> GameDraft:
         data, game = self.cleaned_data, self.game.as_draft()

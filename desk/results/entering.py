@@ -91,7 +91,7 @@ def _in_tournament(ladder: Ladder, given: Values) -> Values:
 def _receipt(game: Game) -> dict[str, Any]:
     changes = rating_changes([game])
     moves = []
-    for seat in game.seats.all():
+    for seat in game.lineup:
         change = changes.get((game.pk, seat.player_id))
         moves.append((seat, change, change and game.ladder.show(change.after)))
     is_pending = bool(game.outcome and pending_games([game]))

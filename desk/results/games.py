@@ -90,7 +90,7 @@ class GameForm(CorrectionForm, FormWithRows):
 
     def initial_for(self, game: Game) -> Values:
         shown = {name: getattr(game, name) for name in self.base_fields if hasattr(game, name)}
-        seats = [self.seat_form.initial_for(seat) for seat in game.seats.all()]
+        seats = [self.seat_form.initial_for(seat) for seat in game.lineup]
         return shown | {"tournament": game.event and game.event.slug, "seats": seats}
 
     @classmethod
@@ -106,7 +106,7 @@ class GameForm(CorrectionForm, FormWithRows):
         if self.is_bound:
             with suppress(forms.ValidationError):  # Validation reports it.
                 count = self.fields["row_count"].clean(self["row_count"].data)
-        stored = dict(enumerate(self.game.seats.all())) if self.game else {}
+        stored = dict(enumerate(self.game.lineup)) if self.game else {}
         return [
             self.seat_form(
                 data=self.data if self.is_bound else None,

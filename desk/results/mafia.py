@@ -36,7 +36,7 @@ class MafiaForm(GameForm):
     @classmethod
     def after(cls, game: Game) -> Values:
         """The table stays seated, and roles are dealt again."""
-        return super().after(game) | {"seats": [{"player": seat.name} for seat in game.seats.all()]}
+        return super().after(game) | {"seats": [{"player": seat.name} for seat in game.lineup]}
 
     def next_field(self) -> forms.BoundField:
         first = self.rows[0]

@@ -51,10 +51,8 @@ def _labels(ladder: Ladder) -> dict[str, str]:
 
 def _upsets(ladder: Ladder, report: Report) -> list[tuple[Game, float]]:
     chances = dict(report["upsets"])
-    games = Game.objects.counted().with_seats().in_bulk(chances)
-    for game in games.values():
-        game.ladder = ladder
-    return [(games[pk], chance) for pk, chance in chances.items() if pk in games]
+    games = Game.objects.counted().listed(list(chances), [ladder])
+    return [(game, chances[game.pk]) for game in games]
 
 
 def _calibration(report: Report) -> Any:

@@ -1,14 +1,17 @@
 """The record. Everything else on a ladder is worked out from these rows."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.urls import reverse
+from django.utils.functional import cached_property
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from ladder.bulk import id_list
 from ladder.models.ladder import Event, Ladder
 from ladder.systems.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
 from ladder.systems.drafts import GameDraft, SeatDraft
@@ -47,8 +50,19 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.filter(pk__in=Seat.objects.filter(player=player).values("game"))
 
     def with_seats(self) -> Self:
-        seats = Seat.objects.select_related("player", "name")
-        return self.select_related("event").prefetch_related(Prefetch("seats", seats))
+        seats = Prefetch("seats", Seat.objects.select_related("player", "name"), to_attr="lineup")
+        return self.select_related("event").prefetch_related(seats)
+
+    def listed(self, ids: Sequence[int], ladders: Iterable[Ladder]) -> list["Game"]:
+        """These games of these ladders with their seats, in the order of `ids`.
+
+        Missing ones are passed over: until its replay, a history still lists an undone import.
+        """
+        found = {game.pk: game for game in self.with_seats().filter(pk__in=id_list(ids))}
+        known = {ladder.pk: ladder for ladder in ladders}
+        for game in found.values():
+            game.ladder = known[game.ladder_id]
+        return [found[pk] for pk in ids if pk in found]
 
 
 class PublishedGames(models.Manager["Game"]):
@@ -116,6 +130,11 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])
 
+    @cached_property
+    def lineup(self) -> list["Seat"]:
+        """The seats with their players and names. `with_seats` loads it for many games at once."""
+        return list(self.seats.select_related("player", "name"))
+
     @property
     def headline(self) -> str:
         return self.ladder.system.headline(self.as_draft())
@@ -129,12 +148,12 @@ class Game(models.Model):
         """Why this game moves no rating, or nothing if it is rated."""
         if self.unrated:
             return str(self.get_unrated_display())
-        if any(seat.player.is_ai for seat in self.seats.all()):
+        if any(seat.player.is_ai for seat in self.lineup):
             return gettext("AI game")
         return "" if self.effective_k else gettext("Unrated, K 0")
 
     def as_draft(self) -> GameDraft:
-        seats = [seat.as_draft() for seat in self.seats.all()]
+        seats = [seat.as_draft() for seat in self.lineup]
         return GameDraft(seats=seats, **{name: getattr(self, name) for name in GAME_FIELDS})
 
 

@@ -64,6 +64,7 @@ def correct_game(
         game.save()
         game.seats.all().delete()
         store_seats([game.pk], [draft])
+        del game.lineup
 
         action = "corrected" if before.outcome else "finished" if draft.outcome else "updated"
         for state in (before, draft):

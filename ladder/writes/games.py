@@ -143,6 +143,7 @@ def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:
         is_void=False,
         played_at__range=(draft.played_at - DUPLICATE_WINDOW, draft.played_at + DUPLICATE_WINDOW),
         seats__player=draft.seats[0].player_id,
+        seats__score=draft.seats[0].score,
     )
     if draft.round is not None:
         nearby = nearby.filter(round=draft.round)

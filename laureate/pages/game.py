@@ -52,7 +52,7 @@ class SeatLine:
 
 def _seat_lines(game: Game, receipt: Receipt | None) -> list[SeatLine]:
     lines = [
-        SeatLine(game.ladder, seat) for seat in sorted(game.seats.all(), key=lambda seat: seat.side)
+        SeatLine(game.ladder, seat) for seat in sorted(game.lineup, key=lambda seat: seat.side)
     ]
     if receipt:
         for index, line in enumerate(lines):

@@ -1,9 +1,9 @@
 """Games as one line each, for lists."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ladder.models import Game, Ladder
+from ladder.models import Game
 from ladder.rating_changes import RatingChange, rating_changes
 from players.models import Player
 
@@ -26,14 +26,3 @@ def game_lines(games: Sequence[Game], following: Player | None = None) -> list[G
     ):
         shown[game_id] = change
     return [GameLine(game, shown.get(game.pk)) for game in games]
-
-
-def games_by_id(ids: list[int], ladders: Iterable[Ladder]) -> list[Game]:
-    """In the order of `ids`, ready for `game_lines`."""
-    found = Game.including_unpublished.with_seats().in_bulk(ids)
-    known = {ladder.pk: ladder for ladder in ladders}
-    # While a replay is pending, a history can still list a game that an undone import removed.
-    games = [found[pk] for pk in ids if pk in found]
-    for game in games:
-        game.ladder = known[game.ladder_id]
-    return games

@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from ladder.models import Ladder
+from ladder.models import Game, Ladder
 from ladder.standings import Leaderboard
-from laureate.pages.game_lines import game_lines, games_by_id
+from laureate.pages.game_lines import game_lines
 from laureate.pages.reading import reading
 
 LEADERS = 3
@@ -30,6 +30,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "boards": [(board, board[:LEADERS]) for board in boards],
         "archived": [ladder for ladder in ladders if ladder.is_archived],
         "game_count": sum(ladder.game_count for ladder in ladders),
-        "lines": game_lines(games_by_id([pk for *_, pk in latest[:LATEST_GAMES]], active)),
+        "lines": game_lines(Game.objects.listed([pk for *_, pk in latest[:LATEST_GAMES]], active)),
     }
     return render(request, "pages/home.html", context)

@@ -8,11 +8,11 @@ from ladder.access import may_change_player
 from ladder.careers import Career
 from ladder.figures import figure_response
 from ladder.graphs import rating_graph
-from ladder.models import Ladder
+from ladder.models import Game, Ladder
 from ladder.rivalries import rivals_of
 from ladder.standings import Leaderboard, Row, rows_for
 from ladder.systems.table import from_micros
-from laureate.pages.game_lines import game_lines, games_by_id
+from laureate.pages.game_lines import game_lines
 from laureate.pages.reading import moved_to, page_of, reading
 from players.lookup import player_at
 from players.models import Name
@@ -64,7 +64,7 @@ def _on_ladder(request: HttpRequest, row: Row, names: list[Name]) -> dict[str, o
         "brilliancy": fmean(brilliancies) if brilliancies else None,
         "tournaments": career.appearances(TOURNAMENTS_LISTED),
         "page": page,
-        "lines": game_lines(games_by_id(game_ids, [ladder]), player),
+        "lines": game_lines(Game.objects.listed(game_ids, [ladder]), player),
     }
 
 

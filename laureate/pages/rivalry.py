@@ -6,8 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from ladder.figures import figure_response
 from ladder.graphs import rivalry_graph
+from ladder.models import Game
 from ladder.rivalries import rivalry_between, rivals_of, shared_ladders
-from laureate.pages.game_lines import game_lines, games_by_id
+from laureate.pages.game_lines import game_lines
 from laureate.pages.profile import ladder_in_query
 from laureate.pages.reading import moved_to, page_of, reading
 from players.lookup import player_at
@@ -40,7 +41,7 @@ def rivalry(request: HttpRequest, slug: str, other: str) -> HttpResponse:
     chosen = ladder_in_query(request) if request.GET.get("ladder") else None
     rivalry = rivalry_between(player, opponent, chosen)
     page = page_of(request, rivalry.game_ids[::-1], PAGE_SIZE)
-    games = games_by_id(list(map(int, page.object_list)), rivalry.ladders)
+    games = Game.objects.listed(list(map(int, page.object_list)), rivalry.ladders)
     context = {
         "rivalry": rivalry,
         "player": player,

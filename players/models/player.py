@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Self
 
 from django.conf import settings
@@ -7,6 +8,11 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from players.spelling import LONGEST_NAME, name_key, search_key
+
+
+@lru_cache(maxsize=4096)  # A leaderboard asks for fifty, and `reverse` is slow.
+def _profile_address(slug: str) -> str:
+    return reverse("player", args=[slug])
 
 
 class PlayerQuerySet(models.QuerySet["Player"]):
@@ -55,7 +61,7 @@ class Player(models.Model):
         return f"{self.name} ({self.qualifier})" if self.qualifier else self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("player", args=[self.slug])
+        return _profile_address(self.slug)
 
     @property
     def survivor(self) -> "Player":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 
-from ladder.models import Game, Seat
+from ladder.models import Game, Ladder, Seat
 from ladder.rating_changes import RatingChange, rating_changes
 from laureate.api.fields import Moment, Output, ResultField, TextOrNull, Values
 from laureate.api.mentions import MentionField
@@ -67,9 +67,8 @@ class GamePageSerializer(Page):
 
 def shown_games(ids: Sequence[int]) -> list[Values]:
     """These games for `GameSerializer`, in this order."""
-    found = Game.objects.with_seats().prefetch_related("ladder").in_bulk(ids)
-    games = [found[pk] for pk in ids if pk in found]
-    handed_over = [seat for game in games for seat in game.seats.all() if seat.handover_name_id]
+    games = Game.objects.listed(ids, Ladder.objects.all())
+    handed_over = [seat for game in games for seat in game.lineup if seat.handover_name_id]
     prefetch_related_objects(handed_over, "handover_name__player")
     changes = rating_changes(games)
     return [_game(game, changes) for game in games]
@@ -80,7 +79,7 @@ def shown_game(game: Game) -> Values:
 
 
 def _game(game: Game, changes: dict[tuple[int, int], RatingChange]) -> Values:
-    seats = [_seat(game, seat, changes.get((game.pk, seat.player_id))) for seat in game.seats.all()]
+    seats = [_seat(game, seat, changes.get((game.pk, seat.player_id))) for seat in game.lineup]
     return vars(game) | {
         "row": game,
         "ladder": game.ladder.slug,

@@ -99,7 +99,7 @@ class Receipts(Endpoint):
     def get(self, request: Request, query: Values, id: int) -> Values:
         """Get a game with the working behind its rating changes."""
         game = game_at(id)
-        players = [seat.player for seat in sorted(game.seats.all(), key=lambda seat: seat.side)]
+        players = [seat.player for seat in sorted(game.lineup, key=lambda seat: seat.side)]
         receipt = receipt_of(game)
         working = vars(receipt) | {"seats": _moves(players, receipt)} if receipt else None
         return {"headline": game.headline, "game": shown_game(game), "working": working}
