@@ -67,4 +67,4 @@ def _histories_for(ladder: Ladder, game: GameDraft, until: datetime) -> Historie
 def _explain(ladder: Ladder, game: GameDraft, before: Histories, k: float) -> Receipt:
     seated = np.searchsorted(before.players, [seat.player_id for seat in game.seats])
     table = ladder.system.table_of(game, k)._replace(player=seated.astype(np.int32))
-    return ladder.system.explain(game, table, ratings_of(before.closing()), before.past(FOREVER))
+    return ladder.system.explain(game, table, ratings_of(before.closing), before.past(FOREVER))

@@ -222,7 +222,7 @@ def strengths(ladder: Ladder, player_ids: Iterable[int]) -> dict[int, Start]:
     """These players' ratings with deviations aged to now, newcomers included."""
     system, now = ladder.system, to_micros(timezone.now())
     histories = storage.load_histories(ladder, list(player_ids), since=-NEVER)
-    records = histories.closing()[["rating", "deviation", "volatility", "rated_at"]].tolist()
+    records = histories.closing[["rating", "deviation", "volatility", "rated_at"]].tolist()
     return {
         player_id: Start(
             rating, system.aged_deviation(deviation, volatility, rated_at, now), volatility

@@ -230,7 +230,7 @@ def _leaders(plan: Plan) -> Iterator[Values]:
         stored = read_games(ladder)
     histories = rehearse(ladder, merged(system, stored, drafted, replaced), plan.starts)
 
-    now, settings = histories.closing(), ladder.settings
+    now, settings = histories.closing, ladder.settings
     ranking = Ranking(
         histories.players, now, now, settings["established_games"], settings["idle_days"]
     )

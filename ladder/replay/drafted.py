@@ -102,7 +102,5 @@ def rehearse(ladder: Ladder, played: Played, starts: Sequence[StartingRating] = 
     players = np.union1d(played.players, np.array(seeded, np.int64))
     opening = storage.starting_records(ladder, players, starts)
     blank = Histories.blank(players, opening)
-    inputs = engine.Inputs(
-        ladder, [], None, played.among(players), blank, NEVER, None, opening["rating"]
-    )
+    inputs = engine.Inputs(ladder, [], None, played.among(players), blank, None, opening["rating"])
     return engine.compute(inputs).histories

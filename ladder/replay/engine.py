@@ -32,9 +32,12 @@ class Inputs:
     since: datetime | None  # None for a replay from the first game.
     played: Played
     histories: Histories  # As published, for everyone whose rows may change.
-    loaded_since: int
     last_played_at: datetime | None
     published_ratings: Floats
+
+    @property
+    def cut(self) -> int:
+        return to_micros(self.since) if self.since else NEVER
 
 
 @dataclass
@@ -44,7 +47,7 @@ class Outcome:
     game_count: int
 
     def chunk_rows(self) -> Iterator[tuple[Any, ...]]:
-        return storage.chunk_rows(self.inputs.ladder, self.histories)
+        return storage.chunk_rows(self.inputs.ladder, self.histories, self.inputs.cut)
 
     def standing_rows(self) -> Iterator[tuple[Any, ...]]:
         earlier_at = movement_date(self.inputs.last_played_at)
@@ -52,7 +55,7 @@ class Outcome:
 
     def moves(self) -> dict[str, Any]:
         """Whose ratings differ from the published ones, in the form of `Change.moves`."""
-        before, after = self.inputs.published_ratings, self.histories.closing()["rating"]
+        before, after = self.inputs.published_ratings, self.histories.closing["rating"]
         distance = np.abs(after - before)
         count = int(np.count_nonzero(distance > SAME_RATING))
         largest = np.argsort(-distance, kind="stable")[: min(count, MOVES_KEPT)]
@@ -86,15 +89,14 @@ def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
 
     if since is None:
         histories, published = _from_scratch(ladder, played.players)
-        loaded_since = NEVER
     else:
         earlier_at = movement_date(last_played_at)
         loaded_since = min(to_micros(since), earlier_at, _looks_back_to(played))
         players = np.union1d(played.players, _affected(ladder, to_micros(since), earlier_at))
         histories = storage.load_histories(ladder, players, loaded_since)
-        published = histories.closing()["rating"]
+        published = histories.closing["rating"]
     played = played.among(histories.players)
-    return Inputs(ladder, marks, since, played, histories, loaded_since, last_played_at, published)
+    return Inputs(ladder, marks, since, played, histories, last_played_at, published)
 
 
 def _from_scratch(ladder: Ladder, seated: Ints) -> tuple[Histories, Floats]:
@@ -130,11 +132,10 @@ def _affected(ladder: Ladder, since: int, earlier_at: int) -> Ints:
 
 def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:
     system, published = inputs.ladder.system, inputs.histories
-    since = to_micros(inputs.since) if inputs.since else NEVER
-    is_kept = published.entries["at"] < since
+    is_kept = published.entries["at"] < inputs.cut
     kept = published.keeping(is_kept)
     rated = system.rate(
-        inputs.played.table, ratings_of(kept.closing()), kept.past(since), compiled=compiled
+        inputs.played.table, ratings_of(kept.closing), kept.past(inputs.cut), compiled=compiled
     )
     histories = kept.followed_by(file_by_player(system, inputs.played, rated, kept.opening))
 
@@ -161,7 +162,7 @@ def publish(outcome: Outcome) -> bool:
         ):
             return False
         players = outcome.histories.players if inputs.since else None
-        storage.replace_rows(ladder, players, inputs.loaded_since, chunks, standings)
+        storage.replace_rows(ladder, players, inputs.cut, chunks, standings)
         if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
             moves["is_shared"] = True
         _settle_marks(inputs.marks, {str(ladder.pk): moves})

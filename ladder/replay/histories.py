@@ -134,6 +134,7 @@ class Histories:
             np.where(stops < self.bounds[1:], times[stops], FOREVER),
         )
 
+    @cached_property
     def closing(self) -> Packed:
         return self.records(self.bounds[1:])
 

@@ -100,16 +100,18 @@ def _each_packed(array: Packed) -> list[bytes]:
     return list(opaque(array).tolist())
 
 
-def chunk_rows(ladder: Ladder, histories: Histories) -> Iterator[tuple[Any, ...]]:
-    """The histories cut into rows. The arithmetic is done here, before anything iterates."""
+def chunk_rows(ladder: Ladder, histories: Histories, since: int) -> Iterator[tuple[Any, ...]]:
+    """The rows that reach to `since` or later. The arithmetic is done before anything iterates."""
     chunks = -(-np.diff(histories.bounds) // CHUNK_ENTRIES)
-    who = np.repeat(np.arange(len(chunks)), chunks)
+    who: Ints = np.repeat(np.arange(len(chunks)), chunks)
     nth = np.arange(len(who)) - bounds_of(chunks)[who]
     starts = histories.bounds[who] + nth * CHUNK_ENTRIES
     ends = np.minimum(starts + CHUNK_ENTRIES, histories.bounds[who + 1])
+    times = histories.entries["at"]
+    until = np.where(nth < chunks[who] - 1, times[ends.clip(max=len(times) - 1)], FOREVER)
+    who, starts, ends, until = (column[until >= since] for column in (who, starts, ends, until))
     openings = histories.records(starts, who)
     numbers = openings["played"] // CHUNK_ENTRIES
-    times = histories.entries["at"]
 
     def slices(array: Any, bounds: Iterable[Ints]) -> Iterator[memoryview]:
         data = memoryview(array.view(np.uint8))
@@ -121,7 +123,7 @@ def chunk_rows(ladder: Ladder, histories: Histories) -> Iterator[tuple[Any, ...]
         histories.players[who].tolist(),
         numbers.tolist(),
         np.where(numbers > 0, times[starts], NEVER).tolist(),
-        np.where(nth < chunks[who] - 1, times[ends.clip(max=len(times) - 1)], FOREVER).tolist(),
+        until.tolist(),
         _each_packed(openings),
         slices(histories.meetings, histories.meeting_bounds[[starts, ends]]),
         slices(histories.entries, [starts, ends]),
@@ -131,7 +133,7 @@ def chunk_rows(ladder: Ladder, histories: Histories) -> Iterator[tuple[Any, ...]
 def standing_rows(
     ladder: Ladder, histories: Histories, earlier_at: int
 ) -> Iterator[tuple[Any, ...]]:
-    now = histories.closing()
+    now = histories.closing
     stops = histories.stops_after(earlier_at)
     kept = (now["played"] > 0) | now["seeded"]
     times = (histories.times_around(histories.bounds[1:])[0], *histories.times_around(stops))
@@ -151,7 +153,7 @@ def replace_rows(
     chunks: Iterable[tuple[Any, ...]],
     standings: Iterable[tuple[Any, ...]],
 ) -> None:
-    """Swaps in new rows for what `load_histories` gave, or for everything if `players` is None."""
+    """Swaps these players' rows from `since` onward, or everyone's if `players` is None."""
     whose = Q(ladder=ladder) if players is None else Q(ladder=ladder, player__in=id_list(players))
     HistoryChunk.objects.filter(whose, until__gte=since).delete()
     Standing.objects.filter(whose).delete()

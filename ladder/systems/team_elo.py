@@ -171,7 +171,7 @@ class TeamElo(EloBetweenTeams, TwoSides):
     def stakes(self, table: Table) -> Stakes:
         points = advantage_points(self.settings["first_win_rate"])
         return Stakes(
-            score=SIDE_1_SCORES[table.outcome],
+            score=np.take(SIDE_1_SCORES, table.outcome),
             weight=np.ones(len(table.at)),
             advantage=np.array([0, points, -points])[table.first],
             factor=float(self.settings["factor"]),

@@ -9,7 +9,7 @@ from ladder.systems.words import gettext as _
 from ladder.systems.words import gettext_noop
 from players.refusals import Refusal
 
-SIDE_1_SCORES = np.array([1.0, 0.0, 0.5])  # By outcome.
+SIDE_1_SCORES = (1.0, 0.0, 0.5)  # By outcome.
 
 
 def results_by_side(table: Table, side_1_results: list[Result]) -> Ints:
@@ -55,7 +55,7 @@ class TwoSides(System):
         return results_by_side(table, [Result.WIN, Result.LOSS, Result.DRAW])
 
     def side_1_scores(self, table: Table) -> Floats:
-        return SIDE_1_SCORES[table.outcome]
+        return np.take(SIDE_1_SCORES, table.outcome)
 
     def headline(self, game: GameDraft) -> str:
         winner, loser = (2, 1) if game.outcome == "side2" else (1, 2)

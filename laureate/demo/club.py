@@ -54,7 +54,7 @@ def build_demo(password: str) -> None:
                 now,
                 games,
             )
-        gamblers = [replace(member, skill=rng.gauss(0, 110)) for member in members[:34]]
+        gamblers = [replace(member, skill=rng.gauss(0, 260)) for member in members[:34]]
         _play_duels(rng, create_ladder("backgammon", "backgammon", by=None), gamblers, now, 1100)
 
         masks = in_character(rng, members[5:], MASKS)

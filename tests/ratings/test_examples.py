@@ -21,7 +21,7 @@ def assert_expected(ladder):
         assert row.rating == pytest.approx(float(line["rating"]), abs=0.001)
         assert row.games == int(line["games"])
         if "volatility" in line:
-            record = storage.load_histories(ladder, [row.player.pk]).closing()[0]
+            record = storage.load_histories(ladder, [row.player.pk]).closing[0]
             assert row.volatility == pytest.approx(float(line["volatility"]), abs=0.00001)
             assert record["deviation"] == pytest.approx(
                 float(line["deviation_after_last_game"]), abs=0.001
