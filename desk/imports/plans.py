@@ -179,6 +179,8 @@ class Plan:
 
     def _combined(self, tables: list[list[Row]]) -> tuple[list[Row], Packed, Ints]:
         """The rows of all tables. Equal rows in one table are rematches, but not in two."""
+        if len(tables) == 1:  # Copies would count at a million rows.
+            return tables[0], *fingerprints_of(self.ladder.system, tables[0])
         rows: list[Row] = []
         times: list[Ints] = [np.zeros(0, np.int64)]
         prints, keys = [self.prints], [np.zeros(0, np.uint64)]
