@@ -135,7 +135,9 @@ def _read_seats(games: QuerySet[Game], game_ids: Ints, system: System) -> dict[s
     seats = fetch_columns(selected, columns)
 
     seats["game"] = _positions(game_ids - lowest, seats["game"] - lowest)
-    order = np.argsort(seats["game"] * np.int64(4) + seats["side"], kind="stable")
+    # By player too: the order of rows is the database's whim, and would show in the histories.
+    places = (seats["game"] * np.int64(4) + seats["side"]) << 31 | seats["player"]
+    order = np.argsort(places, kind="stable")
     return _reordered(seats, order[np.count_nonzero(seats["game"] < 0) :])
 
 

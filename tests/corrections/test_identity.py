@@ -4,8 +4,11 @@ from django.test.utils import CaptureQueriesContext
 
 from desk.corrections.merging import merge_players
 from desk.corrections.undoing import undo
+from ladder.bulk import fetch_columns
 from ladder.models import Change, Seat, StartingRating
+from ladder.replay import reading
 from ladder.systems.conquest import hand_over
+from ladder.systems.drafts import GameDraft
 from ladder.transactions import writing
 from ladder.writes.corrections import void_game
 from ladder.writes.games import record_game, seat_for, store_games
@@ -253,3 +256,15 @@ def test_a_player_who_has_been_merged_takes_no_starting_rating(ladder):
     merge_players(player("Di"), player("Ann"), by=None)
     with pytest.raises(Refusal, match="has been merged"):
         set_starting_ratings(ladder, [StartingRating(player_id=gone, rating=1600)], by=None)
+
+
+def test_a_replay_does_not_depend_on_the_order_in_which_the_database_gives_seats(monkeypatch):
+    """PostgreSQL moves a row that is updated, as a seat is when its name is removed."""
+    seats = [seat(name, side=1 + n % 2) for n, name in enumerate(["Ann", "Bob", "Cy", "Di"])]
+    record_game(make_ladder("teams"), GameDraft(day(0), seats, "side1"), by=None)
+
+    def backwards(rows, columns):
+        return {name: column[::-1] for name, column in fetch_columns(rows, columns).items()}
+
+    monkeypatch.setattr(reading, "fetch_columns", backwards)
+    assert_fresh()
