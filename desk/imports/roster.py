@@ -126,6 +126,8 @@ class Roster:
         """Puts players in the seats, in place of the numbers of their mentions."""
         ids = [(name.player_id, name.pk) for name in self.names]
         for seat in seats:
+            if seat.player_id:
+                continue  # It is shared with an earlier game.
             seat.player_id, seat.name_id = ids[seat.name_id]
             if seat.handover_name_id is not None:
                 seat.handover_name_id = ids[seat.handover_name_id][1]

@@ -24,6 +24,7 @@ from ladder.systems.drafts import SeatDraft
 from players.refusals import Refusal
 from players.spelling import name_key
 
+MOST_SHARED_SEATS = 200_000
 COLOUR_LETTERS = {"w": 1, "h": 1, "1": 1, "b": 2, "a": 2, "2": 2}
 
 
@@ -56,6 +57,7 @@ class TwoSides:
             brilliancy_reader(layout.sample("brilliancy1", "brilliancy2"))
         )
 
+        self.seats: dict[tuple[float | None, ...], SeatDraft] = {}
         self.verdicts = Verdicts(layout, terms)
         self.first_column, self.neutral = layout.first("first"), layout.first("neutral")
         self.colour = layout.first("colour") if self.fields[0] == "player" else None
@@ -120,7 +122,16 @@ class TwoSides:
         if self.details:
             self._add_details(cells, seats)
         game.first = self._first(cells, seats)
+        if self.layout.system.two_player:
+            seats[:] = map(self._shared, seats)
         return game
+
+    def _shared(self, seat: SeatDraft) -> SeatDraft:
+        """Games share equal seats, which would otherwise be half of a large import's memory."""
+        key = (seat.name_id, seat.side, seat.score, seat.brilliancy)
+        if len(self.seats) < MOST_SHARED_SEATS:
+            return self.seats.setdefault(key, seat)
+        return self.seats.get(key, seat)
 
     def _add_details(self, cells: list[str], seats: list[SeatDraft]) -> None:
         for seat in seats:
