@@ -4,9 +4,9 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from ladder.game_lines import game_lines
 from ladder.models import Ladder
 from ladder.receipts import receipt_of
-from laureate.pages.game_lines import game_lines
 from laureate.pages.leaderboard import ViewForm, end_of
 from laureate.pages.reading import reading
 

@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from ladder.game_lines import game_lines
 from ladder.models import Game, Ladder
 from ladder.standings import Leaderboard
-from laureate.pages.game_lines import game_lines
 from laureate.pages.reading import reading
 
 LEADERS = 3

@@ -14,11 +14,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from ladder.access import may_organise
+from ladder.game_lines import game_lines
 from ladder.models import Ladder
 from ladder.receipts import receipt_of
 from ladder.standings import Leaderboard, Row
 from ladder.systems.checks import EARLIEST
-from laureate.pages.game_lines import game_lines
 from laureate.pages.reading import reading
 from players.models import Player
 

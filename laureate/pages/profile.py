@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from ladder.access import may_change_player
 from ladder.careers import Career
 from ladder.figures import figure_response
+from ladder.game_lines import game_lines
 from ladder.graphs import rating_graph
 from ladder.models import Game, Ladder
 from ladder.rivalries import rivals_of
 from ladder.standings import Leaderboard, Row, rows_for
 from ladder.systems.table import from_micros
-from laureate.pages.game_lines import game_lines
 from laureate.pages.reading import moved_to, page_of, reading
 from players.lookup import player_at
 from players.models import Name

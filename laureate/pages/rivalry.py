@@ -5,10 +5,10 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from ladder.figures import figure_response
+from ladder.game_lines import game_lines
 from ladder.graphs import rivalry_graph
 from ladder.models import Game
 from ladder.rivalries import rivalry_between, rivals_of, shared_ladders
-from laureate.pages.game_lines import game_lines
 from laureate.pages.profile import ladder_in_query
 from laureate.pages.reading import moved_to, page_of, reading
 from players.lookup import player_at

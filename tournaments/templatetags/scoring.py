@@ -4,10 +4,10 @@ from django import template
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
-from ladder.models import Event
+from ladder.game_lines import GameLine
+from ladder.models import Event, Game
 from ladder.systems.base import System
 from ladder.systems.table import Result
-from tournaments.game_lists import Line
 from tournaments.results import POINTS
 
 register = template.Library()
@@ -30,12 +30,14 @@ def worths(system: System) -> str:
 
 
 @register.filter
-def scoreline(line: Line) -> str:
+def scoreline(line: GameLine) -> str:
     """A two-player game's scores, or else its points."""
     scores = [seat.score for seat, _change in line.seats if seat.score is not None]
     if len(scores) == 2:
         return "–".join(f"{score:.10g}".replace("-", "−") for score in scores)
-    return "0–0" if line.is_double_forfeit else RESULTS[line.game.outcome]
+    game = line.game
+    neither_came = game.unrated == Game.Unrated.FORFEIT and game.outcome == "draw"
+    return "0–0" if neither_came else RESULTS[game.outcome]
 
 
 @register.filter

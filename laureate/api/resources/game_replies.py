@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 
+from ladder.game_lines import GameLine, game_lines
 from ladder.models import Game, Ladder, Seat
-from ladder.rating_changes import RatingChange, rating_changes
+from ladder.rating_changes import RatingChange
 from laureate.api.fields import Moment, Output, ResultField, TextOrNull, Values
 from laureate.api.mentions import MentionField
 from laureate.api.paging import Page
@@ -70,16 +71,15 @@ def shown_games(ids: Sequence[int]) -> list[Values]:
     games = Game.objects.listed(ids, Ladder.objects.all())
     handed_over = [seat for game in games for seat in game.lineup if seat.handover_name_id]
     prefetch_related_objects(handed_over, "handover_name__player")
-    changes = rating_changes(games)
-    return [_game(game, changes) for game in games]
+    return [_game(line) for line in game_lines(games)]
 
 
 def shown_game(game: Game) -> Values:
     return shown_games([game.pk])[0]
 
 
-def _game(game: Game, changes: dict[tuple[int, int], RatingChange]) -> Values:
-    seats = [_seat(game, seat, changes.get((game.pk, seat.player_id))) for seat in game.lineup]
+def _game(line: GameLine) -> Values:
+    game = line.game
     return vars(game) | {
         "row": game,
         "ladder": game.ladder.slug,
@@ -87,8 +87,8 @@ def _game(game: Game, changes: dict[tuple[int, int], RatingChange]) -> Values:
         "tournament": game.event.slug if game.event else None,
         "effective_k": game.effective_k,
         "rated": not game.unrated_label,
-        "pending": bool(game.outcome) and not game.is_void and seats[0]["change"] is None,
-        "seats": seats,
+        "pending": line.is_pending,
+        "seats": [_seat(game, seat, line.changes.get(seat.player_id)) for seat in game.lineup],
     }
 
 
