@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,7 +15,7 @@ from ladder.figures import CARD, LAUREL, SOFT, figure
 from ladder.jobs import start_job
 from ladder.models import Game, Job, Ladder
 from ladder.previews import propose
-from players.refusals import Refusal
+from players.forms import refusals_as_messages
 
 SECONDS_BETWEEN_LOOKS = 2
 
@@ -132,7 +131,7 @@ def search(job: Job) -> dict[str, Any]:
 def preview_tuning(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
     ladder, back = organised_ladder(request, slug), reverse("tuning", args=[slug])
     job = get_object_or_404(ladder.jobs, pk=pk, result__has_key="tuning")
-    try:
+    with refusals_as_messages(request):
         return propose(
             request,
             apply_tuning,
@@ -142,6 +141,4 @@ def preview_tuning(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
             ladder_id=ladder.pk,
             tuning=job.result["tuning"],
         )
-    except Refusal as refusal:
-        messages.error(request, refusal.message)
-        return redirect(back)
+    return redirect(back)

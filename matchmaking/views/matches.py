@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -19,7 +18,7 @@ from matchmaking.forms import AnswerForm, ResultForm
 from matchmaking.models import LONGEST_OBJECTION, Match
 from matchmaking.progress import progress_in
 from matchmaking.views.access import for_players
-from players.forms import refusals_shown_on
+from players.forms import refusals_as_messages, refusals_shown_on
 from players.models import Player
 from players.refusals import Refusal
 
@@ -88,12 +87,10 @@ def news(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
 @submitted_once
 def answer(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     match, form = _own_match(player, pk), AnswerForm(request.POST)
-    try:
+    with refusals_as_messages(request):
         if not form.is_valid():
             raise Refusal(_("Say what is wrong in at most %d characters.") % LONGEST_OBJECTION)
         _act(request.POST.get("action"), match, player, **form.cleaned_data)
-    except Refusal as refusal:
-        messages.error(request, refusal.message)
     return redirect(match)
 
 

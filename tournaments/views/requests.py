@@ -1,16 +1,11 @@
 """What every request about a tournament starts with."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django.contrib import messages
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from ladder.access import require_organiser
 from ladder.systems.checks import LAST_ROUND
-from players.refusals import Refusal
 from tournaments.models import Tournament
 
 
@@ -27,12 +22,3 @@ def organised_tournament(request: HttpRequest, slug: str) -> Tournament:
 def check_round(number: int) -> None:
     if number > LAST_ROUND:
         raise Http404(_("No tournament has that many rounds."))
-
-
-@contextmanager
-def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
-    """For buttons, which have no form to show a refusal on."""
-    try:
-        yield
-    except Refusal as refusal:
-        messages.error(request, refusal.message)

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from ladder.access import account_of
 from ladder.writes.once import submitted_once
-from players.forms import refusals_shown_on
+from players.forms import refusals_as_messages, refusals_shown_on
 from players.refusals import Refusal
 from tournaments import round_writes
 from tournaments.forms.pairings import board_set
@@ -23,7 +23,7 @@ from tournaments.forms.results import TimeForm, row_set, usual_time
 from tournaments.game_lists import games_of, lines_for
 from tournaments.models import MOST_ENTRIES, Tournament
 from tournaments.rounds import Schedule
-from tournaments.views.requests import check_round, organised_tournament, refusals_as_messages
+from tournaments.views.requests import check_round, organised_tournament
 
 MOST_NAMED = 40
 

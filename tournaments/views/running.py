@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from ladder.access import account_of
-from players.forms import refusals_shown_on
+from players.forms import refusals_as_messages, refusals_shown_on
 from players.models import Player
 from players.pickers import named
 from players.refusals import Refusal
@@ -21,7 +21,7 @@ from tournaments import writes
 from tournaments.forms.setup import EntrantForm, EntrantListForm
 from tournaments.models import MOST_ENTRIES
 from tournaments.rounds import Schedule
-from tournaments.views.requests import organised_tournament, refusals_as_messages, tournament_at
+from tournaments.views.requests import organised_tournament, tournament_at
 from tournaments.views.rounds import next_step
 
 

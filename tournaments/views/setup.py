@@ -13,12 +13,12 @@ from ladder.models import Actor, Change, Event
 from ladder.previews import propose
 from ladder.writes.ladders import change_k
 from ladder.writes.once import submitted_once
-from players.forms import refusals_shown_on
+from players.forms import refusals_as_messages, refusals_shown_on
 from players.refusals import Conflict
 from tournaments import writes
 from tournaments.forms.setup import DetailsForm, KForm, NewTournamentForm
 from tournaments.models import Tournament
-from tournaments.views.requests import organised_tournament, refusals_as_messages
+from tournaments.views.requests import organised_tournament
 
 
 @login_required

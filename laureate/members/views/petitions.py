@@ -15,10 +15,9 @@ from ladder.writes.once import submitted_once
 from laureate.members import petitions
 from laureate.members.forms import ClaimForm, FurtherNameForm, OwnNameForm
 from matchmaking.views.access import for_players
-from players.forms import refusals_shown_on
+from players.forms import refusals_as_messages, refusals_shown_on
 from players.lookup import match_names, player_at
 from players.models import Petition, Player
-from players.refusals import Refusal
 
 
 @login_required
@@ -59,11 +58,9 @@ def claim(request: HttpRequest, slug: str) -> HttpResponse:
     if player == account.own_player:
         return redirect("me")
     if request.method == "POST":
-        try:
+        with refusals_as_messages(request):
             petitions.ask_for_player(account, player)
             messages.success(request, _("Your request is with the organisers."))
-        except Refusal as refusal:
-            messages.error(request, refusal.message)
         return redirect("me")
     context = {
         "player": player,
@@ -100,13 +97,11 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("requests")
     if not petitions.may_decide(organiser, petition):
         raise PermissionDenied(_("That takes an organiser of every ladder this player is on."))
-    try:
+    with refusals_as_messages(request):
         if "approve" in request.POST:
             petitions.approve(petition, by=organiser)
             messages.success(request, _("Approved."))
         else:
             petitions.decline(petition)
             messages.success(request, _("Declined."))
-    except Refusal as refusal:
-        messages.error(request, refusal.message)
     return redirect("requests")

@@ -1,7 +1,6 @@
 """The administrator's list of members."""
 
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Q
@@ -12,9 +11,9 @@ from django.views.decorators.cache import never_cache
 
 from ladder.access import require_administrator
 from laureate.members import admission
+from players.forms import refusals_as_messages
 from players.middleware import club_of
 from players.models import Account, Player
-from players.refusals import Refusal
 from players.spelling import LONGEST_NAME, name_key
 
 MEMBERS_PER_PAGE = 50
@@ -54,10 +53,8 @@ def member(request: HttpRequest, pk: int) -> HttpResponse:
     administrator, account = require_administrator(request), get_object_or_404(Account, pk=pk)
     action = request.POST.get("action")
     if action not in (None, "reset"):
-        try:
+        with refusals_as_messages(request):
             _change_member(action, account, administrator)
-        except Refusal as refusal:
-            messages.error(request, refusal.message)
         return redirect("member", pk)
     context = {
         "member": account,
