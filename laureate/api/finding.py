@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from ladder.models import Game, Ladder
 from laureate.api.errors import Missing, blaming
 from players.enrolment import find_or_create_name
-from players.lookup import find_name, player_at
+from players.lookup import find_name
 from players.models import Name, Player
 from players.refusals import Refusal
 from tournaments.models import Tournament
@@ -31,8 +31,8 @@ def tournament_at(slug: str, field: str = "") -> Tournament:
 
 def player_asked_for(text: str, field: str) -> Player:
     """A parameter may hold a slug, or else any name."""
-    if Player.objects.filter(slug=text).exists():
-        return player_at(text)
+    if player := Player.objects.filter(slug=text).first():
+        return player.survivor
     try:
         return find_name(text).player
     except Refusal as refusal:
@@ -44,7 +44,7 @@ def name_given(given: str | int, field: str = "player", *, create: bool = False)
     with blaming(field):
         if isinstance(given, str):
             return find_or_create_name(given) if create else find_name(given)
-        slug = Player.objects.filter(pk=given).values_list("slug", flat=True).first()
-        if slug is None:
+        player = Player.objects.filter(pk=given).first()
+        if player is None:
             raise Refusal(_("No player has the id %d.") % given)
-        return player_at(slug).main_name
+        return player.survivor.main_name

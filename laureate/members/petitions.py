@@ -10,7 +10,6 @@ from ladder.transactions import writing
 from ladder.writes.players import add_player_name
 from ladder.writes.reshuffle import active_player
 from players.enrolment import create_player
-from players.lookup import player_at
 from players.models import Account, Petition, Player
 from players.refusals import Conflict, Refusal
 from players.spelling import name_key, tidy_name
@@ -62,20 +61,15 @@ def petitions_before(organiser: Account) -> Iterator[Petition]:
 
 
 def may_decide(organiser: Account, petition: Petition) -> bool:
-    touched = {subject_of(petition), petition.account.own_player}
+    touched = {petition.player.survivor, petition.account.own_player}
     return all(may_change_player(organiser, player) for player in touched if player)
-
-
-def subject_of(petition: Petition) -> Player:
-    """The petition's player, or whoever they have been merged into since."""
-    return player_at(petition.player.slug) if petition.player.merged_into_id else petition.player
 
 
 def approve(petition: Petition, *, by: Account) -> None:
     """A claimant who already has a player has that one merged into the one they claim."""
     with writing():
         petition = _pending(petition)
-        player, own = subject_of(petition), _player_of(petition.account)
+        player, own = petition.player.survivor, _player_of(petition.account)
         if petition.kind != Petition.Kind.CLAIM:
             add_player_name(player, petition.text, petition.kind, by=by)
         elif player != own:

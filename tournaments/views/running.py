@@ -5,7 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from ladder.access import account_of
 from players.forms import refusals_as_messages, refusals_shown_on
+from players.lookup import player_at
 from players.models import Player
 from players.pickers import named
 from players.refusals import Refusal
@@ -66,7 +67,7 @@ def _entered(players: list[Player]) -> str:
 def change_entry(request: HttpRequest, slug: str, player_slug: str) -> HttpResponse:
     """Withdraws an entrant, or with `back` brings them back."""
     tournament = organised_tournament(request, slug)
-    player = get_object_or_404(Player, slug=player_slug)
+    player = player_at(player_slug)
     with refusals_as_messages(request):
         if "back" in request.POST:
             writes.enter(tournament, [player], by=account_of(request))
@@ -85,7 +86,7 @@ def change_entry(request: HttpRequest, slug: str, player_slug: str) -> HttpRespo
 def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     """Enters the account's own player, or with `leave` withdraws them."""
     tournament, account = tournament_at(slug), account_of(request)
-    player: Player | None = getattr(account, "player", None)
+    player = account.own_player
     if player is None:
         raise PermissionDenied(_("Claim your player before you sign up for a tournament."))
     with refusals_as_messages(request):

@@ -74,12 +74,12 @@ class NewNameSerializer(Body):
 def _matching(query: Values) -> QuerySet[Player]:
     players = Player.objects.current()
     if name := query.get("name"):
-        players = players.filter(pk__in=[found.player_id for found in match_names([name])[name]])
+        players = players.filter(pk__in=[bearer.player_id for bearer in match_names([name])[name]])
     if "search" in query:
         players = players.search(query["search"])
     if "id" in query:
-        slugs = Player.objects.filter(pk=query["id"]).values_list("slug", flat=True)
-        players = players.filter(pk__in=[player_at(slug).pk for slug in slugs])
+        found = Player.objects.filter(pk=query["id"])
+        players = players.filter(pk__in=[player.survivor.pk for player in found])
     return players.filter(is_ai=query["is_ai"]) if "is_ai" in query else players
 
 

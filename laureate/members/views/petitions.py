@@ -82,7 +82,7 @@ def listing(request: HttpRequest) -> HttpResponse:
     pending = list(petitions.petitions_before(require_any_organiser(request)))
     page = Paginator(pending, 25).get_page(request.GET.get("page"))
     bearers = match_names(petition.text for petition in page)
-    items = [(p, petitions.subject_of(p), bearers[p.text]) for p in page]
+    items = [(p, p.player.survivor, bearers[p.text]) for p in page]
     return render(request, "members/requests.html", {"page": page, "items": items})
 
 
