@@ -200,7 +200,7 @@ def _game_entered_elsewhere(match: Match) -> Game | None:
             *(Exists(Seat.objects.filter(game=game, player=player)) for player in match.players),
             ~Exists(Change.objects.filter(game=game, made_at__lte=match.agreed_at)),
         )
-        .order_by("played_at", "sequence")
+        .oldest_first()
         .first()
     )
 

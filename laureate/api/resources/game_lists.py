@@ -10,8 +10,7 @@ from rest_framework.request import Request
 
 from ladder.models import Batch, Game, Ladder, Seat
 from ladder.replay.scheduling import stale_ladders
-from ladder.systems.table import to_micros
-from ladder.timeline import Place, career_before, latest_before
+from ladder.timeline import career_before, latest_before, place_of
 from ladder.writes.games import with_external_id
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
@@ -48,7 +47,7 @@ def page_of_games(request: Request, query: Values, selections: Iterable[QuerySet
         request,
         shown_games(ids),
         query["limit"],
-        lambda game: Place(to_micros(game["played_at"]), game["sequence"]),
+        lambda game: place_of(game["row"]),
     )
 
 
