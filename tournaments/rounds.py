@@ -11,7 +11,7 @@ from players.models import Player
 from tournaments.models import Bye, Pairing, Tournament
 from tournaments.pairing.field import Entrant
 from tournaments.results import NO_ROUND
-from tournaments.tables import Table, table_of
+from tournaments.tables import Table
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Round:
 class Schedule:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self.table: Table = table_of(tournament)
+        self.table = Table(tournament)
         results = self.table.results
         self._byes = {
             (number, player): points

@@ -154,7 +154,3 @@ def _ranked(keys: Floats) -> tuple[Ints, Ints]:
     places = np.empty(len(order), np.int64)
     places[order] = np.maximum.accumulate(differs * np.arange(1, len(order) + 1))
     return order, places
-
-
-def table_of(tournament: Tournament) -> Table:
-    return Table(tournament)

@@ -19,7 +19,7 @@ from ladder.models import Ladder
 from ladder.standings import Leaderboard
 from ladder.transactions import snapshot
 from tournaments.models import Tournament
-from tournaments.tables import table_of
+from tournaments.tables import Table
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Longer lists of games keep the server busy for seconds, so they are for organisers.
@@ -55,7 +55,7 @@ def starts(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
 
 @require_safe
 def tournament(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
-    table = table_of(get_object_or_404(Tournament, slug=slug))
+    table = Table(get_object_or_404(Tournament, slug=slug))
     return _download(tournament_sheet(table), f"{slug}-table", format)
 
 

@@ -4,7 +4,7 @@ from players.enrolment import find_or_create_name
 from tests.builders import duel
 from tournaments.round_writes import record_round
 from tournaments.rounds import Schedule
-from tournaments.tables import table_of
+from tournaments.tables import Table
 from tournaments.writes import create_tournament, enter
 
 
@@ -15,7 +15,7 @@ def make_tournament(ladder, name="Winter Open", entrants=(), starts_on=date(2024
 
 
 def rows(tournament):
-    return {str(row.player): row for row in table_of(tournament)}
+    return {str(row.player): row for row in Table(tournament)}
 
 
 def standings(tournament):

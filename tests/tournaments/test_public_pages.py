@@ -9,7 +9,7 @@ from tests.builders import conquest_game, day, duel, mafia_game, make_ladder, pl
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.crosstables import crosstable_of
 from tournaments.round_writes import pair_round
-from tournaments.tables import table_of
+from tournaments.tables import Table
 
 
 def cells(crosstable):
@@ -37,7 +37,7 @@ def test_the_page_has_the_table_its_rules_and_each_rounds_games(client, swiss):
 def test_a_swiss_crosstable_has_a_column_for_each_round(swiss):
     pair_round(swiss, 1, by=None)
     finish_round(swiss, 1)
-    assert cells(crosstable_of(table_of(swiss))) == {
+    assert cells(crosstable_of(Table(swiss))) == {
         "Ann": [[(1, 5)]],
         "Di": [[(1, 4)]],
         "Eve": [[(1, 0)]],
@@ -50,12 +50,12 @@ def test_without_rounds_a_crosstable_has_a_column_for_each_opponent_until_it_is_
     cup = make_tournament(ladder)
     for outcome in ("side1", "draw"):
         play(ladder, "Ann", "Bob", outcome, event_id=cup.pk)
-    assert cells(crosstable_of(table_of(cup))) == {
+    assert cells(crosstable_of(Table(cup))) == {
         "Ann": [[], [(1, 2), (0.5, 2)]],
         "Bob": [[(0, 1), (0.5, 1)], []],
     }
     record_games(ladder, [duel("Ann", "Bob", event_id=cup.pk) for _ in range(3)], by=None)
-    assert crosstable_of(table_of(cup)) is None
+    assert crosstable_of(Table(cup)) is None
 
 
 def test_the_sheet_shows_the_points_before_its_round(client, swiss):

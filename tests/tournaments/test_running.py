@@ -13,7 +13,7 @@ from players.models import Player
 from tests.builders import assert_fresh, make_account, make_ladder, play, player, ratings
 from tests.tournaments.builders import boards, finish_round, formset, make_tournament, rows
 from tournaments.models import Tournament
-from tournaments.tables import table_of
+from tournaments.tables import Table
 from tournaments.writes import edit_tournament
 
 NEW = "/ladders/word/tournaments/new/"
@@ -223,8 +223,8 @@ def test_the_api_and_the_change_log_follow_a_round(organiser, swiss):
 def test_merging_two_entrants_and_undoing_it_carries_their_pairings_along(organiser, swiss):
     pair(organiser, 1)
     finish_round(swiss, 1)
-    before = table_of(swiss)[:]
+    before = Table(swiss)[:]
     change = merge_players(player("Eve"), player("Cy"), by=None)
     assert (len(rows(swiss)), rows(swiss)["Cy"].points) == (4, 0)  # No bye beside a game.
     undo(change, by=None)
-    assert table_of(swiss)[:] == before
+    assert Table(swiss)[:] == before

@@ -23,7 +23,7 @@ from tests.builders import (
 from tests.tournaments.builders import make_tournament, rows, standings, tie_breaks
 from tournaments.merging import move_back, move_player
 from tournaments.models import Bye, Entry, Pairing
-from tournaments.tables import table_of
+from tournaments.tables import Table
 
 pytestmark = pytest.mark.django_db
 
@@ -39,8 +39,8 @@ def meet(cup, one, other, outcome="side1", **details):
 
 def test_an_empty_tournament_has_an_empty_table(cup):
     assert standings(cup) == []
-    assert table_of(cup).leaders == []
-    assert table_of(cup).tie_breaks[0].key == "spread"  # Stated before anyone plays.
+    assert Table(cup).leaders == []
+    assert Table(cup).tie_breaks[0].key == "spread"  # Stated before anyone plays.
 
 
 def test_the_table_follows_from_games_alone(cup):
@@ -89,7 +89,7 @@ def test_byes_and_forfeits_score_in_the_table_and_not_in_ratings(cup):
     meet(cup, "Ann", "Cy", unrated="forfeit", round=2)
     points = {name: row.points for name, row in rows(cup).items()}
     assert points == {"Ann": 2, "Bob": 0.5, "Cy": 0, "Di": 0}
-    assert {row.rating_change for row in table_of(cup)} == {0}
+    assert {row.rating_change for row in Table(cup)} == {0}
 
 
 def test_a_bye_lapses_while_its_player_has_a_game_in_that_round(cup):
@@ -114,7 +114,7 @@ def test_a_game_moved_to_another_tournament_takes_its_points_along(cup, ladder):
 def test_points_show_at_once_while_ratings_are_pending(cup, monkeypatch):
     monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 0)
     meet(cup, "Ann", "Bob")
-    assert table_of(cup).is_pending
+    assert Table(cup).is_pending
     assert (rows(cup)["Ann"].points, rows(cup)["Ann"].rating_change) == (1, None)
     work()
     assert rows(cup)["Ann"].shown_change == "+243"
@@ -175,7 +175,7 @@ def test_after_any_corrections_the_table_equals_that_of_a_fresh_ladder(cup, ladd
 
     games = record_games(ladder, [any_game() for _ in range(12)], by=None)
     for game in random.sample(games, 6):
-        table_of(cup)  # Whatever is remembered from here must not outlast the correction.
+        Table(cup)  # Whatever is remembered from here must not outlast the correction.
         if random.random() < 0.3:
             void_game(game, by=None)
         else:
@@ -188,4 +188,4 @@ def test_after_any_corrections_the_table_equals_that_of_a_fresh_ladder(cup, ladd
         draft.event_id = draft.event_id and twins[draft.event_id].pk
     record_games(fresh, drafts, by=None)
     for tournament in (cup, other):
-        assert table_of(tournament)[:] == table_of(twins[tournament.pk])[:]
+        assert Table(tournament)[:] == Table(twins[tournament.pk])[:]

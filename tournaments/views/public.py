@@ -20,7 +20,7 @@ from tournaments.crosstables import crosstable_of
 from tournaments.game_lists import games_of, lines_for
 from tournaments.models import Tournament
 from tournaments.rounds import Schedule
-from tournaments.tables import table_of
+from tournaments.tables import Table
 from tournaments.views.requests import check_round, tournament_at
 
 TOURNAMENTS_PER_PAGE = 15
@@ -58,7 +58,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "unfinished": [Schedule(tournament) for tournament in unfinished],
-        "finished": [table_of(tournament) for tournament in page if tournament.is_over],
+        "finished": [Table(tournament) for tournament in page if tournament.is_over],
         "wanted": wanted,
         "ladders": Ladder.objects.filter(pk__in=Tournament.objects.values("ladder")),
         "organised": organised_by(request.user).filter(is_archived=False),
@@ -110,7 +110,7 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 @snapshot()
 def whole_table(request: HttpRequest, slug: str) -> HttpResponse:
-    table = table_of(tournament_at(slug))
+    table = Table(tournament_at(slug))
     page = Paginator(table, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "tournament": table.tournament,

@@ -17,7 +17,7 @@ from players.lookup import player_at
 from tournaments import writes as tournaments
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Pairing, Tournament
 from tournaments.rounds import Schedule
-from tournaments.tables import Row, table_of
+from tournaments.tables import Row, Table
 
 
 class TournamentSerializer(Output):
@@ -170,7 +170,7 @@ class Tables(Endpoint):
     @reads("get_table", TableSerializer, PageQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """Get a tournament's table."""
-        table, start = table_of(tournament_at(slug)), max(query.get("cursor", [0])[0], 0)
+        table, start = Table(tournament_at(slug)), max(query.get("cursor", [0])[0], 0)
         stop = start + query["limit"]
         return {
             "next": link_from(request, stop) if stop < len(table) else None,
