@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
-from ladder.access import may_change_player, may_organise
+from ladder.access import may_change_player, may_organise, organised_by
 from ladder.keys import key_for
 from ladder.models import ApiKey, Ladder
 from players.middleware import club_of
@@ -60,7 +60,13 @@ def require_ladder(key: ApiKey, ladder: Ladder) -> Ladder:
     return ladder
 
 
+def require_any_ladder(key: ApiKey) -> None:
+    if not organised_by(key).exists():
+        raise exceptions.PermissionDenied(_("This key can no longer write to any ladder."))
+
+
 def require_player(key: ApiKey, player: Player) -> Player:
+    require_any_ladder(key)
     if not may_change_player(key, player):
         message = _("%s also plays on a ladder that this key cannot write to.")
         raise exceptions.PermissionDenied(message % player)

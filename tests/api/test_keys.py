@@ -9,7 +9,7 @@ from ladder.models import ApiKey, Change, Ladder
 from ladder.writes.upkeep import dismiss_organiser
 from laureate.api.root import openapi_schema
 from laureate.members.admission import set_active, set_administrator
-from players.models import Club
+from players.models import Club, Player
 from tests.api.conftest import Api, game
 from tests.builders import make_account, make_ladder
 
@@ -171,3 +171,11 @@ def test_deleting_accounts_in_djangos_admin_revokes_their_keys(client, word):
     client.post("/admin/players/account/", chosen)
 
     assert [bool(key_for(secret)) for secret in secrets] == [False, False, True]
+
+
+def test_a_key_without_a_ladder_left_adds_no_player(client, word):
+    olga = make_account("olga", organises=[word])
+    api = Api(client, create_key("Bot", [word], by=olga)[1])
+    dismiss_organiser(word, olga, by=None)
+    api.refusal("POST", "players/", {"name": "Zed"}, 403)
+    assert not Player.objects.exists()

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from ladder.models import ApiKey
 from ladder.standings import rows_for
 from ladder.writes.players import add_player, add_player_name, remove_name, rename_player, set_ai
-from laureate.api.callers import require_player
+from laureate.api.callers import require_any_ladder, require_player
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
 from laureate.api.fields import Body, Output, Text, Values, whole
@@ -92,6 +92,7 @@ class Players(Endpoint):
     @writes("create_player", ProfileSerializer, NewPlayerSerializer, status=201)
     def post(self, key: ApiKey, values: Values) -> Player:
         """Add a player or an AI."""
+        require_any_ladder(key)
         return add_player(**values, by=key)
 
 
