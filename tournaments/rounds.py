@@ -140,7 +140,8 @@ class Schedule:
                 meetings[round.number] += [[first, second, 1], [second, first, -1]]
         for number in sorted(meetings):
             for player, opponent, move in meetings[number]:
-                entrants[player].meet(opponent, move)
+                if player in entrants:  # A correction may have taken a paired player's only game.
+                    entrants[player].meet(opponent, move)
         return list(entrants.values())
 
     def seeded_entrants(self) -> list[Entrant]:

@@ -228,3 +228,14 @@ def test_merging_two_entrants_and_undoing_it_carries_their_pairings_along(organi
     assert (len(rows(swiss)), rows(swiss)["Cy"].points) == (4, 0)  # No bye beside a game.
     undo(change, by=None)
     assert Table(swiss)[:] == before
+
+
+def test_a_paired_player_whose_only_game_is_voided_leaves_the_field(organiser, ladder):
+    cup = make_tournament(ladder, "Open", format="round_robin")
+    play(ladder, "Ann", "Bob", event_id=cup.pk, round=1)
+    slip = play(ladder, "Cy", "Di", event_id=cup.pk, round=1)
+    pair(organiser, 2)
+    void_game(slip, by=None)
+    assert set(rows(cup)) == {"Ann", "Bob"}
+    for path in ("", "run/", "rounds/2/enter/", "rounds/2/pairings/", "rounds/2/sheet/"):
+        assert organiser.get(f"/tournaments/open/{path}").status_code == 200
