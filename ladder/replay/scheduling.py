@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 MOST_SEATS_IN_A_REQUEST = 2000
 PAUSE_AFTER_FAILURE = timedelta(seconds=30)
+CUT_OFF = "The replay was cut off. If its worker keeps being killed, suspect a lack of memory."
 
 
 def replay_or_wake(ladder: Ladder) -> None:
@@ -49,12 +50,21 @@ def catch_up(ladder_id: int, *, wait: bool = True) -> None:
     """Replays until the ladder is current. Without `wait`, leaves it to whoever is at it."""
     with exclusive(f"ladder-{ladder_id}", wait=wait) as acquired:
         while acquired and StaleMark.objects.filter(ladder=ladder_id).exists():
+            _note_attempt(ladder_id)
             started = time.perf_counter()
             with snapshot():
                 inputs = engine.read(ladder_id)
             if engine.publish(engine.compute(inputs)):
                 games, seconds = len(inputs.played.game_ids), time.perf_counter() - started
                 logger.info("Rated %d games on %s in %.2f s", games, inputs.ladder.slug, seconds)
+
+
+def _note_attempt(ladder_id: int) -> None:
+    """A killed process reports nothing, so each try leaves a `retry_at` for publishing to clear."""
+    ladder, now = stale_ladders().filter(pk=ladder_id), timezone.now()
+    if not ladder.filter(retry_at=None).update(retry_at=now):
+        ladder.update(retry_at=now + PAUSE_AFTER_FAILURE)
+        ladder.filter(failure="").update(failure=CUT_OFF)
 
 
 def catch_up_or_note_failure(ladder_id: int) -> None:

@@ -1,5 +1,6 @@
 """Health, logs and tidying."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -65,6 +66,29 @@ def test_a_failing_ladder_is_reported_without_its_error(client, monkeypatch, sta
     report = client.get("/health/")
     assert (report.status_code, report.json()["ladders"]) == (503, {"duel": "failing"})
     assert str(error) not in report.text
+
+
+def test_a_replay_that_keeps_killing_its_process_is_reported_and_paused(client, monkeypatch, stale):
+    tries = []
+
+    def die(inputs):
+        tries.append(inputs)
+        raise SystemExit  # Like a kill, this passes by every handler of errors.
+
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "compute", die)
+        for _sweep in range(5):
+            with suppress(SystemExit):
+                catch_up_or_note_failure(stale.pk)
+    assert len(tries) == 2
+    assert client.get("/health/").json()["ladders"] == {"duel": "failing"}
+    client.force_login(make_account("olga", organises=[stale]))
+    assert "lack of memory" in client.get("/desk/").text
+
+    with later(minutes=1):
+        catch_up_or_note_failure(stale.pk)
+    assert client.get("/health/").json()["status"] == "ok"
+    assert "lack of memory" not in client.get("/desk/").text
 
 
 def test_a_members_only_site_gives_counts_and_no_names(client, stale):
