@@ -29,7 +29,6 @@ def worths(system: System) -> str:
     return ", ".join(f"{_(words[result][1])} {halves(POINTS[result])}" for result in DECIDED)
 
 
-@register.filter
 def scoreline(line: GameLine) -> str:
     """A two-player game's scores, or else its points."""
     scores = [seat.score for seat, _change in line.seats if seat.score is not None]
