@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from ladder.models import Ladder
 from matchmaking.matches import duelling_ladders
 from matchmaking.models import LONGEST_OBJECTION, Match, Report
+from players.forms import LocalTimeField
 from players.models import Player
 from players.pickers import PlayerField
 
@@ -48,7 +49,7 @@ class ResultForm(forms.Form):
     score2 = forms.FloatField(required=False)
     brilliancy1 = forms.FloatField(required=False, min_value=0, max_value=100)
     brilliancy2 = forms.FloatField(required=False, min_value=0, max_value=100)
-    played_at = forms.DateTimeField(
+    played_at = LocalTimeField(
         label=gettext_lazy("When did it end?"),
         required=False,
         widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
@@ -94,7 +95,7 @@ class ResultForm(forms.Form):
         typed: datetime | None = self.cleaned_data["played_at"]
         # The box has no seconds, so these times come back from it a little early.
         for exact in filter(None, [self.initial.get("played_at"), self.match.agreed_at]):
-            if typed == exact.replace(second=0, microsecond=0):
+            if typed == timezone.localtime(exact).replace(second=0, microsecond=0):
                 typed = exact
         return typed or timezone.now()
 

@@ -1,12 +1,27 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
 
 from players.refusals import Refusal
+
+
+class LocalTimeField(forms.DateTimeField):
+    """Takes the hours in which the clocks change, too. A repeated time means its first coming."""
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError as error:
+            if error.code != "ambiguous_timezone" or not error.params:
+                raise
+            return timezone.make_aware(error.params["datetime"])
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import connection
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -146,7 +147,7 @@ def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:
         seats__score=draft.seats[0].score,
     )
     if draft.round is not None:
-        nearby = nearby.filter(round=draft.round)
+        nearby = nearby.filter(Q(round=draft.round) | Q(round=None))
     system = ladder.system
 
     def result(game: GameDraft) -> set[tuple[Any, ...]]:

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -9,6 +9,7 @@ from matchmaking.matches import MOST_UNANSWERED
 from matchmaking.models import Match, QueueEntry, Report
 from matchmaking.tasks import sweep
 from players.enrolment import create_player
+from players.models import Club
 from tests.builders import assert_fresh, duel, make_account, make_ladder, play, ratings
 from tests.matchmaking.test_queue import rate
 from tests.members.visitors import signed_in, words
@@ -359,3 +360,18 @@ def test_my_page_shows_the_next_tier_and_the_nearest_members(ladder, ann, bo):
     assert "37 to Scholar" in page
     assert page.index("Challenge Cy") < page.index("Challenge Bo")
     assert "Guest" not in page
+
+
+def test_a_dispute_from_the_hour_that_the_clocks_repeat_keeps_its_time(ann, bo, organiser, paired):
+    Club.objects.create(time_zone="Europe/Oslo")
+    second_time_round = datetime(2023, 10, 29, 1, 30, 12, tzinfo=UTC)
+    send(ann, paired, outcome="side1")
+    answer(bo, "dispute")
+    Match.objects.update(agreed_at=second_time_round - timedelta(minutes=20))
+    Report.objects.update(played_at=second_time_round)
+
+    url = f"/desk/disputes/{Match.objects.get().pk}/"
+    assert 'value="2023-10-29T02:30"' in organiser.get(url).text
+    send(organiser, url, outcome="side1", played_at="2023-10-29T02:30")
+
+    assert Game.objects.get().played_at == second_time_round

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from ladder.models import Game
-from players.models import Player
+from players.models import Club, Player
 from tests.builders import assert_fresh, day, make_account, make_ladder, play
 from tests.tournaments.builders import formset, make_tournament, rows
 from tournaments.forms.results import MOST_ROWS
@@ -135,3 +135,23 @@ def test_rounds_of_a_past_tournament_are_dated_within_it_and_in_order(organiser,
     assert offered(1) == datetime(2024, 1, 1, tzinfo=UTC).replace(tzinfo=None)
     play(ladder, "Ann", "Bob", at=day(0).replace(microsecond=5), event_id=cup.pk, round=1)
     assert offered(2) == day(0).replace(second=1, tzinfo=None)
+
+
+def test_the_same_result_in_another_round_is_no_duplicate(organiser, swiss):
+    for number in (1, 2):
+        sent = formset(game("Ann", "Bob", "side1"))
+        organiser.post(f"/tournaments/open/rounds/{number}/enter/", sent)
+    assert headlines() == ["Ann beat Bob"] * 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("2024-10-27T02:30", datetime(2024, 10, 27, 0, 30, tzinfo=UTC)),
+        ("2024-03-31T02:30", datetime(2024, 3, 31, 1, 30, tzinfo=UTC)),
+    ],
+)
+def test_a_round_can_be_played_while_the_clocks_change(organiser, swiss, typed, stored):
+    Club.objects.create(time_zone="Europe/Oslo")
+    save(organiser, game("Ann", "Bob", "side1"), played_at=typed)
+    assert Game.objects.get().played_at == stored

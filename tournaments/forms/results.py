@@ -1,6 +1,5 @@
 """A whole round's results on one screen."""
 
-from dataclasses import replace
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from django_stubs_ext import StrOrPromise
 from ladder.models import Game, Ladder
 from ladder.systems.drafts import GameDraft
 from ladder.writes.games import likely_duplicate, seat_for
+from players.forms import LocalTimeField
 from players.models import Player
 from players.pickers import PlayerField, named
 from players.refusals import Refusal
@@ -55,7 +55,7 @@ class ScoreField(forms.FloatField):
 
 
 class TimeForm(forms.Form):
-    played_at = forms.DateTimeField(
+    played_at = LocalTimeField(
         label=_("Played at"),
         required=False,
         help_text=_("Leave empty for the current time."),
@@ -162,10 +162,7 @@ class RowForm(forms.Form):
 
     def doubt_about(self, draft: GameDraft, seated: set[int]) -> str:
         """Why the game may be a slip. `seated` has the players with another game in the round."""
-        twin = likely_duplicate(self.ladder, draft) or likely_duplicate(
-            self.ladder, replace(draft, round=None)
-        )
-        if twin:
+        if twin := likely_duplicate(self.ladder, draft):
             return _("This looks like game %d, which is already stored.") % twin.pk
         for seat in draft.seats:
             if seat.player_id in seated:
