@@ -17,6 +17,14 @@ from players.refusals import Refusal
 SIDES = (1, 2)
 
 
+def _outcome_by_score(game: GameDraft) -> str:
+    scores = side_scores(game)
+    if len(scores) < 2:
+        return ""
+    lead = scores[1] - scores[2]
+    return "side1" if lead > 0 else "side2" if lead < 0 else "draw"
+
+
 class SideSeatForm(SeatForm):
     side = forms.TypedChoiceField(
         choices=[(side, side) for side in SIDES], coerce=int, widget=forms.HiddenInput
@@ -48,6 +56,7 @@ class TwoSidesForm(GameForm):
         required=False,
         help_text=_("If you choose none, the higher score wins."),
     )
+    despite_scores = forms.BooleanField(label=_("Keep this result all the same"), required=False)
     gammon = forms.BooleanField(label=_("Won by a gammon or backgammon"), required=False)
     first = forms.TypedChoiceField(label=_("Moved first"), coerce=int)
 
@@ -74,13 +83,20 @@ class TwoSidesForm(GameForm):
     def draft(self) -> GameDraft:
         game = super().draft()
         self.add_scores(game)
+        game.outcome = game.outcome or _outcome_by_score(game)
         if not game.outcome:
-            scores = side_scores(game)
-            if len(scores) < 2:
-                raise Refusal(gettext("Choose the result, or give both scores."), "outcome")
-            lead = scores[1] - scores[2]
-            game.outcome = "side1" if lead > 0 else "side2" if lead < 0 else "draw"
+            raise Refusal(gettext("Choose the result, or give both scores."), "outcome")
+        if self._result_was_left_behind(game) and not self.cleaned_data["despite_scores"]:
+            message = gettext("The new scores suggest another result. Change it, or tick this.")
+            raise Refusal(message, "despite_scores")
         return game
+
+    def _result_was_left_behind(self, game: GameDraft) -> bool:
+        """Whether a correction turns the scores round, but not the result that was filled in."""
+        if not self.game or game.outcome != self.game.outcome:
+            return False
+        before = _outcome_by_score(self.game.as_draft())
+        return _outcome_by_score(game) not in ("", game.outcome, before)
 
 
 class DuelForm(TwoSidesForm):

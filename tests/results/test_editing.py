@@ -142,3 +142,19 @@ def test_a_mistaken_handover_is_forgotten(client, edit, open_game):
 
 def test_a_final_turn_without_a_winner_is_refused(edit, open_game):
     assert "Name a winner" in send(edit(open_game), {"played_at_day": "2024-06-01"}).text
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"), [({"outcome": "side2"}, "side2"), ({"despite_scores": "on"}, "side1")]
+)
+def test_turning_the_scores_round_asks_about_the_result(organise, edit, answer, outcome):
+    taken = [seat("Ada", side=1, score=431), seat("Bo", side=2, score=388)]
+    game = record_game(organise("word"), GameDraft(day(1), taken, "side1"), by=None)
+
+    asked = send(edit(game), {"seat1-score": 388, "seat2-score": 431})
+    assert "The new scores suggest another result" in asked.text
+    assert stored(game).seats[0].score == 431
+
+    send(asked, answer)
+    assert (stored(game).outcome, stored(game).seats[0].score) == (outcome, 388)
+    assert "What changed" in send(edit(game), {"seat1-score": 380}).text
