@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from players.lookup import find_name, match_names
+from players.lookup import QUALIFIED, find_name, match_names
 from players.models import FormerSlug, Name, Player
 from players.refusals import Refusal
 from players.spelling import free_slug, name_key, tidy_name
@@ -24,6 +24,14 @@ def create_player(
     relabel(player, name, qualifier, despite)
     Name.spelled(player.name, player, Name.Kind.MAIN).save()
     return player
+
+
+def create_player_labelled(label: str) -> Player:
+    """`Anna (Oslo)` becomes a qualified namesake if there is an Anna already."""
+    parts = QUALIFIED.fullmatch(label)
+    if parts and match_names([parts["name"]])[parts["name"]]:
+        return create_player(parts["name"], qualifier=parts["qualifier"])
+    return create_player(label)
 
 
 def relabel(player: Player, name: str, qualifier: str, despite: Name | None = None) -> None:

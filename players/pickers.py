@@ -8,9 +8,8 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from players.enrolment import create_player, find_or_create_name
+from players.enrolment import create_player_labelled
 from players.lookup import (
-    QUALIFIED,
     UnknownName,
     find_name,
     match_names,
@@ -30,14 +29,11 @@ class NewName(str):
 
 
 def named(choice: Name | NewName) -> Name:
-    """A new `Anna (Oslo)` becomes a qualified namesake if there is an Anna already."""
+    """Makes the player, unless another row of the same form has just done so."""
     if isinstance(choice, Name):
         return choice
-    if parts := QUALIFIED.fullmatch(choice):
-        fitting = match_names([choice, parts["name"]])
-        if fitting[parts["name"]] and not fitting[choice]:
-            return create_player(parts["name"], qualifier=parts["qualifier"]).main_name
-    return find_or_create_name(choice)
+    is_made = match_names([choice])[choice]
+    return find_name(choice) if is_made else create_player_labelled(choice).main_name
 
 
 class PlayerInput(forms.TextInput):

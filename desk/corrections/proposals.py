@@ -8,7 +8,7 @@ from desk.corrections.voiding import void_games_of
 from ladder.models import Actor, Change, Ladder
 from ladder.writes.players import move_name, set_ai, split_games
 from ladder.writes.reshuffle import active_player
-from players.enrolment import create_player
+from players.enrolment import create_player_labelled
 from players.models import Name, Player
 
 
@@ -35,4 +35,4 @@ def mark_ai(*, by: Actor, reason: str, player: int, is_ai: bool) -> Change:
 
 
 def _recipient(to: int | str) -> Player:
-    return active_player(to) if isinstance(to, int) else create_player(to)
+    return active_player(to) if isinstance(to, int) else create_player_labelled(to)

@@ -101,6 +101,13 @@ def test_chosen_games_are_split_off_to_a_new_player(client, ladder):
     assert set(ratings(ladder)) == {"Ann", "Rob", "Cy", "Di"}
 
 
+def test_games_are_split_off_to_a_namesake(client, ladder):
+    game = ladder.games.earliest("pk")
+    confirm(client, send(client, "bob", "split", "split", game=game.pk, to="+ Bob (Oslo)"))
+    namesake = player_at("bob-oslo")
+    assert (namesake.name, namesake.qualifier, namesake.seats.get().game) == ("Bob", "Oslo", game)
+
+
 @pytest.mark.parametrize(
     ("games", "to", "words"),
     [
