@@ -187,7 +187,10 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword")
 ]
 ACCOUNT_ADAPTER = "laureate.members.adapter.ClubAdapter"
-ACCOUNT_FORMS = {"login": "laureate.members.adapter.SignInForm"}
+ACCOUNT_FORMS = {
+    "login": "laureate.members.adapter.SignInForm",
+    "signup": "laureate.members.adapter.SignUpForm",
+}
 ACCOUNT_SIGNUP_FORM_CLASS = "laureate.members.forms.OwnNameForm"
 ACCOUNT_USERNAME_VALIDATORS = "laureate.members.adapter.USERNAME_VALIDATORS"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]

@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.forms import LoginForm
+from allauth.account.forms import LoginForm, SignupForm
 from django.conf import settings
 from django.contrib import messages
 from django.core.validators import RegexValidator
@@ -31,6 +31,14 @@ class SignInForm(LoginForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         if settings.EMAIL_URL:
             self.fields["login"].label = _("Username or e-mail address")
+
+
+class SignUpForm(SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Whoever has played here before gets the form back with a question about their name.
+        for name in ("password1", "password2"):
+            self.fields[name].widget.render_value = True
 
 
 class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]

@@ -3,9 +3,10 @@ import pytest
 from laureate.members.petitions import MOST_PETITIONS
 from players.enrolment import create_player
 from players.models import Club, Petition
-from tests.builders import assert_fresh, board, make_account, make_ladder, play, player
+from tests.builders import PASSWORD, assert_fresh, board, make_account, make_ladder, play, player
 from tests.members.test_accounts import sign_up
 from tests.members.visitors import signed_in, words
+from tests.results.sending import send
 
 pytestmark = pytest.mark.django_db
 
@@ -39,6 +40,13 @@ def test_signing_up_under_a_taken_name_is_a_claim(client, organiser):
     assert "ann says they are Ann" in words(organiser.get("/desk/requests/"))
     decide(organiser)
     assert "Duel 1–0–0" in words(client.get("/me/"))
+
+
+def test_being_asked_about_a_name_does_not_cost_the_password(client, ladder):
+    typed = {"username": "ann", "name": "Ann", "password1": PASSWORD, "password2": PASSWORD}
+    asked = client.post("/accounts/signup/", typed)
+    assert "no-store" in asked["Cache-Control"]
+    assert "claim is with the organisers" in words(send(asked, {"who": player("Ann").pk}))
 
 
 def test_a_namesake_adds_a_qualifier(client, ladder):
