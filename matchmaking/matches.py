@@ -46,7 +46,8 @@ def check_may_approach(ladder: Ladder, sender: Player, opponent: Player) -> None
     if opponent == sender:
         raise Refusal(_("Choose somebody other than yourself."), "opponent")
     if not can_answer(opponent):
-        raise Refusal(_("%s has no account here, and so cannot answer.") % opponent, "opponent")
+        message = _("%s has no account here, and so cannot answer. Organisers can enter your game.")
+        raise Refusal(message % opponent, "opponent")
     unanswered = Match.objects.filter(player1=sender, agreed_at=None).open()
     if unanswered.count() >= MOST_UNANSWERED:
         message = _("You have %d invitations unanswered. Withdraw one on your page first.")

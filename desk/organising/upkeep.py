@@ -23,13 +23,18 @@ NameForm = forms.modelform_factory(Ladder, fields=["title", "language", "board"]
 
 
 class OrganiserForm(forms.Form):
-    account = forms.ModelChoiceField(
-        Account.objects.all(),
-        to_field_name="username",
+    account = forms.CharField(
         label=gettext_lazy("Username"),
         widget=forms.TextInput({"list": "accounts", "autocapitalize": "none"}),
-        error_messages={"invalid_choice": gettext_lazy("No account has that username.")},
     )
+
+    def clean_account(self) -> Account:
+        """Capitals matter no more than they do when signing in."""
+        typed = self.cleaned_data["account"]
+        accounts = Account.objects.filter(username__iexact=typed)
+        if account := accounts.filter(username=typed).first() or accounts.first():
+            return account
+        raise forms.ValidationError(gettext("No account has that username."))
 
 
 @login_required

@@ -28,7 +28,11 @@ class MafiaForm(GameForm):
     first_rows = 10
     further_rows = 5
 
-    outcome = forms.ChoiceField(label=_("Result"), widget=forms.RadioSelect)
+    outcome = forms.ChoiceField(
+        label=_("Result"),
+        widget=forms.RadioSelect,
+        help_text=_("An omon is a final stand-off of one, two or three a side, settled by lot."),
+    )
 
     def suit_system(self) -> None:
         offer(self.fields["outcome"], translated(self.system.outcomes))

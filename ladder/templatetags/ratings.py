@@ -47,8 +47,8 @@ def rating(row: Row) -> SafeString:
 def status(row: Row) -> SafeString:
     """The tier, or the reason for having no rank."""
     if row.is_provisional:
-        needed = row.ladder.settings["established_games"]
-        return _badge(_("%(games)d of %(needed)d") % {"games": row.games, "needed": needed}, "grey")
+        counts = {"games": row.games, "needed": row.ladder.settings["established_games"]}
+        return _badge(_("%(games)d of %(needed)d games") % counts, "grey")
     if row.is_idle:
         return _badge(_("Idle"), "grey")
     tier = row.tier

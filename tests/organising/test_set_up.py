@@ -125,7 +125,7 @@ def test_organisers_are_named_and_removed(client, word):
     ada = make_account("ada")
     page = send(client.get(WORD + "organisers/"), {"account": "adda"})
     assert "No account has that username" in page.text
-    page = send(page, {"account": "ada"})
+    page = send(page, {"account": "Ada"})
     assert list(ada.ladders.all()) == [word]
     send(page, {"dismiss": ""})
     assert not ada.ladders.exists()

@@ -93,7 +93,7 @@ def test_an_empty_site_opens_hands_over_and_finishes_a_4x_game(page):
     page.wait_for_url("**/changes/*/")
 
     page.goto("/ladders/galaxy/manage/")
-    click(page, "Finish or edit")
+    click(page, "Hand over or finish")
     expect(page.get_by_text("Also run by Vogons")).to_be_visible()
     assert_usable(page)
     field(page, "Fate 2").select_option("Winner")
