@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Callable
 from itertools import count
+from uuid import uuid4
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
@@ -78,7 +79,7 @@ def recorders() -> dict[str, Callable[[], object]]:
         send(site, factory.post("/api/v1/games/", game, "application/json", headers=bot))
 
     def by_form() -> None:
-        fields = {"row_count": 2, "first": 1, "once": "token"}
+        fields = {"row_count": 2, "first": 1, "once": uuid4().hex}
         for side, score in ((1, next(scores)), (2, 0)):
             fields |= {
                 f"seat{side}-player": f"Player {side - 1}",

@@ -3,25 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, lru_cache
-from typing import Any
-from uuid import UUID
 
 import numpy as np
 from django.utils import timezone
 
-from ladder.bulk import fetch_rows, id_list
+from ladder.bulk import id_list
 from ladder.models import Ladder, Standing
 from ladder.models.ladder import Tier
+from ladder.rankings import IDLE, UNLISTED, current_ranking, past_ranking
 from ladder.replay import storage
-from ladder.replay.engine import movement_date
-from ladder.replay.histories import RECORD, Packed
-from ladder.replay.reading import games_since
+from ladder.replay.histories import RECORD
 from ladder.systems.base import Start
-from ladder.systems.table import DAY, NEVER, Ints, from_micros, to_micros
+from ladder.systems.table import NEVER, Ints, from_micros, to_micros
 from players.models import Player
-
-RANKED, PROVISIONAL, IDLE, UNLISTED = range(4)  # In the order in which they are listed.
 
 
 @dataclass
@@ -64,64 +58,6 @@ class Row:
         return Start(self.rating, self.deviation or 0)
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """A whole ladder in order, as arrays. It holds no names, so a rename never outdates it."""
-
-    players: Ints  # Rising, as are the next arrays.
-    now: Packed
-    earlier: Packed
-    established_games: int
-    idle_days: int
-
-    def _groups(self, records: Packed) -> Ints:
-        groups = np.where(records["games"] < self.established_games, PROVISIONAL, RANKED)
-        has_played = records["rated_at"] != NEVER
-        if self.idle_days:
-            oldest = records["rated_at"].max(initial=NEVER) - self.idle_days * DAY
-            groups[has_played & (records["rated_at"] < oldest)] = IDLE
-        groups[~has_played & ~records["seeded"]] = UNLISTED
-        return groups
-
-    def _ranks(self, records: Packed) -> Ints:
-        """Exact ties share a rank. 0 stands for none."""
-        ranked = np.flatnonzero(self._groups(records) == RANKED)
-        ratings = -records["rating"][ranked]
-        order = np.argsort(ratings)
-        ranks = np.zeros(len(records), np.int64)
-        ranks[ranked[order]] = np.searchsorted(ratings[order], ratings[order]) + 1
-        return ranks
-
-    @cached_property
-    def groups(self) -> Ints:
-        return self._groups(self.now)
-
-    @cached_property
-    def ranks(self) -> Ints:
-        return self._ranks(self.now)
-
-    @cached_property
-    def earlier_ranks(self) -> Ints:
-        return self._ranks(self.earlier)
-
-    @cached_property
-    def order(self) -> Ints:
-        return np.lexsort((-self.now["rating"], self.groups))
-
-    @cached_property
-    def positions(self) -> Ints:
-        return np.argsort(self.order)
-
-    @cached_property
-    def group_sizes(self) -> list[int]:
-        return list(np.bincount(self.groups, minlength=UNLISTED + 1).tolist())
-
-    @cached_property
-    def ranked_ratings(self) -> Any:
-        """Highest first."""
-        return self.now["rating"][self.order[: self.group_sizes[RANKED]]]
-
-
 class Leaderboard:
     """A ladder's rows in order. Slices work, so Django's paginator takes it."""
 
@@ -131,12 +67,7 @@ class Leaderboard:
         self.ladder = ladder
         self.with_idle = with_idle
         self.moment = to_micros(min(as_of or timezone.now(), timezone.now()))
-        limits = (ladder.settings["established_games"], ladder.settings["idle_days"])
-        self.ranking = (
-            _past_ranking(ladder, ladder.edition, *limits, as_of)
-            if as_of
-            else _ranking(ladder, ladder.edition, *limits)
-        )
+        self.ranking = past_ranking(ladder, as_of) if as_of else current_ranking(ladder)
         self.ranked_count, self.provisional_count, self.idle_count, _ = self.ranking.group_sizes
 
     def __len__(self) -> int:
@@ -231,34 +162,3 @@ def strengths(ladder: Ladder, player_ids: Iterable[int]) -> dict[int, Start]:
             histories.players.tolist(), records, strict=True
         )
     }
-
-
-# Each publication has an edition of its own, so what is remembered here is never out of date.
-@lru_cache(maxsize=32)
-def _ranking(ladder: Ladder, edition: UUID, established_games: int, idle_days: int) -> Ranking:
-    rows = fetch_rows(
-        Standing.objects.filter(ladder=ladder).values_list("player", "now", "earlier")
-    )
-    players, now, earlier = zip(*sorted(rows), strict=True) if rows else ((), (), ())
-    return Ranking(
-        np.array(players, np.int64),
-        storage.unpack(now, RECORD),
-        storage.unpack(earlier, RECORD),
-        established_games,
-        idle_days,
-    )
-
-
-@lru_cache(maxsize=4)
-def _past_ranking(
-    ladder: Ladder, edition: UUID, established_games: int, idle_days: int, as_of: datetime
-) -> Ranking:
-    until_then = games_since(ladder, None).filter(played_at__lte=as_of).order_by("-played_at")
-    earlier_at = movement_date(until_then.values_list("played_at", flat=True).first())
-    histories = storage.load_histories(
-        ladder, storage.everyone_on(ladder), earlier_at, to_micros(as_of)
-    )
-    now, earlier = (
-        histories.records(histories.stops_after(at)) for at in (to_micros(as_of), earlier_at)
-    )
-    return Ranking(histories.players, now, earlier, established_games, idle_days)

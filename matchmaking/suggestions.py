@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ladder.models import Ladder
-from ladder.standings import IDLE, Leaderboard, Row, strengths
+from ladder.rankings import IDLE
+from ladder.standings import Leaderboard, Row, strengths
 from players.models import Player
 
 

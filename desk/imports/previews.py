@@ -16,9 +16,9 @@ from desk.imports.layouts import Layout
 from desk.imports.plans import Plan, Report
 from desk.imports.rows import Row
 from desk.imports.storing import corrected, store
+from ladder.rankings import PROVISIONAL, RANKED, Ranking
 from ladder.replay.drafted import merged, played_from, rehearse
 from ladder.replay.reading import read_games
-from ladder.standings import PROVISIONAL, RANKED, Ranking
 from ladder.transactions import snapshot
 from players.lookup import LEAST_LIKENESS, qualified
 from players.models import Name, Player

@@ -219,6 +219,7 @@ class Migration(migrations.Migration):
                 ('played_at', models.BigIntegerField()),
                 ('earlier_from', models.BigIntegerField()),
                 ('earlier_until', models.BigIntegerField()),
+                ('stamp', models.BigIntegerField()),
                 ('ladder', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='ladder.ladder')),
                 ('player', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='players.player')),
             ],

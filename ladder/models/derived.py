@@ -32,6 +32,7 @@ class Standing(Derived):
     # `earlier` holds while that date stays between these two games of the player's.
     earlier_from = models.BigIntegerField()
     earlier_until = models.BigIntegerField()
+    stamp = models.BigIntegerField()  # Differs each time the row is written.
 
     class Meta:
         indexes = [

@@ -1,5 +1,6 @@
 """Histories and standings, to and from their rows."""
 
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any
@@ -158,4 +159,5 @@ def replace_rows(
     HistoryChunk.objects.filter(whose, until__gte=since).delete()
     Standing.objects.filter(whose).delete()
     insert_rows(HistoryChunk, CHUNK_COLUMNS, chunks)
-    insert_rows(Standing, STANDING_COLUMNS, standings)
+    stamp = secrets.randbits(48)
+    insert_rows(Standing, (*STANDING_COLUMNS, "stamp"), ((*row, stamp) for row in standings))

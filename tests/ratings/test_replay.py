@@ -2,13 +2,15 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
 
 from ladder.models import HistoryChunk, Seat, Standing
 from ladder.rating_changes import rating_changes
 from ladder.receipts import receipt_of
 from ladder.replay import engine, scheduling
+from ladder.standings import Leaderboard
 from ladder.writes.corrections import correct_game
-from tests.builders import assert_fresh, day, duel, make_ladder, play, ratings, work
+from tests.builders import assert_fresh, board, day, duel, make_ladder, play, ratings, work
 
 pytestmark = pytest.mark.django_db
 
@@ -82,6 +84,17 @@ def test_check_finds_wrong_numbers_and_recalculating_mends_them(ladder, damage):
     call_command("recalculate", "duel", stdout=StringIO())
     call_command("recalculate", "--check", stdout=(output := StringIO()))
     assert output.getvalue() == "duel: every stored number is right\n"
+
+
+def test_a_leaderboard_read_within_a_write_that_is_rolled_back_is_forgotten(ladder):
+    ladder.refresh_from_db()
+    with transaction.atomic():
+        play(ladder, "A", "Ghost", at=day(9))
+        assert len(Leaderboard(ladder)) == 7
+        transaction.set_rollback(True)
+    assert len(Leaderboard(ladder)) == 6
+    play(ladder, "Ghost", "B", at=day(9))
+    assert [board(ladder)[name].games for name in ("A", "B", "Ghost")] == [1, 3, 1]
 
 
 def test_an_unknown_ladder_is_named(ladder):
