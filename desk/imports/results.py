@@ -12,6 +12,7 @@ from desk.imports.answers import Question
 from desk.imports.cells import NOTHING
 from desk.imports.headings import parts_in
 from desk.imports.words import EVENTS, FLAGS, GAMMONS, PADDING, RESULTS, TABLE
+from ladder.systems.two_sides import outcome_of
 from players.refusals import Refusal
 
 SIDE_1, SIDE_2, DRAW = "side1", "side2", "draw"
@@ -32,10 +33,6 @@ class Verdict(NamedTuple):
     scores: Scores | None = None
     event: str = ""  # One of the table's events, or "gammon".
     is_of_sets: bool = False
-
-
-def outcome_of(scores: Scores) -> str:
-    return SIDE_1 if scores[0] > scores[1] else SIDE_2 if scores[0] < scores[1] else DRAW
 
 
 def sets_won(sets: list[Scores]) -> Scores:

@@ -18,13 +18,13 @@ from desk.imports.results import (
     Results,
     Verdict,
     code_meanings,
-    outcome_of,
 )
 from desk.imports.rows import Row
 from desk.imports.sides import first_side
 from desk.imports.verdicts import nobody_called, side_named
 from desk.imports.words import EVENTS, FLAGS, OUTCOMES, RESULTS, SIDES, fold
 from ladder.systems.mafia import SIDES as TEAM_OF_ROLE
+from ladder.systems.two_sides import outcome_of
 from players.refusals import Refusal
 
 OPPOSITE = {SIDE_1: SIDE_2, SIDE_2: SIDE_1, DRAW: DRAW}

@@ -20,12 +20,12 @@ from desk.imports.results import (
     Scores,
     Verdict,
     code_meanings,
-    outcome_of,
     sets_won,
 )
 from desk.imports.rows import Terms, split_names
 from desk.imports.words import EVENTS
 from ladder.systems.drafts import SeatDraft
+from ladder.systems.two_sides import outcome_of
 from players.lookup import LEAST_LIKENESS
 from players.refusals import Refusal
 from players.spelling import name_key, search_key

@@ -1,5 +1,7 @@
 """What games between two sides without roles have in common."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ladder.systems.base import System, check_choice, side_names
@@ -21,6 +23,12 @@ def results_by_side(table: Table, side_1_results: list[Result]) -> Ints:
 
 def side_scores(game: GameDraft) -> dict[int, float]:
     return {seat.side: seat.score for seat in game.seats if seat.score is not None}
+
+
+def outcome_of(scores: Sequence[float]) -> str:
+    """The higher of the two sides' scores wins."""
+    one, other = scores
+    return "side1" if one > other else "side2" if one < other else "draw"
 
 
 def score_line(game: GameDraft) -> str:
