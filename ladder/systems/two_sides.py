@@ -1,6 +1,6 @@
 """What games between two sides without roles have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -37,7 +37,11 @@ def score_line(game: GameDraft) -> str:
     if scores.keys() != {1, 2}:
         return ""
     order = (2, 1) if game.outcome == "side2" else (1, 2)
-    return "–".join(f"{scores[side]:.10g}".replace("-", "−") for side in order)
+    return shown_scores(scores[side] for side in order)
+
+
+def shown_scores(scores: Iterable[float]) -> str:
+    return "–".join(f"{score:.10g}".replace("-", "−") for score in scores)
 
 
 class TwoSides(System):

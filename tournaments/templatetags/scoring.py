@@ -8,6 +8,7 @@ from ladder.game_lines import GameLine
 from ladder.models import Event, Game
 from ladder.systems.base import System
 from ladder.systems.table import Result
+from ladder.systems.two_sides import shown_scores
 from tournaments.results import POINTS
 
 register = template.Library()
@@ -33,7 +34,7 @@ def scoreline(line: GameLine) -> str:
     """A two-player game's scores, or else its points."""
     scores = [seat.score for seat, _change in line.seats if seat.score is not None]
     if len(scores) == 2:
-        return "–".join(f"{score:.10g}".replace("-", "−") for score in scores)
+        return shown_scores(scores)
     game = line.game
     neither_came = game.unrated == Game.Unrated.FORFEIT and game.outcome == "draw"
     return "0–0" if neither_came else RESULTS[game.outcome]
