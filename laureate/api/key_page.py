@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,12 +13,11 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from ladder.access import account_of, organised_by
+from ladder.access import account_of, organised_by, require_any_organiser
 from ladder.keys import LONGEST_KEY_NAME, create_key, keys_overseen_by, revoke_key
 from ladder.models import Ladder
-from players.forms import refusals_shown_on
+from players.forms import refusals_as_messages, refusals_shown_on
 from players.models import Account
-from players.refusals import Refusal
 
 
 class KeyForm(forms.Form):
@@ -44,10 +42,7 @@ class KeyForm(forms.Form):
 @login_required
 @never_cache
 def keys(request: HttpRequest) -> HttpResponse:
-    account, secret = account_of(request), ""
-    has_ladders = organised_by(account).exists()
-    if not (has_ladders or account.is_superuser):
-        raise PermissionDenied(_("Only organisers can make API keys."))
+    account, secret = require_any_organiser(request), ""
     form = KeyForm(account, request.POST if request.method == "POST" else None)
     if form.is_valid():
         # No redirect follows, because the secret would have to be stored to survive one.
@@ -58,7 +53,7 @@ def keys(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "secret": secret,
-        "has_ladders": has_ladders,
+        "has_ladders": organised_by(account).exists(),
         "keys": [
             (key, organised_by(key))
             for key in listed.select_related("created_by").prefetch_related("ladders")
@@ -72,10 +67,7 @@ def keys(request: HttpRequest) -> HttpResponse:
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     account = account_of(request)
     key = get_object_or_404(keys_overseen_by(account), pk=pk)
-    try:
+    with refusals_as_messages(request):
         revoke_key(key, by=account)
-    except Refusal as refusal:
-        messages.warning(request, refusal.message)
-    else:
         messages.success(request, _("The key “%s” no longer works.") % key)
     return redirect("api_keys")
