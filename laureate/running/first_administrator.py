@@ -1,6 +1,7 @@
 """The link that `up` prints while a site has no administrator. No site has a default password."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib import auth, messages
@@ -14,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from ladder.transactions import writing
+from laureate.members.adapter import USERNAME_VALIDATORS
 from players.forms import refusals_shown_on
 from players.models import Account
 from players.refusals import Refusal
@@ -24,6 +26,11 @@ LINK_LIFE = timedelta(days=1)
 class AdministratorForm(UserCreationForm[Account]):
     class Meta(UserCreationForm.Meta):
         model = Account
+        help_texts = {"username": ""}  # Django's own allows an e-mail address.
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].validators += USERNAME_VALIDATORS
 
 
 def has_administrator() -> bool:

@@ -53,6 +53,11 @@ def test_a_slip_keeps_the_link_and_the_name(client):
     assert client.post(link, fields()).status_code == 302
 
 
+def test_an_address_is_no_username_because_others_would_see_it(client):
+    assert "Use only letters" in client.post(welcome_path(), fields("ada@example.org")).text
+    assert not Account.objects.exists()
+
+
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("names", [["ada", "grace"], ["ada", "ada"]])
 def test_two_who_use_the_link_at_once_make_one_administrator(monkeypatch, names):
