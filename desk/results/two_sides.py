@@ -11,18 +11,10 @@ from desk.results.games import GameForm, Values
 from desk.results.seats import SeatForm
 from ladder.models import Game
 from ladder.systems.drafts import GameDraft
-from ladder.systems.two_sides import side_scores
+from ladder.systems.two_sides import outcome_by_score, side_scores
 from players.refusals import Refusal
 
 SIDES = (1, 2)
-
-
-def _outcome_by_score(game: GameDraft) -> str:
-    scores = side_scores(game)
-    if len(scores) < 2:
-        return ""
-    lead = scores[1] - scores[2]
-    return "side1" if lead > 0 else "side2" if lead < 0 else "draw"
 
 
 class SideSeatForm(SeatForm):
@@ -83,7 +75,7 @@ class TwoSidesForm(GameForm):
     def draft(self) -> GameDraft:
         game = super().draft()
         self.add_scores(game)
-        game.outcome = game.outcome or _outcome_by_score(game)
+        game.outcome = game.outcome or outcome_by_score(game.seats)
         if not game.outcome:
             raise Refusal(gettext("Choose the result, or give both scores."), "outcome")
         if self._result_was_left_behind(game) and not self.cleaned_data["despite_scores"]:
@@ -95,8 +87,8 @@ class TwoSidesForm(GameForm):
         """Whether a correction turns the scores round, but not the result that was filled in."""
         if not self.game or game.outcome != self.game.outcome:
             return False
-        before = _outcome_by_score(self.game.as_draft())
-        return _outcome_by_score(game) not in ("", game.outcome, before)
+        before = outcome_by_score(self.game.as_draft().seats)
+        return outcome_by_score(game.seats) not in ("", game.outcome, before)
 
 
 class DuelForm(TwoSidesForm):

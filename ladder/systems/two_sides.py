@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ladder.systems.base import System, check_choice, side_names
-from ladder.systems.drafts import GameDraft
+from ladder.systems.drafts import GameDraft, SeatDraft
 from ladder.systems.table import Floats, Ints, Result, Table
 from ladder.systems.words import gettext as _
 from ladder.systems.words import gettext_noop
@@ -29,6 +29,15 @@ def outcome_of(scores: Sequence[float]) -> str:
     """The higher of the two sides' scores wins."""
     one, other = scores
     return "side1" if one > other else "side2" if one < other else "draw"
+
+
+def outcome_by_score(seats: list[SeatDraft]) -> str:
+    """Empty unless each of two sides has one score."""
+    scores = sorted({(seat.side, seat.score) for seat in seats if seat.score is not None})
+    match scores:
+        case [(1, one), (2, other)]:
+            return outcome_of((one, other))
+    return ""
 
 
 def score_line(game: GameDraft) -> str:

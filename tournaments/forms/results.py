@@ -11,6 +11,7 @@ from django_stubs_ext import StrOrPromise
 
 from ladder.models import Game, Ladder
 from ladder.systems.drafts import GameDraft
+from ladder.systems.two_sides import outcome_of
 from ladder.writes.games import likely_duplicate, seat_for
 from players.forms import LocalTimeField
 from players.models import Player
@@ -134,11 +135,7 @@ class RowForm(forms.Form):
         elif not (values["result"] or self.scores):
             self.add_error("result", _("Give the scores, or choose the result."))
         else:
-            values["result"] = values["result"] or self._outcome_by_score()
-
-    def _outcome_by_score(self) -> str:
-        one, other = self.scores
-        return "side1" if one > other else "side2" if one < other else "draw"
+            values["result"] = values["result"] or outcome_of(self.scores)
 
     def as_bye(self) -> tuple[Player, float]:
         values = self.cleaned_data
@@ -167,7 +164,7 @@ class RowForm(forms.Form):
         for seat in draft.seats:
             if seat.player_id in seated:
                 return _("%s already has a game in this round.") % seat.label
-        if self.scores and self._outcome_by_score() not in (draft.outcome, "draw"):
+        if self.scores and outcome_of(self.scores) not in (draft.outcome, "draw"):
             return str(_("The result does not go with the scores."))
         return ""
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from ladder.models import ApiKey, Game, Ladder
 from ladder.systems.drafts import GameDraft, SeatDraft
+from ladder.systems.two_sides import outcome_by_score
 from ladder.writes.games import seat_for
 from laureate.api.errors import blaming
 from laureate.api.fields import Values
@@ -51,15 +52,6 @@ def seat_in_order(seats: list[SeatDraft]) -> None:
     """Two seats without sides can only be against each other."""
     if [seat.side for seat in seats] == [0, 0]:
         seats[0].side, seats[1].side = 1, 2
-
-
-def outcome_by_score(seats: list[SeatDraft]) -> str:
-    """The higher score wins. Empty unless each of two sides has one score."""
-    scores = sorted({(seat.side, seat.score) for seat in seats if seat.score is not None})
-    match scores:
-        case [(1, one), (2, other)]:
-            return "draw" if one == other else "side1" if one > other else "side2"
-    return ""
 
 
 class Drafter:
