@@ -49,8 +49,9 @@ def fetch_columns(
 ) -> dict[str, Ints]:
     """Whole columns as arrays, in no particular order of rows.
 
-    Each column is an expression that is never null, and an integer type or `np.datetime64`, which
-    gives microseconds. The database joins each into one value, so Python never sees a row.
+    Each column is an expression with an integer type, and never null, or with `np.datetime64`,
+    which gives microseconds and for null less than `NEVER`. The database joins each column into
+    one value, so Python never sees a row.
     """
     aliases = {f"column_{name}": expression for name, (expression, _) in columns.items()}
     types = [dtype for _, dtype in columns.values()]
@@ -66,9 +67,9 @@ def fetch_columns(
 
 
 def _join_binary(column: str, dtype: type) -> str:
-    name = "timestamptz" if dtype is np.datetime64 else POSTGRES_TYPES[dtype]
-    send = "timestamptz_send" if dtype is np.datetime64 else f"{name}send"
-    return f"string_agg({send}({column}::{name}), '')"
+    if dtype is np.datetime64:
+        return f"string_agg(timestamptz_send(coalesce({column}, '-infinity')), '')"
+    return f"string_agg({POSTGRES_TYPES[dtype]}send({column}::{POSTGRES_TYPES[dtype]}), '')"
 
 
 def _split_binary(value: bytes | None, dtype: type) -> Ints:
@@ -78,12 +79,15 @@ def _split_binary(value: bytes | None, dtype: type) -> Ints:
 
 
 def _join_text(column: str, dtype: type) -> str:
+    if dtype is np.datetime64:
+        # The closing comma tells one empty value from none.
+        return f"CAST(group_concat(coalesce({column}, '')) || ',' AS BLOB)"
     return f"CAST(group_concat({column}) AS BLOB)"
 
 
 def _split_text(value: bytes | None, dtype: type) -> Ints:
     if dtype is np.datetime64:
-        return np.array(value.split(b",") if value else [], "datetime64[us]").view(np.int64)
+        return np.array((value or b"").split(b","), "datetime64[us]")[:-1].view(np.int64)
     return np.fromstring(value or b"", dtype, sep=",")
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 import numpy as np
-from django.db.models import Case, F, IntegerField, QuerySet, Value, When
+from django.db.models import Case, F, IntegerField, QuerySet, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Coalesce, Round
 
@@ -14,7 +14,7 @@ from ladder.models import Game, Ladder, Seat
 from ladder.replay.histories import bounds_of
 from ladder.systems.base import System
 from ladder.systems.checks import K_DECIMALS
-from ladder.systems.table import Flags, Floats, Ints, Table, to_micros
+from ladder.systems.table import NEVER, Flags, Floats, Ints, Table
 from players.models import Player
 
 Columns = dict[str, tuple[Combinable, type]]
@@ -22,7 +22,6 @@ Columns = dict[str, tuple[Combinable, type]]
 K_UNIT = 10**K_DECIMALS
 # The "weight" column holds a game's own K in those units, or one of these.
 K_OF_EVENT, UNRATED, FORFEIT = -1, -2, -3
-NOT_GIVEN = datetime(1, 1, 1, tzinfo=UTC)
 
 
 @dataclass
@@ -76,7 +75,7 @@ def read_selection(ladder: Ladder, selected: QuerySet[Game]) -> Played:
         **{name: seats[name] for name in system.seat_columns},
     )
     if system.looks_back:
-        given = table.joined_at != to_micros(NOT_GIVEN)
+        given = table.joined_at > NEVER
         joined_at = np.where(given, table.joined_at, table.per_seat(table.started_at))
         table = table._replace(joined_at=joined_at)
     return Played(table, players, games["id"], games["event"], games["weight"] == FORFEIT)
@@ -115,7 +114,7 @@ def _read_seats(games: QuerySet[Game], game_ids: Ints, system: System) -> dict[s
         "role": (_code("role", system.roles), np.int8),
         "killed_by_maniac": (Cast("killed_by_maniac", IntegerField()), np.int8),
         "population": (Coalesce("population", 0), np.int64),
-        "joined_at": (Coalesce("joined_at", Value(NOT_GIVEN)), np.datetime64),
+        "joined_at": (F("joined_at"), np.datetime64),
         "name_id": (F("name"), np.int64),
     }
     columns: Columns = {
