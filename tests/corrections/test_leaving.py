@@ -124,6 +124,7 @@ def leave(client, account):
     client.force_login(account)
     asked = client.get("/me/erase/")
     assert "reauthenticate" in asked.url
+    assert "Confirm that it is you" in asked.client.get(asked.url).text
     client.post(asked.url, {"password": PASSWORD})
     assert client.post("/me/erase/").context["form"].errors
     return client.post("/me/erase/", {"understood": "on"}, follow=True)

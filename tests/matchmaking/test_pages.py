@@ -3,13 +3,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from desk.corrections.erasing import erase_account
 from ladder.models import Game, Ladder, StaleMark
 from ladder.writes.corrections import correct_game, void_game
 from matchmaking.matches import MOST_UNANSWERED
 from matchmaking.models import Match, QueueEntry, Report
 from matchmaking.tasks import sweep
 from players.enrolment import create_player
-from players.models import Club
+from players.models import Account, Club
 from tests.builders import assert_fresh, duel, make_account, make_ladder, play, ratings
 from tests.matchmaking.test_queue import rate
 from tests.members.visitors import signed_in, words
@@ -375,3 +376,11 @@ def test_a_dispute_from_the_hour_that_the_clocks_repeat_keeps_its_time(ann, bo, 
     send(organiser, url, outcome="side1", played_at="2023-10-29T02:30")
 
     assert Game.objects.get().played_at == second_time_round
+
+
+def test_no_rematch_is_offered_against_somebody_who_has_left(ann, bo, paired):
+    send(ann, paired, outcome="side1")
+    answer(bo, "confirm")
+    assert "Rematch" in words(ann.get(paired))
+    erase_account(Account.objects.get(username="bo"))
+    assert "Rematch" not in words(ann.get(paired))
