@@ -79,6 +79,7 @@ def test_a_removed_name_leaves_its_games_with_the_player(client, ladder):
     assert game.headline == "Zerg beat Di"
     assert client.get("/players/ann/manage/").context["further_names"] == [(find_name("Zerg"), 1)]
     send(client, "ann", "remove", name=find_name("Zerg").pk)
+    game = ladder.games.get(pk=game.pk)
     assert (game.headline, player("Ann").names.count()) == ("Ann beat Di", 1)
 
 
@@ -89,6 +90,7 @@ def test_a_name_moves_with_its_games(client, ladder, to, heir):
     response = send(client, "ann", "move", name=alias.pk, to=to)
     assert (Player.objects.count(), game.headline) == (4, "Ann beat Di")
     confirm(client, response)
+    game = ladder.games.get(pk=game.pk)
     assert (game.headline, player("Annie").name) == (f"{heir} beat Di", heir)
 
 
