@@ -17,7 +17,7 @@ def redis():
         yield server
 
 
-@pytest.fixture(scope="module", params=["embedded", "servers"])
+@pytest.fixture(scope="package", params=["embedded", "servers"])
 def new_site(request, tmp_path_factory):
     """Makes empty sites: on SQLite and the folder broker, and then on PostgreSQL and Redis."""
 
@@ -30,9 +30,9 @@ def new_site(request, tmp_path_factory):
     return new_site
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def league(new_site):
-    """A running site, shared by a module's tests. Each leaves it whole for the next."""
+    """A running site, shared because it is slow to fill. Each leaves it whole for the next."""
     league = League(new_site(LAUREATE_WEB_PROCESSES="2", LAUREATE_API_PUBLIC_RATE="0"))
     with league.site.running():
         league.fill()

@@ -26,7 +26,7 @@ def test_a_backup_of_a_live_site_restores_to_a_working_one(league, backup, new_s
     copy.command("migrate")  # As if its owner had started it once.
     copy.command("restore", file)
     restored = copy.query("SELECT id FROM ladder_game WHERE ladder_id = 1 ORDER BY id")
-    assert restored == league.accepted["east"][: len(restored)]
+    assert restored == sorted(league.accepted["east"])[: len(restored)]
     assert len(restored) >= len(earlier)
 
     heir = league.moved_to(copy, east=restored)

@@ -25,7 +25,7 @@ IMPORT_IS_ALL_BUT_DONE = "Rating the games"
 weeks = count(1)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def organiser(league):
     league.site.python(
         "from players.models import Account\n"
