@@ -16,6 +16,7 @@ class Answers:
     date_order: str = ""
     date: str = ""  # For rows that have none: a date, or `DATE_ABOVE`.
     codes: str = ""  # Such as "1/X/2".
+    first_score: str = ""  # Whose comes first in "3–1": side "1" or "2".
     names: dict[str, str] = field(default_factory=dict)  # From the file's spelling to the site's.
     skip_invalid: bool = False
     changed: str = LEAVE  # What becomes of rows whose result has changed since they came in.

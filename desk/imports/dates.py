@@ -18,15 +18,17 @@ ORDERS = ("dmy", "mdy", "ymd")
 ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d|$)")
 NUMERIC = re.compile(r"(?<![\d:])(\d{1,4}) ?([-/.]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{1,2})(?![\d:])\.?")
 COMPACT = re.compile(r"(1[89]|20)\d{6}(T?\d{4}(\d\d)?Z?)?")
+ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2}
+ZONE_HOURS |= {"mez": 1, "mesz": 2, "eet": 2, "eest": 3, "msk": 3, "мск": 3, "brt": -3}
+ZONE_HOURS |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 CLOCK = re.compile(
     r"(?<![\d.:])(?P<hour>\d{1,2})"
     r"(?:(?:[:h]|\.(?=\d\d(?:\.\d\d)?(?![.\d])))(?P<minute>\d\d)"
     r"(?:[:.](?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|h\b|(?= ?[ap]\.?m\b))"
     r" ?(?:(?P<half>[ap])\.? ?m\b\.?)?"
-    r" ?(?P<zone>z|utc|gmt|cest|cet|mesz|mez|msk|мск)?"
+    rf" ?(?P<zone>{'|'.join(ZONE_HOURS)})?"
     r" ?(?:(?P<sign>[-+])(?P<hours>\d{1,2})(?::?(?P<minutes>\d\d))?)?(?!\w)"
 )
-ZONE_HOURS = {"cet": 1, "mez": 1, "cest": 2, "mesz": 2, "msk": 3, "мск": 3}
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 SPREADSHEET_DAYS = (10_000, 100_000)
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -82,6 +82,13 @@ NEEDS = {
     **dict.fromkeys(("handover", "handover_character", "handover_turn"), "handover_turn"),
     "neutral": "first",
 }
+# The pairs that can name a game's two sides. The first that a table has is used.
+SIDE_FIELDS = [
+    ("player1", "player2"),
+    ("player", "opponent"),
+    ("winner", "loser"),
+    ("winner", "opponent"),
+]
 # Fields that may take several columns. So may those named for a role or a fate.
 REPEATABLE = {
     *("player1", "player2", "winner", "loser", "opponent", "sets", "sets1", "sets2", "alias"),

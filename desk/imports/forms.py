@@ -16,7 +16,8 @@ from ladder.systems.base import System
 from players.refusals import Refusal
 
 # A change to any of these reads the file in another way, which the user has to see first.
-WAYS_OF_READING = ("columns", "sheets", "encoding", "date_order", "date", "codes")
+WAYS_OF_READING = ("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score")
+PASTED = gettext_lazy("Pasted cells")
 
 
 class UploadForm(forms.Form):
@@ -29,7 +30,9 @@ class UploadForm(forms.Form):
         label=gettext_lazy("Or cells copied from a spreadsheet"),
         required=False,
         strip=False,
-        widget=forms.Textarea({"rows": 7, "wrap": "off", "spellcheck": "false"}),
+        widget=forms.Textarea(
+            {"rows": 7, "wrap": "off", "spellcheck": "false", "data-name": PASTED}
+        ),
         help_text=gettext_lazy("Include the row of headings."),
     )
 
@@ -46,7 +49,7 @@ class UploadForm(forms.Form):
     def content(self) -> tuple[str, Iterable[bytes]]:
         if file := self.cleaned_data["file"]:
             return file.name, file.chunks()
-        return _("Pasted cells"), [self.cleaned_data["cells"].encode()]
+        return str(PASTED), [self.cleaned_data["cells"].encode()]
 
 
 class AnswersForm(forms.Form):
@@ -98,6 +101,12 @@ class AnswersForm(forms.Form):
             self.fields["codes"] = forms.ChoiceField(
                 label=_("Codes for results"),
                 choices=choices.get("codes") or [(given.codes, given.codes)],
+                widget=forms.RadioSelect,
+            )
+        if shown.asks == "first_score" or given.first_score:
+            self.fields["first_score"] = forms.ChoiceField(
+                label=_("The first number of a result belongs to"),
+                choices=choices.get("first_score") or [("1", _("Side 1")), ("2", _("Side 2"))],
                 widget=forms.RadioSelect,
             )
         if shown.counts.get(findings.UNDATED) or given.date == DATE_ABOVE:
@@ -153,7 +162,7 @@ class AnswersForm(forms.Form):
         return self._bound([self.shown.asks])
 
     def reading_fields(self) -> list[forms.BoundField]:
-        names = ("sheets", "date_order", "codes", "date_above", "date", "encoding")
+        names = ("sheets", "date_order", "codes", "first_score", "date_above", "date", "encoding")
         return self._bound(name for name in names if name != self.shown.asks)
 
     def people_fields(self) -> list[forms.BoundField]:

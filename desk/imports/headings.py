@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-from desk.imports.fields import REPEATABLE, fields_for, parts_of
+from desk.imports.fields import REPEATABLE, SIDE_FIELDS, fields_for, parts_of
 from desk.imports.words import COLUMNS, FATES, NOUNS, ROLES, SIDES, fold
 from ladder.systems.base import System
 
@@ -89,6 +89,8 @@ def parts_in(heading: str) -> Parts | None:
         elif NOUNS(word) not in ("filler", "own"):
             nouns.add(NOUNS(word))
             rank = max(rank, NOUNS.ranks[word])
+    if "score" in nouns and SIDES(words[-1]) == "winner" and len(sure + unsure) > 1:
+        sure.remove("winner")  # As in "Home sets won".
     if "numbered" in nouns:
         nouns.remove("numbered")
     elif "set" in nouns:
@@ -186,15 +188,20 @@ def _claim_sides(claims: Claims, composed: dict[int, Parts]) -> None:
     for column, label in labels.items():
         if composed[column].naming is not None:
             namers[label].append(column)
+    plain = [c for c, parts in composed.items() if not parts.labels and parts.naming is not None]
+    # As in "Challenger, Defender", where only one of the headings tells its side.
+    is_half_told = namers.keys() - {"opponent", *BY_RESULT} == {"home"}
+    if is_half_told and (others := namers.pop("opponent", plain[:1])):
+        namers["away"] = others
     sides = _sides_in_order([label for label in namers if label not in (*BY_RESULT, "opponent")])
     fields = {label: f"player{side}" for label, side in sides.items()}
     if "opponent" in namers and (numbers := list(filter(str.isdigit, namers))):
         sides, fields = {"opponent": 2}, {"opponent": "opponent"} | dict.fromkeys(numbers, "player")
-    elif not sides and ("winner" in namers) + ("loser" in namers) + ("opponent" in namers) > 1:
+    elif not sides and "opponent" in namers and (plain or not namers.keys() & {*BY_RESULT}):
+        sides, fields = {"opponent": 2}, {"opponent": "opponent"}
+    elif not sides and len(namers.keys() & {"opponent", *BY_RESULT}) > 1:
         sides = {"winner": 1, "loser": 2, "opponent": 2}
         fields = {"opponent": "" if "loser" in namers else "loser"}
-    elif not sides and "opponent" in namers:
-        sides, fields = {"opponent": 2}, {"opponent": "opponent"}
     fields |= {label: label for label in BY_RESULT}
 
     for label, columns in namers.items():
@@ -257,18 +264,23 @@ def _pair_off(claims: Claims, has_sides: bool) -> None:
     """Headings that name no side take it from their place, or from there being an opponent."""
     if "opponent" in claims.ranks and "player" not in claims.ranks:
         claims.move("side", "player")
-    if "player1" in claims.ranks or "loser" in claims.ranks:
+    by_result = "loser" in claims.ranks and not claims.ranks.keys() & {"player1", "opponent"}
+    if "player1" in claims.ranks or by_result:
         claims.ranks.pop("player", None)
+    pairs = ((claims.best(one), claims.best(two)) for one, two in SIDE_FIELDS)
+    side_2_is_left = next((two < one for one, two in pairs if one and two), False)
     for noun in ("player", "side", "score", "brilliancy", "character", "ai"):
         columns, is_name = claims.best(noun), noun in ("player", "side")
         one, two = ("player1", "player2") if is_name else (f"{noun}1", f"{noun}2")
         if len(columns) in (2, 4) and one not in claims.ranks and not (is_name and has_sides):
             del claims.ranks[noun]
+            if side_2_is_left and not is_name:
+                one, two = two, one  # As in "Away, Points, Home, Points".
             for place, column in enumerate(columns):
                 claims.add(one if 2 * place < len(columns) else two, column)
         elif not is_name and two in claims.ranks and one not in claims.ranks:
             claims.move(noun, one)
-    if "loser" in claims.ranks and "player1" not in claims.ranks:
+    if by_result:
         claims.move("score1", "winner_score")
         claims.move("score2", "loser_score")
         if "winner_score" not in claims.ranks and "loser_score" in claims.ranks:

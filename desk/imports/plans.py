@@ -18,7 +18,8 @@ from desk.imports.editions import Edition, find_editions
 from desk.imports.fields import IGNORE, fields_for
 from desk.imports.findings import Findings
 from desk.imports.fingerprints import STORED, fingerprints_of, mixed, numbered
-from desk.imports.layouts import Layout, Shape, find_column, find_layouts
+from desk.imports.layouts import Layout, Shape
+from desk.imports.locating import find_layouts
 from desk.imports.matching import Matches, Status
 from desk.imports.models import ColumnChoices
 from desk.imports.player_lists import Listed, read_list, take_list
@@ -131,7 +132,7 @@ class Plan:
                 refusal.message = f"{source.name}: {refusal.message}"
                 raise
         for _name, text in self.answers.columns:
-            if text and all(find_column(layout, text) is None for layout in self.layouts):
+            if text and all(layout.find(text) is None for layout in self.layouts):
                 raise Question(_("There is no column %s.") % quoted(text), "columns")
         for layout in self.layouts:
             if layout.shape is None:

@@ -18,10 +18,13 @@ from players.refusals import Refusal
 SIDE_1, SIDE_2, DRAW = "side1", "side2", "draw"
 BY_WORD = {"win": SIDE_1, "loss": SIDE_2, "draw": DRAW}
 BY_SIDE = {1: SIDE_1, 2: SIDE_2}
+OPPOSITE = {SIDE_1: SIDE_2, SIDE_2: SIDE_1, DRAW: DRAW}
 ONE_SCORE = re.compile(r"(\d{1,12}(?:[.,]\d+)?) ?[-:x×/] ?(\d{1,12}(?:[.,]\d+)?)")
 SET = re.compile(r"(?<![-:/\d])(\d{1,3}) ?[-:x×/] ?(\d{1,3})(?![-:/\d])")
+LAST_BRACKET = re.compile(rf"\({SET.pattern}\) *$")
 LED_BY_A_WORD = re.compile(r"([^\W\d]+)[ ,:]+(\d.*)")  # As in "W 3-1".
 BY_LETTER = {"w": SIDE_1, "l": SIDE_2}
+GO_RESULT = re.compile(r"([bw]) ?\+ ?(r|res|resign|t|time|f|forfeit|\d+([.,]5)?)?")
 CHESS_RESULTS = {(1, 0), (0, 1), (0.5, 0.5)}
 CHESS_FORFEITS = {"+-": SIDE_1, "1f0f": SIDE_1, "-+": SIDE_2, "0f1f": SIDE_2}
 
@@ -33,6 +36,21 @@ class Verdict(NamedTuple):
     scores: Scores | None = None
     event: str = ""  # One of the table's events, or "gammon".
     is_of_sets: bool = False
+
+    def turned(self) -> "Verdict":
+        """As the other side sees it."""
+        scores = self.scores and (self.scores[1], self.scores[0])
+        return self._replace(outcome=OPPOSITE.get(self.outcome, ""), scores=scores)
+
+
+def is_in_order(cell: str) -> bool:
+    """Whether the cell has a part for each side, as "3–1" and "+ -" do."""
+    text = _plain(cell)
+    return bool(_scores(text) or _chess_forfeit(text))
+
+
+def _chess_forfeit(text: str) -> str:
+    return CHESS_FORFEITS.get(re.sub(r"(?<=.)[-:/ ]+(?=.)", "", text), "")
 
 
 def sets_won(sets: list[Scores]) -> Scores:
@@ -98,8 +116,11 @@ class Results:
             return Verdict(outcome)
         if text in ("=", "0.5", "0,5"):
             return Verdict(DRAW)
-        if outcome := CHESS_FORFEITS.get(re.sub(r"(?<=.)[-:/ ]+(?=.)", "", text)):
+        if outcome := _chess_forfeit(text):
             return Verdict(outcome, event="forfeit")
+        if (go := GO_RESULT.fullmatch(text)) and self.sides.get("white"):
+            side = self.sides["black" if go[1] == "b" else "white"]
+            return Verdict(BY_SIDE[side], event="forfeit" if go[2] in ("f", "forfeit") else "")
         if event := "unplayed" if text == "*" else EVENTS(cell):
             return Verdict(event=event)
         if found := _scores(text):
@@ -144,6 +165,7 @@ def _scores(text: str) -> Verdict | None:
         elif PADDING(word) != "score":
             return None
         text = text.replace(word, "")
+    decider = LAST_BRACKET.search(text)
     text = re.sub(r"\([^()]*\)", "", text).strip(" .")
     if found := ONE_SCORE.fullmatch(text):
         one, two = (float(number.replace(",", ".")) for number in found.groups())
@@ -151,4 +173,7 @@ def _scores(text: str) -> Verdict | None:
     sets = [(float(one), float(two)) for one, two in SET.findall(text)]
     if not sets or re.search(r"\w", SET.sub("", text)):
         return None
+    # After level sets, the last of which needed no tie-break, brackets hold the deciding one.
+    if decider and outcome_of(sets_won(sets)) == DRAW and abs(sets[-1][0] - sets[-1][1]) > 1:
+        sets.append((float(decider[1]), float(decider[2])))
     return Verdict(scores=sets_won(sets), event=event, is_of_sets=len(sets) > 1)

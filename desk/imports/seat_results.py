@@ -12,7 +12,7 @@ from desk.imports.headings import USUAL_SIDES
 from desk.imports.layouts import Layout
 from desk.imports.results import (
     BY_SIDE,
-    DRAW,
+    OPPOSITE,
     SIDE_1,
     SIDE_2,
     Results,
@@ -26,8 +26,6 @@ from desk.imports.words import EVENTS, FLAGS, OUTCOMES, RESULTS, SIDES, fold
 from ladder.systems.mafia import SIDES as TEAM_OF_ROLE
 from ladder.systems.two_sides import outcome_of
 from players.refusals import Refusal
-
-OPPOSITE = {SIDE_1: SIDE_2, SIDE_2: SIDE_1, DRAW: DRAW}
 
 
 class SeatResults:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
 from desk.imports import findings
+from desk.imports.answers import Question
 from desk.imports.cells import NOTHING, Numbers, quoted, read_flag, read_text, remembering
 from desk.imports.findings import PassedOver
 from desk.imports.headings import USUAL_SIDES, parts_in
@@ -20,10 +21,11 @@ from desk.imports.results import (
     Scores,
     Verdict,
     code_meanings,
+    is_in_order,
     sets_won,
 )
 from desk.imports.rows import Terms, split_names
-from desk.imports.words import EVENTS
+from desk.imports.words import EVENTS, FLAGS, RESULTS
 from ladder.systems.drafts import SeatDraft
 from ladder.systems.two_sides import outcome_of
 from players.lookup import LEAST_LIKENESS
@@ -62,15 +64,19 @@ class Verdicts:
         self.score_columns = self._pairs("score1", "score2") or self._pairs("sets1", "sets2")
         self.winner_score_columns = self._pairs("winner_score", "loser_score")
         self.sides = USUAL_SIDES | self._sides_in_headings()
+        self.headings = [layout.headings[columns[0]] for columns in self.name_columns]
+        self.side_2_scores_first = self._side_2_scores_first()
         self.plain = Results(self.sides, {})
-        self.read_plain = remembering(self.plain)
-        told = ("result", "score") if self.winner_is_first else ("winner", "result", "score")
+        self.read_plain = self._reader(self.plain)
+        told = ["result", "score"]
+        told = told if self.winner_is_first else ["winner", "loser", *told]
         self.told = [
-            (name, layout.columns[name][0], remembering(self._results(name)))
+            (name, layout.columns[name][0], self._reader(self._results(name), name))
             for name in told
             if name in layout
         ]
         self.set_columns = layout.columns.get("sets", [])
+        self.remarks = layout.columns.get("remark", []) + layout.columns.get("forfeit", [])
         self.draw = layout.first("draw")
         self.read_flag = remembering(read_flag)
 
@@ -86,6 +92,33 @@ class Verdicts:
             if parts and parts.labels and not parts.labels[0].isdigit()
         }
 
+    def _side_2_scores_first(self) -> bool:
+        """Under "Away, Home" or "Black, White", a result may follow the columns, or custom."""
+        if answer := self.terms.reading.answers.first_score:
+            return answer == "2"
+        layout, (one, two) = self.layout, self.name_columns
+        is_by_name = parts_in(self.headings[0]) and "1" not in self.headings[0]
+        if one < two or not is_by_name or "winner" in layout or self.score_columns:
+            return False
+        if example := next(filter(is_in_order, layout.sample("result", "score", "sets")), ""):
+            message = _("Whose score comes first in %s?") % quoted(example)
+            raise Question(message, "first_score", {"2": self.headings[1], "1": self.headings[0]})
+        return False
+
+    def _reader(self, results: Results, name: str = "") -> Callable[[str], Verdict | None]:
+        """Reads a column's cells as side 1 sees them."""
+        parts = parts_in(self.layout.headings[self.layout.columns[name][0]]) if name else None
+        labels = set(parts.labels if parts else ()) - {"winner", "loser"}
+        is_of_side_2 = 2 in map(self.sides.get, labels)  # As "Player 2 won" is.
+
+        def read(cell: str) -> Verdict | None:
+            is_turned = self.side_2_scores_first and is_in_order(cell)
+            is_turned |= is_of_side_2 and len(cell) > 1 and bool(RESULTS(cell) or FLAGS(cell))
+            said = results(cell)
+            return said.turned() if said and is_turned else said
+
+        return remembering(read)
+
     def _results(self, name: str) -> Results:
         sample, codes = self.layout.sample(name), {}
         if not self.winner_is_first and name != "score" and any(len(c) < 3 for c in sample):
@@ -95,7 +128,7 @@ class Verdicts:
                 for _line, row in self.layout.rows()
                 if row[column] not in (row[players[0][0]], row[players[1][0]], "")
             )
-            kind = "winners" if name == "winner" else "results"
+            kind = "results" if name == "result" else "winners"
             codes = code_meanings(cells, kind, self.terms.reading.answers.codes)
         return Results(self.sides, codes, sample if name != "score" else ())
 
@@ -103,7 +136,7 @@ class Verdicts:
         """A named winner counts for more than a score. The outcome is empty if nothing tells it."""
         outcome, in_one_cell, event, is_of_sets = self._said(cells, seats)
         apart, own_event = self._scores(cells, self.score_columns or self.winner_score_columns)
-        event = event or own_event
+        event = event or own_event or self._remarked(cells)
         if event in ("bye", "unplayed"):
             raise PassedOver(findings.BYE if event == "bye" else findings.PASSED, _("Not played"))
         if event == "retired":
@@ -112,7 +145,11 @@ class Verdicts:
         if self.winner_is_first and outcome != DRAW:
             # Level sets are more likely a match that was broken off, or was half written down.
             scores = apart or (None if is_of_sets else in_one_cell)
-            outcome = DRAW if scores and scores[0] == scores[1] and not event else SIDE_1
+            may_be_drawn = not event and (self.draw is None or cells[self.draw] in NOTHING)
+            outcome = DRAW if may_be_drawn and scores and scores[0] == scores[1] else SIDE_1
+            if outcome == DRAW:
+                text = _("The scores are level, so this is a draw, though a winner is named.")
+                self.terms.reading.findings.add(findings.ODD, self.layout.sheet, line, text)
         if apart and not self.score_columns:  # They are the winner's and the loser's.
             if not outcome and apart[0] != apart[1]:
                 return Verdict(event=event)
@@ -128,6 +165,16 @@ class Verdicts:
                 text = _("The score is %g–%g, but the result is taken as it is written.") % scores
                 self.terms.reading.findings.add(findings.ODD, self.layout.sheet, line, text)
         return Verdict(outcome, scores, event)
+
+    def _remarked(self, cells: list[str]) -> str:
+        """A remark such as "Ann retired" means that the score does not tell who won."""
+        for column in self.remarks:
+            if cell := cells[column]:
+                if EVENTS(cell) == "forfeit":
+                    return "forfeit"
+                if EVENTS(cell.split()[-1]) == "retired":
+                    return "retired"
+        return ""
 
     def _said(self, cells: list[str], seats: list[SeatDraft]) -> Verdict:
         """What the columns say that each hold a whole result."""
@@ -149,6 +196,8 @@ class Verdicts:
     def _told(
         self, name: str, cell: str, read: Callable[[str], Verdict | None], seats: list[SeatDraft]
     ) -> Verdict:
+        if name == "loser":
+            return self._told("winner", cell, read, seats).turned()
         if name == "winner" and cell and (side := self._side_named(cell, seats)):
             return Verdict(BY_SIDE[side])
         if (said := read(cell)) is not None:
@@ -163,10 +212,15 @@ class Verdicts:
         raise nobody_called(cell, seats, _("%(cell)s is not a result, such as 1–0 or a name."))
 
     def _side_named(self, cell: str, seats: list[SeatDraft]) -> int:
+        """By its players, or by the heading of their column."""
+        if side := side_named(cell, seats):
+            return side
+        if self.headings.count(cell) == 1:
+            return self.headings.index(cell) + 1
         if len(seats) == 2:
-            return side_named(cell, seats)
+            return 0
         sides = {side_named(name, seats) for name in split_names([cell])(cell)}
-        return side_named(cell, seats) or (sides.pop() if len(sides) == 1 else 0)
+        return sides.pop() if len(sides) == 1 else 0
 
     def _scores(self, cells: list[str], pairs: list[tuple[int, int]]) -> tuple[Scores | None, str]:
         sets = []

@@ -56,6 +56,33 @@ def dated(headings, *rows, mark=","):
         ("Date,Your name,Opponent’s name,Result", "Ann,Bo,L 1-3", "Bo beat Ann, 3–1"),
         ("Date,Player,Player.1,Score,Score.1", "Ann,Bo,6 (5),7", "Bo beat Ann, 7–6"),
         ("Data,Rodata,Mandante,Visitante,Placar", "1,Ann,Bo,0x1", "Bo beat Ann, 1–0"),
+        ("Date,Away,Points,Home,Points", "Ann,107,Bo,119", "Bo beat Ann, 119–107"),
+        ("Date,Opponent,Score,Player,Score", "Ann,1,Bo,3", "Bo beat Ann, 3–1"),
+        ("Date,Loser,Score,Winner,Score", "Ann,1,Bo,3", "Bo beat Ann, 3–1"),
+        ("Date,Player,Opponent,Winner", "Ann,Bo,Bo", "Bo beat Ann"),
+        ("Date,Player,Opponent,Winner,Loser", "Ann,Bo,Bo,Ann", "Bo beat Ann"),
+        ("Timestamp,What is your name?,Who did you play?,Who won?", "Ann,Bo,I did", "Ann beat Bo"),
+        ("Date,Challenger,Defender,Winner", "Ann,Bo,Defender", "Bo beat Ann"),
+        ("Date,Challenger,Opponent,Score", "Ann,Bo,1-3", "Bo beat Ann, 3–1"),
+        ("Date,P1,P2,Loser", "Ann,Bo,Ann", "Bo beat Ann"),
+        ("Date,P1,P2,Player 2 won", "Ann,Bo,TRUE", "Bo beat Ann"),
+        ("Date,Black,White,Result", "Ann,Bo,B+3.5", "Ann beat Bo"),
+        ("Date,Winner,Loser,Wsets,Lsets,Comment", "Ann,Bo,1,1,Retired", "Ann beat Bo"),
+        ("Date,Winner,Loser,Wsets,Lsets,Comment", "Ann,Bo,0,0,Walkover", "Ann beat Bo, 0–0"),
+        ("Date,Winner,Loser,Wscore,Lscore,Tie", "Ann,Bo,0,0,False", "Ann beat Bo, 0–0"),
+        ("Date,Match,Result", "Ann vs. Bo,0-1", "Bo beat Ann"),
+        ("Datum,Begegnung,Ergebnis", "Ann-Kathrin - Bo,3:1", "Ann-Kathrin beat Bo, 3–1"),
+        ("Date,Player,Opponent,Wins,Losses", "Ann,Bo,1,3", "Bo beat Ann, 3–1"),
+        ("Date,Player,Opponent,Games won,Games lost", "Ann,Bo,1,3", "Bo beat Ann, 3–1"),
+        ("Date,Home,Away,Home sets won,Away sets won", "Ann,Bo,1,3", "Bo beat Ann, 3–1"),
+        ("Date,P1,P2,Score", "Ann,Bo,7-6(5) 3-6 (8-10)", "Bo beat Ann, 2–1"),
+        ("Date,P1,P2,Score", "Ann,Bo,6-3 6-7 (8-10)", "Ann drew with Bo, 1–1"),
+        ("Date,,Winner", "Ann v Bo,Bo", "Bo beat Ann"),
+        (
+            "Date,Winner first name,Winner surname,Loser first name,Loser surname",
+            "Ann,Lee,Ann,Moe",
+            "Ann Lee beat Ann Moe",
+        ),
         ("Date,Winner,Loser", "WO,FF", "WO beat FF"),
         ("Date (UTC),Winner,Loser", "'=1+1,Bo", "=1+1 beat Bo"),
     ],
@@ -296,3 +323,65 @@ def test_a_slip_in_one_line_does_not_quietly_split_its_game(sheet):
         make_ladder("mafia"), file, "--skip-invalid"
     )
     assert_nothing_stored()
+
+
+@pytest.mark.parametrize(
+    ("headings", "row", "side", "expected"),
+    [
+        ("Date,Away,Home,Score", "Ann,Bo,2-5", "2", "Bo beat Ann, 5–2"),
+        ("Date,Away,Home,Score", "Ann,Bo,2-5", "1", "Ann beat Bo, 5–2"),
+        ("Date,Black,White,Result", "Ann,Bo,1-0", "2", "Ann beat Bo"),
+        ("Date,Opponent,Player,Set 1,Set 2", "Ann,Bo,6-1,6-2", "2", "Ann beat Bo, 2–0"),
+    ],
+)
+def test_whose_score_is_first_is_asked_when_side_2_is_on_the_left(
+    sheet, headings, row, side, expected
+):
+    ladder, path = make_ladder(), sheet(dated(headings, row))
+    with pytest.raises(CommandError, match=r"(?s)Whose score comes first.*--first-score 2"):
+        run_import(ladder, path)
+    run_import(ladder, path, "--first-score", side)
+    assert headlines(ladder) == [expected]
+
+
+def test_the_score_does_not_decide_a_game_that_someone_retired_from(sheet):
+    with pytest.raises(CommandError, match="line 2: The row does not say who won"):
+        run_import(make_ladder(), sheet(dated("Date,P1,P2,Score,Notes", "Ann,Bo,6-3,Ann retired")))
+
+
+def test_a_draw_under_winner_and_loser_is_pointed_out(sheet):
+    ladder = make_ladder()
+    said = run_import(ladder, sheet(dated("Date,Winner,Loser,Score", "Ann,Bo,0-0")))
+    assert "line 2: The scores are level" in said
+    assert headlines(ladder) == ["Ann drew with Bo, 0–0"]
+
+
+def test_points_so_far_are_not_a_chess_games_score(sheet):
+    ladder, rows = make_ladder(), ["Ann,3,½-½,2,Bo", "Cy,1,1-0,2½,Di"]
+    run_import(ladder, sheet(dated("Date,White,Pts.,Result,Pts.,Black", *rows)))
+    assert headlines(ladder) == ["Ann drew with Bo", "Cy beat Di"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "row"),
+    [
+        ("Date,P1,P2,P3,P4,Winner", "Ann,Bo,Cy,Di,Cy"),
+        ("Date,P1,Score 1,P2,Score 2,P3,Score 3,P4,Score 4", "Ann,3,Bo,10,Cy,7,Di,2"),
+        ("Date,Winner,Loser,,Date,Winner,Loser", f"Ann,Bo,,{DAY},Cy,Di"),
+    ],
+)
+def test_four_who_play_for_themselves_are_not_taken_for_two_pairs(sheet, headings, row):
+    with pytest.raises(CommandError, match="Which columns"):
+        run_import(make_ladder("teams"), sheet(dated(headings, row)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name;Vorname;DWZ\nMüller;Ann;1600\nMüller;Bo;1500",
+        "First name,Name,Rating\nAnn,Ann Müller,1600\nBo,Bo Müller,1500",
+    ],
+)
+def test_first_names_and_surnames_are_joined(sheet, text):
+    run_import(make_ladder(), sheet(text))
+    assert names() == ["Ann Müller", "Bo Müller"]

@@ -228,3 +228,21 @@ def test_in_a_browser_the_enter_key_answers_a_question_but_never_imports(page, s
     assert_nothing_stored()
     page.get_by_role("button", name="Import").click()
     page.get_by_text("Imported 2 games, 4 new players.").wait_for()
+
+
+@pytest.mark.browser
+@pytest.mark.django_db(transaction=True)
+def test_in_a_browser_a_paste_may_be_longer_than_a_forms_text(page, sign_in, settings, monkeypatch):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000
+    monkeypatch.setattr(sheets, "QUICK_BYTES", 10**6)
+    ladder = make_ladder()
+    sign_in(page, make_account("olga", organises=[ladder]))
+    page.goto(reverse("import", args=[ladder.slug]))
+    rows = f"2025-03-14\tÅse\tBo\t2-5\t{'x' * 60_000}\n" * 10
+    page.get_by_label("Or cells").fill(f"Date\tAway\tHome\tScore\tStory\n{rows}")
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("radio", name="Away").check()
+    page.get_by_role("radio", name="Away").press("Enter")
+    page.get_by_role("button", name="Import").click()
+    page.get_by_text("Imported 10 games").wait_for()
+    assert set(headlines(ladder)) == {"Bo beat Åse, 5–2"}

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,9 @@ class Command(SiteCommand):
         several("--sheet", "NAME", "a sheet of the workbook to read")
         several("--name", "NAME=PLAYER", "whom a name in the file means")
         parser.add_argument("--codes", default="", metavar="WIN/DRAW/LOSS", help="such as 2/1/0")
+        parser.add_argument(
+            "--first-score", choices=("1", "2"), default="", help="the side that has the 3 in 3-1"
+        )
         parser.add_argument("--encoding", default="", help="such as cp1251")
         parser.add_argument(
             "--changed",
@@ -126,7 +130,7 @@ def _answers(options: dict[str, Any]) -> Answers:
                 raise CommandError(f"--{flag} takes {form}, not “{text}”.")
         return [[part.strip() for part in text.split("=", 1)] for text in options[flag]]
 
-    alike = ("encoding", "date_order", "date", "codes", "skip_invalid", "changed", "add_lookalikes")
+    alike = options.keys() & {field.name for field in fields(Answers)}
     return Answers(
         columns=pairs("map", "FIELD=COLUMN"),
         names=dict(pairs("name", "NAME=PLAYER")),
