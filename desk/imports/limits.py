@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from django.utils.translation import gettext as _
@@ -16,9 +17,13 @@ MOST_ROWS = 3_000_000
 MOST_COLUMNS = 250
 MOST_CELLS = 20_000_000
 
-XLSX_CELL = re.compile(rb'[<:]c\s[^<>]*?\br=["\']([A-Z]+)(\d{1,12})["\'][^<>]*(?<!/)>')
+XLSX_PART = re.compile(
+    rb"<(?:\w++:)?(row|c)(?=[\s/>])"
+    rb"""(?:[^<>]*?\sr\s*=\s*["']([A-Za-z]*)(\d{1,12}))?+"""  # Its address, if it has one.
+    rb"([^<>]*+)>"
+)
 ODS_PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)\b(?!-)([^<>]*)>")
-ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated=["\'](\d{1,12})')
+ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated\s*=\s*["\']\+?0*(\d{1,12})')
 
 
 def check_size(size: int) -> None:
@@ -41,6 +46,8 @@ def check_workbook(path: Path) -> None:
         if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
             message = _("The workbook unpacks to more than %d MB. Save the sheet as CSV.")
             raise Refusal(message % (LARGEST_UNPACKED // MEGABYTE), "file")
+        if "xl/workbook.bin" in map(str.lower, archive.namelist()):  # It cannot be measured.
+            raise Refusal(_("This is an XLSB workbook. Save it as XLSX or CSV."), "file")
         cells = 0
         for name in archive.namelist():
             measure = _ods_extents if name == "content.xml" else _xlsx_extents
@@ -60,18 +67,24 @@ def _whole_tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
 
 
 def _xlsx_extents(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
-    rows = columns = 0
+    """A row or a cell without an address follows the one before."""
+    rows = columns = row = column = 0
     for block in blocks:
-        if cells := XLSX_CELL.findall(block):
-            letters, numbers = map(set, zip(*cells, strict=True))
-            rows = max(rows, *map(int, numbers))
-            columns = max(columns, *map(_column_number, letters))
-            check_extent(rows, columns)
+        for tag, letters, number, rest in XLSX_PART.findall(block):
+            if tag == b"row":
+                row, column = int(number or row + 1), 0
+                continue
+            column = _column_number(letters) if letters else column + 1
+            if not rest.endswith(b"/"):
+                rows, columns = max(rows, int(number or row)), max(columns, column)
+        check_extent(rows, columns)
     yield rows, columns
 
 
+@lru_cache(maxsize=1024)
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[:-5:-1]))
+    places = enumerate(letters.upper()[:-5:-1])
+    return sum((letter - ord("@")) * 26**place for place, letter in places)
 
 
 def _ods_extents(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:

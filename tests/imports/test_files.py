@@ -151,6 +151,32 @@ def test_small_workbooks_that_span_too_much_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        (f"<row>{'<c><v>1</v></c>' * 251}</row>", "more than 250 columns"),
+        (f'<row r="1000000">{"<c/>" * 30}<c><v>1</v></c></row>', "spans more than"),
+        ('<row><c t="n" r = "cz1000000"><v>1</v></c></row>', "spans more than"),
+    ],
+    ids=["no addresses", "only the row's", "lower case"],
+)
+def test_a_workbook_is_measured_however_its_cells_are_addressed(tmp_path, rows, reason):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{rows}</sheetData>")
+    with pytest.raises(CommandError, match=reason):
+        run_import(make_ladder(), tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("part", "reason"), [("content.xml", "more than 250 columns"), ("xl/workbook.bin", "XLSB")]
+)
+def test_no_other_kind_of_workbook_is_read_unmeasured(tmp_path, part, reason):
+    with zipfile.ZipFile(tmp_path / "a", "w") as archive:
+        archive.writestr(part, '<table:table-cell number-columns-repeated = "251" value="1"/>')
+    with pytest.raises(CommandError, match=reason):
+        run_import(make_ladder(), tmp_path / "a")
+
+
+@pytest.mark.parametrize(
     ("limit", "reason"),
     [
         ("LARGEST_FILE", "larger than"),
