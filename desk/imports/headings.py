@@ -220,7 +220,7 @@ def _claim_sides(claims: Claims, composed: dict[int, Parts]) -> None:
     # As in "Set 1, Set 2, Tiebreak", whose headings are of unlike rank.
     if "sets" in claims.ranks:
         claims.ranks["sets"] = sorted((0, column) for _rank, column in claims.ranks["sets"])
-    _pair_off(claims, has_sides=bool(sides))
+    _take_sides_from_places(claims, has_sides=bool(sides))
 
 
 def _claim_for_a_side(
@@ -260,7 +260,7 @@ def _sides_in_order(labels: list[str]) -> dict[str, int]:
     return {label: 1 + (2 * place >= len(labels)) for place, label in enumerate(labels)}
 
 
-def _pair_off(claims: Claims, has_sides: bool) -> None:
+def _take_sides_from_places(claims: Claims, has_sides: bool) -> None:
     """Headings that name no side take it from their place, or from there being an opponent."""
     if "opponent" in claims.ranks and "player" not in claims.ranks:
         claims.move("side", "player")

@@ -28,6 +28,8 @@ from ladder.systems.base import System
 from ladder.systems.table import Flags, Ints
 from players.lookup import KEYS_PER_QUERY
 
+NEITHER, OURS, THEIRS = "neither", "the file's", "the ladder's"
+
 
 class Status(IntEnum):
     NEW = 0
@@ -61,9 +63,10 @@ class Matches:
             (Status.KNOWN, ["identity", "result"]),
             (Status.CHANGED, ["identity"]),
         ):
-            keys = (mixed(*(each[name] for name in columns)) for each in (prints, stored))
+            keys = mixed(*(prints[name] for name in columns))
+            stored_keys = mixed(*(stored[name] for name in columns))
             free = np.flatnonzero(~np.isin(stored["game"], self.games))
-            rows, found = pair_off(next(keys), self.having(Status.NEW), next(keys), free)
+            rows, found = pair_off(keys, self.having(Status.NEW), stored_keys, free)
             self.status[rows], self.games[rows] = status, stored["game"][found]
 
     def having(self, status: Status) -> Ints:
@@ -103,11 +106,9 @@ class Matches:
         ids, theirs = _stored_traits(self.ladder, nearby, days)
         unmatched, free = np.ones(len(new), bool), ~np.isin(ids, self.games)
         # In each respect the two agree, or else ours is vague, or else theirs is.
-        for by_time, by_score in product(range(3), repeat=2):
-            (our_keys, we), (their_keys, they) = (
-                _keys(traits, days, by_time, by_score, vague)
-                for vague, traits in ((1, ours), (2, theirs))
-            )
+        for vague_time, vague_score in product((NEITHER, OURS, THEIRS), repeat=2):
+            our_keys, we = _keys(ours, OURS, days, vague_time, vague_score)
+            their_keys, they = _keys(theirs, THEIRS, days, vague_time, vague_score)
             found, games = pair_off(
                 our_keys, np.flatnonzero(we & unmatched), their_keys, np.flatnonzero(they & free)
             )
@@ -116,11 +117,14 @@ class Matches:
 
 
 def _keys(
-    traits: Traits, days: Days, by_time: int, by_score: int, vague: int
+    traits: Traits, whose: str, days: Days, vague_time: str, vague_score: str
 ) -> tuple[Hashes, Flags]:
-    when = days.numbers(traits.at) if by_time else traits.at
-    eligible = (traits.any_time | (by_time != vague)) & (traits.any_score | (by_score != vague))
-    return mixed(traits.line_ups, when, traits.points * (not by_score)), eligible
+    """What to compare these games by, and which of them are as vague as that asks."""
+    when = traits.at if vague_time == NEITHER else days.numbers(traits.at)
+    points = traits.points if vague_score == NEITHER else np.zeros_like(traits.points)
+    time_fits = traits.any_time | (vague_time != whose)
+    score_fits = traits.any_score | (vague_score != whose)
+    return mixed(traits.line_ups, when, points), time_fits & score_fits
 
 
 def _ids(games: QuerySet[Game]) -> Ints:

@@ -158,16 +158,17 @@ class Seats:
         return (shared | seat for seat in seats)
 
     def _game(self, lines: list[Line], seats: list[tuple[int, Cells]]) -> Iterator[Row]:
-        line = lines[0][0]
+        start, shared = lines[0][0], lines[0][1].copy()
+        line, drafts = start, []  # The line that an error is reported on.
         try:
-            shared = lines[0][1][:]
-            for line, row in lines[1:]:  # noqa: B007  # The line is for the error.
+            for number, row in lines[1:]:
+                line = number
                 self._share(shared, row)
-            drafts = []
-            for line, cells in seats:  # noqa: B007
+            for number, cells in seats:
+                line = number
                 drafts.append(self._seat(cells))
-            line = lines[0][0]
-            game = self.terms.game(line, shared, drafts, "")
+            line = start
+            game = self.terms.game(start, shared, drafts, "")
             self.results.settle(game, [cells for _line, cells in seats])
         except (Refusal, PassedOver) as error:
             if isinstance(error, Refusal) and error.seat is not None:

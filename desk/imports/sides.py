@@ -12,11 +12,7 @@ from desk.imports.cells import NOTHING, Numbers, protected, read_flag, rememberi
 from desk.imports.findings import Findings, PassedOver
 from desk.imports.headings import USUAL_SIDES
 from desk.imports.layouts import Layout
-from desk.imports.results import (
-    BY_SIDE,
-    DRAW,
-    Results,
-)
+from desk.imports.results import BY_SIDE, DRAW, Results
 from desk.imports.rows import Row, Terms, split_names
 from desk.imports.verdicts import Verdicts, nobody_called, side_named
 from desk.imports.words import EVENTS, FLAGS, SIDES, fold
@@ -113,9 +109,8 @@ class TwoSides:
         if scores:
             for seat in seats:
                 seat.score = scores[seat.side - 1]
-        elif (
-            len(self.verdicts.score_columns) == 1 and not event
-        ):  # Perhaps one side's score is known.
+        elif len(self.verdicts.score_columns) == 1 and not event:
+            # Perhaps one side's score is known.
             for seat in seats:
                 cell = cells[self.verdicts.score_columns[0][seat.side - 1]]
                 seat.score = self.verdicts.read_number(cell)

@@ -96,7 +96,7 @@ def _store_players(plan: Plan, record: Import) -> None:
         with writing():
             _note_made(record, "players", [p.pk for p in Player.objects.bulk_create(some_players)])
     for name in names:
-        name.pk, name.player = None, name.player
+        name.pk, name.player = None, name.player  # Assigning copies the player's new id.
     for some_names in _in_turns(list(names), PLAYERS_AT_A_TIME):
         with writing():
             _note_made(record, "names", [name.pk for name in Name.objects.bulk_create(some_names)])
@@ -108,7 +108,7 @@ def _store_players(plan: Plan, record: Import) -> None:
         if seat.handover_name_id in ids:
             seat.handover_name_id = ids[seat.handover_name_id][1]
     for start in plan.starts:
-        start.player = start.player
+        start.player = start.player  # Likewise.
 
 
 def _store_tournaments(plan: Plan, record: Import) -> None:
