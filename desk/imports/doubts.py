@@ -8,6 +8,7 @@ from desk.imports.dates import NUMERIC, read_time
 from desk.imports.headings import parts_in
 from desk.imports.layouts import Layout, Shape
 from desk.imports.results import Results
+from desk.imports.words import RESULTS
 from ladder.systems.two_sides import outcome_of
 from players.refusals import Refusal
 
@@ -20,6 +21,7 @@ def check_against_cells(layout: Layout) -> None:
     chosen = {name for name, _text in layout.mapping}
     _check_times(layout, chosen)
     _check_sides(layout, chosen)
+    _find_verbs(layout, chosen)
     _find_aliases(layout, chosen)
     shape = layout.shape
     layout.columns = {name: ats for name, ats in layout.columns.items() if _is_used(name, shape)}
@@ -51,6 +53,28 @@ def _check_sides(layout: Layout, chosen: set[str]) -> None:
             del columns[name]  # So the user is asked.
     if not chosen & {"score1", "score2"} and _scores_are_standings(layout):
         del columns["score1"], columns["score2"]
+
+
+def _find_verbs(layout: Layout, chosen: set[str]) -> None:
+    """In "Ann, lost to, Bo, 3–1" the column between the names says who won, heading or not."""
+    columns = layout.columns
+    if (
+        chosen
+        or not layout.side_fields
+        or "winner" in layout
+        or ("result" in layout and "score" in layout)
+    ):
+        return
+    left, right = (columns[name] for name in layout.side_fields)
+    taken = {at for ats in columns.values() for at in ats}
+    for column in sorted(set(range(max(left) + 1, min(right))) - taken):
+        if 2 * sum(bool(RESULTS(row[column])) for row in layout.sample_rows) > len(
+            layout.sample_rows
+        ):
+            if "result" in layout:
+                columns["score"] = columns["result"]
+            columns["result"] = [column]
+            return
 
 
 def _find_aliases(layout: Layout, chosen: set[str]) -> None:

@@ -57,18 +57,25 @@ class Layout:
         return number - 1 if 1 <= number <= len(keys) else None
 
     def rows(self) -> Iterator[Line]:
-        """The lines below the headings, without blank ones, rulers and the headings again."""
+        """The lines below the headings, without blank ones, rulers and the headings again.
+
+        Where the headings come again in another order, the cells below are put back in this one.
+        """
         width = len(self.headings)
         keys = list(map(fold, self.headings))
-        telling = max(range(width), key=lambda column: len(keys[column]))
-        is_heading = {self.headings[telling], self.headings[telling].upper()} - {""}
+        telling = max(self.headings, key=lambda heading: len(fold(heading)))
+        is_heading = {telling, telling.upper()} - {""}
+        places: list[int] = []
         for number, cells in self.sheet.lines():
             if number < self.first_line or RULER.fullmatch("".join(cells)):
                 continue
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
-            if cells[telling] not in is_heading or list(map(fold, cells[:width])) != keys:
-                yield number, cells
+            again = [] if is_heading.isdisjoint(cells) else list(map(fold, cells[:width]))
+            if again and sorted(again) == sorted(keys):
+                places = [] if again == keys else _places_of(keys, again)
+            else:
+                yield number, [cells[at] for at in places] + cells[width:] if places else cells
 
     @cached_property
     def sample_rows(self) -> list[list[str]]:
@@ -109,3 +116,13 @@ class Layout:
     @property
     def merit(self) -> tuple[bool, int, int]:
         return (self.shape is not None, len(self.columns), sum(map(bool, self.headings)))
+
+
+def _places_of(keys: list[str], shuffled: list[str]) -> list[int]:
+    """Where each key is in `shuffled`. Equal keys keep their order."""
+    free = dict(enumerate(shuffled))
+    places = []
+    for key in keys:
+        places.append(next(at for at, other in free.items() if other == key))
+        del free[places[-1]]
+    return places

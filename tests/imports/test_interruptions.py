@@ -1,6 +1,5 @@
 """What else happens while an import is being stored."""
 
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -33,6 +32,10 @@ def halfway(monkeypatch):
     return arrange
 
 
+def press_ctrl_c():
+    raise KeyboardInterrupt
+
+
 def in_another_connection(work):
     try:
         return work()
@@ -56,7 +59,7 @@ def test_the_site_takes_results_meanwhile_and_shows_none_of_the_import(halfway):
 
 
 def test_an_interrupted_import_leaves_nothing(halfway):
-    halfway(lambda: signal.raise_signal(signal.SIGINT))
+    halfway(press_ctrl_c)
     with pytest.raises(KeyboardInterrupt):
         run_import(make_ladder("word"), EXAMPLE)
     assert_nothing_stored()
@@ -65,7 +68,7 @@ def test_an_interrupted_import_leaves_nothing(halfway):
 @pytest.mark.parametrize("then", ["sweep", "import again"])
 def test_what_a_killed_import_left_is_cleared_away(halfway, monkeypatch, then):
     ladder = make_ladder("word")
-    halfway(lambda: signal.raise_signal(signal.SIGINT))
+    halfway(press_ctrl_c)
     with monkeypatch.context() as killed, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         killed.setattr(storing, "clear_leftovers", lambda: None)
         run_import(ladder, EXAMPLE)

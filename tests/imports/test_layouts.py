@@ -47,6 +47,9 @@ def dated(headings, *rows, mark=","):
         ("Date,A,B,Set 1 A,Set 1 B,Set 2 A,Set 2 B", "Ann,Bo,4,6,3,6", "Bo beat Ann, 2–0"),
         ("Date,P1,P2,Game 1,Game 2,Game 3", "Ann,Bo,11-5,9-11,11-2", "Ann beat Bo, 2–1"),
         ("Date,P1,P2,Score", 'Ann,Bo,"6-7(4), 6-0, [8-10]"', "Bo beat Ann, 2–1"),
+        ("Date,Player 1,,Player 2,Score", "Ann,lost to,Bo,3-1", "Bo beat Ann, 3–1"),
+        ("Date,Player,,Opponent,Result", "Ann,lost to,Bo,3-1", "Bo beat Ann, 3–1"),
+        ("Datum,Spieler 1,,Spieler 2", "Ann,schlägt,Bo", "Ann beat Bo"),
         ("Date,Winner,Loser,Draw", "Ann,Bo,TRUE", "Ann drew with Bo"),
         ("Date,P1,P2,Score 1,Score 2", 'Ann,Bo,"1,200",950', "Ann beat Bo, 1200–950"),
         ("Date,P1,P2,Score 1,Score 2", 'Ann,Bo,"2,5",-3', "Ann beat Bo, 2.5–−3"),
@@ -385,3 +388,14 @@ def test_four_who_play_for_themselves_are_not_taken_for_two_pairs(sheet, heading
 def test_first_names_and_surnames_are_joined(sheet, text):
     run_import(make_ladder(), sheet(text))
     assert names() == ["Ann Müller", "Bo Müller"]
+
+
+def test_headings_that_come_again_in_another_order_are_followed(tmp_path):
+    tables = [
+        dated("Date,Winner,Loser", "Ann,Bo"),
+        dated("Date,Loser,Winner", "Cy,Di"),
+        dated("Date,Winner,Loser", "Ed,Fi"),
+    ]
+    (file := tmp_path / "two.csv").write_text("\n".join(tables))
+    run_import(ladder := make_ladder(), file)
+    assert headlines(ladder) == ["Ann beat Bo", "Di beat Cy", "Ed beat Fi"]
