@@ -64,7 +64,7 @@ def _readdress(player: Player) -> None:
 
 def find_or_create_name(text: str) -> Name:
     """The name that `text` fits, or else the main name of a new player."""
-    return find_name(text) if match_names([text])[text] else create_player(text).main_name
+    return find_name(text) if match_names([text])[text] else create_player_labelled(text).main_name
 
 
 def add_name(player: Player, text: str, kind: str) -> Name:

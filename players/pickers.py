@@ -8,7 +8,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from players.enrolment import create_player_labelled
+from players.enrolment import find_or_create_name
 from players.lookup import (
     UnknownName,
     find_name,
@@ -30,10 +30,7 @@ class NewName(str):
 
 def named(choice: Name | NewName) -> Name:
     """Makes the player, unless another row of the same form has just done so."""
-    if isinstance(choice, Name):
-        return choice
-    is_made = match_names([choice])[choice]
-    return find_name(choice) if is_made else create_player_labelled(choice).main_name
+    return choice if isinstance(choice, Name) else find_or_create_name(choice)
 
 
 class PlayerInput(forms.TextInput):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from players.enrolment import add_name, create_player
+from players.enrolment import add_name, create_player, find_or_create_name
 from players.lookup import AmbiguousName, UnknownName, find_name, unambiguous
 from players.refusals import Refusal
 from players.spelling import name_key
@@ -59,6 +59,12 @@ def test_a_name_that_fits_two_players_is_asked_about():
     spellings = unambiguous(asked.value.candidates)
     assert spellings == ["Anna (anna)", "Anna (Oslo)", "anna (bo)"]
     assert [player(text) for text in spellings] == [plain, qualified, aliased]
+
+
+def test_a_new_name_with_brackets_is_a_namesake_only_where_there_is_one():
+    create_player("Anna")
+    made = [find_or_create_name(text).player for text in ("Anna (Oslo)", "Bo (the elder)")]
+    assert [(new.name, new.qualifier) for new in made] == [("Anna", "Oslo"), ("Bo (the elder)", "")]
 
 
 def test_an_unknown_name_gets_a_suggestion():
