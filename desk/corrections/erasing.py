@@ -18,6 +18,7 @@ from players.lookup import match_names
 from players.models import Account, FormerSlug, Name, PastName, Petition, Player
 from players.refusals import Refusal
 from players.spelling import free_slug, name_key
+from tournaments.models import Tournament
 
 
 def erase_account(account: Account) -> None:
@@ -54,6 +55,8 @@ def erase_player(player: Player, *, by: Actor) -> Change:
         FormerSlug.objects.filter(player__in=family).delete()
         Petition.objects.filter(player__in=family).delete()
         matchmaking.forget_player(player)
+        unfinished = Tournament.objects.unfinished()
+        player.entries.filter(tournament__in=unfinished).update(is_withdrawn=True)
         _make_anonymous(family)
         traces.remove_mentions(player, names | slugs)
         return journal.log_about("player.erased", [player.pk], ladders_of(player), player=player.pk)
