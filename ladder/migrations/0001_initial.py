@@ -7,6 +7,16 @@ from django.conf import settings
 from django.db import migrations, models
 
 
+def store_history_uncompressed(apps, schema_editor):
+    """PostgreSQL would spend longer trying to compress packed floats than writing them."""
+    if schema_editor.connection.vendor == "postgresql":
+        schema_editor.execute(
+            "ALTER TABLE ladder_historychunk"
+            " ALTER entries SET STORAGE EXTERNAL, ALTER meetings SET STORAGE EXTERNAL,"
+            " SET (toast_tuple_target = 8160)"
+        )
+
+
 class Migration(migrations.Migration):
 
     initial = True
@@ -315,4 +325,5 @@ class Migration(migrations.Migration):
             model_name='startingrating',
             constraint=models.UniqueConstraint(fields=('ladder', 'player'), name='one_start'),
         ),
+        migrations.RunPython(store_history_uncompressed, migrations.RunPython.noop),
     ]

@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('ladder', '0002_uncompressed_history'),
+        ('ladder', '0001_initial'),
         ('players', '0001_initial'),
     ]
 

@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('ladder', '0002_uncompressed_history'),
+        ('ladder', '0001_initial'),
     ]
 
     operations = [
