@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -58,10 +59,18 @@ class Run:
     players: int
     seed: int
 
-    def __post_init__(self) -> None:
-        self.small, self.large = self.new_site(), self.new_site()
-        self.small("replays", "store_league", "duel", *SMALL, self.seed)
-        self.large("replays", "store_league", "duel", self.games, self.players, self.seed)
+    @cached_property
+    def small(self) -> Site:
+        return self.league("duel", *SMALL)
+
+    @cached_property
+    def large(self) -> Site:
+        return self.league("duel", self.games, self.players)
+
+    def league(self, preset: str, games: int, players: int) -> Site:
+        site = self.new_site()
+        site("replays", "store_league", preset, games, players, self.seed)
+        return site
 
     def replays(self) -> None:
         peers = self.large("peers", "games_a_second", self.games, self.players, self.seed)
@@ -82,10 +91,7 @@ class Run:
         times = f"{ms(peer)}, {ms(whole['warm'])}; {cold}"
         show("Recalculation: peer's arithmetic ÷ ours", times, peer / whole["warm"], least=3)
         for preset, seats in SEATS.items():
-            site = self.new_site()
-            site(
-                "replays", "store_league", preset, 2 * self.games // seats, self.players, self.seed
-            )
+            site = self.league(preset, 2 * self.games // seats, self.players)
             own = site("replays", "recalculation", preset)
             times = f"{ms(own['warm'])}, {own['megabytes']:.0f} MB"
             show(f"As many `{preset}` seats ÷ Glicko-2", times, own["warm"] / whole["warm"], most=2)

@@ -1,6 +1,7 @@
 """`import_results` against Django's `bulk_create` into the same tables."""
 
 import csv
+import time
 from datetime import UTC, datetime, timedelta
 from io import StringIO
 
@@ -44,7 +45,7 @@ def import_file() -> dict[str, float]:
 
 
 def bulk_create_rate(games: int, players: int, seed: int) -> float:
-    """Only making the model instances and inserting them is timed: no parsing, checks or rating."""
+    """Times making the instances, inserting and committing, but no parsing, checks or rating."""
     league, names = League.simulate("duel", games, players, seed), enrol(players)
     ladder, taken = create_ladder("duel", "duel", by=None), 0.0
     with transaction.atomic():
@@ -73,4 +74,5 @@ def bulk_create_rate(games: int, players: int, seed: int) -> float:
                 )
 
             taken += seconds(insert)
-    return games / taken
+        inserted_at = time.perf_counter()
+    return games / (taken + time.perf_counter() - inserted_at)

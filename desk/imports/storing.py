@@ -21,7 +21,7 @@ from ladder.replay.drafted import seats_of
 from ladder.systems.drafts import GameDraft
 from ladder.transactions import exclusive, writing
 from ladder.writes.corrections import correct_game
-from ladder.writes.games import check_open, store_games
+from ladder.writes.games import check_open, store_hidden_games
 from ladder.writes.ladders import set_starting_ratings
 from ladder.writes.log import changing
 from players.models import FormerSlug, Name, Player
@@ -130,9 +130,7 @@ def _store_games(plan: Plan, record: Import, report: Report) -> None:
     done = 0
     for games in _in_turns(plan.games, max(SEATS_AT_A_TIME // seats, 1)):
         report(_("Storing the games"), done, len(plan.games))
-        with writing():
-            ids = store_games(plan.ladder, games, record.batch)
-        plan.prints["game"][done : done + len(games)] = ids
+        plan.prints["game"][done : done + len(games)] = store_hidden_games(record.batch, games)
         done += len(games)
     record.fingerprints = plan.prints.tobytes() + plan.further_prints.tobytes()
     record.save(update_fields=["fingerprints"])

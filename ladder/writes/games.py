@@ -1,11 +1,13 @@
 """Recording games."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from operator import attrgetter
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,6 +17,7 @@ from ladder.models import Actor, Batch, Game, Ladder, Seat
 from ladder.models.game import GAME_FIELDS, SEAT_FIELDS
 from ladder.systems.checks import GameChecker
 from ladder.systems.drafts import GameDraft, SeatDraft
+from ladder.transactions import writing
 from ladder.writes.log import changing
 from players.models import Name
 from players.refusals import Conflict, Refusal
@@ -99,6 +102,33 @@ def store_games(
 ) -> Sequence[int]:
     """Inserts checked games, within `writing`, and returns their ids. It logs and rates nothing."""
     ids = reserve_ids(Game, len(drafts))
+    _insert_games(ladder, drafts, batch, ids)
+    return ids
+
+
+def store_hidden_games(batch: Batch, drafts: Sequence[GameDraft]) -> Sequence[int]:
+    """Stores many games of an unpublished batch, which nothing reads, so not all in one step.
+
+    PostgreSQL spends most of the time checking foreign keys, on one core for each connection.
+    """
+    ladder, is_nested = batch.ladder, connection.in_atomic_block
+    with writing():
+        if connection.vendor != "postgresql" or is_nested:
+            return store_games(ladder, drafts, batch)
+        ids, half = reserve_ids(Game, len(drafts)), len(drafts) // 2
+
+        def insert(part: slice) -> None:
+            with closing(connection), transaction.atomic():  # This thread's own connection.
+                _insert_games(ladder, drafts[part], batch, ids[part])
+
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(insert, [slice(half), slice(half, None)]))
+        return ids
+
+
+def _insert_games(
+    ladder: Ladder, drafts: Sequence[GameDraft], batch: Batch | None, ids: Sequence[int]
+) -> None:
     constants = {
         "ladder_id": ladder.pk,
         "batch_id": batch and batch.pk,
@@ -108,7 +138,6 @@ def store_games(
     columns = {name: [value] * len(ids) for name, value in constants.items()}
     _insert(Game, {"id": ids, "sequence": ids, **columns, **_columns(drafts, GAME_FIELDS)})
     store_seats(ids, drafts)
-    return ids
 
 
 def store_seats(game_ids: Sequence[int], drafts: Sequence[GameDraft]) -> None:
