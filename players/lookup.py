@@ -107,16 +107,20 @@ def near_matches(text: str, limit: int = 5) -> list[Name]:
         score_cutoff=LEAST_LIKENESS,
         limit=None,
     )
-    # WRatio rates any text highly that lies within the other, be it a single letter.
     likeness = {
         pk: (fuzz.ratio(wanted, search), score)
         for search, score, pk in candidates
-        if fuzz.ratio(wanted, search) >= LEAST_LIKENESS
-        or min(len(search), len(wanted)) >= FEWEST_TELLING_LETTERS
+        if is_telling(wanted, search)
     }
     alike = sorted(likeness, key=likeness.__getitem__, reverse=True)[:limit]
     found = names.select_related("player").in_bulk(alike)
     return [found[pk] for pk in alike]
+
+
+def is_telling(one: str, other: str) -> bool:
+    """WRatio rates any text highly that lies within the other, be it a single letter."""
+    is_long = min(len(one), len(other)) >= FEWEST_TELLING_LETTERS
+    return is_long or fuzz.ratio(one, other) >= LEAST_LIKENESS
 
 
 def player_at(slug: str) -> Player:

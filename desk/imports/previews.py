@@ -20,7 +20,7 @@ from ladder.rankings import PROVISIONAL, RANKED, Ranking
 from ladder.replay.drafted import merged, played_from, rehearse
 from ladder.replay.reading import read_games
 from ladder.transactions import snapshot
-from players.lookup import LEAST_LIKENESS, qualified
+from players.lookup import LEAST_LIKENESS, is_telling, qualified
 from players.models import Name, Player
 from players.refusals import Refusal
 
@@ -199,6 +199,7 @@ def _newcomers(plan: Plan) -> list[Values]:
 def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[Any]:
     cutoff = LEAST_LIKENESS + stricter
     found = process.extract(name.search, searches, scorer=scorer, score_cutoff=cutoff, limit=3)
+    found = [each for each in found if is_telling(name.search, each[0])]
     # "Table 1" is no slip for "Table 2".
     numbers = re.findall(r"\d+", name.search)
     return [each for each in found if not numbers or re.findall(r"\d+", each[0]) in ([], numbers)]

@@ -3,7 +3,7 @@
 import pytest
 from django.core.management import CommandError
 
-from tests.builders import make_ladder
+from tests.builders import make_ladder, play
 from tests.imports.running import assert_nothing_stored, games, headlines, names, run_import
 
 pytestmark = pytest.mark.django_db
@@ -399,3 +399,11 @@ def test_headings_that_come_again_in_another_order_are_followed(tmp_path):
     (file := tmp_path / "two.csv").write_text("\n".join(tables))
     run_import(ladder := make_ladder(), file)
     assert headlines(ladder) == ["Ann beat Bo", "Di beat Cy", "Ed beat Fi"]
+
+
+def test_a_one_letter_name_is_not_like_every_name_that_holds_it(tmp_path):
+    play(ladder := make_ladder(), "Q", "Sindre K")
+    (file := tmp_path / "new.csv").write_text(dated("Date,Winner,Loser", "Qatar,Sindri K"))
+    told = run_import(ladder, file, "--dry-run")
+    assert "Sindri K: like Sindre K" in told
+    assert "Qatar: like" not in told
