@@ -72,6 +72,7 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
         "system": system,
         "receipt": receipt,
         "lines": lines,
+        "brilliant": [seat for seat in game.lineup if seat.brilliancy is not None],
         "is_rounded": any(line.looks_off for line in lines),
         "first": next((line.seat for line in lines if line.seat.side == game.first), None)
         if game.first
