@@ -205,7 +205,7 @@ def test_only_the_ladders_organisers_import_and_each_sees_only_their_own_file(cl
 def test_the_file_of_a_failed_import_is_deleted(client, monkeypatch):
     visit = Visit(client)
     visit.upload(SAMPLES / "knockout.csv")
-    monkeypatch.setattr(storing, "store_games", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(storing, "store_hidden_games", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         visit.press("import")
     tasks.sweep()
