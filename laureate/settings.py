@@ -30,7 +30,7 @@ if DEMO:
     DATA_DIR.mkdir(mode=0o700, exist_ok=True)
 DATABASE_URL = "" if DEMO else environment.database_url()
 REDIS_URL = "" if DEMO else environment.redis_url()
-WEB_PROCESSES = environment.count("LAUREATE_WEB_PROCESSES", 1)
+WEB_PROCESSES = environment.count("LAUREATE_WEB_PROCESSES", 2)
 WORKER_PROCESSES = environment.count("LAUREATE_WORKER_PROCESSES", 2)
 
 DEBUG = env.bool("LAUREATE_DEBUG", False)

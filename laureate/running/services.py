@@ -14,7 +14,7 @@ from laureate.running.supervisor import Service
 
 logger = logging.getLogger(__name__)
 
-WEB_THREADS = 8
+WEB_THREADS = 4  # With more, a write waits so long for its turn on the core that others queue.
 
 
 def web_server(host: str, port: int) -> Service:
