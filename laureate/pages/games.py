@@ -1,13 +1,14 @@
 """All of a ladder's games, newest first."""
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from ladder.game_lines import game_lines
-from ladder.models import Ladder
+from ladder.models import Game, Ladder
 from ladder.receipts import receipt_of
-from laureate.pages.leaderboard import ViewForm, end_of
+from ladder.systems.table import to_micros
+from ladder.timeline import Place, latest_before, place_of
+from laureate.pages.leaderboard import LAST_DAY, ViewForm, end_of
 from laureate.pages.reading import reading
 
 PAGE_SIZE = 40
@@ -23,16 +24,12 @@ def ladder_games(request: HttpRequest, slug: str) -> HttpResponse:
         else ladder.games.exclude(outcome="", is_void=False)
     )
     form = ViewForm(request.GET)
-    if form.is_valid() and (day := form.cleaned_data["as_of"]):
-        games = games.filter(played_at__lte=end_of(day))
-    # Paging from a game, not by number, is as quick at any depth.
+    day = form.cleaned_data["as_of"] if form.is_valid() else None
+    place = Place(to_micros(end_of(day or LAST_DAY)) + 1, 0)
     after = request.GET.get("after", "")[:10]
     if after.isdecimal() and (last := ladder.games.filter(pk=after).first()):
-        games = games.filter(
-            Q(played_at__lt=last.played_at) | Q(sequence__lt=last.sequence),
-            played_at__lte=last.played_at,
-        )
-    found = list(games.newest_first().with_seats()[: PAGE_SIZE + 1])
+        place = min(place, place_of(last))
+    found = Game.objects.listed(latest_before([games], place, PAGE_SIZE + 1), [ladder])
     shown = found[:PAGE_SIZE]
     context = {
         "ladder": ladder,

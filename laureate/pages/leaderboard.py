@@ -27,6 +27,7 @@ LATEST_GAMES = 5
 GAMES_IN_PROGRESS = 5
 BARS = 24
 MOST_MATCHES = 2000
+LAST_DAY = date(9000, 1, 1)
 
 
 class ViewForm(forms.Form):
@@ -34,7 +35,7 @@ class ViewForm(forms.Form):
     as_of = forms.DateField(
         required=False,
         label=gettext_lazy("As of"),
-        validators=[MinValueValidator(EARLIEST.date()), MaxValueValidator(date(9000, 1, 1))],
+        validators=[MinValueValidator(EARLIEST.date()), MaxValueValidator(LAST_DAY)],
     )
 
 
