@@ -11,8 +11,8 @@ from django.db import transaction
 
 from benchmarks.leagues import League, enrol
 from benchmarks.timing import peak_megabytes, seconds
+from ladder.actions.ladders import create_ladder
 from ladder.models import Game, Seat
-from ladder.writes.ladders import create_ladder
 
 BATCH = 5000
 FILE = "league.csv"

@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
+from core.arrays import Floats, Ints
+from core.locks import write_lock
+from ladder.actions.ladders import create_ladder
+from ladder.actions.storing import store_games
+from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.models import Ladder
-from ladder.systems.drafts import GameDraft, SeatDraft
-from ladder.systems.table import Floats, Ints
-from ladder.transactions import writing
-from ladder.writes.games import store_games
-from ladder.writes.ladders import create_ladder
 from players.models import Name, Player
 from tournaments.editions import add_tournament
 
@@ -78,20 +78,20 @@ class League:
     def store(self) -> Ladder:
         """Writes the games, and leaves them unrated. Player number n has the slug `player-n`."""
         ladder = create_ladder(self.preset, self.preset, by=None)
-        names, system = enrol(self.players), ladder.system
+        names, kind = enrol(self.players), ladder.kind
         for start in range(0, len(self.scores), GAMES_AT_A_TIME):
             games = list(self.drafts(names, start, start + GAMES_AT_A_TIME))
-            with writing():
+            with write_lock():
                 for game in games:
-                    system.check(game)
+                    kind.check(game)
                 for first in range(0, len(games), TOURNAMENT_EVERY):
                     held = games[first : first + TOURNAMENT_GAMES]
                     days = (held[0].played_at.date(), held[-1].played_at.date())
-                    event = add_tournament(
+                    tournament = add_tournament(
                         ladder, f"{self.preset} open {start + first}", *days, k=1.5
                     )
                     for game in held:
-                        game.event_id = event.pk
+                        game.tournament_id = tournament.pk
                 store_games(ladder, games)
         return ladder
 

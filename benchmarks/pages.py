@@ -13,7 +13,8 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.timing import median_of, seconds
 from benchmarks.visiting import PlainHandler, as_bot, as_organiser, factory, send
 from ladder.models import Ladder
-from ladder.standings import Leaderboard
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.scopes import Scope
 
 RUNS = 41
 PLAIN = "Plain list"
@@ -23,9 +24,9 @@ def addresses() -> dict[str, str]:
     """Players 0 and 1 are the busiest."""
     ladder = Ladder.objects.get(slug="duel")
     game = ladder.games.filter(seats__player__slug="player-0").order_by("pk")[100].pk
-    tournament = ladder.events.order_by("pk")[2].slug
-    size = len(Leaderboard(ladder))
-    last = Leaderboard(ladder)[size - 25 : size][0].player.slug
+    tournament = ladder.tournaments.order_by("pk")[2].slug
+    size = len(Leaderboard(Scope(ladder)))
+    last = Leaderboard(Scope(ladder))[size - 25 : size][0].player.slug
     return {
         "Home": "/",
         "Leaderboard": "/ladders/duel/",

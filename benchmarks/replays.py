@@ -4,11 +4,11 @@ from django.db import connection
 
 from benchmarks.leagues import League
 from benchmarks.timing import best_of, peak_megabytes, seconds
+from ladder.actions.corrections import correct_game
 from ladder.models import Ladder
 from ladder.replay import engine
 from ladder.replay.histories import ratings_of
 from ladder.replay.scheduling import catch_up, recalculate
-from ladder.writes.corrections import correct_game
 
 RUNS = 3
 
@@ -28,10 +28,8 @@ def recalculation(slug: str) -> dict[str, float]:
 
 def arithmetic(slug: str) -> float:
     inputs = engine.read(Ladder.objects.get(slug=slug).pk, from_start=True)
-    system, start = inputs.ladder.system, inputs.histories.opening
-    return best_of(
-        1 + RUNS, lambda: system.rate(inputs.played.table, ratings_of(start), compiled=True)
-    )
+    formula, start = inputs.scope.ladder.formula, inputs.histories.opening
+    return best_of(1 + RUNS, lambda: formula.rate(inputs.played, ratings_of(start), compiled=True))
 
 
 def late_correction(slug: str) -> float:

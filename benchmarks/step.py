@@ -15,7 +15,7 @@ if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "laureate.settings"
     django.setup()
     logging.disable(logging.INFO)
-    import_module("ladder.commands").migrate_if_needed()
+    import_module("laureate.ops.commands").migrate_if_needed()
     module, function, *arguments = sys.argv[1:]
     measure = getattr(import_module(f"benchmarks.{module}"), function)
     print(json.dumps(measure(*map(json.loads, arguments))))

@@ -16,7 +16,7 @@ from riix.models.glicko2 import Glicko2
 from riix.utils.data_utils import MatchupDataset
 
 from benchmarks.timing import median_of, seconds
-from ladder.systems.table import DAY
+from core.arrays import DAY
 
 RIIX_PASSES = 10
 RUNS = 3
@@ -24,9 +24,9 @@ RUNS = 3
 
 def compare(football: Path) -> None:
     # These need Django to be set up, which `main` does only once it has a folder for the site.
-    from ladder.accuracy.predictions import log_losses, read_backtest
     from ladder.accuracy.tuning import tune
     from ladder.models import Ladder
+    from ladder.ratings.backtests import log_losses, read_backtest
 
     call_command("create_ladder", "football", preset="duel", stdout=io.StringIO())
     call_command("import_results", football, ladder="football", stdout=io.StringIO())

@@ -9,7 +9,7 @@ from django.test import Client, RequestFactory, override_settings
 from django.urls import path
 from django.views.generic import ListView
 
-from ladder.keys import create_key
+from ladder.actions.keys import create_key
 from ladder.models import Ladder
 from players.models import Account, Player
 

@@ -1,8 +1,11 @@
 from celery import shared_task
 
-from desk.imports.storing import importing
-from desk.imports.undoing import leftovers
+from desk.imports.storing.storing import importing
+from desk.imports.storing.undoing import leftovers
 from desk.imports.uploads import discard_abandoned
+from desk.reports import brought_up_to_date
+from matchmaking.models import Match
+from matchmaking.queue import tend_queues
 
 
 @shared_task
@@ -12,3 +15,11 @@ def sweep() -> None:
     if leftovers().exists():
         with importing(wait=False):
             pass  # Taking a turn does the clearing.
+
+
+@shared_task
+def sweep_matches() -> None:
+    """Does what only the passing of time calls for."""
+    tend_queues()
+    for match in Match.objects.due().in_full().order_by("due_at"):
+        brought_up_to_date(match)

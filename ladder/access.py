@@ -1,11 +1,7 @@
 """Who may change what. Every page and endpoint that writes asks here."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 
 from ladder.models import ApiKey, Game, Ladder, StartingRating
 from players.models import Account, Player
@@ -41,35 +37,3 @@ def may_change_player(visitor: Visitor, player: Player) -> bool:
         return True
     own = organised_by(visitor)
     return own.exists() and not ladders_of(player).exclude(pk__in=own.values("pk")).exists()
-
-
-def account_of(request: HttpRequest) -> Account:
-    """The signed-in account, for views behind `login_required`."""
-    if not isinstance(request.user, Account):
-        raise PermissionDenied(_("Sign in first."))
-    return request.user
-
-
-def require_organiser(request: HttpRequest, ladder: Ladder) -> Account:
-    if not may_organise(request.user, ladder):
-        raise PermissionDenied(_("Only the organisers of %s can do this.") % ladder)
-    return account_of(request)
-
-
-def require_any_organiser(request: HttpRequest) -> Account:
-    account = account_of(request)
-    if not (account.is_superuser or account.ladders.exists()):
-        raise PermissionDenied(_("Only organisers can do this."))
-    return account
-
-
-def require_administrator(request: HttpRequest) -> Account:
-    if not account_of(request).is_superuser:
-        raise PermissionDenied(_("Only the site’s administrator can do this."))
-    return account_of(request)
-
-
-def organised_ladder(request: HttpRequest, slug: str) -> Ladder:
-    ladder = get_object_or_404(Ladder, slug=slug)
-    require_organiser(request, ladder)
-    return ladder

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.utils import translation
 
-from ladder.systems import words
+from core import words
 
 
 class LadderConfig(AppConfig):

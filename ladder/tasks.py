@@ -1,8 +1,10 @@
 from celery import shared_task
+from django.utils import timezone
 
-from ladder.jobs import run_job
-from ladder.models import Job
+from core.jobs import run_job
+from core.models import Job
 from ladder.replay.scheduling import catch_up_or_note_failure, due_ladders
+from players.models import Club
 
 # The next sweep repeats these messages, so a busy worker may skip the old ones.
 SECONDS_TO_EXPIRE = 10
@@ -15,7 +17,8 @@ def replay(ladder_id: int) -> None:
 
 @shared_task
 def run(job_id: str) -> None:
-    run_job(job_id)
+    with timezone.override(Club.current().zone):
+        run_job(job_id)
 
 
 @shared_task

@@ -1,9 +1,19 @@
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from django.apps import AppConfig, apps
 from django.core.management import call_command
 from django.db.models.signals import post_migrate
+
+from ladder import actions
+
+# Importing these, with all that they import, files every event, job and previewable action.
+REGISTERING = (
+    *(f"ladder.actions.{module.name}" for module in iter_modules(actions.__path__)),
+    *("ladder.accuracy.report", "ladder.accuracy.tuning"),
+    *("desk.erasing", "desk.member_requests", "desk.imports.uploads"),
+)
 
 
 def create_cache_table(using: str, **kwargs: Any) -> None:
@@ -14,5 +24,6 @@ class LaureateConfig(AppConfig):
     name = "laureate"
 
     def ready(self) -> None:
-        import_module("laureate.celery")
+        for module in ("laureate.celery", *REGISTERING):
+            import_module(module)
         post_migrate.connect(create_cache_table, sender=apps.get_app_config("players"))

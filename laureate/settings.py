@@ -10,9 +10,9 @@ import django_stubs_ext
 import environ
 from django.http.request import split_domain_port
 
-from laureate import environment
-from laureate.running.logs import without_addresses
-from laureate.secret_key import stored_secret_key
+from laureate.ops import environment
+from laureate.ops.logs import without_addresses
+from laureate.ops.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -57,6 +57,7 @@ ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
 INSTALLED_APPS = [
     "laureate",
     "laureate.api",
+    "laureate.web",
     "desk",
     "tournaments",
     "matchmaking",
@@ -78,10 +79,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "laureate.running.health.health_middleware",
+    "laureate.ops.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "laureate.running.compression.CompressText",
+    "laureate.ops.compression.CompressText",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -90,8 +91,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "players.middleware.club_middleware",
-    "laureate.members.middleware.MembersOnlyMiddleware",
+    "laureate.web.middleware.club_middleware",
+    "laureate.web.middleware.MembersOnlyMiddleware",
 ]
 
 ROOT_URLCONF = "laureate.urls"
@@ -109,13 +110,17 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "players.middleware.club_context",
+                "laureate.web.middleware.club_context",
             ],
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "laureate.web.templatetags.fragments",
+            ],
         },
     }
 ]
-FORM_RENDERER = "laureate.form_renderer.FormRenderer"
+FORM_RENDERER = "laureate.web.forms.FormRenderer"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A form has several fields for each of hundreds of rows.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -186,13 +191,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
-ACCOUNT_ADAPTER = "laureate.members.adapter.ClubAdapter"
+ACCOUNT_ADAPTER = "laureate.web.members.adapter.ClubAdapter"
 ACCOUNT_FORMS = {
-    "login": "laureate.members.adapter.SignInForm",
-    "signup": "laureate.members.adapter.SignUpForm",
+    "login": "laureate.web.members.adapter.SignInForm",
+    "signup": "laureate.web.members.adapter.SignUpForm",
 }
-ACCOUNT_SIGNUP_FORM_CLASS = "laureate.members.forms.OwnNameForm"
-ACCOUNT_USERNAME_VALIDATORS = "laureate.members.adapter.USERNAME_VALIDATORS"
+ACCOUNT_SIGNUP_FORM_CLASS = "laureate.web.members.forms.OwnNameForm"
+ACCOUNT_USERNAME_VALIDATORS = "laureate.web.members.adapter.USERNAME_VALIDATORS"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_CHANGE_EMAIL = True
@@ -247,7 +252,7 @@ if REDIS_URL:
         "global_keyprefix": f"laureate:{DATABASES['default']['NAME']}:",
     }
 else:
-    CELERY_BROKER_TRANSPORT = "laureate.running.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "laureate.ops.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker")}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Jobs have a queue and a worker of their own, so that a long one holds up no rating.
@@ -268,7 +273,7 @@ CELERY_BEAT_SCHEDULE = {
         "last_run_at": datetime.fromtimestamp(0, UTC),  # So that it also runs at every start.
     },
     "imports": {"task": "desk.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
-    "matches": {"task": "matchmaking.tasks.sweep", "schedule": 5, "options": {"expires": 5}},
+    "matches": {"task": "desk.tasks.sweep_matches", "schedule": 5, "options": {"expires": 5}},
 }
 
 # Logs
@@ -288,6 +293,9 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        **{name: {"level": environment.log_level()} for name in ("laureate", "desk", "ladder")},
+        **{
+            name: {"level": environment.log_level()}
+            for name in ("laureate", "desk", "ladder", "core")
+        },
     },
 }

@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.core.management import call_command
 
-from ladder.jobs import forget_old_jobs
+from core.jobs import forget_old_jobs
 
 
 @shared_task

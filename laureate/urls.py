@@ -1,24 +1,23 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from ladder.views.jobs import job
-from ladder.views.previews import preview
-from players.pickers import player_options
+from laureate.web.jobs import job
+from laureate.web.pickers import player_options
+from laureate.web.previews import preview
 
 urlpatterns = [
-    path("", include("laureate.pages.urls")),
+    path("", include("laureate.web.pages.urls")),
     path("", include("laureate.api.urls")),
-    path("", include("laureate.members.urls")),
-    path("", include("laureate.sharing.urls")),
-    path("", include("laureate.running.urls")),
-    path("", include("desk.organising.urls")),
-    path("", include("desk.results.urls")),
-    path("", include("desk.corrections.urls")),
-    path("", include("desk.imports.urls")),
-    path("", include("desk.exports.urls")),
-    path("", include("tournaments.urls")),
-    path("", include("matchmaking.urls")),
-    path("", include("ladder.accuracy.urls")),
+    path("", include("laureate.web.members.urls")),
+    path("", include("laureate.web.sharing.urls")),
+    path("", include("laureate.ops.urls")),
+    path("", include("laureate.web.organising.urls")),
+    path("", include("laureate.web.results.urls")),
+    path("", include("laureate.web.corrections.urls")),
+    path("", include("laureate.web.imports.urls")),
+    path("", include("laureate.web.downloads.urls")),
+    path("", include("laureate.web.tournaments.urls")),
+    path("", include("laureate.web.matchmaking.urls")),
     path("jobs/<uuid:pk>/", job, name="job"),
     path("previews/<uuid:pk>/", preview, name="preview"),
     path("names/", player_options, name="player_options"),

@@ -1,7 +1,8 @@
-"""Matchmaking's part in merging and erasing players. Call all of these within `writing`."""
+"""Matchmaking's part in merging and erasing players. Call all of these within `write_lock`."""
 
 from typing import Any
 
+from matchmaking.events import CalledOff, advance
 from matchmaking.matches import release
 from matchmaking.models import Match, Report
 from players.models import Player
@@ -15,7 +16,7 @@ def move_player(source: Player, target: Player) -> dict[str, Any]:
     # Inheriting a pairing could leave `target` in two.
     pairings = Match.objects.of(source).filter(origin=Match.Origin.QUEUE, state=Match.State.AGREED)
     for match in pairings:
-        match.move_to(Match.State.CALLED_OFF)
+        advance(match, CalledOff, None)
     source.queue_entries.all().delete()
     moved = {}
     for side in SIDES:

@@ -1,7 +1,8 @@
 """Games that players arrange among themselves. None of this is the record: only `Game` is."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import F, Q
@@ -9,10 +10,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from ladder.actions.naming import seat_for
+from ladder.formulas.base import Start
+from ladder.kinds.drafts import GameDraft
+from ladder.kinds.fields import Field
 from ladder.models import Game, Ladder
-from ladder.systems.base import Start
-from ladder.systems.drafts import GameDraft
-from ladder.writes.games import seat_for
 from matchmaking.windows import Seeker, window_after
 from players.models import Account, Player
 
@@ -70,7 +72,8 @@ class Match(models.Model):
         EXPIRED = "expired", _("Expired")
         DISMISSED = "dismissed", _("Not counted")
 
-    OPEN_STATES = (State.INVITED, State.AGREED, State.REPORTED, State.REFERRED)
+    UNSETTLED = (State.AGREED, State.REPORTED, State.REFERRED)
+    OPEN_STATES = (State.INVITED, *UNSETTLED)
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="matches", db_index=False)
     # Side 1 sent the invitation, or had waited longer.
@@ -112,6 +115,15 @@ class Match(models.Model):
         return self.state in self.OPEN_STATES
 
     @property
+    def is_due(self) -> bool:
+        return self.due_at is not None and self.due_at <= timezone.now()
+
+    @property
+    def unrated(self) -> str:
+        """Why its game is unrated, if it is."""
+        return "" if self.is_rated else "local" if self.origin == self.Origin.LOCAL else "marked"
+
+    @property
     def stage(self) -> str:
         """Differs whenever there is news for the players."""
         return f"{self.state}-{self.report.pk}" if self.state == self.State.REPORTED else self.state
@@ -128,13 +140,6 @@ class Match(models.Model):
     def opponent_of(self, player: Player) -> Player:
         return self.player2 if self.side_of(player) == 1 else self.player1
 
-    def move_to(self, state: str, lasting: timedelta | None = None) -> None:
-        """Call this within `writing`. Any move frees the players of a pairing to queue again."""
-        self.state = state
-        self.due_at = timezone.now() + lasting if lasting else None
-        self.save()
-        self.entries.all().delete()
-
 
 class Report(models.Model):
     """What one player says happened. Sides are those of the match."""
@@ -143,18 +148,13 @@ class Report(models.Model):
     side = models.SmallIntegerField()  # Whose word this is.
     played_at = models.DateTimeField(default=timezone.now)
     outcome = models.CharField(max_length=10)
-    first = models.SmallIntegerField(default=0)
-    gammon = models.BooleanField(default=False)
-    score1 = models.FloatField(null=True, blank=True)
-    score2 = models.FloatField(null=True, blank=True)
-    brilliancy1 = models.FloatField(null=True, blank=True)
-    brilliancy2 = models.FloatField(null=True, blank=True)
+    details = models.JSONField(default=dict)  # The kind's fields. A seat's name ends in its side.
     made_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(null=True, blank=True)  # By the other side.
     objection = models.CharField(max_length=LONGEST_OBJECTION, blank=True)
 
     def __str__(self) -> str:
-        return self.match.ladder.system.headline(self.as_draft())
+        return self.match.ladder.kind.headline(self.as_draft())
 
     @property
     def reporter(self) -> Player:
@@ -162,15 +162,18 @@ class Report(models.Model):
 
     @property
     def starter(self) -> Player | None:
-        return self.match.players[self.first - 1] if self.first else None
+        return self.match.players[first - 1] if (first := self.details.get("first")) else None
 
     def as_draft(self) -> GameDraft:
-        one, other = (player.main_name for player in self.match.players)
+        def told(declared: Iterable[Field], side: object = "") -> dict[str, Any]:
+            return {f.name: self.details.get(f"{f.name}{side}", f.blank) for f in declared}
+
+        kind = self.match.ladder.kind
         seats = [
-            seat_for(one, side=1, score=self.score1, brilliancy=self.brilliancy1),
-            seat_for(other, side=2, score=self.score2, brilliancy=self.brilliancy2),
+            seat_for(player.main_name, side=side, **told(kind.seat_fields, side))
+            for side, player in enumerate(self.match.players, 1)
         ]
-        return GameDraft(self.played_at, seats, self.outcome, self.first, self.gammon)
+        return GameDraft(self.played_at, seats, self.outcome, **told(kind.game_fields))
 
 
 class QueueEntryQuerySet(models.QuerySet["QueueEntry"]):
@@ -222,5 +225,5 @@ class QueueEntry(models.Model):
         return (now - self.joined_at).total_seconds()
 
     def as_seeker(self, now: datetime) -> Seeker:
-        window = window_after(self.ladder.system, self.seconds_waited(now))
+        window = window_after(self.ladder.settings, self.seconds_waited(now))
         return Seeker(self.player_id, Start(self.rating, self.deviation), window)

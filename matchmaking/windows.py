@@ -7,7 +7,8 @@ from heapq import merge
 from itertools import takewhile
 from typing import NamedTuple
 
-from ladder.systems.base import Start, System
+from ladder.formulas.base import Formula, Start
+from ladder.settings import Settings
 
 
 class Window(NamedTuple):
@@ -25,9 +26,8 @@ class Seeker:
     window: Window
 
 
-def window_after(system: System, seconds: float) -> Window:
+def window_after(settings: Settings, seconds: float) -> Window:
     """The limits hold for a while, and then widen linearly."""
-    settings = system.settings
     hold, widest = settings["queue_hold_seconds"], settings["queue_widest_seconds"]
     widening = (
         1 if seconds >= widest else 0 if seconds <= hold else (seconds - hold) / (widest - hold)
@@ -40,14 +40,16 @@ def window_after(system: System, seconds: float) -> Window:
     )
 
 
-def suits_both(system: System, one: Seeker, other: Seeker) -> bool:
+def suits_both(formula: Formula, one: Seeker, other: Seeker) -> bool:
     if abs(one.strength.rating - other.strength.rating) > min(one.window.gap, other.window.gap):
         return False
     least = max(one.window.least_chance, other.window.least_chance)
-    return not least or least <= (system.win_chance(one.strength, other.strength) or 0) <= 1 - least
+    return (
+        not least or least <= (formula.win_chance(one.strength, other.strength) or 0) <= 1 - least
+    )
 
 
-def pair_off(system: System, seekers: list[Seeker]) -> Iterator[tuple[int, int]]:
+def pair_off(formula: Formula, seekers: list[Seeker]) -> Iterator[tuple[int, int]]:
     """Player ids in pairs. `seekers` are in order of arrival, which is the order of choosing.
 
     Each takes the nearest rating that suits both, and of equally near ones the longest waiting.
@@ -61,7 +63,7 @@ def pair_off(system: System, seekers: list[Seeker]) -> Iterator[tuple[int, int]]
         upwards.remove(place)
         downwards.remove(place)
         for _gap, found in merge(upwards.within_reach(chooser), downwards.within_reach(chooser)):
-            if suits_both(system, chooser, seekers[found]):
+            if suits_both(formula, chooser, seekers[found]):
                 upwards.remove(found)
                 downwards.remove(found)
                 taken.add(found)

@@ -1,11 +1,13 @@
 """New players and new names."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from players.lookup import QUALIFIED, find_name, match_names
+from core.refusals import Refusal
+from players.lookup import QUALIFIED, match_names
 from players.models import FormerSlug, Name, Player
-from players.refusals import Refusal
 from players.spelling import free_slug, name_key, tidy_name
 
 
@@ -26,12 +28,12 @@ def create_player(
     return player
 
 
-def create_player_labelled(label: str) -> Player:
+def name_and_qualifier(label: str) -> tuple[str, str]:
     """`Anna (Oslo)` becomes a qualified namesake if there is an Anna already."""
     parts = QUALIFIED.fullmatch(label)
     if parts and match_names([parts["name"]])[parts["name"]]:
-        return create_player(parts["name"], qualifier=parts["qualifier"])
-    return create_player(label)
+        return parts["name"], parts["qualifier"]
+    return label, ""
 
 
 def relabel(player: Player, name: str, qualifier: str, despite: Name | None = None) -> None:
@@ -62,15 +64,13 @@ def _readdress(player: Player) -> None:
     player.slug = slug
 
 
-def find_or_create_name(text: str) -> Name:
-    """The name that `text` fits, or else the main name of a new player."""
-    return find_name(text) if match_names([text])[text] else create_player_labelled(text).main_name
-
-
-def add_name(player: Player, text: str, kind: str) -> Name:
-    """Give a player an alias or a character. One that they already have is returned as it is."""
-    name = Name.spelled(tidy_name(text, kind), player, kind)
-    existing = player.names.filter(key=name.key).first()
-    if existing is None:
-        name.save()
-    return existing or name
+def check_further_name(name: Name, holders: Iterable[Name]) -> None:
+    """`holders` are the names already so spelled. Only characters are ever shared."""
+    if name.player.is_erased:
+        raise Refusal(_("An erased player takes no new names."), "name")
+    for held in holders:
+        if held.player != name.player and {held.kind, name.kind} != {Name.Kind.CHARACTER}:
+            message = _(
+                "“%(name)s” is already a name of %(player)s. If they are one person, merge them."
+            )
+            raise Refusal(message % {"name": name, "player": held.player}, "name")

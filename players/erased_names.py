@@ -14,7 +14,7 @@ def _digest(secret: str, text: str) -> str:
 
 
 def note_erased(player: Player, texts: Iterable[str]) -> None:
-    """Call this within `writing`, so that the site has one secret."""
+    """Call this within `write_lock`, so that the site has one secret."""
     secret = ErasedName.objects.values_list("secret", flat=True).first() or secrets.token_hex(32)
     ErasedName.objects.bulk_create(
         ErasedName(player=player, secret=secret, digest=digest)

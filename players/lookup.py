@@ -9,8 +9,8 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
+from core.refusals import Refusal
 from players.models import Name, Player
-from players.refusals import Refusal
 from players.spelling import name_key, search_key
 
 QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")

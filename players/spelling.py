@@ -9,7 +9,7 @@ from anyascii import anyascii
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from players.refusals import Refusal
+from core.refusals import Refusal
 
 LONGEST_NAME = 80
 

@@ -5,17 +5,20 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from pathlib import Path
 
-from ladder.jobs import run_job
-from ladder.models import Job, Ladder
-from ladder.replay.audit import differences
+from core.jobs import run_job
+from core.models import Job
+from desk.games import submit_game
+from ladder.actions.ladders import create_ladder
+from ladder.actions.naming import seat_for
+from ladder.kinds.drafts import GameDraft
+from ladder.models import Ladder
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.replay.audit import audit
 from ladder.replay.scheduling import catch_up, stale_ladders
-from ladder.standings import Leaderboard
-from ladder.systems.drafts import GameDraft
-from ladder.writes.games import record_game, seat_for
-from ladder.writes.ladders import create_ladder
-from players.enrolment import find_or_create_name
-from players.lookup import find_name
-from players.models import Account
+from ladder.scopes import Scope
+from players.enrolment import create_player, name_and_qualifier
+from players.lookup import find_name, match_names
+from players.models import Account, Name, Player
 
 DATA = Path(__file__).parent / "data"
 PASSWORD = "correct horse battery"
@@ -66,12 +69,12 @@ def conquest_game(races, at=None, **details):
 
 
 def play(ladder, one, other, outcome="side1", at=None, **details):
-    return record_game(ladder, duel(one, other, outcome, at, **details), by=None)
+    return submit_game(ladder, duel(one, other, outcome, at, **details), by=None)
 
 
 def board(ladder, **options):
     """The leaderboard's rows by name, idle players included."""
-    rows = Leaderboard(Ladder.objects.get(pk=ladder.pk), with_idle=True, **options)[:]
+    rows = Leaderboard(Scope(Ladder.objects.get(pk=ladder.pk)), with_idle=True, **options)[:]
     return {str(row.player): row for row in rows}
 
 
@@ -89,7 +92,7 @@ def work():
 
 def assert_fresh():
     for ladder in Ladder.objects.all():
-        assert differences(ladder) == []
+        assert audit(ladder) == []
 
 
 def read_csv(path):
@@ -125,3 +128,20 @@ def example_games(preset):
                 unrated="" if row["rated"] == "yes" else "marked",
                 **shared,
             )
+
+
+def find_or_create_name(text: str) -> Name:
+    """The name that `text` fits, or else the main name of a new player."""
+    if match_names([text])[text]:
+        return find_name(text)
+    name, qualifier = name_and_qualifier(text)
+    return create_player(name, qualifier=qualifier).main_name
+
+
+def add_name(player: Player, text: str, kind: str) -> Name:
+    """Give a player an alias or a character. One that they already have is returned as it is."""
+    name = Name.spelled(text, player, kind)
+    existing = player.names.filter(key=name.key).first()
+    if existing is None:
+        name.save()
+    return existing or name

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from players.enrolment import add_name, create_player, find_or_create_name
+from core.refusals import Refusal
+from players.enrolment import create_player
 from players.lookup import AmbiguousName, UnknownName, find_name, unambiguous
-from players.refusals import Refusal
 from players.spelling import name_key
-from tests.builders import player
+from tests.builders import add_name, find_or_create_name, player
 
 pytestmark = pytest.mark.django_db
 

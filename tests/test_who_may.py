@@ -11,13 +11,14 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
+from core.models import Job
+from desk.games import submit_game
 from ladder.accuracy.tuning import tune
-from ladder.keys import create_key
-from ladder.models import Change, Job, StartingRating
-from ladder.writes.games import record_game
-from ladder.writes.ladders import set_starting_ratings
+from ladder.actions.keys import create_key
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.models import Change, StartingRating
 from matchmaking.models import Match, Report
-from players.models.account import Petition
+from players.models.account import MemberRequest
 from tests.builders import conquest_game, make_account, make_ladder, play, player
 from tests.tournaments.builders import make_tournament
 
@@ -91,7 +92,9 @@ class Site:
         pair = {"player1": player("Ada"), "player2": player("Bo")}
         match = Match.objects.create(ladder=ladder, origin="table", state="referred", **pair)
         Report.objects.create(match=match, side=1, outcome="side1")
-        claim = make_account("bo").petitions.create(kind=Petition.Kind.CLAIM, player=player("Bo"))
+        claim = make_account("bo").member_requests.create(
+            kind=MemberRequest.Kind.CLAIM, player=player("Bo")
+        )
         proposed = self.clients["organiser"].post(
             reverse("starting_ratings", args=["word"]), {"start1-player": "Ada", "start1-rating": 9}
         )
@@ -106,7 +109,7 @@ class Site:
 
         self.ids = {
             "games/": game.pk,
-            "games/<int:pk>/hand-over/": record_game(galaxy, conquest_game(races), by=None).pk,
+            "games/<int:pk>/hand-over/": submit_game(galaxy, conquest_game(races), by=None).pk,
             "changes/": Change.objects.get(game=game).pk,
             "matches/": match.pk,
             "desk/disputes/": match.pk,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tournaments.results import NO_ROUND
-from tournaments.tables import Row, Table
+from tournaments.tables import Table, TableRow
 
 MOST_IN_A_GRID = 20
 MOST_BY_ROUND = 64
@@ -19,7 +19,7 @@ class Mark(NamedTuple):
     points: float
     result: int = 0
     game_id: int | None = None
-    opponent: Row | None = None
+    opponent: TableRow | None = None
     opponent_number: int = 0
     is_forfeit: bool = False
 
@@ -28,19 +28,20 @@ class Mark(NamedTuple):
 class Crosstable:
     by_round: bool  # Otherwise there is a column for each opponent.
     columns: list[int]
-    lines: list[tuple[Row, list[list[Mark]]]]
+    lines: list[tuple[TableRow, list[list[Mark]]]]
 
 
 def crosstable_of(table: Table) -> Crosstable | None:
     results, size = table.results, len(table)
-    if not (table.ladder.system.two_player and table.has_started and size <= MOST_BY_ROUND):
+    if not (table.ladder.kind.two_player and table.has_started and size <= MOST_BY_ROUND):
         return None
     rounds = sorted({*results.round.tolist(), *(number for number, _ in table.counted_byes)})
     by_round = NO_ROUND not in rounds and len(rounds) <= MOST_ROUNDS_ACROSS
     # A grid suits a field in which most players meet, and is the only choice without rounds.
-    if size <= MOST_IN_A_GRID and table.tournament.format != table.tournament.Format.SWISS:
-        all_meet = table.tournament.format == table.tournament.Format.ROUND_ROBIN
-        by_round = by_round and not all_meet and len(rounds) < size - 1
+    if size <= MOST_IN_A_GRID and (
+        not by_round or table.tournament.rules.suits_a_grid(size, len(rounds))
+    ):
+        by_round = False
     elif not by_round:
         return None
     columns = rounds if by_round else list(range(1, size + 1))
@@ -55,7 +56,7 @@ def crosstable_of(table: Table) -> Crosstable | None:
     return Crosstable(by_round, columns, lines)
 
 
-def _cells(table: Table, rows: list[Row], by_round: bool) -> dict[tuple[int, int], list[Mark]]:
+def _cells(table: Table, rows: list[TableRow], by_round: bool) -> dict[tuple[int, int], list[Mark]]:
     """By player id and column."""
     results, cells = table.results, defaultdict(list)
     numbers = {row.player.pk: number for number, row in enumerate(rows, 1)}

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from django.db.models import F, QuerySet
 
-from ladder.game_lines import GameLine, game_lines
 from ladder.models import Game
+from ladder.ratings.changes import GameLine, game_lines
 from tournaments.models import Tournament
 
 
 def games_of(tournament: Tournament, round: int | None = None) -> QuerySet[Game]:
     """The latest round first, with games that are still in progress."""
-    games = Game.objects.filter(event=tournament, is_void=False)
+    games = Game.objects.filter(tournament=tournament, is_void=False)
     if round is not None:
         games = games.filter(round=round)
     return games.order_by(F("round").desc(nulls_last=True), "-played_at", "sequence")

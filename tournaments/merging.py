@@ -1,13 +1,13 @@
-"""A tournament's part in merging two players, and in undoing that. Call both within `writing`."""
+"""A tournament's part in merging two players, and in undoing that, within `write_lock`."""
 
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from players.models import Player
-from tournaments.models import Bye, Entry, Pairing, Tournament
+from tournaments.models import Board, Bye, Entry, Tournament
 
-MODELS: dict[str, Any] = {"entries": Entry, "byes": Bye, "pairings": Pairing}
+MODELS: dict[str, Any] = {"entries": Entry, "byes": Bye, "pairings": Board}
 COLUMNS = [("entries", "player"), ("byes", "player"), ("pairings", "first"), ("pairings", "second")]
 
 
@@ -47,7 +47,7 @@ def _clashes(source: Player, target: Player) -> dict[str, QuerySet[Any]]:
     return {
         "entries": source.entries.filter(Exists(Entry.objects.filter(**same))),
         "byes": source.byes.filter(Exists(Bye.objects.filter(**same, round=OuterRef("round")))),
-        "pairings": Pairing.objects.filter(
+        "pairings": Board.objects.filter(
             Q(first=source, second=target) | Q(first=target, second=source)
         ),
     }

@@ -8,9 +8,11 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from ladder.models import Event
+from ladder.models import BaseTournament
 from players.models import Player
 from players.spelling import search_key
+from tournaments.formats import FORMATS, format_choices
+from tournaments.formats.base import Format
 
 MOST_ROUNDS = 1000
 MOST_ENTRIES = 500
@@ -36,17 +38,17 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         return self.filter(ends_on__lt=timezone.localdate()).latest_first()
 
 
-class Tournament(Event):
-    class Format(models.TextChoices):
-        UNPAIRED = "unpaired", _("Results only")
-        SWISS = "swiss", _("Swiss")
-        ROUND_ROBIN = "round_robin", _("Round robin")
-
-    format = models.CharField(_("pairing"), max_length=12, choices=Format, default=Format.UNPAIRED)
+class Tournament(BaseTournament):
+    base = models.OneToOneField(
+        BaseTournament, models.CASCADE, parent_link=True, primary_key=True, db_column="event_ptr_id"
+    )
+    format = models.CharField(
+        _("pairing"), max_length=20, choices=format_choices, default=Format.key
+    )
     rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
     signup_open = models.BooleanField(_("players may sign up"), default=False)
 
-    objects = TournamentQuerySet.as_manager()  # type: ignore[misc]  # Event has the plain one.
+    objects = TournamentQuerySet.as_manager()  # type: ignore[misc]  # BaseTournament has the plain one.
 
     class Meta:
         constraints = [
@@ -56,8 +58,8 @@ class Tournament(Event):
         ]
 
     @property
-    def is_paired(self) -> bool:
-        return self.format != self.Format.UNPAIRED
+    def rules(self) -> Format:
+        return FORMATS[self.format]
 
     @property
     def is_over(self) -> bool:
@@ -86,26 +88,28 @@ class Entry(models.Model):
         return f"{self.player} in {self.tournament}"
 
 
-class Pairing(models.Model):
+class Board(models.Model):
     """A plan for a game. It is settled once either player has a game or a bye in its round."""
 
     tournament = models.ForeignKey(
-        Tournament, models.CASCADE, related_name="pairings", db_index=False
+        Tournament, models.CASCADE, related_name="boards", db_index=False
     )
     round = models.PositiveSmallIntegerField()
-    board = models.PositiveSmallIntegerField()
-    first = models.ForeignKey(Player, models.PROTECT, related_name="+")  # Moves first.
-    second = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    number = models.PositiveSmallIntegerField()
+    # Either is empty until the boards that lead to this one have been played.
+    first = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # Moves first.
+    second = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
 
     class Meta:
-        ordering = ["round", "board"]
+        db_table = "tournaments_pairing"
+        ordering = ["round", "number"]
         constraints = [
-            models.UniqueConstraint(fields=["tournament", "round", "board"], name="one_per_board"),
+            models.UniqueConstraint(fields=["tournament", "round", "number"], name="one_per_board"),
             models.CheckConstraint(condition=~Q(first=F("second")), name="two_players_paired"),
         ]
 
     def __str__(self) -> str:
-        return f"{self.first} – {self.second}"
+        return f"{self.first or '?'} – {self.second or '?'}"
 
 
 class Bye(models.Model):

@@ -1,38 +1,57 @@
-"""Finding the round of a game that was entered without one."""
+"""Finding the board of a game that does not name its round, or not even its tournament."""
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
-from ladder.models import Game
-from ladder.systems.drafts import GameDraft
-from tournaments.models import Bye, Pairing
+from core.bulk import id_list
+from ladder.kinds.drafts import GameDraft
+from ladder.models import Game, Ladder
+from tournaments.editions import LONGEST_BREAK
+from tournaments.models import Board, Bye
 
 
-def place_in_rounds(drafts: Sequence[GameDraft]) -> None:
-    """Gives a round to each game that has none, if only one unplayed pairing fits it."""
+def place_on_boards(drafts: Sequence[GameDraft]) -> None:
+    """Gives a round to each game in a tournament that has none, if only one waiting board fits."""
+    named = {draft.tournament_id for draft in drafts if draft.round is None}
+    boards = Board.objects.filter(tournament__in=id_list(filter(None, named)))
+    paired = set(boards.values_list("tournament", flat=True)) if any(named) else set()
+    drafts = (
+        [d for d in drafts if d.tournament_id in paired and len(d.seats) == 2] if paired else []
+    )
     taken = {_meeting(draft, draft.round) for draft in drafts}
     for draft in drafts:
-        if draft.event_id and draft.round is None and len(draft.seats) == 2:
-            rounds = _unplayed_rounds(draft.event_id, {seat.player_id for seat in draft.seats})
+        if draft.round is None:
+            rounds = (
+                _waiting_for(draft)
+                .filter(tournament=draft.tournament_id)
+                .values_list("round", flat=True)
+            )
             free = [number for number in rounds if _meeting(draft, number) not in taken]
             if len(free) == 1:
                 draft.round = free[0]
                 taken.add(_meeting(draft, draft.round))
 
 
+def board_awaiting(ladder: Ladder, draft: GameDraft) -> Board | None:
+    """Players' own reports name no tournament, and so mean the first board that waits for them."""
+    day = timezone.localdate(draft.played_at)
+    under_way = ladder.tournaments.filter(starts_on__lte=day, ends_on__gte=day - LONGEST_BREAK)
+    boards = _waiting_for(draft).filter(tournament__in=under_way.values("pk"))
+    return boards.order_by("-tournament__starts_on", "round").first()
+
+
 def _meeting(draft: GameDraft, number: int | None) -> tuple[object, ...]:
-    return draft.event_id, number, frozenset(seat.player_id for seat in draft.seats)
+    return draft.tournament_id, number, frozenset(seat.player_id for seat in draft.seats)
 
 
-def _unplayed_rounds(tournament_id: int, players: set[int]) -> list[int]:
-    games = Game.objects.counted().filter(event=tournament_id, seats__player__in=players)
-    byes = Bye.objects.filter(tournament=tournament_id, player__in=players)
-    pairings = Pairing.objects.filter(
-        ~Exists(games.filter(round=OuterRef("round"))),
-        ~Exists(byes.filter(round=OuterRef("round"))),
-        tournament=tournament_id,
+def _waiting_for(draft: GameDraft) -> QuerySet[Board]:
+    players = [seat.player_id for seat in draft.seats]
+    same_round = {"tournament": OuterRef("tournament"), "round": OuterRef("round")}
+    return Board.objects.filter(
+        ~Exists(Game.objects.counted().filter(seats__player__in=players, **same_round)),
+        ~Exists(Bye.objects.filter(player__in=players, **same_round)),
         first__in=players,
         second__in=players,
     )
-    return list(pairings.values_list("round", flat=True))

@@ -1,5 +1,6 @@
 """A tournament's games as columns, with one value for each seat."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from uuid import UUID
@@ -8,11 +9,15 @@ import numpy as np
 from django.db.models import F, IntegerField, QuerySet
 from django.db.models.functions import Coalesce
 
-from ladder.bulk import fetch_columns, fetch_rows
+from core.arrays import Flags, Floats, Ints
+from core.bulk import fetch_columns, fetch_rows
+from ladder.columns import read_columns
+from ladder.kinds.columns import GameColumns, Result
+from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.two_sides import side_scores
 from ladder.models import Game, Ladder, Seat
-from ladder.replay.reading import Played, read_selection
-from ladder.replay.storage import load_histories
-from ladder.systems.table import Flags, Floats, Ints, Result
+from ladder.ratings.changes import changes_in
+from ladder.scopes import Scope
 from tournaments.models import Tournament
 
 NO_ROUND = -1
@@ -63,7 +68,7 @@ def results_of(tournament: Tournament) -> Results:
     """Call this within a snapshot."""
     ladder = Ladder.objects.get(pk=tournament.ladder_id)
     marks = list(ladder.stale_marks.values_list("since", flat=True))
-    games = Game.objects.counted().filter(event=tournament)
+    games = Game.objects.counted().filter(tournament=tournament)
     if not marks:
         return _published(ladder, games, _remembered(tournament.pk))
     pending = None in marks or games.filter(played_at__gte=min(filter(None, marks))).exists()
@@ -76,31 +81,31 @@ def _remembered(tournament_id: int) -> dict[UUID, Results]:
 
 
 def _published(ladder: Ladder, games: QuerySet[Game], memory: dict[UUID, Results]) -> Results:
-    """Any change to a game leaves a stale mark and then a new edition, which replaces the old."""
-    if (results := memory.get(ladder.edition)) is None:
+    """Any change to a game leaves a stale mark, and then a new `ratings_version`."""
+    if (results := memory.get(ladder.ratings_version)) is None:
         memory.clear()
-        results = memory[ladder.edition] = _read(ladder, games, pending=False)
+        results = memory[ladder.ratings_version] = _read(ladder, games, pending=False)
     return results
 
 
 def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
-    played = read_selection(ladder, games)
-    table, seats = played.table, len(played.table.player)
-    forfeit, result = table.per_seat(played.forfeits), ladder.system.results(table)
-    first = table.per_seat(table.first) if len(table.first) else np.zeros(seats, np.int8)
+    played = read_columns(ladder, games)
+    forfeit, result = played.per_seat(played.forfeits), ladder.kind.results(played)
+    seats, moved_first = len(result), played.moved_first
+    is_start_known = played.per_seat(played.per_game(moved_first)) > 0
     unknown = np.full(seats, np.nan)
     before, after = (unknown, unknown) if pending or not seats else _ratings(ladder, played)
     return Results(
-        game_count=len(played.game_ids),
-        game=table.per_seat(played.game_ids),
-        round=table.per_seat(_rounds(games, played)),
-        player=played.players[table.player],
-        move=np.where(forfeit | (first == 0), 0, np.where(first == table.side, 1, -1)),
+        game_count=len(played),
+        game=played.per_seat(played.ids),
+        round=played.per_seat(_rounds(games, played)),
+        player=played.players[played.player],
+        move=np.where(is_start_known & ~forfeit, np.where(moved_first, 1, -1), 0),
         # A forfeit that nobody won is one that neither side turned up for.
         result=np.where(forfeit & (result == Result.DRAW), Result.LOSS, result),
         forfeit=forfeit,
-        margin=_margins(games, played) if "score" in ladder.system.fields else unknown,
-        population=table.population if len(table.population) else np.zeros(seats, np.int64),
+        margin=_margins(games, played) if "score" in ladder.kind.fields else unknown,
+        population=played.of_seats.get("population", np.zeros(seats, np.int64)),
         before=before,
         after=after,
     )
@@ -111,31 +116,27 @@ def _places(keys: Ints, wanted: Ints) -> Ints:
     return order[np.searchsorted(keys, wanted, sorter=order)]
 
 
-def _rounds(games: QuerySet[Game], played: Played) -> Ints:
+def _rounds(games: QuerySet[Game], played: GameColumns) -> Ints:
     number = Coalesce("round", NO_ROUND, output_field=IntegerField())
     columns = fetch_columns(games, {"id": (F("id"), np.int32), "round": (number, np.int32)})
-    return columns["round"][_places(columns["id"], played.game_ids)]
+    return columns["round"][_places(columns["id"], played.ids)]
 
 
-def _margins(games: QuerySet[Game], played: Played) -> Floats:
-    seats = Seat.objects.filter(game__in=games.values("pk"), score__isnull=False)
-    rows = np.array(fetch_rows(seats.values_list("game", "side", "score"))).reshape(-1, 3)
-    game_ids, sides = rows[:, :2].astype(np.int64).T
-    scores = np.full((len(played.game_ids), 2), np.nan)
-    scores[_places(played.game_ids, game_ids), sides - 1] = rows[:, 2]
-    side_1_lead = played.table.per_seat(scores[:, 0] - scores[:, 1])
-    return np.where(played.table.side == 1, side_1_lead, -side_1_lead)
+def _margins(games: QuerySet[Game], played: GameColumns) -> Floats:
+    scored = Seat.objects.filter(game__in=games.values("pk"), score__isnull=False)
+    seats, leads = defaultdict(list), defaultdict(lambda: np.nan)
+    for game_id, side, score in fetch_rows(scored.values_list("game", "side", "score")):
+        seats[game_id].append(SeatDraft(0, 0, side, score=score))
+    for game_id, own in seats.items():
+        scores = side_scores(own)
+        leads[game_id] = scores.get(1, np.nan) - scores.get(2, np.nan)
+    side_1_lead = played.per_seat(np.array([leads[pk] for pk in played.ids.tolist()]))
+    return np.where(played.side == 1, side_1_lead, -side_1_lead)
 
 
-def _ratings(ladder: Ladder, played: Played) -> tuple[Floats, Floats]:
-    table = played.table
-    histories = load_histories(ladder, played.players, int(table.at[0]), int(table.at[-1]))
-    found = np.flatnonzero(np.isin(histories.entries["game"], played.game_ids))
-    owners = np.searchsorted(histories.bounds, found, "right") - 1
-    found = found[
-        _places(
-            owners << 32 | histories.entries["game"][found],
-            table.player.astype(np.int64) << 32 | table.per_seat(played.game_ids),
-        )
-    ]
-    return histories.ratings_before()[found], histories.entries["rating"][found]
+def _ratings(ladder: Ladder, played: GameColumns) -> tuple[Floats, Floats]:
+    span = int(played.at[0]), int(played.at[-1])
+    found = changes_in(Scope(ladder), played.ids, played.players, *span)
+    seats = played.players[played.player] << 32 | played.per_seat(played.ids)
+    places = _places(found.player << 32 | found.game, seats)
+    return found.before[places], found.after[places]

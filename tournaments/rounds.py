@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ladder.standings import strengths
+from ladder.ratings.leaderboards import strengths
 from players.models import Player
-from tournaments.models import Bye, Pairing, Tournament
-from tournaments.pairing.field import Entrant
+from tournaments.formats.base import Entrant
+from tournaments.models import Board, Bye, Tournament
 from tournaments.results import NO_ROUND
 from tournaments.tables import Table
 
@@ -20,7 +20,8 @@ class Round:
     games: int = 0
     boards: int = 0
     byes: int = 0
-    # The pairings that have no result yet: their ids, then their players'.
+    undecided: int = 0  # Boards whose players are not both known yet.
+    # The pairings that have no result yet: their numbers, then their players'.
     waiting: list[tuple[int, int, int]] = field(default_factory=list)
 
     @property
@@ -46,11 +47,13 @@ class Schedule:
                 self._noted(number).games = games
         for number, _player in self._byes:
             self._noted(number).byes += 1
-        pairings = tournament.pairings.values_list("round", "pk", "first", "second")
-        for number, pk, first, second in pairings:
+        pairings = tournament.boards.values_list("round", "number", "first", "second")
+        for number, board, first, second in pairings:
             self._noted(number).boards += 1
-            if not self.is_settled(number, first) and not self.is_settled(number, second):
-                self._noted(number).waiting.append((pk, first, second))
+            if first is None or second is None:
+                self._noted(number).undecided += 1
+            elif not self.is_settled(number, first) and not self.is_settled(number, second):
+                self._noted(number).waiting.append((board, first, second))
 
     def _noted(self, number: int) -> Round:
         return self._rounds.setdefault(number, Round(number))
@@ -78,10 +81,12 @@ class Schedule:
 
     @property
     def is_finished(self) -> bool:
-        if self.open_round:
+        if any(round.waiting or round.undecided for round in self.rounds):
             return False
         # Without pairings, nothing says that the last round has all of its results.
-        return self.tournament.is_over or (self.tournament.is_paired and not self.has_rounds_left)
+        return self.tournament.is_over or (
+            self.tournament.rules.is_paired and not self.has_rounds_left
+        )
 
     @property
     def open_round(self) -> Round | None:
@@ -95,7 +100,11 @@ class Schedule:
     @property
     def waiting_ids(self) -> list[int]:
         """The pairings without a result, in all rounds."""
-        return [pk for round in self.rounds for pk, *_players in round.waiting]
+        waiting = {
+            (round.number, board) for round in self.rounds for board, *_players in round.waiting
+        }
+        rows = self.tournament.boards.values_list("pk", "round", "number")
+        return [pk for pk, *place in rows if tuple(place) in waiting]
 
     def waiting_round_of(self, player: Player) -> Round | None:
         """The earliest round in which the player has a pairing without a result."""
@@ -103,9 +112,10 @@ class Schedule:
             (r for r in self.rounds if any(player.pk in row[1:] for row in r.waiting)), None
         )
 
-    def waiting_pairings(self, number: int) -> list[Pairing]:
-        ids = [pk for pk, *_players in self.round(number).waiting]
-        return list(Pairing.objects.filter(pk__in=ids).select_related("first", "second"))
+    def waiting_boards(self, number: int) -> list[Board]:
+        waiting = [board for board, *_players in self.round(number).waiting]
+        boards = self.tournament.boards.filter(round=number, number__in=waiting)
+        return list(boards.select_related("first", "second"))
 
     def byes(self, *numbers: int) -> list[Bye]:
         byes = self.tournament.byes.filter(round__in=numbers).select_related("player")

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ladder.systems.table import Floats, Ints, Result
-from ladder.systems.words import signed
-from ladder.transactions import snapshot
+from core.arrays import Floats, Ints
+from core.locks import snapshot
+from core.words import signed
+from ladder.kinds.columns import Result
 from players.models import Player
 from tournaments.models import Tournament
 from tournaments.results import results_of
@@ -18,7 +19,7 @@ TIE_BREAK_DECIMALS = 6  # Sums of fractional scores tie whatever order they were
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     place: int  # Shared by those whom no tie-break separates: 1, 2, 2, 4.
     player: Player
     points: float
@@ -69,7 +70,7 @@ class Table:
             tie_break: self._total(tie_break.worth(results, self.points[self._owners])).round(
                 TIE_BREAK_DECIMALS
             )
-            for tie_break in tie_breaks_for(tournament, self.ladder.system, results)
+            for tie_break in tie_breaks_for(tournament, self.ladder.kind, results)
         }
         self.tie_breaks = list(self._values)
         keys = [values if rule.fewest_wins else -values for rule, values in self._values.items()]
@@ -88,21 +89,21 @@ class Table:
         return bool(np.isnan(self.results.after).any())
 
     @property
-    def leaders(self) -> list[Row]:
+    def leaders(self) -> list[TableRow]:
         return self[: np.count_nonzero(self._places == 1)] if self.has_started else []
 
     def __len__(self) -> int:
         return len(self.player_ids)
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[TableRow]:
         return iter(self[:])
 
-    def __getitem__(self, positions: slice) -> list[Row]:
+    def __getitem__(self, positions: slice) -> list[TableRow]:
         indexes = self._order[positions]
         players = Player.objects.in_bulk(self.player_ids[indexes].tolist())
         return [self._row(i, players[int(self.player_ids[i])]) for i in indexes.tolist()]
 
-    def row_of(self, player: Player) -> Row | None:
+    def row_of(self, player: Player) -> TableRow | None:
         found = np.flatnonzero(self.player_ids == player.pk)
         return self._row(int(found[0]), player) if len(found) else None
 
@@ -123,13 +124,13 @@ class Table:
         ends = np.bincount(self._owners, minlength=len(self)).cumsum()
         return np.split(np.argsort(self._owners, kind="stable"), ends[:-1])
 
-    def _row(self, index: int, player: Player) -> Row:
+    def _row(self, index: int, player: Player) -> TableRow:
         seats, decimals = self._seats[index], self.ladder.settings["decimals"]
         counts = np.bincount(self.results.result[seats], minlength=len(Result)).tolist()
         before, after = self.results.before[seats], self.results.after[seats]
         is_rated = len(seats) > 0 and not np.isnan(after[0])
         shown = (after.round(decimals) - before.round(decimals)).sum()
-        return Row(
+        return TableRow(
             place=int(self._places[index]),
             player=player,
             points=float(self.points[index]),

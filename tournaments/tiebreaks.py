@@ -7,9 +7,10 @@ import numpy as np
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from ladder.systems.base import System
-from ladder.systems.table import Floats, Result
-from ladder.systems.words import signed
+from core.arrays import Floats
+from core.words import signed
+from ladder.kinds.base import Kind
+from ladder.kinds.columns import Result
 from tournaments.models import Tournament
 from tournaments.results import Results
 
@@ -76,17 +77,19 @@ FEWER_GAMES = TieBreak(
 )
 
 
-def tie_breaks_for(tournament: Tournament, system: System, results: Results) -> list[TieBreak]:
+def tie_breaks_for(tournament: Tournament, kind: Kind, results: Results) -> list[TieBreak]:
     """In the order in which they apply."""
-    # When everyone meets everyone, equal points make equal Buchholz.
-    all_meet = tournament.format == Tournament.Format.ROUND_ROBIN
     has_scores = not np.isnan(results.margin).all()
     applies = {
-        SPREAD: has_scores or ("score" in system.fields and not results.game_count),
-        BUCHHOLZ: system.two_player and not all_meet,
-        SONNEBORN_BERGER: system.two_player,
+        SPREAD: has_scores or ("score" in kind.fields and not results.game_count),
+        BUCHHOLZ: kind.two_player,
+        SONNEBORN_BERGER: kind.two_player,
         WINS: True,
-        POPULATION: "population" in system.fields,
-        FEWER_GAMES: not system.two_player,
+        POPULATION: "population" in kind.fields,
+        FEWER_GAMES: not kind.two_player,
     }
-    return [tie_break for tie_break, used in applies.items() if used]
+    return [
+        tie_break
+        for tie_break, used in applies.items()
+        if used and tie_break.key not in tournament.rules.needless_tie_breaks
+    ]

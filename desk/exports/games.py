@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from desk.exports.people import People
 from desk.exports.sheets import Cell, Sheet
+from ladder.kinds import TIMES
+from ladder.kinds.base import Kind
+from ladder.kinds.fields import Field
 from ladder.models import Game, Ladder, Seat
-from ladder.systems.base import System
-from ladder.systems.checks import GAME_EXTRAS, SEAT_EXTRAS
 from players.models import Name
 
 GAMES_AT_ONCE = 1000
@@ -35,37 +36,40 @@ def has_more_rows_than(ladder: Ladder, limit: int) -> bool:
     if ladder.game_count > limit:
         return True
     games = exported_games(ladder)
-    rows = games if ladder.system.two_player else Seat.objects.filter(game__in=games)
+    rows = games if ladder.kind.two_player else Seat.objects.filter(game__in=games)
     return rows.order_by()[limit:].exists()
 
 
 def games_sheet(ladder: Ladder) -> Sheet:
     """In rating order: a row for each game between two players, and otherwise for each seat."""
-    system = ladder.system
-    of_game, of_seat = _own(system, GAME_EXTRAS), ["character", "ai", *_own(system, SEAT_EXTRAS)]
+    kind = ladder.kind
+    of_game, of_seat = (
+        _names(kind, kind.game_fields),
+        ["character", "ai", *_names(kind, kind.seat_fields)],
+    )
     if "handover_name_id" in of_seat:
         at = of_seat.index("handover_name_id")
         of_seat[at : at + 1] = ["handover", "handover_character"]
 
-    if system.two_player:
+    if kind.two_player:
         paired = [f"{column}{side}" for column in of_seat for side in (1, 2)]
         columns = ["played_at", "player1", "player2", "result", *of_game, *paired]
     else:
-        side = [] if system.roles or system.fates else ["side"]
-        result = ["result"] if system.two_sided else []
+        side = [] if kind.part else ["side"]
+        result = ["result"] if kind.two_sided else []
         columns = ["game", "played_at", *of_game, "player", *side, *of_seat, *result]
     columns += CLOSING_COLUMNS
     return Sheet("Games", columns, _rows(ladder, columns))
 
 
-def _own(system: System, extras: Iterable[str]) -> list[str]:
-    return [name for name in extras if name in system.fields]
+def _names(kind: Kind, declared: Iterable[Field]) -> list[str]:
+    return [field.name for field in declared if field.name in kind.fields]
 
 
 def _rows(ladder: Ladder, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
     chosen = itemgetter(*columns)
     games = _games_with_seats(ladder)
-    if not ladder.system.two_player:
+    if not ladder.kind.two_player:
         yield from (chosen(game | seat) for game, seats in games for seat in seats)
         return
     paired = {
@@ -80,14 +84,14 @@ def _rows(ladder: Ladder, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
 
 
 def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
-    system, zone, people = ladder.system, timezone.get_current_timezone(), People()
+    kind, zone, people = ladder.kind, timezone.get_current_timezone(), People()
 
     def time(moment: datetime | None) -> str | None:
         return moment.astimezone(zone).isoformat(" ") if moment else None
 
     spellings: dict[str, Callable[[Any], Cell]] = {
-        **dict.fromkeys(["played_at", "started_at", "joined_at"], time),
-        **dict.fromkeys(["gammon", "killed_by_maniac"], _yes),
+        **dict.fromkeys(TIMES, time),
+        **dict.fromkeys((name for name, field in kind.fields.items() if field.type is bool), _yes),
         "first": lambda side: side or None,
     }
 
@@ -98,14 +102,24 @@ def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
                 row[name] = spellings[name](row[name])
         return found
 
-    game_fields = ["played_at", "unrated", "k", "round", "external_id", *_own(system, GAME_EXTRAS)]
-    seat_fields = ["game_id", "name_id", "side", *_own(system, SEAT_EXTRAS)]
-    renamed = {"game": "pk", "result": "outcome", "tournament": "event__name"}
-    renamed["tournament_k"] = "event__k"
+    game_fields = [
+        "played_at",
+        "unrated",
+        "k",
+        "round",
+        "external_id",
+        *_names(kind, kind.game_fields),
+    ]
+    seat_fields = ["game_id", "name_id", "side", *_names(kind, kind.seat_fields)]
+    renamed = {"game": "pk", "result": "outcome", "tournament_k": "tournament__k"}
     stored = (
         exported_games(ladder)
         .order_by("played_at", "sequence", "pk")
-        .values(*game_fields, **{column: F(field) for column, field in renamed.items()})
+        .values(
+            *game_fields,
+            "tournament__name",
+            **{column: F(field) for column, field in renamed.items()},
+        )
         .iterator(GAMES_AT_ONCE)
     )
     while games := spelled(islice(stored, GAMES_AT_ONCE), game_fields):
@@ -113,7 +127,7 @@ def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
         seats = spelled(selected.values(*seat_fields), seat_fields)
         seats_of = _by_game(seats, people)
         for game in games:
-            game["rated"] = _yes(not game["unrated"])
+            game["rated"], game["tournament"] = _yes(not game["unrated"]), game["tournament__name"]
             yield game, seats_of[game["game"]]
 
 
@@ -130,7 +144,7 @@ def _by_game(seats: list[Cells], people: People) -> dict[int, list[Cells]]:
 
 def starts_sheet(ladder: Ladder) -> Sheet:
     starts = ladder.starts.filter(player__names__kind=Name.Kind.MAIN).order_by("-rating", "pk")
-    columns = ["rating", *(["deviation"] if ladder.system.has_deviation else []), "games"]
+    columns = ["rating", *(["deviation"] if ladder.formula.has_deviation else []), "games"]
     rows, people = list(starts.values_list("player__names", *columns)), People()
     people.learn({name_id for name_id, *_ in rows})
     cells = ([people[name_id].player, *rest] for name_id, *rest in rows)

@@ -3,11 +3,11 @@ from collections.abc import Callable, Iterator
 from django.utils import timezone
 
 from desk.exports.sheets import Cell, Sheet
-from ladder.standings import Leaderboard, Row
+from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 
 PLAYERS_AT_ONCE = 2000
 
-COLUMNS: dict[str, Callable[[Row], Cell]] = {
+COLUMNS: dict[str, Callable[[LeaderboardRow], Cell]] = {
     "rank": lambda row: row.rank,
     "player": lambda row: str(row.player),
     "rating": lambda row: row.rating,
@@ -24,16 +24,16 @@ COLUMNS: dict[str, Callable[[Row], Cell]] = {
 }
 
 
-def rows_of(board: Leaderboard) -> Iterator[Row]:
-    for start in range(0, len(board), PLAYERS_AT_ONCE):
-        yield from board[start : start + PLAYERS_AT_ONCE]
+def rows_of(leaderboard: Leaderboard) -> Iterator[LeaderboardRow]:
+    for start in range(0, len(leaderboard), PLAYERS_AT_ONCE):
+        yield from leaderboard[start : start + PLAYERS_AT_ONCE]
 
 
-def leaderboard_sheet(board: Leaderboard) -> Sheet:
+def leaderboard_sheet(leaderboard: Leaderboard) -> Sheet:
     """Unrounded, and without the columns that mean nothing on this ladder."""
-    ladder = board.ladder
-    has_deviation = ladder.system.has_deviation
+    ladder = leaderboard.ladder
+    has_deviation = ladder.formula.has_deviation
     applies = {"deviation": has_deviation, "volatility": has_deviation, "tier": ladder.tiers}
     columns = [name for name in COLUMNS if applies.get(name, True)]
-    rows = ([COLUMNS[name](row) for name in columns] for row in rows_of(board))
+    rows = ([COLUMNS[name](row) for name in columns] for row in rows_of(leaderboard))
     return Sheet("Leaderboard", columns, rows)

@@ -1,6 +1,6 @@
 from typing import NamedTuple
 
-from desk.imports.words import EVENTS
+from desk.imports.cells.words import INCIDENTS
 from players.lookup import KEYS_PER_QUERY, qualified, unambiguous
 from players.models import Name
 
@@ -28,7 +28,7 @@ class People(dict[int | None, Person]):
             ]
             for name, main, text in zip(names, main_names, unambiguous(main_names), strict=True):
                 # A name such as Bye would be read as the lack of an opponent.
-                is_unclear = name.player.qualifier or EVENTS(text) in ("bye", "forfeit")
+                is_unclear = name.player.qualifier or INCIDENTS(text) in ("bye", "forfeit")
                 self[name.pk] = Person(
                     qualified(main) if is_unclear else text,
                     name.text if name.kind == Name.Kind.CHARACTER else None,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from desk.imports.cells import protected
+from desk.imports.cells.values import protected
 
 Cell = str | int | float | None
 

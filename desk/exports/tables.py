@@ -1,12 +1,12 @@
 from desk.exports.sheets import Cell, Sheet
-from tournaments.tables import Row, Table
+from tournaments.tables import Table, TableRow
 
 RECORD = ["played", "won", "drawn", "lost", "byes"]
 RATINGS = ["rating_before", "rating_after", "rating_change"]
 
 
 def tournament_sheet(table: Table) -> Sheet:
-    def cells(row: Row) -> list[Cell]:
+    def cells(row: TableRow) -> list[Cell]:
         figures = [getattr(row, name) for name in RECORD + RATINGS]
         status = "withdrawn" if row.is_withdrawn else None
         return [row.place, str(row.player), row.points, *row.tie_breaks.values(), *figures, status]

@@ -20,14 +20,14 @@ from django.db import DataError, IntegrityError, connection
 from django.db.models import Field, Model
 from django.utils.translation import gettext as _
 
+from core.bulk import insert_rows
+from core.locks import snapshot, write_lock
+from core.refusals import Refusal
 from desk.imports.models import Upload
-from ladder.bulk import insert_rows
 from ladder.models import Ladder, StaleMark
 from ladder.models.derived import Derived
 from ladder.replay.scheduling import catch_up
-from ladder.transactions import snapshot, writing
 from players.models import Club
-from players.refusals import Refusal
 
 FORMAT = "laureate-site-1"
 END = "end"
@@ -88,7 +88,7 @@ def import_site(file: IO[bytes]) -> None:
     _check_header(file.readline(LONGEST_HEADER))
     models = site_models()
     # References are checked once, at the end. SQLite would scan every seat for each name.
-    with connection.constraint_checks_disabled(), writing():
+    with connection.constraint_checks_disabled(), write_lock():
         for model in models.values():
             if model not in MADE_BY_ITSELF and model._base_manager.exists():
                 message = _("This site is not empty: it has %s. Import into a new one.")
@@ -130,7 +130,7 @@ def _insert_lines(file: IO[bytes], models: dict[str, type[Model]]) -> None:
             label, rows = content
             fields = _fields(models[label])
             columns = map(_for_database, fields, zip(*rows, strict=True))
-            names = [str(field.column) for field in fields]
+            names = [field.attname for field in fields]
             insert_rows(models[label], names, zip(*columns, strict=True))
         except (
             ValueError,

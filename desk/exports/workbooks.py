@@ -1,10 +1,11 @@
 from typing import IO
 
 from desk.exports.sheets import Sheet
-from desk.imports.cells import NOTHING, protected
+from desk.imports.cells.values import NOTHING, protected
+from ladder.kinds import TIMES
 
 NARROWEST_COLUMN, NAME_COLUMN = 10, 26
-WIDE = ("player", "character", "handover", "tournament", "played_at", "started_at", "joined_at")
+WIDE = ("player", "character", "handover", "tournament", *TIMES)
 
 
 def write_workbook(sheet: Sheet, file: IO[bytes]) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from players.refusals import Refusal
+from core.refusals import Refusal
 
 DATE_ABOVE = "above"
 LEAVE, CORRECT, ADD = "leave", "correct", "add"

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from desk.imports.sheets import Sheet
+from desk.imports.readers.sheets import Sheet
 
 MOST_PROBLEMS_KEPT = 1000
 MOST_NOTES_KEPT = 50

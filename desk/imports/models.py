@@ -6,7 +6,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from ladder.models import Batch, Change, Job, Ladder
+from core.models import Job
+from ladder.models import Batch, Change, Ladder
 
 
 class Import(models.Model):

@@ -6,23 +6,20 @@ from dataclasses import dataclass, field
 from datetime import time
 from typing import Any
 
-import numpy as np
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
+from core.refusals import Refusal
 from desk.imports.answers import Question
-from desk.imports.layouts import Layout
-from desk.imports.plans import Plan, Report
-from desk.imports.rows import Row
-from desk.imports.storing import corrected, store
-from ladder.rankings import PROVISIONAL, RANKED, Ranking
-from ladder.replay.drafted import merged, played_from, rehearse
-from ladder.replay.reading import read_games
-from ladder.transactions import snapshot
+from desk.imports.parsing.games import ImportedGame
+from desk.imports.planning.plans import OnProgress, Plan, corrected
+from desk.imports.recognising.layouts import Layout
+from desk.imports.storing.storing import store
+from ladder.kinds.drafted import columns_of
+from ladder.ratings.rehearsals import leaders_after
 from players.lookup import LEAST_LIKENESS, is_telling, qualified
 from players.models import Name, Player
-from players.refusals import Refusal
 
 GAMES_SHOWN = 10
 PLAYERS_SHOWN = 200
@@ -52,7 +49,7 @@ class Preview:
     change: int | None = None  # Its entry in the log, once it is carried out.
 
 
-def preview(plan: Plan, report: Report) -> Preview:
+def preview(plan: Plan, report: OnProgress) -> Preview:
     """Makes the plan, and rates the ladder as it would be. This uses up the plan's games."""
     try:
         plan.make(report)
@@ -68,7 +65,7 @@ def preview(plan: Plan, report: Report) -> Preview:
     return shown
 
 
-def carry_out(plan: Plan, report: Report) -> Preview:
+def carry_out(plan: Plan, report: OnProgress) -> Preview:
     """Makes the plan and stores it, within `importing`. With an obstacle, nothing was stored."""
     try:
         plan.make(report)
@@ -150,12 +147,12 @@ def _shown(cell: str, most: int = 40) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in cell[:most])
 
 
-def _when(plan: Plan, row: Row, form: str = "") -> str:
+def _when(plan: Plan, row: ImportedGame, form: str = "") -> str:
     local = row.played_at.astimezone(plan.reading.zone)
     return date_format(local, form or ("j M Y" if local.time() == time() else "j M Y, H:i"))
 
 
-def _game(plan: Plan, row: Row) -> Values:
+def _game(plan: Plan, row: ImportedGame) -> Values:
     terms = [row.tournament]
     terms += [_("round %d") % row.round] if row.round is not None else []
     terms += [f"K {row.k:g}"] if row.k is not None else []
@@ -163,7 +160,7 @@ def _game(plan: Plan, row: Row) -> Values:
     return {
         "line": row.line,
         "when": _when(plan, row),
-        "headline": plan.ladder.system.headline(row),
+        "headline": plan.ladder.kind.headline(row),
         "terms": ", ".join(filter(None, terms)),
     }
 
@@ -206,44 +203,22 @@ def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[
 
 
 def _leaders(plan: Plan) -> Iterator[Values]:
-    ladder, system = plan.ladder, plan.ladder.system
-    new = plan.roster.new_players
+    ladder, new = plan.ladder, plan.roster.new_players
+    k = {
+        game.tournament_id: game.tournament.k for game, _row in plan.corrections if game.tournament
+    }
     for place, edition in enumerate(plan.editions, 1):
+        k[-place] = edition.k
         for row in edition.rows:
-            row.event_id = -place
-    k_of_event: dict[int | None, float] = {None: 1}
-    k_of_event |= {-place: edition.k for place, edition in enumerate(plan.editions, 1)}
-    k_of_event |= {game.event_id: game.event.k for game, _row in plan.corrections if game.event}
-    fixes = [(game.pk, corrected(game, row)) for game, row in plan.corrections]
-    fixes = [(pk, draft) for pk, draft in fixes if draft.outcome]
-    drafts = [draft for _pk, draft in fixes] + [row for row in plan.games if row.outcome]
-    replaced = np.zeros(len(drafts), np.int32)
-    replaced[: len(fixes)] = [pk for pk, _draft in fixes]
-
-    k = [0 if d.unrated else k_of_event[d.event_id] if d.k is None else d.k for d in drafts]
-    drafted = played_from(system, drafts, np.array(k, np.float64))
+            row.tournament_id = -place
+    fixes = {game.pk: corrected(game, row) for game, row in plan.corrections if row.outcome}
+    drafts = [*fixes.values(), *(row for row in plan.games if row.outcome)]
     ai = [name.player_id for name in plan.roster.names if name.player.is_ai]
-    seated = np.flatnonzero(np.isin(drafted.players, ai)[drafted.table.player])
-    drafted.table.k[np.searchsorted(drafted.table.bounds, seated, "right") - 1] = 0
+    drafted = columns_of(ladder.kind, drafts, k, ai)
     for held in (drafts, plan.games, plan.editions):
         held.clear()  # A million rows and their replay would not fit in memory together.
-    with snapshot():
-        stored = read_games(ladder)
-    histories = rehearse(ladder, merged(system, stored, drafted, replaced), plan.starts)
-
-    now, settings = histories.closing, ladder.settings
-    ranking = Ranking(
-        histories.players, now, now, settings["established_games"], settings["idle_days"]
-    )
-    listed = ranking.group_sizes[RANKED] + ranking.group_sizes[PROVISIONAL]
-    top = ranking.order[: min(listed, LEADERS_SHOWN)]
-    ids = histories.players[top].tolist()
-    players = Player.objects.in_bulk(ids) | new
-    for at, pk in zip(top, ids, strict=True):
-        yield {
-            "rank": int(ranking.ranks[at]) or None,
-            "name": str(players[pk]),
-            "rating": ladder.show(now["rating"][at]),
-            "games": int(now["games"][at]),
-            "is_new": pk in new,
-        }
+    leaders = leaders_after(ladder, drafted, list(fixes), plan.starts, LEADERS_SHOWN)
+    players = Player.objects.in_bulk([leader.player_id for leader in leaders]) | new
+    for pk, rank, rating, games in leaders:
+        shown = {"rank": rank, "name": str(players[pk]), "rating": ladder.show(rating)}
+        yield shown | {"games": games, "is_new": pk in new}

@@ -1,6 +1,6 @@
 """A file's way through the page: kept, previewed, imported, and deleted."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -10,19 +10,20 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.jobs import job_called, run_job, start_job
+from core.locks import write_lock
+from core.models import Job
+from core.refusals import Refusal
 from desk.imports.answers import Answers
 from desk.imports.models import Upload, uploads_folder
-from desk.imports.plans import Plan, without_collector
+from desk.imports.planning.plans import Plan, without_collector
 from desk.imports.previews import Preview, carry_out, preview
-from desk.imports.sheets import Source, is_quick_to_read
-from desk.imports.storing import importing
+from desk.imports.readers.sheets import Source, is_quick_to_read
+from desk.imports.storing.storing import importing
 from ladder.access import may_organise
-from ladder.jobs import run_job, start_job
-from ladder.models import Job, Ladder
+from ladder.models import Ladder
 from ladder.replay.scheduling import catch_up
-from ladder.transactions import writing
 from players.models import Account
-from players.refusals import Refusal
 from players.spelling import UNSTORABLE
 
 KEPT_FOR = timedelta(hours=1)
@@ -54,13 +55,15 @@ def discard_abandoned() -> None:
 
 
 def start_preview(upload: Upload, answers: Answers) -> Job:
-    return _start(upload, answers, make_preview, _("Reading the file"), at_once=_is_quick(upload))
+    return _start(
+        upload, answers, "import.preview", _("Reading the file"), at_once=_is_quick(upload)
+    )
 
 
 def start_import(upload: Upload, answers: Answers) -> Job:
     with importing(wait=False) as is_free:
         at_once = is_free and _is_quick(upload)
-    return _start(upload, answers, run_import, _("Importing the file"), at_once=at_once)
+    return _start(upload, answers, "import.run", _("Importing the file"), at_once=at_once)
 
 
 def _is_quick(upload: Upload) -> bool:
@@ -70,13 +73,13 @@ def _is_quick(upload: Upload) -> bool:
 def _start(
     upload: Upload,
     answers: Answers,
-    work: Callable[..., dict[str, Any]],
+    work: str,
     title: str,
     *,
     at_once: bool,
 ) -> Job:
     """A small file needs no worker, and its user no progress bar."""
-    with writing():
+    with write_lock():
         latest = Upload.objects.filter(pk=upload.pk).values("job")
         if running := Job.objects.filter(pk__in=latest, state=Job.State.WAITING).first():
             return running  # A second click.
@@ -103,25 +106,27 @@ def _upload(pk: str) -> Upload:
     return upload
 
 
+@job_called("import.preview")
 def make_preview(job: Job, pk: str) -> dict[str, Any]:
     upload = _upload(pk)
     with without_collector():
-        shown = preview(_plan(upload), job.report)
+        shown = preview(_plan(upload), job.set_progress)
     if shown.obstacle and not shown.asks and not shown.tables:
         discard(upload)
         raise Refusal(shown.obstacle)
     return _show(upload, shown)
 
 
+@job_called("import.run")
 def run_import(job: Job, pk: str) -> dict[str, Any]:
     """Safe to repeat: a second run clears away half an import, and recognises a whole one."""
     upload = _upload(pk)
-    job.report(_("Waiting for another import to finish"))
+    job.set_progress(_("Waiting for another import to finish"))
     with importing(), without_collector():
-        shown = carry_out(_plan(upload), job.report)
+        shown = carry_out(_plan(upload), job.set_progress)
     if shown.obstacle:  # Nothing is stored, and the preview says why.
         return _show(upload, shown)
-    job.report(_("Rating the games"), 9, 10)
+    job.set_progress(_("Rating the games"), 9, 10)
     catch_up(upload.ladder_id, wait=False)
     discard(upload)
     url = reverse("import_done", args=[upload.ladder.slug, job.pk])

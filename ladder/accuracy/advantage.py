@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ladder.accuracy.predictions import Backtest, has_winner
-from ladder.systems.table import Floats
+from core.arrays import Floats
+from ladder.ratings.backtests import Backtest, has_winner
 
 FEWEST_GAMES = 30
 STRETCH = 100
@@ -35,7 +35,7 @@ def obstacle(backtest: Backtest) -> str:
     wins = scores[has_winner(scores)]
     if len(wins) < FEWEST_GAMES:
         return "unknown"
-    if "first" not in backtest.system.fields:
+    if "first" not in backtest.games.of_games:
         return ""
     # No first move wins nearly every game of a long stretch, but a sheet that lists the winner
     # first makes it seem to. One such sheet among honest results would skew the whole.
@@ -54,7 +54,7 @@ def measure_advantage(backtest: Backtest, chances: Floats) -> Advantage:
         expected = 1 / (1 + odds_against * math.exp(-shift))
         low, high = (shift, high) if expected.sum() < scores.sum() else (low, shift)
 
-    assumed = backtest.system.settings[backtest.system.advantage_setting]
+    assumed = backtest.formula.settings[backtest.formula.advantage_setting]
     win_rate = 1 / (1 + (1 / assumed - 1) * math.exp(-shift))
     error = np.linalg.norm(scores - expected) / (expected * (1 - expected)).sum()
     margin = ERRORS_IN_95_PER_CENT * error * win_rate * (1 - win_rate)

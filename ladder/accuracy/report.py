@@ -7,17 +7,17 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.arrays import Floats, Ints
+from core.jobs import job_called, start_job
+from core.models import Job
 from ladder.accuracy.advantage import measure_advantage, obstacle
-from ladder.accuracy.predictions import Marks, has_winner, read_backtest
-from ladder.jobs import start_job
-from ladder.models import Job, Ladder
-from ladder.systems.table import Floats, Ints
+from ladder.models import Ladder
+from ladder.ratings.backtests import Marks, has_winner, read_backtest
 
-Report = dict[str, Any]  # JSON, since a job keeps it.
+Accuracy = dict[str, Any]  # JSON, since a job keeps it.
 
 MOST_GAMES_IN_A_REQUEST = 5000
 GAMES_PER_SECOND_OF_REST = 20_000
@@ -25,9 +25,9 @@ BANDS = 10
 UPSETS = 10
 
 
-def measure(ladder: Ladder, *, compiled: bool | None = None) -> Report:
+def measure(ladder: Ladder, *, compiled: bool | None = None) -> Accuracy:
     backtest = read_backtest(ladder)
-    chances, scores = backtest.chances(ladder.system, compiled=compiled), backtest.scores
+    chances, scores = backtest.chances(ladder.formula, compiled=compiled), backtest.scores
     unmeasurable = obstacle(backtest)
     return {
         "games": len(backtest),
@@ -65,37 +65,38 @@ def _upsets(game_ids: Ints, chances: Floats, scores: Floats) -> list[tuple[int, 
     return list(zip(game_ids[biggest].tolist(), winners[biggest].tolist(), strict=True))
 
 
-def report_for(ladder: Ladder) -> tuple[Report | None, bool]:
+def report_for(ladder: Ladder) -> tuple[Accuracy | None, bool]:
     """The latest report, if any, and whether it is current. If not, a worker is asked for one."""
     if ladder.game_count <= MOST_GAMES_IN_A_REQUEST and not ladder.stale_marks.exists():
-        return _measure_here(ladder, ladder.edition), True
+        return _measure_here(ladder, ladder.ratings_version), True
 
-    jobs = list(_measurements(ladder).order_by("-created_at")[:2])
+    jobs = list(ladder.jobs.filter(name="accuracy").order_by("-created_at")[:2])
     report = next((job.result for job in jobs if job.state == Job.State.DONE), None)
-    if report and report["edition"] == str(ladder.edition):
+    if report and report.get("ratings_version") == str(ladder.ratings_version):
         return report, True
     # The longer the ladder, the longer the rest, so that visitors cannot keep the worker busy.
     rest = timedelta(seconds=ladder.game_count / GAMES_PER_SECOND_OF_REST)
     if not jobs or (
         jobs[0].state != Job.State.WAITING and jobs[0].created_at + rest <= timezone.now()
     ):
-        start_job(measure_and_keep, _("Measuring accuracy"), owner=None, ladder=ladder)
+        start_job("accuracy", _("Measuring accuracy"), owner=None, ladder=ladder)
     return report, False
 
 
 @lru_cache(maxsize=32)
-def _measure_here(ladder: Ladder, edition: UUID) -> Report:
+def _measure_here(ladder: Ladder, ratings_version: UUID) -> Accuracy:
     return measure(ladder, compiled=False)
 
 
-def measure_and_keep(job: Job) -> Report:
+@job_called("accuracy")
+def measure_and_keep(job: Job) -> Accuracy:
     assert job.ladder
-    report = measure(job.ladder) | {"edition": str(job.ladder.edition)}
-    earlier = _measurements(job.ladder).exclude(state=Job.State.WAITING).order_by("-created_at")
+    report = measure(job.ladder) | {"ratings_version": str(job.ladder.ratings_version)}
+    earlier = (
+        job.ladder.jobs.filter(name=job.name)
+        .exclude(state=Job.State.WAITING)
+        .order_by("-created_at")
+    )
     # The newest is still on show until this one is stored.
     Job.objects.filter(pk__in=earlier.values("pk")[1:]).delete()
     return report
-
-
-def _measurements(ladder: Ladder) -> QuerySet[Job]:
-    return ladder.jobs.filter(function=f"{__name__}.{measure_and_keep.__name__}")

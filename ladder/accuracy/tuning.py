@@ -7,18 +7,22 @@ from itertools import count
 from typing import Any, Self
 
 import numpy as np
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from core.arrays import Floats
+from core.jobs import job_called
+from core.locks import write_lock
+from core.models import Job
+from core.refusals import Conflict
 from ladder.accuracy.advantage import obstacle
-from ladder.accuracy.predictions import Backtest, Marks, log_losses, read_backtest
+from ladder.actions.previews import previewable
+from ladder.actions.settings import change_settings
+from ladder.formulas.base import Formula, Ranges
+from ladder.formulas.compiling import LONG_REPLAY_SEATS
 from ladder.models import Actor, Change, Ladder
-from ladder.systems.base import Ranges, System
-from ladder.systems.compiling import LONG_REPLAY_SEATS
-from ladder.systems.settings import Settings
-from ladder.systems.table import Floats
-from ladder.transactions import writing
-from ladder.writes.ladders import change_settings
-from players.refusals import Conflict
+from ladder.ratings.backtests import Backtest, Marks, log_losses, read_backtest
+from ladder.settings import Settings
 
 FITTED_SHARE = 0.8
 FEWEST_GAMES = 500
@@ -29,7 +33,7 @@ WIN_RATES = (0.05, 0.95)
 MOST_REPLAYS = 150
 SIGNIFICANT_DIGITS = 3
 
-Progress = Callable[[int, int], None]
+OnProgress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -96,10 +100,10 @@ class Tuning:
         return cls(**values | trials)
 
 
-def tune(ladder: Ladder, progress: Progress = lambda done, total: None) -> Tuning:
+def tune(ladder: Ladder, progress: OnProgress = lambda done, total: None) -> Tuning:
     backtest = read_backtest(ladder)
     cut = int(len(backtest) * FITTED_SHARE)
-    current = tuned = ladder.system
+    current = tuned = ladder.formula
     ranges = current.tuning_ranges(list(backtest.own_deviations.values()))
     unmeasurable = obstacle(backtest)
     if len(backtest) >= FEWEST_GAMES:
@@ -110,15 +114,15 @@ def tune(ladder: Ladder, progress: Progress = lambda done, total: None) -> Tunin
         tuned = _search(fitted, ranges, progress)
 
     scores = backtest.scores[cut:]
-    before, after = (backtest.chances(system)[cut:] for system in (current, tuned))
+    before, after = (backtest.chances(formula)[cut:] for formula in (current, tuned))
     gain = noise = 0.0
     if tuned is not current:
         gains = log_losses(before, scores) - log_losses(after, scores)
         gain = float(gains.mean())
         noise = NOISE_IN_STANDARD_ERRORS * float(gains.std(ddof=1)) / math.sqrt(len(gains))
 
-    def trial(system: System, chances: Floats) -> Trial:
-        settings = {name: system.settings[name] for name in ranges}
+    def trial(formula: Formula, chances: Floats) -> Trial:
+        settings = {name: formula.settings[name] for name in ranges}
         return Trial(**asdict(Marks.of(chances, scores)), settings=settings)
 
     return Tuning(
@@ -126,19 +130,19 @@ def tune(ladder: Ladder, progress: Progress = lambda done, total: None) -> Tunin
     )
 
 
-def _search(fitted: Backtest, ranges: Ranges, progress: Progress) -> System:
+def _search(fitted: Backtest, ranges: Ranges, progress: OnProgress) -> Formula:
     from scipy.optimize import minimize  # Too slow to load for anything else.
 
-    current, replays = fitted.system, count(1)
-    compiled = len(fitted.table.player) * MOST_REPLAYS > 2 * LONG_REPLAY_SEATS or None
+    current, replays = fitted.formula, count(1)
+    compiled = len(fitted.games.player) * MOST_REPLAYS > 2 * LONG_REPLAY_SEATS or None
     # The settings are for games yet to come, so a game counts for more the newer it is.
     weights = np.linspace(0, 2, len(fitted))
     lowest, highest = np.array(list(ranges.values()), np.float64).T
     start = np.log(np.clip([current.settings[name] for name in ranges], lowest, highest))
 
-    def loss(system: System) -> float:
+    def loss(formula: Formula) -> float:
         progress(min(next(replays), MOST_REPLAYS), MOST_REPLAYS)
-        losses = log_losses(fitted.chances(system, compiled=compiled), fitted.scores)
+        losses = log_losses(fitted.chances(formula, compiled=compiled), fitted.scores)
         return float((weights * losses).sum())
 
     def cost(logs: Floats) -> float:
@@ -165,10 +169,11 @@ def _search(fitted: Backtest, ranges: Ranges, progress: Progress) -> System:
     return current.adjusted(values)
 
 
+@previewable("ladder.tuning")
 def apply_tuning(ladder_id: int, tuning: dict[str, Any], *, by: Actor, reason: str = "") -> Change:
     """Takes `Tuning.as_json`, so that a preview can keep it."""
     found = Tuning.from_json(tuning)
-    with writing():
+    with write_lock():
         ladder = Ladder.objects.get(pk=ladder_id)
         if is_outdated(found, ladder):
             raise Conflict(_("The settings have changed since this search. Tune again."))
@@ -177,3 +182,13 @@ def apply_tuning(ladder_id: int, tuning: dict[str, Any], *, by: Actor, reason: s
 
 def is_outdated(tuning: Tuning, ladder: Ladder) -> bool:
     return not all(ladder.settings[name] == old for name, old in tuning.current.settings.items())
+
+
+@job_called("tuning")
+def tune_and_keep(job: Job) -> dict[str, Any]:
+    assert job.ladder
+    job.set_progress(_("Reading the games"))
+    found = tune(
+        job.ladder, lambda done, total: job.set_progress(_("Trying settings"), done, total)
+    )
+    return {"tuning": found.as_json(), "url": reverse("tuning", args=[job.ladder.slug])}

@@ -1,7 +1,7 @@
 """The record. Everything else on a ladder is worked out from these rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from operator import attrgetter
 from typing import Self
 
 from django.db import models
@@ -11,15 +11,11 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ladder.bulk import id_list
-from ladder.models.ladder import Event, Ladder
-from ladder.systems.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
-from ladder.systems.drafts import GameDraft, SeatDraft
+from core.bulk import id_list
+from ladder.kinds.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
+from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
+from ladder.models.ladder import BaseTournament, Ladder
 from players.models import Name, Player
-
-# The columns that a draft fills, under the names that both share.
-GAME_FIELDS = tuple(field.name for field in fields(GameDraft) if field.name != "seats")
-SEAT_FIELDS = tuple(field.name for field in fields(SeatDraft) if field.name != "label")
 
 
 class Batch(models.Model):
@@ -51,7 +47,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def with_seats(self) -> Self:
         seats = Prefetch("seats", Seat.objects.select_related("player", "name"), to_attr="lineup")
-        return self.select_related("event").prefetch_related(seats)
+        return self.select_related("tournament").prefetch_related(seats)
 
     def listed(self, ids: Sequence[int], ladders: Iterable[Ladder]) -> list["Game"]:
         """These games of these ladders with their seats, in the order of `ids`.
@@ -89,8 +85,14 @@ class Game(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     k = models.FloatField(_("K"), null=True, blank=True)
     unrated = models.CharField(max_length=10, choices=Unrated, blank=True)
-    event = models.ForeignKey(
-        Event, models.PROTECT, null=True, blank=True, related_name="games", db_index=False
+    tournament = models.ForeignKey(
+        BaseTournament,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="games",
+        db_index=False,
+        db_column="event_id",
     )
     round = models.PositiveSmallIntegerField(null=True, blank=True)
     external_id = models.CharField(max_length=LONGEST_EXTERNAL_ID, blank=True)
@@ -107,7 +109,11 @@ class Game(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["ladder", "played_at", "sequence"], name="rating_order"),
-            models.Index(fields=["event"], condition=Q(event__isnull=False), name="event_games"),
+            models.Index(
+                fields=["tournament"],
+                condition=Q(tournament__isnull=False),
+                name="event_games",
+            ),
             models.Index(fields=["batch"], condition=Q(batch__isnull=False), name="batch_games"),
             models.Index(
                 fields=["ladder", "played_at", "sequence"],
@@ -136,12 +142,16 @@ class Game(models.Model):
         return list(self.seats.select_related("player", "name"))
 
     @property
+    def by_side(self) -> list["Seat"]:
+        return sorted(self.lineup, key=attrgetter("side"))
+
+    @property
     def headline(self) -> str:
-        return self.ladder.system.headline(self.as_draft())
+        return self.ladder.kind.headline(self.as_draft())
 
     @property
     def effective_k(self) -> float:
-        return self.k if self.k is not None else self.event.k if self.event else 1
+        return self.k if self.k is not None else self.tournament.k if self.tournament else 1
 
     @property
     def unrated_label(self) -> str:
@@ -154,7 +164,7 @@ class Game(models.Model):
 
     def as_draft(self) -> GameDraft:
         seats = [seat.as_draft() for seat in self.lineup]
-        return GameDraft(seats=seats, **{name: getattr(self, name) for name in GAME_FIELDS})
+        return GameDraft(seats=seats, **{name: getattr(self, name) for name in GAME_COLUMNS})
 
 
 class Seat(models.Model):
@@ -194,4 +204,4 @@ class Seat(models.Model):
 
     def as_draft(self) -> SeatDraft:
         label = gettext("%s (AI)") % self if self.player.is_ai else str(self)
-        return SeatDraft(label=label, **{name: getattr(self, name) for name in SEAT_FIELDS})
+        return SeatDraft(label=label, **{name: getattr(self, name) for name in SEAT_COLUMNS})

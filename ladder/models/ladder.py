@@ -1,6 +1,7 @@
 import uuid
+from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from django.conf import settings as django_settings
 from django.db import models
@@ -8,10 +9,11 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from ladder.systems.base import System
-from ladder.systems.checks import HIGHEST_K
-from ladder.systems.presets import PRESETS
-from ladder.systems.words import signed
+from core.words import signed
+from ladder.formulas.base import Formula
+from ladder.kinds.base import Kind
+from ladder.kinds.checks import HIGHEST_K
+from ladder.presets import PRESETS, Preset
 from players.models import Player
 
 
@@ -41,7 +43,9 @@ class Ladder(models.Model):
     )
 
     # Only the replay writes these, so save a ladder with `update_fields`.
-    edition = models.UUIDField(default=uuid.uuid4, editable=False)  # New with every publication.
+    ratings_version = models.UUIDField(
+        default=uuid.uuid4, editable=False
+    )  # New with every publication.
     game_count = models.PositiveIntegerField(default=0, editable=False)
     last_played_at = models.DateTimeField(null=True, editable=False)
     failure = models.TextField(blank=True, editable=False)
@@ -65,9 +69,26 @@ class Ladder(models.Model):
     def variant(self) -> str:
         return " · ".join(filter(None, [self.language, self.board]))
 
+    @classmethod
+    def from_db(
+        cls, db: str | None, field_names: Collection[str], *args: Any, **kwargs: Any
+    ) -> Self:
+        ladder = super().from_db(db, field_names, *args, **kwargs)
+        if "settings" in field_names and ladder.preset in PRESETS:
+            ladder.settings = ladder.rules.settings | ladder.settings
+        return ladder
+
     @property
-    def system(self) -> System:
-        return PRESETS[self.preset].system(self.settings)
+    def rules(self) -> Preset:
+        return PRESETS[self.preset]
+
+    @property
+    def kind(self) -> Kind:
+        return self.rules.kind(self.settings)
+
+    @property
+    def formula(self) -> Formula:
+        return self.rules.formula(self.settings)
 
     @cached_property
     def tiers(self) -> list[Tier]:
@@ -110,10 +131,10 @@ class StartingRating(models.Model):
         return f"{self.player}: {self.rating:g}"
 
 
-class Event(models.Model):
+class BaseTournament(models.Model):
     """As much of a tournament as a ladder needs to know: a name, and the K of its games."""
 
-    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="events")
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="tournaments")
     name = models.CharField(_("name"), max_length=120)
     slug = models.SlugField(max_length=80, unique=True)
     k = models.FloatField(_("K"), default=1)
@@ -121,6 +142,7 @@ class Event(models.Model):
     ends_on = models.DateField(_("last day"))
 
     class Meta:
+        db_table = "ladder_event"
         indexes = [models.Index(fields=["ladder", "starts_on"], name="events_by_date")]
         constraints = [
             models.CheckConstraint(condition=Q(k__range=(0, HIGHEST_K)), name="event_k_in_range"),

@@ -1,5 +1,5 @@
-"""Ratings as a function of the record.
+"""Ratings as a function of the record. How they are packed is private: read `ladder.ratings`.
 
-`reading` turns games into a table, a rating system rates it, `histories` files the outcome by
-player, and `storage` keeps that. `engine` joins those steps, and `scheduling` decides who runs it.
+A formula rates a scope's games, `filing` sorts the outcome into `histories` by player, and
+`storage` keeps those. `engine` joins the steps, and `scheduling` decides who runs it.
 """

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ladder.bulk import fetch_rows
-from ladder.models import HistoryChunk, Ladder, Standing
+from core.bulk import fetch_rows
+from core.locks import snapshot
+from ladder.models import Ladder
 from ladder.replay import engine, storage
 from ladder.replay.histories import ENTRY, MEETING, RECORD
-from ladder.transactions import snapshot
 from players.models import Player
 
 PACKED = {
@@ -22,20 +22,18 @@ PACKED = {
 NAMES_SHOWN = 5
 
 
-def differences(ladder: Ladder) -> list[str]:
+def audit(ladder: Ladder) -> list[str]:
     """What differs, in words. Writes nothing."""
     with snapshot():
         inputs = engine.read(ladder.pk, from_start=True)
         standings = fetch_rows(
-            Standing.objects.filter(ladder=ladder).values_list(*storage.STANDING_COLUMNS)
+            storage.standings_of(inputs.scope).values_list(*storage.STANDING_COLUMNS)
         )
-        chunks = fetch_rows(
-            HistoryChunk.objects.filter(ladder=ladder).values_list(*storage.CHUNK_COLUMNS)
-        )
+        chunks = fetch_rows(storage.chunks_of(inputs.scope).values_list(*storage.CHUNK_COLUMNS))
     outcome = engine.compute(inputs)
 
     found = []
-    published = (inputs.ladder.game_count, inputs.ladder.last_played_at)
+    published = (inputs.scope.ladder.game_count, inputs.scope.ladder.last_played_at)
     if published != (outcome.game_count, inputs.last_played_at):
         found.append("the count of games or the date of the latest")
     for what, columns, stored, fresh in (

@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
-from ladder.bulk import fetch_rows, id_list
-from ladder.models import Change, Ladder, StaleMark, Standing
+from core.arrays import DAY, NEVER, Floats, Ints, from_micros, to_micros
+from core.bulk import fetch_rows, id_list
+from core.versions import bump_version
+from ladder.columns import read_columns
+from ladder.kinds.columns import GameColumns
+from ladder.models import Change, Ladder, StaleMark
 from ladder.replay import storage
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
-from ladder.replay.reading import Played, games_since, read_games
-from ladder.systems.table import DAY, NEVER, Floats, Ints, from_micros, to_micros
+from ladder.scopes import Scope
 
 MOVEMENT_DAYS = 30
 MOVES_KEPT = 100
@@ -27,10 +30,10 @@ SAME_RATING = 1e-9
 class Inputs:
     """All that a replay needs, so that it can compute without holding the database."""
 
-    ladder: Ladder
+    scope: Scope
     marks: list[StaleMark]
     since: datetime | None  # None for a replay from the first game.
-    played: Played
+    played: GameColumns
     histories: Histories  # As published, for everyone whose rows may change.
     last_played_at: datetime | None
     published_ratings: Floats
@@ -47,11 +50,11 @@ class Outcome:
     game_count: int
 
     def chunk_rows(self) -> Iterator[tuple[Any, ...]]:
-        return storage.chunk_rows(self.inputs.ladder, self.histories, self.inputs.cut)
+        return storage.chunk_rows(self.inputs.scope, self.histories, self.inputs.cut)
 
     def standing_rows(self) -> Iterator[tuple[Any, ...]]:
         earlier_at = movement_date(self.inputs.last_played_at)
-        return storage.standing_rows(self.inputs.ladder, self.histories, earlier_at)
+        return storage.standing_rows(self.inputs.scope, self.histories, earlier_at)
 
     def moves(self) -> dict[str, Any]:
         """Whose ratings differ from the published ones, in the form of `Change.moves`."""
@@ -78,50 +81,45 @@ def stale_since(marks: list[StaleMark]) -> datetime | None:
 def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
     """Call this within a snapshot, or while holding the ladder's row."""
     ladder = Ladder.objects.get(pk=ladder_id)
-    marks = list(ladder.stale_marks.all())
+    scope, marks = Scope(ladder), list(ladder.stale_marks.all())
     since = None if from_start else stale_since(marks)
-    played = read_games(ladder, since)
-    if len(played.table.at):
-        last_played_at: datetime | None = from_micros(played.table.at[-1])
+    played = read_columns(ladder, scope.games(since))
+    if len(played):
+        last_played_at: datetime | None = from_micros(played.at[-1])
     else:
-        newest = games_since(ladder, None).order_by("-played_at")
+        newest = scope.games().order_by("-played_at")
         last_played_at = newest.values_list("played_at", flat=True).first()
 
     if since is None:
-        histories, published = _from_scratch(ladder, played.players)
+        histories, published = _from_scratch(scope, played.players)
     else:
         earlier_at = movement_date(last_played_at)
-        loaded_since = min(to_micros(since), earlier_at, _looks_back_to(played))
-        players = np.union1d(played.players, _affected(ladder, to_micros(since), earlier_at))
-        histories = storage.load_histories(ladder, players, loaded_since)
+        loaded_since = min(to_micros(since), earlier_at, ladder.formula.looks_back_to(played))
+        players = np.union1d(played.players, _affected(scope, to_micros(since), earlier_at))
+        histories = storage.load_histories(scope, players, loaded_since)
         published = histories.closing["rating"]
     played = played.among(histories.players)
-    return Inputs(ladder, marks, since, played, histories, last_played_at, published)
+    return Inputs(scope, marks, since, played, histories, last_played_at, published)
 
 
-def _from_scratch(ladder: Ladder, seated: Ints) -> tuple[Histories, Floats]:
+def _from_scratch(scope: Scope, seated: Ints) -> tuple[Histories, Floats]:
     """Empty histories for everyone who is or will be on the ladder, and their published ratings."""
-    rows = fetch_rows(Standing.objects.filter(ladder=ladder).values_list("player", "now"))
+    rows = fetch_rows(storage.standings_of(scope).values_list("player", "now"))
     standing = np.array([player for player, _ in rows], np.int64)
-    seeded = np.array(ladder.starts.values_list("player", flat=True), np.int64)
+    seeded = np.array(scope.ladder.starts.values_list("player", flat=True), np.int64)
     players = reduce(np.union1d, [seated, standing, seeded])
-    opening = storage.starting_records(ladder, players)
-    published = np.full(len(players), float(ladder.system.start.rating))
+    opening = storage.starting_records(scope, players)
+    published = np.full(len(players), float(scope.ladder.formula.start.rating))
     records = storage.unpack((now for _, now in rows), RECORD)
     published[np.searchsorted(players, standing)] = records["rating"]
     return Histories.blank(players, opening), published
 
 
-def _looks_back_to(played: Played) -> int:
-    table = played.table
-    return int(np.concatenate([table.started_at, table.joined_at]).min(initial=-NEVER))
-
-
-def _affected(ladder: Ladder, since: int, earlier_at: int) -> Ints:
+def _affected(scope: Scope, since: int, earlier_at: int) -> Ints:
     """Players with published games to redo, and those whose movement starts somewhere new."""
-    if ladder.system.looks_back:
-        return storage.everyone_on(ladder)
-    standings = Standing.objects.filter(ladder=ladder).values_list("player")
+    if scope.ladder.formula.looks_back:
+        return storage.everyone_on(scope)
+    standings = storage.standings_of(scope).values_list("player")
     rows = standings.filter(played_at__gte=since).union(
         standings.filter(earlier_from__gt=earlier_at),
         standings.filter(earlier_until__lte=earlier_at),
@@ -131,17 +129,17 @@ def _affected(ladder: Ladder, since: int, earlier_at: int) -> Ints:
 
 
 def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:
-    system, published = inputs.ladder.system, inputs.histories
+    ladder, published = inputs.scope.ladder, inputs.histories
     is_kept = published.entries["at"] < inputs.cut
     kept = published.keeping(is_kept)
-    rated = system.rate(
-        inputs.played.table, ratings_of(kept.closing), kept.past(inputs.cut), compiled=compiled
+    rated = ladder.formula.rate(
+        inputs.played, ratings_of(kept.closing), kept.past(inputs.cut), compiled=compiled
     )
-    histories = kept.followed_by(file_by_player(system, inputs.played, rated, kept.opening))
+    histories = kept.followed_by(file_by_player(ladder, inputs.played, rated, kept.opening))
 
-    game_count = len(inputs.played.game_ids)
+    game_count = len(inputs.played)
     if inputs.since:
-        game_count += inputs.ladder.game_count - len(np.unique(published.entries["game"][~is_kept]))
+        game_count += ladder.game_count - len(np.unique(published.entries["game"][~is_kept]))
     return Outcome(inputs, histories, game_count)
 
 
@@ -150,11 +148,11 @@ def publish(outcome: Outcome) -> bool:
 
     Changes made meanwhile are not lost: their marks stay, for a further and usually short replay.
     """
-    inputs, ladder = outcome.inputs, outcome.inputs.ladder
+    inputs, ladder = outcome.inputs, outcome.inputs.scope.ladder
     chunks, standings, moves = outcome.chunk_rows(), outcome.standing_rows(), outcome.moves()
     with transaction.atomic():
-        if not Ladder.objects.filter(pk=ladder.pk, edition=ladder.edition).update(
-            edition=uuid.uuid4(),
+        if not Ladder.objects.filter(pk=ladder.pk, ratings_version=ladder.ratings_version).update(
+            ratings_version=uuid.uuid4(),
             game_count=outcome.game_count,
             last_played_at=inputs.last_played_at,
             failure="",
@@ -162,10 +160,11 @@ def publish(outcome: Outcome) -> bool:
         ):
             return False
         players = outcome.histories.players if inputs.since else None
-        storage.replace_rows(ladder, players, inputs.cut, chunks, standings)
+        storage.replace_rows(inputs.scope, players, inputs.cut, chunks, standings)
         if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
             moves["is_shared"] = True
         _settle_marks(inputs.marks, {str(ladder.pk): moves})
+        bump_version(f"ratings-{ladder.pk}")
     return True
 
 

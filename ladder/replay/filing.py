@@ -5,45 +5,44 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.replay.histories import (
-    ENTRY,
-    MEETING,
-    Histories,
-    Packed,
-    bounds_of,
-    opaque,
-    opposed,
-    verdict,
-)
-from ladder.replay.reading import Played
-from ladder.systems.base import System
-from ladder.systems.table import Ints, Rated, Table
+from core.arrays import Ints, Packed, bounds_of
+from ladder.formulas.values import Rated
+from ladder.kinds.columns import GameColumns, Result
+from ladder.models import Ladder
+from ladder.replay.histories import ENTRY, MEETING, Histories, opaque
 
 SEATS_AT_A_TIME = 10_000  # Slices stay in the processor's cache, and keep memory flat.
 
 
-def file_by_player(system: System, played: Played, rated: Rated, opening: Packed) -> Histories:
-    table, players = played.table, played.players
-    sides = np.where(table.per_seat(played.forfeits), 0, table.side)
-    results = system.results(table)
+# What a seat's opponents need to know of it, packed so that a pair costs a single look-up.
+TAG = np.dtype([("player", MEETING), ("side", "u1"), ("merit", "u1"), ("unused", "u2")])
+
+
+def file_by_player(ladder: Ladder, games: GameColumns, rated: Rated, opening: Packed) -> Histories:
+    kind, players = ladder.kind, games.players
+    sides = np.where(games.per_seat(games.forfeits), 0, games.side)
+    results = kind.results(games)
 
     # NumPy sorts 16-bit numbers by radix, which is several times faster.
-    order = np.argsort(table.player.astype(np.min_scalar_type(len(players))), kind="stable")
+    order = np.argsort(games.player.astype(np.min_scalar_type(len(players))), kind="stable")
     entries = _entries(
         order,
-        at=table.per_seat(table.at),
-        game=table.per_seat(played.game_ids),
-        event=table.per_seat(played.event_ids),
+        at=games.per_seat(games.at),
+        game=games.per_seat(games.ids),
+        tournament=games.per_seat(games.tournament_ids),
         rating=rated.rating,
         deviation=rated.deviation,
         volatility=rated.volatility,
-        part=np.broadcast_to(system.parts(table), len(order)),
+        part=np.broadcast_to(kind.played_as(games), len(order)),
         side=sides,
         result=results,
-        rated=system.rated_seats(table),
+        rated=ladder.formula.rated_seats(games),
     )
-    entries["opponents"], meetings = _meetings(table, order, players[table.player], sides, results)
-    bounds = bounds_of(np.bincount(table.player, minlength=len(players)))
+    tags = np.empty(len(order), TAG)
+    tags["player"], tags["side"] = players[games.player], sides
+    tags["merit"] = kind.merits(games, results)
+    entries["opponents"], meetings = _meetings(games, order, tags.view(np.int64))
+    bounds = bounds_of(np.bincount(games.player, minlength=len(players)))
     return Histories(players, opening, bounds, entries, meetings)
 
 
@@ -61,26 +60,21 @@ def _entries(order: Ints, **columns: NDArray[Any]) -> Packed:
     return entries
 
 
-def _meetings(
-    table: Table, order: Ints, ids: Ints, sides: Ints, results: Ints
-) -> tuple[Ints, Ints]:
+def _meetings(games: GameColumns, order: Ints, tags: Ints) -> tuple[Ints, Ints]:
     """For the seats in `order`: how many opponents each had, and the meetings with them."""
-    # One number for each seat, and one for its game, so that a pair costs a single look-up.
-    tags = (ids.astype(MEETING) << 4) | (sides * 4 + results).astype(MEETING)
-    spans = table.per_seat(table.bounds[:-1] << 8 | np.diff(table.bounds))
-    kinds = np.arange(16)
-    verdicts = verdict(kinds[:, None] % 4, kinds % 4) * opposed(kinds[:, None] // 4, kinds // 4)
-    verdicts = verdicts.astype(np.uint8).ravel()
-
+    spans = games.per_seat(games.bounds[:-1] << 8 | np.diff(games.bounds))
     counts, meetings = [np.empty(0, np.uint8)], [np.empty(0, MEETING)]
     for start in range(0, len(order), SEATS_AT_A_TIME):
         seats = order[start : start + SEATS_AT_A_TIME]
         first_seats, sizes = np.divmod(spans.take(seats), 256)
-        pairs = bounds_of(sizes)
-        others = tags.take(np.repeat(first_seats - pairs[:-1], sizes) + np.arange(pairs[-1]))
-        own = np.repeat((tags.take(seats) & 15).astype(np.uint8) << 4, sizes)
-        outcomes = verdicts.take(own | (others & 15).astype(np.uint8))
-        met = outcomes > 0
+        pairs, own = bounds_of(sizes), tags.take(seats).view(TAG)
+        others = tags.take(np.repeat(first_seats - pairs[:-1], sizes) + np.arange(pairs[-1])).view(
+            TAG
+        )
+        side, other_side = np.repeat(own["side"], sizes), others["side"].copy()
+        merit, other_merit = np.repeat(own["merit"], sizes), others["merit"].copy()
+        met = (side != other_side) & (np.minimum(side, other_side) > 0)
+        results = np.uint8(Result.DRAW) + (merit > other_merit) - (merit < other_merit)
         counts.append(np.add.reduceat(met, pairs[:-1], dtype=np.uint8))
-        meetings.append(((others >> 4 << 2) | outcomes).compress(met))
+        meetings.append((others["player"] << 2 | results).compress(met))
     return np.concatenate(counts), np.concatenate(meetings)

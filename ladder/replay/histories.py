@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.systems.base import Past, Start
-from ladder.systems.table import FOREVER, NEVER, Flags, Ints, Ratings, Result
-
-Packed = NDArray[np.void]
+from core.arrays import FOREVER, NEVER, Flags, Ints, Packed, bounds_of
+from ladder.formulas.base import Past, Start
+from ladder.formulas.values import Ratings
+from ladder.kinds.columns import Result
 
 FORM_GAMES = 5
 TREND_GAMES = 16
@@ -23,7 +23,7 @@ ENTRY = np.dtype(
         ("deviation", "<f8"),
         ("volatility", "<f8"),
         ("game", "<i4"),
-        ("event", "<i4"),  # 0 outside tournaments.
+        ("tournament", "<i4"),  # 0 outside tournaments.
         ("part", "<i4"),  # The role or race.
         ("side", "u1"),  # 0 if the player opposed nobody, as a maniac or in a forfeit.
         ("opponents", "u1"),  # How many meetings belong to this entry.
@@ -70,22 +70,6 @@ def ratings_of(records: Packed) -> Ratings:
     return Ratings(*(records[name].copy() for name in Ratings._fields))
 
 
-def bounds_of(counts: Ints) -> Ints:
-    """Where runs of these lengths start, and where the last one ends."""
-    bounds = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=bounds[1:])
-    return bounds
-
-
-def verdict(result: Ints, other_result: Ints) -> Ints:
-    """How a meeting went for the first of two opponents."""
-    return np.sign(result.astype(np.int8) - other_result.astype(np.int8)) + np.int8(Result.DRAW)
-
-
-def opposed(side: Ints, other_side: Ints) -> Flags:
-    return np.logical_and(side != other_side, np.minimum(side, other_side) > 0)
-
-
 @dataclass
 class Histories:
     """For each player, an opening record and then a run of entries in rating order.
@@ -103,13 +87,6 @@ class Histories:
     def blank(cls, players: Ints, opening: Packed) -> "Histories":
         bounds = np.zeros(len(players) + 1, np.int64)
         return cls(players, opening, bounds, np.empty(0, ENTRY), np.empty(0, MEETING))
-
-    def position(self, player_id: int) -> int:
-        return int(np.searchsorted(self.players, player_id))
-
-    def entries_of(self, player_id: int) -> Packed:
-        who = self.position(player_id)
-        return self.entries[self.bounds[who] : self.bounds[who + 1]]
 
     def ratings_before(self) -> NDArray[np.float64]:
         """For each entry, the rating that its player had before it."""

@@ -7,11 +7,11 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from core.enqueueing import enqueue
+from core.locks import exclusive, snapshot
 from ladder.models import Ladder, Seat, StaleMark
 from ladder.replay import engine
-from ladder.replay.reading import games_since
-from ladder.transactions import exclusive, snapshot
-from ladder.waking import wake
+from ladder.scopes import Scope
 
 logger = logging.getLogger(__name__)
 
@@ -20,10 +20,10 @@ PAUSE_AFTER_FAILURE = timedelta(seconds=30)
 CUT_OFF = "The replay was cut off. If its worker keeps being killed, suspect a lack of memory."
 
 
-def replay_or_wake(ladder: Ladder) -> None:
+def replay_or_enqueue(ladder: Ladder) -> None:
     """Call this in the transaction that marked the ladder stale."""
-    if not _is_short(ladder) and not ladder.system.can_refuse_in_replay:
-        wake("ladder.tasks.replay", ladder.pk)
+    if not _is_short(ladder) and not ladder.formula.can_refuse_in_replay:
+        enqueue("ladder.tasks.replay", ladder.pk)
         return
     # Holding the row keeps a worker from publishing between these reads.
     list(Ladder.objects.filter(pk=ladder.pk).select_for_update(no_key=True).values("pk"))
@@ -32,7 +32,7 @@ def replay_or_wake(ladder: Ladder) -> None:
 
 def _is_short(ladder: Ladder) -> bool:
     since = engine.stale_since(list(ladder.stale_marks.order_by("since")))
-    games = games_since(ladder, since).order_by("-played_at")[: MOST_SEATS_IN_A_REQUEST // 2 + 1]
+    games = Scope(ladder).games(since).order_by("-played_at")[: MOST_SEATS_IN_A_REQUEST // 2 + 1]
     if since is None and ladder.game_count > MOST_SEATS_IN_A_REQUEST:
         return False  # Even if the games are gone, their histories are many.
     return Seat.objects.filter(game__in=games.values("pk")).count() <= MOST_SEATS_IN_A_REQUEST
@@ -54,9 +54,10 @@ def catch_up(ladder_id: int, *, wait: bool = True) -> None:
             started = time.perf_counter()
             with snapshot():
                 inputs = engine.read(ladder_id)
+            slug = inputs.scope.ladder.slug
             if engine.publish(engine.compute(inputs)):
-                games, seconds = len(inputs.played.game_ids), time.perf_counter() - started
-                logger.info("Rated %d games on %s in %.2f s", games, inputs.ladder.slug, seconds)
+                games, seconds = len(inputs.played), time.perf_counter() - started
+                logger.info("Rated %d games on %s in %.2f s", games, slug, seconds)
 
 
 def _note_attempt(ladder_id: int) -> None:

@@ -6,21 +6,14 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from ladder.bulk import fetch_rows, id_list, insert_rows
+from core.arrays import FOREVER, NEVER, Ints, Packed, bounds_of
+from core.bulk import fetch_rows, id_list, insert_rows
 from ladder.models import HistoryChunk, Ladder, Standing, StartingRating
-from ladder.replay.histories import (
-    ENTRY,
-    MEETING,
-    RECORD,
-    Histories,
-    Packed,
-    bounds_of,
-    newcomers,
-    opaque,
-)
-from ladder.systems.table import FOREVER, NEVER, Ints
+from ladder.replay.histories import ENTRY, MEETING, RECORD, Histories, newcomers, opaque
+from ladder.scopes import Scope
+from players.models import Player
 
 CHUNK_ENTRIES = 128
 CHUNK_COLUMNS = (
@@ -48,18 +41,30 @@ def unpack(blobs: Iterable[bytes], dtype: np.dtype[Any]) -> Any:
     return np.frombuffer(b"".join(blobs), dtype)
 
 
-def everyone_on(ladder: Ladder) -> Ints:
-    rows = fetch_rows(Standing.objects.filter(ladder=ladder).values_list("player"))
+def standings_of(scope: Scope) -> QuerySet[Standing]:
+    return Standing.objects.filter(**scope.key)
+
+
+def chunks_of(scope: Scope) -> QuerySet[HistoryChunk]:
+    return HistoryChunk.objects.filter(**scope.key)
+
+
+def ladders_rating(player: Player) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(pk__in=Standing.objects.filter(player=player).values("ladder"))
+
+
+def everyone_on(scope: Scope) -> Ints:
+    rows = fetch_rows(standings_of(scope).values_list("player"))
     return np.sort(np.array(rows, np.int64).ravel())
 
 
 def starting_records(
-    ladder: Ladder, players: Ints, proposed: Iterable[StartingRating] = ()
+    scope: Scope, players: Ints, proposed: Iterable[StartingRating] = ()
 ) -> Packed:
     """The players' records before their first game. `proposed` starts override stored ones."""
-    start = ladder.system.start
+    start = scope.ladder.formula.start
     records = newcomers(len(players), start)
-    starts = ladder.starts.filter(player__in=id_list(players))
+    starts = scope.ladder.starts.filter(player__in=id_list(players))
     for player, rating, deviation, games in [
         *starts.values_list("player", "rating", "deviation", "games"),
         *((new.player_id, new.rating, new.deviation, new.games) for new in proposed),
@@ -71,18 +76,18 @@ def starting_records(
 
 
 def load_histories(
-    ladder: Ladder, player_ids: Sequence[int] | Ints, since: int = NEVER, until: int = FOREVER
+    scope: Scope, player_ids: Sequence[int] | Ints, since: int = NEVER, until: int = FOREVER
 ) -> Histories:
     """Enough of these players' histories to cover the time from `since` to `until`."""
     players = np.unique(np.array(player_ids, np.int64))
-    chunks = HistoryChunk.objects.filter(
-        ladder=ladder, player__in=id_list(players), until__gte=since, since__lte=until
+    chunks = chunks_of(scope).filter(
+        player__in=id_list(players), until__gte=since, since__lte=until
     )
     rows = sorted(
         fetch_rows(chunks.values_list("player", "number", "opening", "meetings", "entries"))
     )
     if not rows:
-        return Histories.blank(players, starting_records(ladder, players))
+        return Histories.blank(players, starting_records(scope, players))
 
     owner_ids, _, openings, meetings, entries = zip(*rows, strict=True)
     owners = np.searchsorted(players, owner_ids)
@@ -91,7 +96,7 @@ def load_histories(
     opening[known] = unpack(openings, RECORD)[first_chunks]
     if len(known) < len(players):
         unknown = np.setdiff1d(np.arange(len(players)), known)
-        opening[unknown] = starting_records(ladder, players[unknown])
+        opening[unknown] = starting_records(scope, players[unknown])
     sizes = np.bincount(owners, list(map(len, entries)), len(players)) // ENTRY.itemsize
     bounds = bounds_of(sizes.astype(np.int64))
     return Histories(players, opening, bounds, unpack(entries, ENTRY), unpack(meetings, MEETING))
@@ -101,7 +106,7 @@ def _each_packed(array: Packed) -> list[bytes]:
     return list(opaque(array).tolist())
 
 
-def chunk_rows(ladder: Ladder, histories: Histories, since: int) -> Iterator[tuple[Any, ...]]:
+def chunk_rows(scope: Scope, histories: Histories, since: int) -> Iterator[tuple[Any, ...]]:
     """The rows that reach to `since` or later. The arithmetic is done before anything iterates."""
     chunks = -(-np.diff(histories.bounds) // CHUNK_ENTRIES)
     who: Ints = np.repeat(np.arange(len(chunks)), chunks)
@@ -120,7 +125,7 @@ def chunk_rows(ladder: Ladder, histories: Histories, since: int) -> Iterator[tup
         return (data[start:end] for start, end in zip(*offsets, strict=True))
 
     return zip(
-        repeat(ladder.pk),
+        *map(repeat, scope.key.values()),
         histories.players[who].tolist(),
         numbers.tolist(),
         np.where(numbers > 0, times[starts], NEVER).tolist(),
@@ -128,36 +133,36 @@ def chunk_rows(ladder: Ladder, histories: Histories, since: int) -> Iterator[tup
         _each_packed(openings),
         slices(histories.meetings, histories.meeting_bounds[[starts, ends]]),
         slices(histories.entries, [starts, ends]),
+        strict=False,
     )
 
 
-def standing_rows(
-    ladder: Ladder, histories: Histories, earlier_at: int
-) -> Iterator[tuple[Any, ...]]:
+def standing_rows(scope: Scope, histories: Histories, earlier_at: int) -> Iterator[tuple[Any, ...]]:
     now = histories.closing
     stops = histories.stops_after(earlier_at)
     kept = (now["played"] > 0) | now["seeded"]
     times = (histories.times_around(histories.bounds[1:])[0], *histories.times_around(stops))
     return zip(
-        repeat(ladder.pk),
+        *map(repeat, scope.key.values()),
         histories.players[kept].tolist(),
         _each_packed(now[kept]),
         _each_packed(histories.records(stops)[kept]),
         *(column[kept].tolist() for column in times),
+        strict=False,
     )
 
 
 def replace_rows(
-    ladder: Ladder,
+    scope: Scope,
     players: Ints | None,
     since: int,
     chunks: Iterable[tuple[Any, ...]],
     standings: Iterable[tuple[Any, ...]],
 ) -> None:
     """Swaps these players' rows from `since` onward, or everyone's if `players` is None."""
-    whose = Q(ladder=ladder) if players is None else Q(ladder=ladder, player__in=id_list(players))
-    HistoryChunk.objects.filter(whose, until__gte=since).delete()
-    Standing.objects.filter(whose).delete()
+    whose = Q() if players is None else Q(player__in=id_list(players))
+    chunks_of(scope).filter(whose, until__gte=since).delete()
+    standings_of(scope).filter(whose).delete()
     insert_rows(HistoryChunk, CHUNK_COLUMNS, chunks)
     stamp = secrets.randbits(48)
     insert_rows(Standing, (*STANDING_COLUMNS, "stamp"), ((*row, stamp) for row in standings))

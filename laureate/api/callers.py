@@ -9,9 +9,9 @@ from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
 from ladder.access import may_change_player, may_organise, organised_by
-from ladder.keys import key_for
+from ladder.actions.keys import key_for
 from ladder.models import ApiKey, Ladder
-from players.middleware import club_of
+from laureate.web.middleware import club_of
 from players.models import Player
 
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
@@ -16,8 +17,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from core.locks import snapshot, write_lock
 from ladder.models import ApiKey
-from ladder.transactions import snapshot, writing
 from laureate.api import retries
 from laureate.api.callers import BearerKey, KeyUnlessPublic
 from laureate.api.fields import Body, Input, Output, Query, Values
@@ -104,8 +105,12 @@ def writes(
     *,
     query: type[Query] = Query,
     status: int = 200,
+    is_poll: bool = False,
 ) -> Callable[..., Handler]:
-    """The handler gets the key and the values sent. All that it does is one transaction."""
+    """The handler gets the key and the values sent. All that it does is one transaction.
+
+    A poll seldom writes, and so takes the lock by itself when it has to.
+    """
     status = status if reply else 204
 
     def decorate(handler: Handler) -> Handler:
@@ -127,7 +132,9 @@ def writes(
                 outcome = handler(view, key, values, **path)
                 return reply(outcome).data if reply else None
 
-            with writing():
+            with (
+                nullcontext() if is_poll and retries.HEADER not in request.headers else write_lock()
+            ):
                 data, is_replay = retries.once(request, key, perform)
             return Response(
                 data, status, headers={"Idempotent-Replay": "true"} if is_replay else {}

@@ -3,7 +3,6 @@
 import logging
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -15,7 +14,7 @@ from django.views import defaults
 from rest_framework import exceptions, serializers
 from rest_framework.settings import api_settings
 
-from players.refusals import Conflict, Refusal
+from core.refusals import Conflict, Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -51,25 +50,13 @@ class ErrorsSerializer(serializers.Serializer[Any]):
     errors = ErrorSerializer(many=True)  # type: ignore[assignment]
 
 
-@contextmanager
-def blaming(field: str = "", seat: int | None = None) -> Iterator[None]:
-    """Puts any refusal in the block down to this field, or this seat, or both."""
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.field = field or refusal.field
-        refusal.seat = refusal.seat if seat is None else seat
-        raise
-
-
 def path_of(refusal: Refusal, within: str = "") -> str:
     seat = "" if refusal.seat is None else f"seats[{refusal.seat}]"
     return ".".join(filter(None, [within, seat, refusal.field]))
 
 
 def status_of(refusal: Refusal) -> int:
-    # A refusal of one game among several is raised from the original one.
-    if isinstance(refusal, Conflict) or isinstance(refusal.__cause__, Conflict):
+    if isinstance(refusal, Conflict):
         return 409
     return 404 if isinstance(refusal, Missing) else 400
 

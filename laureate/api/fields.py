@@ -1,9 +1,9 @@
 """What requests and replies are made of."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import QueryDict
 from django.utils import timezone
@@ -14,8 +14,9 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 from rest_framework.settings import api_settings
 
-from ladder.systems.checks import EARLIEST
-from ladder.systems.table import Result
+from ladder.kinds.checks import EARLIEST
+from ladder.kinds.columns import Result
+from ladder.kinds.fields import Field
 
 LARGEST_ID = 2**31 - 1
 LONGEST_TEXT = 200
@@ -24,6 +25,8 @@ LATEST = datetime(9000, 1, 1, tzinfo=UTC)
 Values = dict[str, Any]
 Output = serializers.Serializer[Any]
 
+Shape = TypeVar("Shape", bound=type[Output])
+OPTIONAL: Values = {"required": False, "allow_null": True}
 TEXT_SCHEMA: Values = {"type": "string", "pattern": r"^[^\x00]*$"}
 
 
@@ -173,3 +176,43 @@ class TextOrNull(serializers.CharField):
 
     def to_representation(self, value: Any) -> Any:
         return value or None
+
+
+def request_field(field: Field) -> Any:
+    if field.type is bool:
+        return serializers.BooleanField(required=False)
+    if field.type is str and field.choices:
+        return serializers.ChoiceField(list(field.choices), **OPTIONAL)
+    limits: Values = (
+        {"min_value": field.lowest, "max_value": field.highest} if field.highest else {}
+    )
+    types = {int: serializers.IntegerField, float: serializers.FloatField, datetime: Moment}
+    return types.get(field.type, Text)(**limits, **OPTIONAL)
+
+
+def reply_field(field: Field) -> Any:
+    types = {
+        bool: serializers.BooleanField,
+        int: serializers.IntegerField,
+        float: serializers.FloatField,
+        datetime: Moment,
+    }
+    return (
+        types[field.type](allow_null=field.type is not bool)
+        if field.type in types
+        else TextOrNull()
+    )
+
+
+def with_fields(
+    declared: Iterable[Field], make: Callable[[Field], Any]
+) -> Callable[[Shape], Shape]:
+    """Gives a serializer those of the kinds' fields that it does not spell out itself."""
+
+    def extend(shape: Shape) -> Shape:
+        for field in declared:
+            if field.is_typed:
+                shape._declared_fields.setdefault(field.name, make(field))
+        return shape
+
+    return extend

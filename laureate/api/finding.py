@@ -2,12 +2,12 @@
 
 from django.utils.translation import gettext as _
 
-from ladder.models import Game, Ladder
-from laureate.api.errors import Missing, blaming
-from players.enrolment import find_or_create_name
+from core.refusals import Refusal, blaming
+from ladder.actions.naming import NewName, Who, name_for
+from ladder.models import ApiKey, Game, Ladder
+from laureate.api.errors import Missing
 from players.lookup import find_name
 from players.models import Name, Player
-from players.refusals import Refusal
 from tournaments.models import Tournament
 
 
@@ -39,12 +39,10 @@ def player_asked_for(text: str, field: str) -> Player:
         raise Missing(refusal.message, field) from None
 
 
-def name_given(given: str | int, field: str = "player", *, create: bool = False) -> Name:
-    """The name that a body gives, or the main name of the player whose id it gives."""
+def who(given: str | int, create: bool) -> Who:
+    return NewName(given) if create and isinstance(given, str) else given
+
+
+def name_given(given: str | int, field: str, key: ApiKey, *, create: bool = False) -> Name:
     with blaming(field):
-        if isinstance(given, str):
-            return find_or_create_name(given) if create else find_name(given)
-        player = Player.objects.filter(pk=given).first()
-        if player is None:
-            raise Refusal(_("No player has the id %d.") % given)
-        return player.survivor.main_name
+        return name_for(who(given, create), by=key)

@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import remove_query_param, replace_query_param
 
-from ladder.systems.checks import EARLIEST
-from ladder.systems.table import to_micros
-from ladder.timeline import Place
+from core.arrays import to_micros
+from ladder.kinds.checks import EARLIEST
+from ladder.ratings.timeline import Place
 from laureate.api.fields import LARGEST_ID, LATEST, Output, Query, Values, whole
 
 USUAL_LIMIT = 50

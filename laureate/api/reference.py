@@ -21,10 +21,10 @@ from laureate.api.errors import CODES
 from laureate.api.fields import Values
 from laureate.api.root import openapi_schema
 from laureate.api.schema import FAILURES, WRITE_FAILURES
-from players.middleware import club_of
+from laureate.web.middleware import club_of
 
 
-class Field(NamedTuple):
+class FieldLine(NamedTuple):
     name: str
     kind: SafeString
     is_required: bool
@@ -53,10 +53,10 @@ def _kind(schema: Values) -> SafeString:
     return escape(schema.get("format", kind) if kind == "string" else kind)
 
 
-def _fields(shape: Values, *, mark_required: bool) -> list[Field]:
+def _fields(shape: Values, *, mark_required: bool) -> list[FieldLine]:
     required = shape.get("required", []) if mark_required else []
     fields = (
-        Field(name, _kind(field), name in required, _prose(field.get("description", "")))
+        FieldLine(name, _kind(field), name in required, _prose(field.get("description", "")))
         for name, field in shape["properties"].items()
     )
     return sorted(fields, key=lambda field: not field.is_required)
@@ -73,7 +73,7 @@ def _operation(path: str, method: str, operation: Values, shapes: Values) -> Val
         "summary": operation["summary"],
         "description": _prose(operation.get("description", "")),
         "parameters": [
-            Field(
+            FieldLine(
                 p["name"], _kind(p["schema"]), p.get("required"), _prose(p.get("description", ""))
             )
             for p in operation.get("parameters", [])

@@ -10,10 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
+from core.refusals import Conflict, Refusal
 from ladder.models import ApiKey
 from laureate.api.mentions import with_names, without_names
 from laureate.api.models import StoredReply
-from players.refusals import Conflict, Refusal
 
 HEADER = "Idempotency-Key"
 LONGEST_KEY = 255
@@ -23,7 +23,7 @@ KEPT_FOR = timedelta(days=7)
 def once(request: Request, api_key: ApiKey, write: Callable[[], Any]) -> tuple[Any, bool]:
     """The reply, and whether it is a stored one. A refused write stores nothing.
 
-    Call this within `writing`: simultaneous retries then wait their turn, and find the reply.
+    Call this within `write_lock`: simultaneous retries then wait their turn, and find the reply.
     """
     key = request.headers.get(HEADER)
     if not key:

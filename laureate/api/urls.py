@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from laureate.api import key_page, reference, root
+from laureate.api import reference, root
 from laureate.api.resources import (
     changes,
     game_lists,
@@ -54,8 +54,4 @@ version_1 = [
     re_path("", root.Nowhere.as_view()),
 ]
 
-urlpatterns = [
-    path("api/v1/", include(version_1)),
-    path("desk/keys/", key_page.keys, name="api_keys"),
-    path("desk/keys/<int:pk>/revoke/", key_page.revoke, name="revoke_api_key"),
-]
+urlpatterns = [path("api/v1/", include(version_1))]

@@ -4,7 +4,9 @@ import math
 import random
 from dataclasses import dataclass
 
-from players.enrolment import add_name, create_player
+from ladder.actions.names import add_player_name
+from ladder.actions.naming import name_for
+from players.enrolment import create_player
 from players.models import Name
 
 NAMES = """
@@ -50,7 +52,7 @@ def enrol_members(rng: random.Random) -> list[Member]:
     members = []
     for place, player in enumerate(players):
         for alias in ALIASES.get(player.name, []):
-            add_name(player, alias, Name.Kind.ALIAS)
+            add_player_name(player, alias, Name.Kind.ALIAS, by=None)
         # The first names are the club's best and keenest, so that every tier is in use.
         is_star = place < 8
         skill = 1250 - 125 * place if is_star else rng.gauss(0, 260)
@@ -62,7 +64,7 @@ def in_character(rng: random.Random, members: list[Member], characters: str) -> 
     """The same people under other names, and with other talents."""
     return [
         Member(
-            add_name(member.name.player, text, Name.Kind.CHARACTER),
+            name_for(member.name, text, by=None),
             rng.gauss(0, 250),
             member.keenness,
         )

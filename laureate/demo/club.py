@@ -6,18 +6,20 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from ladder.models import Ladder
+from core.locks import write_lock
+from desk.games import publish_batch, store_batch, submit_game
+from ladder.actions.corrections import correct_game, void_game
+from ladder.actions.ladders import create_ladder
+from ladder.actions.naming import seat_for
+from ladder.events.journal import changing
+from ladder.kinds.checks import GameChecker
+from ladder.kinds.drafts import GameDraft
+from ladder.models import Batch, Ladder
 from ladder.replay.scheduling import catch_up
-from ladder.systems.drafts import GameDraft
-from ladder.transactions import writing
-from ladder.writes.corrections import correct_game, void_game
-from ladder.writes.games import record_game, seat_for, store_games
-from ladder.writes.ladders import create_ladder
-from ladder.writes.log import changing
-from laureate.demo import seasons
+from laureate.demo import simulation
 from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
 from laureate.demo.errands import leave_errands
-from laureate.demo.events import hold_tournaments
+from laureate.demo.tournaments import hold_tournaments
 from players.enrolment import create_player
 from players.lookup import find_name
 from players.models import Account, Club
@@ -40,7 +42,7 @@ HISTORY_DAYS = 720
 
 def build_demo(password: str) -> None:
     rng, now = random.Random(2), timezone.now()
-    with writing():
+    with write_lock():
         Club(name="Harbour Games Club", open_signup=True).save()
         members = enrol_members(rng)
         for slug, language, board, games in WORD_LADDERS:
@@ -58,19 +60,20 @@ def build_demo(password: str) -> None:
         _play_duels(rng, create_ladder("backgammon", "backgammon", by=None), gamblers, now, 1100)
 
         masks = in_character(rng, members[5:], MASKS)
-        times = seasons.evenings(rng, now, HISTORY_DAYS, 150)
+        times = simulation.evenings(rng, now, HISTORY_DAYS, 150)
         _store(
             create_ladder("mafia", "mafia", by=None),
-            [seasons.mafia(rng, masks, at) for at in times],
+            [simulation.mafia(rng, masks, at) for at in times],
         )
         races = in_character(rng, members[2:], RACES)
         _store(
-            create_ladder("galaxy", "galaxy", by=None), list(seasons.conquests(rng, races, now, 34))
+            create_ladder("galaxy", "galaxy", by=None),
+            list(simulation.conquests(rng, races, now, 34)),
         )
-        times = seasons.evenings(rng, now, 300, 140)
+        times = simulation.evenings(rng, now, 300, 140)
         _store(
             create_ladder("table-football", "teams", by=None),
-            [seasons.doubles(rng, members[8:22], at) for at in times],
+            [simulation.doubles(rng, members[8:22], at) for at in times],
         )
         _open_accounts(password)
         hold_tournaments(rng, members, masks, now)
@@ -85,22 +88,24 @@ def _play_duels(
 ) -> None:
     """Two members left long ago and two have just joined, so some are idle or provisional."""
     games = []
-    for at in seasons.evenings(rng, now, HISTORY_DAYS, count):
+    for at in simulation.evenings(rng, now, HISTORY_DAYS, count):
         absent = members[10:12] if now - at < timedelta(days=420) else []
         absent = absent + (members[12:14] if now - at > timedelta(days=20) else [])
         present = [member for member in members if member not in absent]
-        games.append(seasons.duel(rng, ladder, *seasons.even_pair(rng, present), at))
+        games.append(simulation.duel(rng, ladder, *simulation.even_pair(rng, present), at))
     _store(ladder, games)
 
 
 def _store(ladder: Ladder, games: list[GameDraft]) -> None:
     """Past seasons go in as an import's games do: checked, but with no log entry each."""
-    system = ladder.system
+    check, batch = (
+        GameChecker(ladder.kind, timezone.now()).check,
+        Batch.objects.create(ladder=ladder),
+    )
     for game in games:
-        system.check(game)
+        check(game)
     with changing(None) as journal:
-        store_games(ladder, games)
-        journal.mark_stale(ladder, None)
+        publish_batch(journal, batch, games, store_batch(batch, games))
 
 
 def _open_accounts(password: str) -> None:
@@ -137,10 +142,10 @@ def _add_oddities(members: list[Member], now: datetime) -> None:
             unrated=unrated,
         )
 
-    record_game(ladder, game(9, 5, None), by=organiser)
-    record_game(ladder, game(8, 8, 9, "local"), by=organiser)
+    submit_game(ladder, game(9, 5, None), by=organiser)
+    submit_game(ladder, game(8, 8, 9, "local"), by=organiser)
     void_game(
-        record_game(ladder, game(7, 6, 7), by=organiser), by=organiser, reason="Entered twice"
+        submit_game(ladder, game(7, 6, 7), by=organiser), by=organiser, reason="Entered twice"
     )
-    mistake = record_game(ladder, game(2, 4, 5), by=organiser)
+    mistake = submit_game(ladder, game(2, 4, 5), by=organiser)
     correct_game(mistake, game(2, 5, 4), by=organiser, reason="The names were the wrong way round")

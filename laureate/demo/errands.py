@@ -2,11 +2,12 @@
 
 from datetime import datetime, timedelta
 
+from desk.member_requests import ask_for_name
+from desk.reports import send_played_game
 from ladder.models import Ladder
-from laureate.members.petitions import ask_for_name
 from matchmaking.matches import invite
 from matchmaking.models import Match, Report
-from matchmaking.results import dispute, send_played_game
+from matchmaking.reports import dispute
 from players.models import Name, Player
 
 
@@ -22,7 +23,9 @@ def leave_errands(now: datetime) -> None:
         )
         played_at = now.replace(second=0, microsecond=0) - timedelta(hours=hours_ago)
         return send_played_game(
-            Report(match=match, side=1, played_at=played_at, outcome="side1", gammon=True)
+            Report(
+                match=match, side=1, played_at=played_at, outcome="side1", details={"gammon": True}
+            )
         )
 
     invite(word, quinn, ase, rated=True)

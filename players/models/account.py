@@ -16,7 +16,7 @@ class Account(AbstractUser):
         return getattr(self, "player", None)
 
 
-class Petition(models.Model):
+class MemberRequest(models.Model):
     """What a member has asked the organisers for. Granting it deletes it."""
 
     class Kind(models.TextChoices):
@@ -24,10 +24,10 @@ class Petition(models.Model):
         ALIAS = "alias", _("alias")
         CHARACTER = "character", _("character")
 
-    account = models.ForeignKey(Account, models.CASCADE, related_name="petitions")
+    account = models.ForeignKey(Account, models.CASCADE, related_name="member_requests")
     kind = models.CharField(max_length=10, choices=Kind)
     # The player who is claimed, or who is to get the name.
-    player = models.ForeignKey(Player, models.CASCADE, related_name="petitions")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="member_requests")
     text = models.CharField(_("name"), max_length=LONGEST_NAME, blank=True)
     made_at = models.DateTimeField(default=timezone.now)
     is_declined = models.BooleanField(default=False)

@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from players.spelling import LONGEST_NAME, name_key, search_key
 
+GOLDEN_ANGLE = 137  # Spreads neighbouring ids round the colour wheel.
+
 
 @lru_cache(maxsize=4096)  # A leaderboard asks for fifty, and `reverse` is slow.
 def _profile_address(slug: str) -> str:
@@ -62,6 +64,14 @@ class Player(models.Model):
 
     def get_absolute_url(self) -> str:
         return _profile_address(self.slug)
+
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.name.split()[:2]).upper()
+
+    @property
+    def hue(self) -> int:
+        return self.pk * GOLDEN_ANGLE % 360
 
     @property
     def survivor(self) -> "Player":

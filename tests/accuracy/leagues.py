@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from ladder.actions.naming import seat_for
+from ladder.actions.storing import store_games
+from ladder.formulas.base import advantage_points
+from ladder.formulas.glicko2_formula import SCALE
+from ladder.kinds.drafts import GameDraft
 from ladder.models import Ladder
 from ladder.replay.scheduling import recalculate
-from ladder.systems.base import advantage_points
-from ladder.systems.drafts import GameDraft
-from ladder.systems.glicko2_formula import SCALE
-from ladder.writes.games import seat_for, store_games
-from players.enrolment import find_or_create_name
-from tests.builders import day
+from tests.builders import day, find_or_create_name
 
 PLAYERS = 60
 GAMES_A_DAY = 10
@@ -24,21 +24,21 @@ def simulate(ladder, games, *, win_rate=0.5, seed=1, spread=350, listing=lambda 
     names = [find_or_create_name(f"Player {number}") for number in range(PLAYERS)]
     strengths = random.normal(1500, spread, PLAYERS)
     drift = 0.06 * SCALE * (0.21436 / GAMES_A_DAY) ** 0.5
-    size = 1 if ladder.system.two_player else 3
+    size = 1 if ladder.kind.two_player else 3
     drafts = []
     for number in range(games):
         strengths += random.normal(0, drift, PLAYERS)
         teams = random.choice(PLAYERS, (2, size), replace=False)
         lead = np.subtract(*strengths[teams].mean(axis=1)) + advantage_points(win_rate)
         winner = int(random.random() > 1 / (1 + 10 ** (-lead / 400)))
-        roles = ("citizen", "mafioso") if ladder.system.roles else ("", "")
+        roles = ("citizen", "mafioso") if ladder.kind.parts else ("", "")
         seats = [
             seat_for(names[who], side=side + 1, role=roles[side])
             for side in (0, 1)
             for who in teams[side]
         ]
-        outcome = list(ladder.system.outcomes)[winner]
-        first = int("first" in ladder.system.fields)
+        outcome = list(ladder.kind.outcomes)[winner]
+        first = int("first" in ladder.kind.fields)
         drafts.append(GameDraft(day((number - games) / GAMES_A_DAY), seats, outcome, first=first))
         listing(drafts[-1])
     store_games(ladder, drafts)

@@ -7,9 +7,10 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from core.models import Job
 from ladder.accuracy import report
-from ladder.models import Job, StartingRating
-from ladder.writes.ladders import set_starting_ratings
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.models import StartingRating
 from players.enrolment import create_player
 from tests.accuracy.leagues import simulate, winner_first
 from tests.builders import day, make_ladder, play, work
@@ -107,7 +108,7 @@ def test_a_ladder_without_predictions_says_why(client, preset, words):
 
 def test_the_pages_load_no_heavy_library():
     script = (
-        "import sys, django; django.setup(); import ladder.accuracy.views;"
+        "import sys, django; django.setup(); import laureate.web.pages.accuracy;"
         "print({'numba', 'scipy', 'plotly'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
+from ladder.actions.settings import change_settings
+from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import Change, Game, StartingRating
-from ladder.writes.ladders import change_settings, set_starting_ratings
 from players.enrolment import create_player
 from tests.accuracy.leagues import simulate, winner_first
 from tests.builders import assert_fresh, day, make_account, make_ladder, play, player, work

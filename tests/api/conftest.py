@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ladder.keys import create_key
+from ladder.actions.keys import create_key
 from ladder.models import Ladder
 from laureate.api import limits
 from tests.builders import make_ladder

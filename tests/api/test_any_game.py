@@ -4,12 +4,14 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from laureate.api.resources.game_requests import FATES, OUTCOMES, ROLES
+from ladder.kinds.conquest import FATES
+from ladder.kinds.mafia import ROLES
+from laureate.api.resources.game_requests import OUTCOMES
 from players.models import Name
 from tests.builders import assert_fresh
 
 TIMES = st.sampled_from(["1800-01-01", "2024-01-01", "2024-06-01T12:00:00+14:00", "8999-01-01"])
-SEAT_FIELDS = {
+SEAT_COLUMNS = {
     "character": st.sampled_from(["Orcs", "Anna", " ", None]),
     "side": st.sampled_from([1, 2, None]),
     "score": st.sampled_from([0, -1e12, 0.1, None]),
@@ -20,7 +22,7 @@ SEAT_FIELDS = {
     "population": st.sampled_from([0, 10**15, None]),
     "joined_at": TIMES,
 }
-GAME_FIELDS = {
+GAME_COLUMNS = {
     "played_at": TIMES | st.none(),
     "started_at": TIMES | st.none(),
     "outcome": st.sampled_from([*OUTCOMES, None]),
@@ -55,9 +57,9 @@ def games(draw, ladder):
     outcome, parts = SOUND[ladder]
     players = draw(st.permutations(["Anna", "Bob", "Cleo", "1984"]))
     seats = [part | {"player": name} for part, name in zip(parts, players, strict=False)]
-    seats[draw(st.integers(0, 1))] |= draw(a_few_of(SEAT_FIELDS))
+    seats[draw(st.integers(0, 1))] |= draw(a_few_of(SEAT_COLUMNS))
     return {"outcome": outcome, "seats": seats, "create_players": True} | draw(
-        a_few_of(GAME_FIELDS)
+        a_few_of(GAME_COLUMNS)
     )
 
 

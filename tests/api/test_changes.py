@@ -6,16 +6,17 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from desk.corrections.merging import merge_players
-from desk.corrections.voiding import void_games_of
-from desk.corrections.wording import TITLES
-from desk.imports.undoing import undo_import
+from core.locks import write_lock
+from desk.member_requests import ask_for_player
+from desk.merging import merge_players
+from ladder.actions.corrections import swap_games, void_game
+from ladder.actions.organisers import appoint_organiser
+from ladder.actions.settings import change_settings
+from ladder.actions.undoing import undo
+from ladder.actions.voiding import void_games_of
+from ladder.events.base import EVENTS, Audience, actions_for
 from ladder.models import Change
 from ladder.replay import scheduling
-from ladder.transactions import writing
-from ladder.writes.corrections import swap_games, void_game
-from ladder.writes.ladders import change_settings
-from ladder.writes.log import changing
 from tests.builders import DATA, make_account, make_ladder, play, player, work
 
 
@@ -28,6 +29,8 @@ def actions(changes):
 
 
 def test_a_bot_hears_of_each_game_on_its_ladder_once(api):
+    for name in ("Anna", "Bob", "Cleo", "Dan"):
+        api.post("players/", {"name": name})
     cursor = api.get("changes/", limit=1)["latest"]
     first = api.record()
     api.record(ladder="teams")
@@ -69,16 +72,14 @@ def test_a_change_is_pending_until_its_ratings_are_out(public, word, monkeypatch
 def test_the_feed_tells_neither_who_nor_why_nor_private_actions(api, public, word):
     api.record()
     void_game(play(word, "Anna", "Bob"), by=make_account("olga"), reason="Anna cheated")
-    for action in ("organiser.appointed", "player.claimed", "something.new"):
-        with changing(None) as journal:
-            journal.log(action, [word])
-    with changing(None) as journal:
-        journal.log("something.rated", [word])
-        journal.mark_stale(word, None)
+    appoint_organiser(word, make_account("otto"), by=None)
+    ask_for_player(make_account("anna"), player("Anna"))
+    for name in ("Anna", "Bob"):
+        api.post("ladders/word/queue/", {"player": name}, status=200)
 
     feed = since(public, 0)
 
-    assert {*actions(feed)} == {"ladder.created", "game.recorded", "game.voided", "something.rated"}
+    assert {*actions(feed)} == {"ladder.created", "game.recorded", "game.voided", "player.created"}
     assert not [secret for secret in ("olga", "cheated", "Bot") if secret in json.dumps(feed)]
 
 
@@ -91,7 +92,7 @@ def test_a_slow_transaction_is_not_overtaken_and_then_missed(public, word):
 
     def write(ladder, *players, is_slow=False):
         try:
-            with writing():
+            with write_lock():
                 play(ladder, *players)
                 if is_slow:
                     has_an_id.set()
@@ -123,7 +124,7 @@ def test_a_mirror_follows_an_import_and_its_undoing(public, word):
     assert published["action"] == "import.published"
     assert [game["batch"] for game in imported] == [published["batch"]] * 240
 
-    undo_import(Change.objects.get(pk=published["id"]), by=None)
+    undo(Change.objects.get(pk=published["id"]), by=None)
 
     [undone] = since(public, published["id"])
     assert (undone["action"], undone["batch"]) == ("import.undone", published["batch"])
@@ -131,9 +132,7 @@ def test_a_mirror_follows_an_import_and_its_undoing(public, word):
     assert len(public.everything("games/", status="any")) == 1
 
 
-def test_no_logged_action_is_kept_from_mirrors_by_oversight(public, word):
-    with changing(None) as journal:
-        for action in TITLES:
-            journal.log(action, [word], other=0)
-    private = TITLES.keys() - set(actions(since(public, 0)))
-    assert {action.partition(".")[0] for action in private} == {"key", "organiser"}
+def test_no_logged_action_is_kept_from_mirrors_by_oversight():
+    private = EVENTS.keys() - set(actions_for(Audience.PUBLIC))
+    nouns = {action.partition(".")[0] for action in private}
+    assert nouns == {"key", "organiser", "match", "request"}

@@ -16,7 +16,7 @@ from django.core.management import call_command
 from ladder.models import Game
 from tests.builders import assert_fresh, play
 from tests.conftest import require_program
-from tournaments.writes import create_tournament
+from tournaments.actions import create_tournament
 
 GUIDE = Path(__file__).parents[2] / "docs" / "api.md"
 
@@ -36,8 +36,8 @@ def test_the_schema_is_valid_and_has_no_warnings(tmp_path):
 @pytest.mark.processes
 @pytest.mark.parametrize("with_key", [False, True])
 def test_schemathesis_finds_nothing(live_server, api, word, tmp_path, with_key):
-    event = create_tournament(word, "Spring Open", date(2024, 1, 1), by=None)
-    play(word, "Anna", "Bob", event_id=event.pk)
+    tournament = create_tournament(word, "Spring Open", date(2024, 1, 1), by=None)
+    play(word, "Anna", "Bob", tournament_id=tournament.pk)
     roles = [{"player": "Cleo", "role": "boss"}, {"player": "Dan", "role": "doctor"}]
     api.record(ladder="mafia", outcome="town", seats=roles)
     api.record(ladder="galaxy", outcome=None)
@@ -77,7 +77,7 @@ def test_a_generated_client_records_a_game_and_reads_the_leaderboard(
     seats = [models.NewSeatRequest("Anna", score=431), models.NewSeatRequest("Bob", score=388)]
     body = models.NewGameRequest(ladder="word", seats=seats, create_players=True)
     with generated("client").AuthenticatedClient(live_server.url, api.secret) as client:
-        recorded = generated("api.games.record_game").sync(client=client, body=body)
+        recorded = generated("api.games.submit_game").sync(client=client, body=body)
         leaders = generated("api.ladders.get_leaderboard").sync("word", client=client).results
 
     assert (leaders[0].rank, leaders[0].player.name) == (1, "Anna")
@@ -118,7 +118,7 @@ def test_the_reference_leads_from_an_operation_to_its_fields(open_page):
     page = open_page(viewport={"width": 390, "height": 800})
     page.goto("/api/v1/docs/")
     page.get_by_text("Record a game", exact=True).click()
-    page.locator("#record_game").get_by_role("link", name="Game", exact=True).click()
+    page.locator("#submit_game").get_by_role("link", name="Game", exact=True).click()
 
     page.locator("#Game").get_by_text("effective_k").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 390

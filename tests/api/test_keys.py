@@ -3,12 +3,12 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
-from desk.corrections.erasing import erase_account
-from ladder.keys import create_key, key_for
+from desk.admission import set_active, set_administrator
+from desk.erasing import erase_account
+from ladder.actions.keys import create_key, key_for
+from ladder.actions.organisers import dismiss_organiser
 from ladder.models import ApiKey, Change, Ladder
-from ladder.writes.upkeep import dismiss_organiser
 from laureate.api.root import openapi_schema
-from laureate.members.admission import set_active, set_administrator
 from players.models import Club, Player
 from tests.api.conftest import Api, game
 from tests.builders import make_account, make_ladder

@@ -6,7 +6,7 @@ from ladder.models import Game
 from tests.api.conftest import game
 from tests.builders import assert_fresh
 from tournaments.models import Tournament
-from tournaments.round_writes import pair_round
+from tournaments.round_actions import pair_round
 
 OPEN = {"ladder": "word", "name": "Spring Open", "starts_on": "2024-01-01"}
 

@@ -7,11 +7,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from desk.games import submit_games
+from ladder.actions.corrections import swap_games, void_game
+from ladder.actions.players import rename_player
 from ladder.models import Game
 from ladder.replay import storage
-from ladder.writes.corrections import swap_games, void_game
-from ladder.writes.games import record_games
-from ladder.writes.players import rename_player
 from tests.api.conftest import names
 from tests.builders import board, day, duel, make_ladder, play, player
 
@@ -25,7 +25,7 @@ def play_many(ladder, count, seed=1):
         duel(*rng.sample(CAST, 2), rng.choice(["side1", "side2", "draw"]), day(rng.randrange(6)))
         for _ in range(count)
     ]
-    return record_games(ladder, drafts, by=None)
+    return submit_games(ladder, drafts, by=None)
 
 
 @pytest.fixture

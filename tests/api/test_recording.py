@@ -88,7 +88,7 @@ def test_an_outcome_left_out_follows_from_both_scores(api, score, outcome):
     assert api.record(outcome="side2", seats=seats)["outcome"] == "side2"
 
 
-@pytest.mark.parametrize("scores", [[None] * 4, [5, None, None, None], [5, 1, 3, 3]])
+@pytest.mark.parametrize("scores", [[None] * 4, [5, None, None, None], [5, 1, None, None]])
 def test_an_outcome_is_never_guessed(api, scores):
     seats = [
         {"player": name, "side": side, "score": score}

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from desk.corrections.erasing import erase_player
+from desk.erasing import erase_player
 from ladder.models import Game
 from laureate.api.models import StoredReply
 from tests.api.conftest import Api, game, key_for_every_ladder, names

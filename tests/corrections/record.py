@@ -6,13 +6,15 @@ from itertools import permutations
 from django.db import transaction
 from django.db.models import Q
 
-from ladder.careers import Career
-from ladder.models import Event, Game, Ladder, StartingRating
+from desk.games import submit_games
+from ladder.actions.ladders import create_ladder
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.models import BaseTournament, Game, Ladder, StartingRating
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.rivalries import rivalry_between, rivals_of
 from ladder.replay.scheduling import catch_up
-from ladder.rivalries import rivalry_between, rivals_of
-from ladder.standings import Leaderboard
-from ladder.writes.games import record_games
-from ladder.writes.ladders import create_ladder, set_starting_ratings
+from ladder.replay.storage import load_histories
+from ladder.scopes import Scope
 from players.models import Name, Player
 
 
@@ -30,7 +32,7 @@ def record(since=None):
             StartingRating.objects.values_list("ladder", "player", "rating", "deviation", "games")
         ),
         "settings": dict(Ladder.objects.values_list("pk", "settings")),
-        "k": dict(Event.objects.values_list("pk", "k")),
+        "k": dict(BaseTournament.objects.values_list("pk", "k")),
     }
 
 
@@ -41,19 +43,19 @@ def numbers(ladder, as_of):
     players = list(Player.objects.order_by("pk"))
     shown = {"games": ladder.game_count, "latest": ladder.last_played_at}
     for label, board in {
-        "then": Leaderboard(ladder, with_idle=True, as_of=as_of),
-        "now": Leaderboard(ladder, with_idle=True),
+        "then": Leaderboard(Scope(ladder), with_idle=True, as_of=as_of),
+        "now": Leaderboard(Scope(ladder), with_idle=True),
     }.items():
         rows = board.rows_of(players)
         shown[label, "order"] = [row.player.pk for row in board[:]]
         for pk, row in rows.items():
             shown[label, pk] = vars(row) | {"ladder": None}
     for pk, row in rows.items():
-        entries = Career(ladder, row.player, row.played).whole
+        entries = load_histories(Scope(ladder), [pk]).entries
         shown["history", pk] = {
             **{name: entries[name].tolist() for name in entries.dtype.names},
             "game": [places[game] for game in entries["game"].tolist()],
-            "event": (entries["event"] > 0).tolist(),
+            "tournament": (entries["tournament"] > 0).tolist(),
         }
         shown["rivals", pk] = [asdict(score) for score in rivals_of(row.player, ladder)]
     for one, other in permutations([row.player for row in rows.values()][:4], 2):
@@ -70,15 +72,20 @@ def numbers_if_entered_afresh(ladder, as_of):
         fresh = create_ladder("fresh", ladder.preset, settings=ladder.settings, by=None)
         starts = ladder.starts.values("player_id", "rating", "deviation", "games")
         set_starting_ratings(fresh, [StartingRating(**start) for start in starts], by=None)
-        events = {}
-        for event in ladder.events.all():
-            old_id, event.pk, event.ladder, event.slug = event.pk, None, fresh, f"fresh-{event.pk}"
-            event.save()
-            events[old_id] = event.pk
+        tournaments = {}
+        for tournament in ladder.tournaments.all():
+            old_id, tournament.pk, tournament.ladder, tournament.slug = (
+                tournament.pk,
+                None,
+                fresh,
+                f"fresh-{tournament.pk}",
+            )
+            tournament.save()
+            tournaments[old_id] = tournament.pk
         drafts = [game.as_draft() for game in ladder.games.counted().oldest_first().with_seats()]
         for draft in drafts:
-            draft.event_id = events.get(draft.event_id)
-        record_games(fresh, drafts, by=None)
+            draft.tournament_id = tournaments.get(draft.tournament_id)
+        submit_games(fresh, drafts, by=None)
         catch_up(fresh.pk)
         shown = numbers(fresh, as_of)
         transaction.set_rollback(True)

@@ -19,20 +19,23 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from desk.corrections.merging import merge_players
-from desk.corrections.undoing import undo
-from desk.corrections.voiding import void_games_of
+from core.refusals import Refusal
+from desk.games import submit_game, submit_games
+from desk.merging import merge_players
+from ladder.actions.corrections import correct_game, restore_game, swap_games, void_game
+from ladder.actions.names import move_name, remove_name, split_games
+from ladder.actions.naming import seat_for
+from ladder.actions.players import rename_player, set_ai
+from ladder.actions.settings import change_k, change_settings
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.actions.undoing import undo
+from ladder.actions.voiding import void_games_of
+from ladder.kinds.drafts import GameDraft
 from ladder.models import Change, Ladder, Seat, StaleMark, StartingRating
 from ladder.replay import engine, scheduling, storage
-from ladder.systems.drafts import GameDraft
-from ladder.writes.corrections import correct_game, restore_game, swap_games, void_game
-from ladder.writes.games import record_game, record_games, seat_for
-from ladder.writes.ladders import change_k, change_settings, set_starting_ratings
-from ladder.writes.players import move_name, remove_name, rename_player, set_ai, split_games
-from players.enrolment import add_name, create_player
+from players.enrolment import create_player
 from players.models import Name, Player
-from players.refusals import Refusal
-from tests.builders import assert_fresh, day, make_ladder, work
+from tests.builders import add_name, assert_fresh, day, make_ladder, work
 from tests.corrections.record import numbers, numbers_if_entered_afresh, record, rounded
 from tournaments.editions import add_tournament
 
@@ -74,27 +77,27 @@ MAIN_KINDS = {
 }  # fmt: skip
 
 
-def two_player_seats(random, names, system):
+def two_player_seats(random, names, kind):
     seats = [seat_for(name, side=side) for side, name in enumerate(names[:2], 1)]
-    outcome = random.choice(list(system.outcomes))
-    gammon = "gammon" in system.fields and outcome != "draw" and random.random() < 0.3
+    outcome = random.choice(list(kind.outcomes))
+    gammon = "gammon" in kind.fields and outcome != "draw" and random.random() < 0.3
     return seats, {"outcome": outcome, "first": random.randrange(3), "gammon": gammon}
 
 
-def team_seats(random, names, system):
+def team_seats(random, names, kind):
     seats = [seat_for(name, side=1 + index % 2) for index, name in enumerate(names)]
-    return seats, {"outcome": random.choice(list(system.outcomes))}
+    return seats, {"outcome": random.choice(list(kind.outcomes))}
 
 
-def mafia_seats(random, names, system):
+def mafia_seats(random, names, kind):
     roles = ["commissar", "mafioso", random.choice(["maniac", "boss"]), "citizen"]
     seats = [seat_for(name, role=role) for name, role in zip(names, roles, strict=False)]
     seats[0].killed_by_maniac = seats[-1].role == "maniac"
     return seats, {"outcome": random.choice(["town", "mafia", "omon1"])}
 
 
-def conquest_seats(random, names, system):
-    others = [random.choice(["survivor", "eliminated"]), *random.choices(list(system.fates), k=2)]
+def conquest_seats(random, names, kind):
+    others = [random.choice(["survivor", "eliminated"]), *random.choices(list(kind.parts), k=2)]
     fates = ["winner", *others] if random.random() < 0.9 else [""] * 4
     seats = [
         seat_for(name, fate=fate, population=random.randint(1, 9) if fate else None)
@@ -115,7 +118,7 @@ class Club(RuleBasedStateMachine):
         self.rollback.enter_context(transaction.atomic())
         self.rollback.callback(transaction.set_rollback, True)
         self.ladder = make_ladder(preset, established_games=2)
-        self.event = add_tournament(self.ladder, "Cup", day(0).date(), day(900).date(), k=2)
+        self.tournament = add_tournament(self.ladder, "Cup", day(0).date(), day(900).date(), k=2)
         for number in range(10):
             player = create_player(f"Player {number}", is_ai=number == 9)
             if number < 6:
@@ -130,9 +133,9 @@ class Club(RuleBasedStateMachine):
             random.choice(sorted(player.names.all(), key=lambda name: name.pk))
             for player in players[: random.randint(2, 4)]
         ]
-        system, at = self.ladder.system, day(random.choice(DAYS))
-        seats, details = SEATS.get(self.ladder.preset, two_player_seats)(random, names, system)
-        if system.looks_back:
+        kind, at = self.ladder.kind, day(random.choice(DAYS))
+        seats, details = SEATS.get(self.ladder.preset, two_player_seats)(random, names, kind)
+        if self.ladder.formula.looks_back:
             details["started_at"] = at - timedelta(days=random.choice([0, 1, 30, 31, 400]))
             random.choice(seats).joined_at = min(at, day(random.choice(DAYS)))
         return GameDraft(
@@ -140,7 +143,7 @@ class Club(RuleBasedStateMachine):
             seats,
             k=random.choice([None] * 6 + [0, 0.5]),
             unrated=random.choice([""] * 10 + ["marked", "forfeit"]),
-            event_id=random.choice([None, self.event.pk]),
+            tournament_id=random.choice([None, self.tournament.pk]),
             **details,
         )
 
@@ -166,7 +169,7 @@ class Club(RuleBasedStateMachine):
     @initialize(seed=st.integers())
     def begin(self, seed):
         random = self.seeded(seed)
-        record_games(self.ladder, [self.draft(random) for _ in range(12)], by=None)
+        submit_games(self.ladder, [self.draft(random) for _ in range(12)], by=None)
         work()
 
     @rule(seed=st.integers())
@@ -184,7 +187,7 @@ class Club(RuleBasedStateMachine):
         return Random(self.seed)
 
     def enter(self, random):
-        self.attempt(record_game, self.ladder, self.draft(random))
+        self.attempt(submit_game, self.ladder, self.draft(random))
 
     def edit(self, random):
         self.attempt(correct_game, self.game(random), self.draft(random))
@@ -232,7 +235,7 @@ class Club(RuleBasedStateMachine):
         self.attempt(set_ai, player, not player.is_ai)
 
     def change_the_k(self, random):
-        self.attempt(change_k, self.event, random.choice([0, 0.5, 1, 3]))
+        self.attempt(change_k, self.tournament, random.choice([0, 0.5, 1, 3]))
 
     def change_a_setting(self, random):
         choices = SETTINGS[self.ladder.preset] | DISPLAY_SETTINGS
@@ -241,7 +244,7 @@ class Club(RuleBasedStateMachine):
 
     def set_a_starting_rating(self, random):
         player, other = self.players(random, 2)
-        rating = self.ladder.system.start.rating * random.choice([0.8, 1, 1.25])
+        rating = self.ladder.formula.start.rating * random.choice([0.8, 1, 1.25])
         start = StartingRating(player=player, rating=rating, games=random.choice([0, 3]))
         self.attempt(set_starting_ratings, self.ladder, [start], remove=[other])
 

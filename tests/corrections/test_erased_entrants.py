@@ -1,10 +1,10 @@
 import pytest
 from django.utils import timezone
 
-from desk.corrections.erasing import erase_player
+from desk.erasing import erase_player
 from players.enrolment import create_player
 from tests.builders import day, make_ladder
-from tournaments.writes import create_tournament, enter
+from tournaments.actions import create_tournament, enter
 
 
 @pytest.mark.django_db

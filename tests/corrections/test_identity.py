@@ -2,23 +2,26 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from desk.corrections.merging import merge_players
-from desk.corrections.undoing import undo
-from ladder.bulk import fetch_columns
+from core.bulk import fetch_columns
+from core.locks import write_lock
+from core.refusals import Refusal
+from desk.games import submit_game
+from desk.merging import merge_players
+from ladder import columns as reading
+from ladder.actions.corrections import void_game
+from ladder.actions.naming import seat_for
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.actions.storing import store_games
+from ladder.actions.undoing import undo
+from ladder.kinds.conquest import hand_over
+from ladder.kinds.drafts import GameDraft
 from ladder.models import Change, Seat, StartingRating
-from ladder.replay import reading
-from ladder.systems.conquest import hand_over
-from ladder.systems.drafts import GameDraft
-from ladder.transactions import writing
-from ladder.writes.corrections import void_game
-from ladder.writes.games import record_game, seat_for, store_games
-from ladder.writes.ladders import set_starting_ratings
 from matchmaking.models import Match
-from players.enrolment import add_name, create_player
+from players.enrolment import create_player
 from players.lookup import find_name, player_at
 from players.models import Player
-from players.refusals import Refusal
 from tests.builders import (
+    add_name,
     assert_fresh,
     board,
     conquest_game,
@@ -179,10 +182,10 @@ def test_namesakes_are_merged_with_their_races_and_handovers_and_parted_again():
     for who in (oslo, bergen):
         game = conquest_game({"Ann": ("winner", 5), "Bob": ("eliminated", 0)})
         game.seats.append(seat_for(add_name(who, "Zerg", "character"), fate="eliminated"))
-        record_game(galaxy, game, by=None)
+        submit_game(galaxy, game, by=None)
     game = conquest_game({"Ann": ("winner", 5), "Bob": ("eliminated", 0)})
-    hand_over(game, 1, seat("Eve (Bergen)"), turn=20)
-    record_game(galaxy, game, by=None)
+    hand_over(game, 1, seat("Eve (Bergen)"), turn=20, now=day(9))
+    submit_game(galaxy, game, by=None)
     before = record()
 
     merge = merge_players(bergen, oslo, by=None)
@@ -204,7 +207,7 @@ def test_games_since_a_merge_follow_their_name_when_it_is_undone(ladder):
 
 def test_a_merge_takes_as_many_queries_for_thousands_of_games(ladder):
     def queries(name, count):
-        with writing():
+        with write_lock():
             store_games(ladder, [duel(name, "Bob")] * count)
         target = create_player(f"{name} II")
         with CaptureQueriesContext(connection) as captured:
@@ -270,7 +273,7 @@ def test_a_player_who_has_been_merged_takes_no_starting_rating(ladder):
 def test_a_replay_does_not_depend_on_the_order_in_which_the_database_gives_seats(monkeypatch):
     """PostgreSQL moves a row that is updated, as a seat is when its name is removed."""
     seats = [seat(name, side=1 + n % 2) for n, name in enumerate(["Ann", "Bob", "Cy", "Di"])]
-    record_game(make_ladder("teams"), GameDraft(day(0), seats, "side1"), by=None)
+    submit_game(make_ladder("teams"), GameDraft(day(0), seats, "side1"), by=None)
 
     def backwards(rows, columns):
         return {name: column[::-1] for name, column in fetch_columns(rows, columns).items()}

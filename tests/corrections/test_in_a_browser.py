@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from core.locks import write_lock
+from ladder.actions.storing import store_games
 from ladder.replay.scheduling import recalculate
-from ladder.transactions import writing
-from ladder.writes.games import store_games
 from tests.builders import day, duel, make_account, make_ladder, play, ratings, work
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
@@ -19,7 +19,7 @@ def ladder(page, sign_in):
         duel("Di", "Cy", at=day(1)),
         duel("Ed", "Flo", at=day(2)),
     ]
-    with writing():
+    with write_lock():
         store_games(ladder, later[:2] + later[2:] * 1100)
     recalculate(ladder)
     sign_in(page, make_account("olga", organises=[ladder]))

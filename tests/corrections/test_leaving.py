@@ -11,23 +11,25 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
-from desk.corrections import erasing
-from desk.corrections.erasing import erase_player
-from desk.corrections.merging import merge_players
-from desk.corrections.undoing import UNDOERS, undo
+from core.models import Submission
+from core.refusals import Refusal
+from desk import erasing
+from desk.erasing import erase_player
+from desk.games import submit_game
 from desk.imports.models import Upload
-from ladder.keys import create_key
-from ladder.models import Change, StartingRating, Submission
-from ladder.writes.corrections import correct_game
-from ladder.writes.games import record_game
-from ladder.writes.ladders import set_starting_ratings
-from ladder.writes.players import add_player_name, move_name, remove_name, rename_player
+from desk.merging import merge_players
+from ladder.actions.corrections import correct_game
+from ladder.actions.keys import create_key
+from ladder.actions.names import add_player_name, move_name, remove_name
+from ladder.actions.players import rename_player
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.actions.undoing import undo
+from ladder.models import Change, StartingRating
 from matchmaking.models import Match, Report
 from players.enrolment import create_player
 from players.erased_names import match_erased
 from players.lookup import find_name
 from players.models import Account, Name, Player
-from players.refusals import Refusal
 from tests.builders import (
     PASSWORD,
     assert_fresh,
@@ -86,7 +88,7 @@ def leaver(ladder):
     remove_name(find_name("Wombat II"), by=None)
     add_player_name(zelda, "Vorlon", "character", by=None)
     races = {"Vorlon": ("winner", 9), "Bob": ("eliminated", 0), "Cy": ("survivor", 2)}
-    record_game(make_ladder("galaxy"), conquest_game(races), by=None)
+    submit_game(make_ladder("galaxy"), conquest_game(races), by=None)
     play(ladder, "Жанна", "Cy", at=day(3))
     merge_players(create_player("Zhanna K"), player("Жанна"), by=None)
     merge_players(player("Жанна"), zelda, by=None)
@@ -96,7 +98,7 @@ def leaver(ladder):
         ladder=ladder, player1=zelda, player2=player("Di"), state="referred"
     )
     Report.objects.create(match=match, side=2, outcome="draw", objection="I, Zelda, won")
-    account.petitions.create(kind="alias", player=zelda, text="Wombat III")
+    account.member_requests.create(kind="alias", player=zelda, text="Wombat III")
     Submission.objects.create(digest="0", location="/players/zelda-quist/")
     root = make_account("root", admin=True)
     for row in (account, player("Wombat")):
@@ -167,7 +169,7 @@ def test_erasing_moves_nobodys_rating_or_rank(client, ladder, leaver):
 def test_no_undo_brings_an_erased_name_back(client, leaver):
     leave(client, leaver)
     undone = []
-    for change in Change.objects.filter(action__in=UNDOERS).order_by("-pk"):
+    for change in Change.objects.order_by("-pk"):
         try:
             undone.append(undo(change, by=None).action)
         except Refusal as refusal:
@@ -276,15 +278,15 @@ def test_merging_and_erasing_know_of_every_reference_to_a_player_or_a_name():
         "players.Name.player",
         "tournaments.Bye.player",
         "tournaments.Entry.player",
-        "tournaments.Pairing.first",
-        "tournaments.Pairing.second",
+        "tournaments.Board.first",
+        "tournaments.Board.second",
     }
     left_with_the_merged_player = {
         "ladder.Change_players.player",
         "players.ErasedName.player",
         "players.FormerSlug.player",
         "players.PastName.player",
-        "players.Petition.player",
+        "players.MemberRequest.player",
         "players.Player.merged_into",
     }
     replayed = {"ladder.HistoryChunk.player", "ladder.Standing.player"}

@@ -4,18 +4,19 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from desk.corrections.log import PAGE_SIZE
-from ladder.models import Change, StartingRating
+from desk.games import submit_games
+from ladder.actions.corrections import correct_game, restore_game, void_game
+from ladder.actions.ladders import rename_ladder
+from ladder.actions.organisers import appoint_organiser
+from ladder.actions.players import rename_player
+from ladder.actions.settings import change_settings
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.events.log import PAGE_SIZE
+from ladder.models import Change, Ladder, StartingRating
 from ladder.replay import scheduling
-from ladder.writes.corrections import correct_game, restore_game, void_game
-from ladder.writes.games import record_games
-from ladder.writes.ladders import change_settings, set_starting_ratings
-from ladder.writes.log import changing
-from ladder.writes.players import rename_player
-from ladder.writes.upkeep import appoint_organiser, rename_ladder
 from players.enrolment import create_player
-from tests.builders import day, duel, make_account, make_ladder, play, player, work
-from tournaments.writes import create_tournament, edit_tournament, enter
+from tests.builders import assert_fresh, day, duel, make_account, make_ladder, play, player, work
+from tournaments.actions import create_tournament, edit_tournament, enter
 
 pytestmark = pytest.mark.usefixtures("organiser")
 
@@ -61,12 +62,29 @@ def test_settings_and_starting_ratings_read_as_their_forms_do(client, ladder):
     ]
 
 
-def test_an_action_that_the_log_does_not_know_is_still_shown(client, ladder):
-    with changing(None) as journal:
-        change = journal.log("board.repainted", [ladder], before={"hue": 1}, after={"hue": 2})
-    assert titles(client)[0] == "Board repainted"
-    assert client.get(change.get_absolute_url()).context["differences"] == [("Hue", "1", "2")]
-    assert "cannot be undone" in client.post(change.get_absolute_url()).text
+def test_an_entry_that_is_older_than_a_field_or_a_setting_is_shown_and_undone(client, ladder):
+    game = ladder.games.earliest("pk")
+    change = correct_game(game, replace(game.as_draft(), outcome="draw"), by=None)
+    for state in (change.details["before"], change.details["after"]):
+        del state["gammon"], state["seats"][0]["brilliancy"]
+    del change.details["version"]
+    change.details["withdrawn_field"] = 1
+    change.save()
+    older = {name: value for name, value in ladder.settings.items() if name != "tau"}
+    Ladder.objects.update(settings=older)
+
+    assert [row.label for row in client.get(change.get_absolute_url()).context["differences"]] == [
+        "Result"
+    ]
+    assert "Volatility constraint" in client.get(f"/ladders/{ladder.slug}/rules/").text
+    client.post(change.get_absolute_url())
+    assert ladder.games.get(pk=game.pk).outcome == game.outcome
+    assert_fresh()
+
+
+def test_a_change_that_has_no_undo_says_so(client, ladder):
+    created = Change.objects.get(action="ladder.created")
+    assert "cannot be undone" in client.post(created.get_absolute_url()).text
 
 
 def test_the_log_filters_by_ladder_game_and_player(client, ladder, organiser):
@@ -89,7 +107,7 @@ def test_a_filter_that_makes_no_sense_is_an_error_on_the_form(client, field, val
 
 @pytest.mark.parametrize("filters", [{}, {"ladder": "duel"}, {"player": "Ann"}])
 def test_pages_leave_nothing_out_and_take_as_many_queries_at_any_depth(client, ladder, filters):
-    record_games(ladder, [duel("Ann", "Bob", at=day(9))] * (2 * PAGE_SIZE + 5), by=None)
+    submit_games(ladder, [duel("Ann", "Bob", at=day(9))] * (2 * PAGE_SIZE + 5), by=None)
     seen, queries, page = [], [], {}
     while page is not None:
         with CaptureQueriesContext(connection) as captured:

@@ -1,28 +1,27 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from core.refusals import Refusal
+from ladder.actions.corrections import void_game
+from ladder.actions.previews import previewable, propose
 from ladder.models import Change, Ladder
-from ladder.previews import propose
 from ladder.replay import scheduling
-from ladder.writes.corrections import void_game
-from players.refusals import Refusal
 from tests.builders import assert_fresh, make_account, make_ladder, ratings, work
 
 pytestmark = pytest.mark.django_db
 
 
+@previewable("test.void")
 def void_first_game(*, by, reason, ladder):
     return void_game(Ladder.objects.get(pk=ladder).games.earliest("pk"), by=by, reason=reason)
 
 
 @pytest.fixture
-def proposed(rf, ladder, organiser):
+def proposed(ladder, organiser):
     def proposed(ladders=(ladder,)):
-        request = rf.post("/")
-        request.user = organiser
         return propose(
-            request, void_first_game, "Void it", ladders=ladders, back="/", ladder=ladder.pk
-        ).url
+            void_first_game, "Void it", by=organiser, ladders=ladders, back="/", ladder=ladder.pk
+        )
 
     return proposed
 
@@ -45,7 +44,7 @@ def test_a_preview_changes_nothing_and_foretells_what_applying_does(
     change = Change.objects.latest("pk")
     assert (response.url, change.reason) == (change.get_absolute_url(), "Never played")
     shown = {str(move.player): move.after for move in foretold.largest}
-    assert shown.pop("Ann") == ladder.show(ladder.system.start.rating)
+    assert shown.pop("Ann") == ladder.show(ladder.formula.start.rating)
     assert shown == {name: ladder.show(rating) for name, rating in ratings(ladder).items()}
     assert_fresh()
 

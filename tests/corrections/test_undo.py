@@ -2,22 +2,17 @@ from dataclasses import replace
 
 import pytest
 
-from desk.corrections.merging import merge_players
-from desk.corrections.voiding import void_games_of
+from desk.merging import merge_players
+from ladder.actions.corrections import correct_game, restore_game, swap_games, void_game
+from ladder.actions.names import add_player_name, move_name, remove_name, split_games
+from ladder.actions.players import rename_player, set_ai
+from ladder.actions.settings import change_k, change_settings
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.actions.voiding import void_games_of
 from ladder.models import Change, StartingRating
-from ladder.writes.corrections import correct_game, restore_game, swap_games, void_game
-from ladder.writes.ladders import change_k, change_settings, set_starting_ratings
-from ladder.writes.players import (
-    add_player_name,
-    move_name,
-    remove_name,
-    rename_player,
-    set_ai,
-    split_games,
-)
-from players.enrolment import add_name, create_player
+from players.enrolment import create_player
 from players.lookup import find_name
-from tests.builders import assert_fresh, day, duel, make_ladder, play, player, ratings
+from tests.builders import add_name, assert_fresh, day, duel, make_ladder, play, player, ratings
 from tests.corrections.record import record
 from tournaments.editions import add_tournament
 
@@ -28,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("organiser")
 def ladder(ladder):
     cup = add_tournament(ladder, "Cup", day(0).date(), day(9).date())
     add_name(player("Ann"), "Annie", "alias")
-    play(ladder, "Annie", "Bob", at=day(0), event_id=cup.pk)
+    play(ladder, "Annie", "Bob", at=day(0), tournament_id=cup.pk)
     return ladder
 
 
@@ -61,7 +56,7 @@ CHANGES = {
     "edit": lambda ladder: correct_game(first(ladder), duel("Di", "Bob", at=day(5)), by=None),
     "void": lambda ladder: void_game(first(ladder), by=None),
     "order": lambda ladder: swap_games(first(ladder), ladder.games.latest("pk"), by=None),
-    "k": lambda ladder: change_k(ladder.events.get(), 3, by=None),
+    "k": lambda ladder: change_k(ladder.tournaments.get(), 3, by=None),
     "settings": lambda ladder: change_settings(ladder, {"start_rating": 1000}, by=None),
     "start": lambda ladder: seed(ladder, "Ann", 1900),
     "void all": lambda ladder: void_games_of(player("Bob"), by=None),
@@ -98,7 +93,10 @@ LATER = {
     "edit": (lambda ladder: edit(ladder, k=2), "K was “—”, and is now “2”"),
     "void": (lambda ladder: restore_game(first(ladder), by=None), "not void"),
     "order": (lambda ladder: edit(ladder, played_at=day(7)), "moved again"),
-    "k": (lambda ladder: change_k(ladder.events.get(), 2, by=None), "K was “3”, and is now “2”"),
+    "k": (
+        lambda ladder: change_k(ladder.tournaments.get(), 2, by=None),
+        "K was “3”, and is now “2”",
+    ),
     "settings": (
         lambda ladder: change_settings(ladder, {"start_rating": 900}, by=None),
         "Starting rating was “1000”, and is now “900”",

@@ -8,12 +8,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from desk.exports import views
 from desk.exports.sheets import Sheet, csv_pieces
 from desk.exports.workbooks import write_workbook
-from desk.imports.cells import read_text
-from ladder.writes.corrections import void_game
-from ladder.writes.games import record_game
+from desk.games import submit_game
+from desk.imports.cells.values import read_text
+from ladder.actions.corrections import void_game
+from laureate.web.downloads import views
 from players.models import Club
 from tests.builders import day, mafia_game, make_account, make_ladder, play, ratings
 from tests.tournaments.builders import make_tournament
@@ -66,9 +66,9 @@ def test_games_come_in_rating_order_and_the_clubs_time_without_void_ones(client,
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_tournament_table_has_places_points_and_rating_changes(client, format):
     ladder = make_ladder("teams")
-    event = make_tournament(ladder)
-    play(ladder, "Ann", "Bo", "side2", event_id=event.pk)
-    rows = download(client, f"/tournaments/{event.slug}/table.{format}")
+    tournament = make_tournament(ladder)
+    play(ladder, "Ann", "Bo", "side2", tournament_id=tournament.pk)
+    rows = download(client, f"/tournaments/{tournament.slug}/table.{format}")
     figures = ("place", "points", "rating_change")
     assert {row["player"]: [float(row[name]) for name in figures] for row in rows} == {
         "Bo": [1, 1, 16],
@@ -105,10 +105,10 @@ def test_long_lists_are_for_organisers_and_the_longest_only_as_csv(client, monke
     monkeypatch.setattr(views, "MOST_ROWS_FOR_ANYONE", {"csv": 3, "xlsx": 3})
     monkeypatch.setattr(views, "MOST_ROWS_IN_A_WORKBOOK", 5)
     ladder, roles = make_ladder("mafia"), {"Ann": "citizen", "Bo": "doctor", "Cy": "boss"}
-    record_game(ladder, mafia_game(roles), by=None)
+    submit_game(ladder, mafia_game(roles), by=None)
     assert len(download(client, "/ladders/mafia/games.xlsx")) == 3
 
-    record_game(ladder, mafia_game(roles), by=None)
+    submit_game(ladder, mafia_game(roles), by=None)
     assert client.get("/ladders/mafia/games.csv").url.startswith("/accounts/login/")
     client.force_login(make_account("member"))
     assert client.get("/ladders/mafia/games.csv").status_code == 403

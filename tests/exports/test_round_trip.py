@@ -8,15 +8,16 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 
+from desk.games import submit_games
+from ladder.actions.corrections import void_game
+from ladder.actions.naming import seat_for
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.kinds.drafts import GameDraft
 from ladder.models import StartingRating
-from ladder.systems.drafts import GameDraft
-from ladder.systems.presets import PRESETS
-from ladder.writes.corrections import void_game
-from ladder.writes.games import record_games, seat_for
-from ladder.writes.ladders import set_starting_ratings
-from players.enrolment import add_name, create_player
+from ladder.presets import PRESETS
+from players.enrolment import create_player
 from players.models import Club, Name
-from tests.builders import board, day, make_ladder
+from tests.builders import add_name, board, day, make_ladder
 from tests.exports.test_downloads import download
 from tests.exports.test_whole_site import empty_the_site
 from tests.tournaments.builders import make_tournament
@@ -42,24 +43,24 @@ def enrol():
     ]
 
 
-def random_game(chance, system, names, events):
+def random_game(chance, kind, names, tournaments):
     at = CLOCKS_GO_BACK + chance.choice([1, 60, 3000]) * timedelta(minutes=30) * chance.randrange(7)
     at += timedelta(microseconds=chance.choice([0, 0, 0, 1]))
-    count = 2 if system.two_player else 5
+    count = 2 if kind.two_player else 5
     *seated, stand_in = (chance.choice(own) for own in chance.sample(names, count + 1))
     game = GameDraft(
         at,
         [seat_for(name) for name in seated],
-        chance.choice(list(system.outcomes)[:4]),
+        chance.choice(list(kind.outcomes)[:4]),
         k=chance.choice([None, None, 0, 1, 0.125, 1.375]),
         unrated=chance.choice([*[""] * 9, "marked", "local", "forfeit"]),
-        event_id=chance.choice([None, *events]),
+        tournament_id=chance.choice([None, *tournaments]),
         round=chance.choice([None, 1, 2, 3]),
-        first=chance.randrange(3) * ("first" in system.fields),
+        first=chance.randrange(3) * ("first" in kind.fields),
         external_id=chance.choice(["", f"={chance.random()}"]),
     )
-    game.gammon = "gammon" in system.fields and game.outcome != "draw" and chance.random() < 0.3
-    if system.fates:
+    game.gammon = "gammon" in kind.fields and game.outcome != "draw" and chance.random() < 0.3
+    if "fate" in kind.fields:
         game.started_at = at - timedelta(days=chance.randrange(90))
         game.seats[1].joined_at = game.started_at - timedelta(days=chance.randrange(30))
         game.seats[2].handover_name_id, game.seats[2].handover_turn = (
@@ -67,35 +68,35 @@ def random_game(chance, system, names, events):
             chance.choice([3, 20]),
         )
     for number, seat in enumerate(game.seats):
-        if system.roles:
+        if "role" in kind.fields:
             seat.role, seat.killed_by_maniac = ROLES[number], number < 4 and chance.random() < 0.3
-        elif system.fates:
+        elif "fate" in kind.fields:
             seat.fate, seat.population = FATES[number], chance.randrange(1, 30_000)
         else:
             seat.side = 2 - number % 2
             seat.score = chance.choice([None, 3, 3, -2.125, 431])
-        if "brilliancy" in system.fields:
+        if "brilliancy" in kind.fields:
             seat.brilliancy = chance.choice([None, 0.5, 87.125])
     return game
 
 
 def fill(ladder):
-    chance, system, (players, names) = random.Random(1), ladder.system, enrol()
-    events = [
+    chance, kind, (players, names) = random.Random(1), ladder.kind, enrol()
+    tournaments = [
         make_tournament(ladder, "Open", starts_on=day(start).date(), k=k).pk
         for start, k in [(298, 2), (299, 0.5)]
     ]
-    drafts = [random_game(chance, system, names, events) for _ in range(120)]
+    drafts = [random_game(chance, kind, names, tournaments) for _ in range(120)]
     drafts.append(replace(drafts[0], external_id=""))  # A rematch with the same result.
-    if system.fates:
+    if "fate" in kind.fields:
         in_progress = [seat_for(main) for main, _ in names[:3]]
         drafts.append(GameDraft(day(310), in_progress, started_at=day(310)))
-    void_game(record_games(ladder, drafts, by=None)[1], by=None)
+    void_game(submit_games(ladder, drafts, by=None)[1], by=None)
     starts = [
-        StartingRating(player=player, rating=system.start.rating * 1.125, games=number)
+        StartingRating(player=player, rating=ladder.formula.start.rating * 1.125, games=number)
         for number, player in enumerate([*players[:3], players[-2], create_player("Yet to play")])
     ]
-    starts[0].deviation = 80.5 if system.has_deviation else None
+    starts[0].deviation = 80.5 if ladder.formula.has_deviation else None
     set_starting_ratings(ladder, starts, by=None)
 
 

@@ -12,7 +12,7 @@ from django.db import connection
 
 from desk.exports.whole_site import site_models
 from ladder.models import Game, Ladder
-from ladder.rivalries import rivals_of
+from ladder.ratings.rivalries import rivals_of
 from players.models import Club, Player
 from tests.builders import PASSWORD, assert_fresh, make_account, make_ladder, play
 

@@ -4,7 +4,7 @@ from io import StringIO
 
 from django.core.management import call_command
 
-from ladder.models import Batch, Event, Game
+from ladder.models import BaseTournament, Batch, Game
 from players.models import Name, Player
 from tests.builders import DATA
 
@@ -34,7 +34,7 @@ def assert_nothing_stored():
         Game.including_unpublished,
         Player.objects,
         Name.objects,
-        Event.objects,
+        BaseTournament.objects,
         Batch.objects,
     ):
         assert not rows.exists()

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desk.imports.dates import Dates
+from desk.imports.cells.dates import Dates
 from players.models import Club
 from tests.builders import make_ladder
 from tests.imports.running import games, headlines, run_import
@@ -124,7 +124,7 @@ def test_a_tournament_that_returns_after_90_days_is_a_new_edition(sheet):
     rows = ["2024-01-01;Cup;2", "2024-03-31;CUP;2", "2024-06-30;Cup;0,5", "2024-07-01;Cup;1"]
     run_import(ladder, sheet(results_on(*rows, headings="date;event;k")))
     run_import(ladder, sheet(results_on("2024-08-01;cup;1", headings="date;event;k")))
-    assert list(ladder.events.order_by("pk").values_list("starts_on", "ends_on", "k")) == [
+    assert list(ladder.tournaments.order_by("pk").values_list("starts_on", "ends_on", "k")) == [
         (date(2024, 1, 1), date(2024, 3, 31), 2),
         (date(2024, 6, 30), date(2024, 8, 1), 1),
     ]

@@ -12,7 +12,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desk.imports import limits
+from desk.imports.readers import limits
 from tests.builders import DATA, make_ladder
 from tests.imports.running import assert_nothing_stored, games, headlines, names, run_import
 from tests.ratings.test_examples import assert_expected, every_example

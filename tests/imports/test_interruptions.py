@@ -7,9 +7,9 @@ from django.core.management import CommandError
 from django.db import connection
 
 from desk import tasks
-from desk.corrections.merging import merge_players
-from desk.corrections.undoing import undo
-from desk.imports import storing, undoing
+from desk.imports.storing import storing, undoing
+from desk.merging import merge_players
+from ladder.actions.undoing import undo
 from ladder.models import Change, Game
 from players.enrolment import create_player
 from tests.builders import DATA, assert_fresh, board, make_ladder, play, player
@@ -26,8 +26,8 @@ def halfway(monkeypatch):
 
     def arrange(event):
         events = [event]
-        monkeypatch.setattr(storing, "SEATS_AT_A_TIME", 240)
-        monkeypatch.setattr(storing, "pause_for_other_writers", lambda: events and events.pop()())
+        monkeypatch.setattr("desk.games.SEATS_AT_A_TIME", 240)
+        monkeypatch.setattr("core.locks.pause_for_other_writers", lambda: events and events.pop()())
 
     return arrange
 

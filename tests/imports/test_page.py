@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from desk import tasks
-from desk.imports import limits, sheets, storing
 from desk.imports.models import Upload, uploads_folder
+from desk.imports.readers import limits, sheets
 from players.enrolment import create_player
 from tests.builders import DATA, board, make_account, make_ladder, play, player, work
 from tests.imports.running import SAMPLES, assert_nothing_stored, headlines, names, run_import
@@ -205,7 +205,7 @@ def test_only_the_ladders_organisers_import_and_each_sees_only_their_own_file(cl
 def test_the_file_of_a_failed_import_is_deleted(client, monkeypatch):
     visit = Visit(client)
     visit.upload(SAMPLES / "knockout.csv")
-    monkeypatch.setattr(storing, "store_hidden_games", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("desk.games.store_hidden_games", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         visit.press("import")
     tasks.sweep()

@@ -3,7 +3,7 @@
 import pytest
 from django.core.management import CommandError
 
-from desk.corrections.undoing import undo
+from ladder.actions.undoing import undo
 from ladder.models import Change
 from players.enrolment import create_player
 from players.models import Name

@@ -10,14 +10,14 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desk.corrections.erasing import erase_player
-from desk.corrections.merging import merge_players
-from desk.corrections.undoing import undo
-from desk.imports import fingerprints
+from desk.erasing import erase_player
 from desk.imports.models import Import
+from desk.imports.planning import fingerprints
+from desk.merging import merge_players
+from ladder.actions.corrections import correct_game, void_game
+from ladder.actions.players import rename_player
+from ladder.actions.undoing import undo
 from ladder.models import Change
-from ladder.writes.corrections import correct_game, void_game
-from ladder.writes.players import rename_player
 from players.enrolment import create_player
 from players.models import Club, Name
 from tests.builders import assert_fresh, make_ladder, play, player, ratings
@@ -53,7 +53,7 @@ def test_the_same_file_adds_nothing_and_a_longer_one_its_new_rows(ladder, sheet)
     assert "Imported 2 games. 3 games are on the ladder already" in run_import(
         ladder, sheet(LONGER)
     )
-    assert (ladder.games.count(), ladder.events.count()) == (5, 1)
+    assert (ladder.games.count(), ladder.tournaments.count()) == (5, 1)
 
 
 def test_two_versions_in_one_command_overlap_once(sheet):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError
 
-from ladder.rivalries import rivalry_between
+from ladder.ratings.rivalries import rivalry_between
 from tests.builders import DATA, assert_fresh, board, make_ladder, player, read_csv
 from tests.imports.running import (
     SAMPLES,
@@ -105,7 +105,7 @@ def test_sets_decide_the_winner():
 def test_a_knockout_is_rated_in_the_order_of_its_rounds():
     ladder = make_ladder("duel")
     run_import(ladder, SAMPLES / "knockout.csv")
-    assert [(event.name, event.starts_on) for event in ladder.events.all()] == [
+    assert [(tournament.name, tournament.starts_on) for tournament in ladder.tournaments.all()] == [
         ("Quay Cup", date(2025, 7, 7))
     ]
     assert [(game.headline, game.unrated, game.round) for game in games(ladder)] == [

@@ -3,12 +3,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from desk.corrections.erasing import erase_account
+from desk.erasing import erase_account
+from desk.tasks import sweep_matches as sweep
+from ladder.actions.corrections import correct_game, void_game
 from ladder.models import Game, Ladder, StaleMark
-from ladder.writes.corrections import correct_game, void_game
 from matchmaking.matches import MOST_UNANSWERED
 from matchmaking.models import Match, QueueEntry, Report
-from matchmaking.tasks import sweep
 from players.enrolment import create_player
 from players.models import Account, Club
 from tests.builders import assert_fresh, duel, make_account, make_ladder, play, ratings
@@ -124,9 +124,9 @@ def test_a_confirmed_report_is_rated_at_the_time_it_was_played(ladder, ann, bo, 
         ({"played_at": "2024-01-01T12:00"}, "before it was arranged"),
         ({"played_at": "9999-12-31T23:59"}, "in the future"),
         ({"played_at": "0001-01-01T00:00"}, "too long ago"),
-        ({"score1": "1e300"}, "at most 12 digits"),
+        ({"score1": "1e300"}, "Score must be a number from"),
         ({"score1": "nan"}, "Enter a number"),
-        ({"brilliancy2": "101"}, "less than or equal to 100"),
+        ({"brilliancy2": "101"}, "from 0 to 100"),
         ({"outcome": "\0"}, "valid choice"),
     ],
 )
@@ -335,7 +335,7 @@ def test_the_page_after_the_game_follows_the_record(ladder, ann, bo):
     correct_game(game, duel("Ann", "Bo", "side2", at=game.played_at), by=None)
     assert "Bo beat Ann" in words(ann.get(url))
     StaleMark.objects.create(ladder=ladder)
-    assert ann.get(url)["Refresh"] == "2"
+    assert ann.get(url)["Refresh"].startswith("1;")
     void_game(game, by=None)
     assert "has been voided" in words(ann.get(url))
 

@@ -7,19 +7,19 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.refusals import Conflict, Refusal
+from desk.games import submit_game
+from desk.tasks import sweep_matches as sweep
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.formulas.base import Start
 from ladder.models import StartingRating
-from ladder.systems.base import Start
-from ladder.systems.presets import PRESETS
-from ladder.writes.ladders import set_starting_ratings
+from ladder.presets import PRESETS
 from matchmaking.matches import release
 from matchmaking.models import Match, QueueEntry
 from matchmaking.queue import join_queue, leave_queue, poll_queue
-from matchmaking.results import settle
-from matchmaking.tasks import sweep
 from matchmaking.windows import Seeker, pair_off, suits_both, window_after
-from players.enrolment import create_player, find_or_create_name
-from players.refusals import Conflict, Refusal
-from tests.builders import duel, make_ladder, play, player
+from players.enrolment import create_player
+from tests.builders import duel, find_or_create_name, make_ladder, play, player
 
 pytestmark = pytest.mark.django_db
 
@@ -147,12 +147,15 @@ def test_a_trusted_result_counts_at_once_and_once_only(wait):
     join(ladder, "Ann", "Bo")
     match = Match.objects.get()
     with pytest.raises(Refusal, match="between Ann and Bo"):
-        settle(match, duel("Ann", "Cy", at=timezone.now()), by=None)
+        submit_game(ladder, duel("Ann", "Cy", at=timezone.now()), by=None, match=match)
     with pytest.raises(Refusal, match="before it was arranged"):
-        settle(match, duel("Ann", "Bo"), by=None)
-    assert settle(match, duel("Bo", "Ann", at=timezone.now()), by=None).headline == "Bo beat Ann"
+        submit_game(ladder, duel("Ann", "Bo"), by=None, match=match)
+    assert (
+        submit_game(ladder, duel("Bo", "Ann", at=timezone.now()), by=None, match=match).headline
+        == "Bo beat Ann"
+    )
     with pytest.raises(Conflict):
-        settle(match, duel("Bo", "Ann", at=timezone.now()), by=None)
+        submit_game(ladder, duel("Bo", "Ann", at=timezone.now()), by=None, match=match)
     assert join(ladder, "Ann") is None
 
 
@@ -199,16 +202,16 @@ def test_fifty_simultaneous_joins_give_only_valid_pairings():
     st.lists(st.tuples(st.integers(20, 50), st.integers(45, 350), st.integers(0, 400))),
 )
 def test_pairing_off_is_what_the_rule_says_word_for_word(preset, arrivals):
-    system = PRESETS[preset].system(PRESETS[preset].settings)
+    formula = PRESETS[preset].formula(PRESETS[preset].settings)
     seekers = [
-        Seeker(pk, Start(50 * step, deviation), window_after(system, waited))
+        Seeker(pk, Start(50 * step, deviation), window_after(formula.settings, waited))
         for pk, (step, deviation, waited) in enumerate(sorted(arrivals, key=lambda a: -a[2]))
     ]
     free, expected = list(seekers), []
     for chooser in seekers:
-        suitors = [s for s in free if s is not chooser and suits_both(system, chooser, s)]
+        suitors = [s for s in free if s is not chooser and suits_both(formula, chooser, s)]
         if chooser in free and suitors:
             nearest = min(suitors, key=lambda s: abs(s.strength.rating - chooser.strength.rating))
             free = [s for s in free if s not in (chooser, nearest)]
             expected.append((chooser.player_id, nearest.player_id))
-    assert list(pair_off(system, seekers)) == expected
+    assert list(pair_off(formula, seekers)) == expected

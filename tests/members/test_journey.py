@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from laureate.members.admission import renew_invitation
+from desk.admission import renew_invitation
 from players.models import Club
 from tests.builders import PASSWORD, make_ladder
 

@@ -1,8 +1,8 @@
 import pytest
 
-from laureate.members.petitions import MOST_PETITIONS
+from desk.member_requests import MOST_REQUESTS
 from players.enrolment import create_player
-from players.models import Club, Petition
+from players.models import Club, MemberRequest
 from tests.builders import PASSWORD, assert_fresh, board, make_account, make_ladder, play, player
 from tests.members.test_accounts import sign_up
 from tests.members.visitors import signed_in, words
@@ -25,7 +25,7 @@ def organiser(ladder):
 
 
 def decide(client, verdict="approve"):
-    url = f"/desk/requests/{Petition.objects.earliest('pk').pk}/"
+    url = f"/desk/requests/{MemberRequest.objects.earliest('pk').pk}/"
     return words(client.post(url, {verdict: ""}, follow=True))
 
 
@@ -52,7 +52,7 @@ def test_being_asked_about_a_name_does_not_cost_the_password(client, ladder):
 def test_a_namesake_adds_a_qualifier(client, ladder):
     assert "Add something that tells you apart" in sign_up(client, who="namesake")
     assert "Ann (Oslo)" in sign_up(client, who="namesake", qualifier="Oslo")
-    assert not Petition.objects.exists()
+    assert not MemberRequest.objects.exists()
 
 
 def test_a_player_with_an_account_and_an_ai_cannot_be_claimed(client, ladder):
@@ -62,7 +62,7 @@ def test_a_player_with_an_account_and_an_ai_cannot_be_claimed(client, ladder):
     sign_up(client, name="Annie")
     for slug in ("ann", "robot"):
         assert "cannot be claimed" in words(client.post(f"/players/{slug}/claim/", follow=True))
-    assert not Petition.objects.exists()
+    assert not MemberRequest.objects.exists()
 
 
 def test_claiming_an_old_player_brings_the_new_games_along(client, ladder, organiser):
@@ -122,20 +122,23 @@ def test_a_further_name_works_only_once_approved(organiser, kind):
     assert f"Zed{kind}" in words(ann.get("/me/"))
 
 
-def test_organisers_are_told_when_a_name_is_somebody_elses(organiser):
-    ask(signed_in(make_account("ann", plays_as="Ann")), "bo")
-    assert "Bo has this name already" in words(organiser.get("/desk/requests/"))
+def test_organisers_are_told_when_a_name_has_become_somebody_elses(organiser):
+    ann = signed_in(make_account("ann", plays_as="Ann"))
+    assert "already a name of Bo" in ask(ann, "bo")
+    ask(ann, "cy")
+    create_player("Cy")
+    assert "Cy has this name already" in words(organiser.get("/desk/requests/"))
 
 
 def test_requests_are_limited_and_only_their_maker_withdraws_them(organiser):
     ann = signed_in(make_account("ann", plays_as="Ann"))
-    pages = [ask(ann, f"Name {number}") for number in range(MOST_PETITIONS + 1)]
+    pages = [ask(ann, f"Name {number}") for number in range(MOST_REQUESTS + 1)]
     assert "requests at a time" in pages[-1]
-    url = f"/me/requests/{Petition.objects.first().pk}/withdraw/"
+    url = f"/me/requests/{MemberRequest.objects.first().pk}/withdraw/"
     organiser.post(url)
-    assert Petition.objects.count() == MOST_PETITIONS
+    assert MemberRequest.objects.count() == MOST_REQUESTS
     ann.post(url)
-    assert Petition.objects.count() == MOST_PETITIONS - 1
+    assert MemberRequest.objects.count() == MOST_REQUESTS - 1
 
 
 def test_an_organiser_is_told_of_the_requests_that_they_can_decide(client, organiser):

@@ -1,10 +1,11 @@
 import pytest
 from django.contrib import admin
 
-from ladder.models import Job, Ladder, StartingRating
-from ladder.previews import apply
-from ladder.systems.presets import PRESETS
-from ladder.writes.ladders import change_settings
+from core.models import Job
+from ladder.actions.previews import apply
+from ladder.actions.settings import change_settings
+from ladder.models import Ladder, StartingRating
+from ladder.presets import PRESETS
 from players.enrolment import create_player
 from players.models import Account, Club, Player
 from tests.builders import assert_fresh, board, make_account, make_ladder, play, ratings

@@ -1,7 +1,7 @@
 import pytest
 
-from ladder.writes.games import record_game, record_games
-from ladder.writes.ladders import create_ladder
+from desk.games import submit_game, submit_games
+from ladder.actions.ladders import create_ladder
 from tests.builders import conquest_game, day, duel, make_account, make_ladder, play
 from tests.pages.reading import text_at
 
@@ -52,7 +52,7 @@ def test_a_bad_date_is_named_and_the_ladder_still_shown(client, ladder, date):
 
 def test_a_player_is_found_with_their_rank_on_whatever_page(client):
     ladder = make_ladder("teams")
-    record_games(ladder, [duel(f"W{n}", f"Löser {n}", k=1 + n / 100) for n in range(30)], by=None)
+    submit_games(ladder, [duel(f"W{n}", f"Löser {n}", k=1 + n / 100) for n in range(30)], by=None)
     assert "Löser 29" not in text_at(client, "/ladders/teams/").split("Latest games")[0]
     assert "60 L2Löser 29" in text_at(client, "/ladders/teams/", q="loser 29")
     followed = text_at(client, "/ladders/teams/", player="loser-29")
@@ -77,14 +77,14 @@ def test_switches_keep_the_other_choice(client):
 
 
 def test_games_in_progress_show_their_fields_strength(client):
-    record_game(make_ladder("galaxy"), conquest_game(dict.fromkeys("ABC", ("", None))), by=None)
+    submit_game(make_ladder("galaxy"), conquest_game(dict.fromkeys("ABC", ("", None))), by=None)
     for address in ("/ladders/galaxy/", "/ladders/galaxy/games/"):
         assert "field strength 3.00" in text_at(client, address, in_progress=1)
 
 
 def test_paging_through_games_at_one_time_shows_each_once(client):
     ladder = make_ladder()
-    games = record_games(ladder, [duel(f"W{n}", "L") for n in range(45)], by=None)
+    games = submit_games(ladder, [duel(f"W{n}", "L") for n in range(45)], by=None)
     assert f"?after={games[5].pk}" in client.get("/ladders/duel/games/").text
     older = text_at(client, "/ladders/duel/games/", after=games[5].pk)
     assert [word for word in older.split() if word.startswith("W")] == [

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ladder.writes.games import record_game, record_games, seat_for
-from players.enrolment import add_name
+from desk.games import submit_game, submit_games
+from ladder.actions.naming import seat_for
 from tests.builders import (
+    add_name,
     board,
     conquest_game,
     day,
@@ -20,7 +21,7 @@ from tests.builders import (
     work,
 )
 from tests.pages.reading import text_at
-from tournaments.writes import create_tournament
+from tournaments.actions import create_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -58,7 +59,7 @@ def test_a_profile_has_rank_peak_record_rivals_and_other_ladders(client, ladder)
 
 
 def test_a_profile_pages_through_every_game_once(client):
-    record_games(make_ladder(), [duel("A", f"O{n}", at=day(n)) for n in range(135)], by=None)
+    submit_games(make_ladder(), [duel("A", f"O{n}", at=day(n)) for n in range(135)], by=None)
     pages = [text_at(client, "/players/a/", page=number) for number in range(1, 15)]
     assert [word for text in pages for word in text.split() if word[0] == "O"] == [
         f"O{n}" for n in reversed(range(135))
@@ -73,7 +74,7 @@ def test_graph_points_carry_their_games_within_the_range(client, ladder):
 
 def test_a_long_graph_is_thinned_but_keeps_its_peak(client):
     ladder = make_ladder("teams")
-    record_games(
+    submit_games(
         ladder,
         [
             duel("A", "B", "side1" if n % 7 < 3 or 600 < n < 630 else "side2", at=day(n / 2))
@@ -88,8 +89,8 @@ def test_a_long_graph_is_thinned_but_keeps_its_peak(client):
 
 
 def test_tournaments_are_listed_and_marked_as_text(client, ladder):
-    event = create_tournament(ladder, "<b>Open</b>", day(400).date(), by=None)
-    play(ladder, "Åse", "Bo", at=day(400), event_id=event.pk)
+    tournament = create_tournament(ladder, "<b>Open</b>", day(400).date(), by=None)
+    play(ladder, "Åse", "Bo", at=day(400), tournament_id=tournament.pk)
     assert "<b>Open</b>1 game" in text_at(client, "/players/ase/")
     marks = client.get("/players/ase/graph.json?ladder=word").json()["data"][-1]
     assert marks["text"] == ["&lt;b&gt;Open&lt;/b&gt;"]
@@ -98,14 +99,14 @@ def test_tournaments_are_listed_and_marked_as_text(client, ladder):
 def test_brilliancy_is_averaged_over_the_games_that_have_it(client, ladder):
     for share in (70, 80):
         seats = [seat("Åse", side=1, brilliancy=share), seat("Bo", side=2)]
-        record_game(ladder, replace(duel("Åse", "Bo", at=day(500)), seats=seats), by=None)
+        submit_game(ladder, replace(duel("Åse", "Bo", at=day(500)), seats=seats), by=None)
     assert "Brilliancy, last 2 75%" in text_at(client, "/players/ase/")
 
 
 def test_a_mafia_profile_has_the_record_by_side_and_role(client):
     ladder = make_ladder("mafia")
     for role, outcome in [("doctor", "town"), ("citizen", "mafia"), ("boss", "omon1")]:
-        record_game(ladder, mafia_game({"A": role, "B": "citizen", "C": "boss"}, outcome), by=None)
+        submit_game(ladder, mafia_game({"A": role, "B": "citizen", "C": "boss"}, outcome), by=None)
     text = text_at(client, "/players/a/")
     assert "Town 2 1–0–1 Mafia 1 0–1–0" in text
     assert "Citizen 1 0–0–1 Doctor 1 1–0–0 Boss 1 0–1–0" in text
@@ -116,7 +117,7 @@ def test_a_4x_profile_has_each_races_record(client):
     game.seats[0] = seat_for(
         add_name(player("A"), "Vega", "character"), fate="winner", population=9
     )
-    record_game(make_ladder("galaxy"), game, by=None)
+    submit_game(make_ladder("galaxy"), game, by=None)
     assert "W–S–E Vega 1 1–0–0" in text_at(client, "/players/a/")
 
 

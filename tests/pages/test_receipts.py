@@ -1,21 +1,21 @@
 import pytest
 
+from desk.games import submit_game
+from ladder.actions.corrections import correct_game, void_game
+from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import StartingRating
-from ladder.writes.corrections import correct_game, void_game
-from ladder.writes.games import record_game
-from ladder.writes.ladders import set_starting_ratings
 from players.enrolment import create_player
 from tests.builders import board, conquest_game, day, duel, mafia_game, make_ladder, play
 from tests.pages.reading import text_at
-from tournaments.writes import create_tournament
+from tournaments.actions import create_tournament
 
 pytestmark = pytest.mark.django_db
 
 
 def test_a_backgammon_receipt_shows_each_factor_and_the_limit(client):
     ladder = make_ladder("backgammon")
-    event = create_tournament(ladder, "Masters", day(0).date(), k=3, by=None)
-    game = play(ladder, "Ann", "Bo", first=1, gammon=True, event_id=event.pk)
+    tournament = create_tournament(ladder, "Masters", day(0).date(), k=3, by=None)
+    game = play(ladder, "Ann", "Bo", first=1, gammon=True, tournament_id=tournament.pk)
     text = text_at(client, game.get_absolute_url())
     for part in (
         "Rating before 1500.0 ±500 1500.0 ±500",
@@ -49,7 +49,7 @@ def test_a_favourite_who_draws_is_told_why_they_lost_points(client):
 
 def test_a_mafia_receipt_shows_team_sizes_and_victims(client):
     roles = {"A": "doctor", "B": "citizen", "C": "boss", "M": "maniac"}
-    game = record_game(make_ladder("mafia"), mafia_game(roles, killed=["A"]), by=None)
+    game = submit_game(make_ladder("mafia"), mafia_game(roles, killed=["A"]), by=None)
     text = text_at(client, game.get_absolute_url())
     for part in (
         "+32.0 −32.0",
@@ -69,7 +69,7 @@ def test_a_4x_receipt_shows_the_formulas_values(client):
         "D": ("eliminated", 0),
     }
     text = text_at(
-        client, record_game(make_ladder("galaxy"), conquest_game(races), by=None).get_absolute_url()
+        client, submit_game(make_ladder("galaxy"), conquest_game(races), by=None).get_absolute_url()
     )
     for part in ("(N) 4", "(S) 4.00", "(R) +1.38", "(L) 900", "1.00 1.23+0.23"):
         assert part in text

@@ -47,7 +47,7 @@ def kind_of(address):
     else:
         slugs = [values.get("slug"), *query.get("ladder", [])]
         ladders = Ladder.objects.filter(slug__in=slugs) or Ladder.objects.filter(
-            events__slug=slugs[0]
+            tournaments__slug=slugs[0]
         )
         about = (ladders[0].preset if ladders else None, values.get("format"))
     return match.route, about, frozenset(query) - {"page", "ladder", "range", "next"}

@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ladder.receipts import receipt_of
-from ladder.systems.conquest import hand_over
-from ladder.writes.corrections import correct_game
-from ladder.writes.games import record_game, record_games
-from players.refusals import Refusal
+from core.refusals import Refusal
+from desk.games import submit_game, submit_games
+from ladder.actions.corrections import correct_game
+from ladder.kinds.conquest import hand_over
+from ladder.ratings.receipts import receipt_of
 from tests.builders import assert_fresh, board, conquest_game, day, make_ladder, ratings, seat
-from tests.ratings.arithmetic import changes, system_of
+from tests.ratings.arithmetic import changes, formula_of
 
-PUBLISHED = system_of("galaxy", relative=False)
+PUBLISHED = formula_of("galaxy", relative=False)
 
 
 def race(fate, population=0):
@@ -88,9 +88,9 @@ def test_ratings_are_those_of_sign_up(started, counts):
         make_ladder("galaxy", relative=False),
         make_ladder("galaxy", "alone", relative=False),
     )
-    record_game(ladder, win("Ann", "Bo", "Cy", at=day(10), started_at=day(0)), by=None)
+    submit_game(ladder, win("Ann", "Bo", "Cy", at=day(10), started_at=day(0)), by=None)
     for each in (ladder, alone):
-        record_game(each, win("Di", "Ann", "Ed", at=day(20), started_at=day(started)), by=None)
+        submit_game(each, win("Di", "Ann", "Ed", at=day(20), started_at=day(started)), by=None)
     assert (ratings(ladder)["Di"] > ratings(alone)["Di"]) == counts
     assert_fresh()
 
@@ -100,11 +100,11 @@ def test_ratings_are_those_of_sign_up(started, counts):
 def test_a_handover_moves_the_result_only_before_turn_15(client, turn, credited, other):
     ladder = make_ladder("galaxy")
     draft = conquest_game(dict.fromkeys(["Old", "Bo", "Cy"], ("", None)), started_at=day(0))
-    game = record_game(ladder, draft, by=None)
+    game = submit_game(ladder, draft, by=None)
     assert ratings(ladder) == {}
     assert receipt_of(game).by_key["strength"].values == [3]
 
-    hand_over(draft, 0, seat("New", joined_at=day(5)), turn)
+    hand_over(draft, 0, seat("New", joined_at=day(5)), turn, day(6))
     for each, fate in zip(draft.seats, ["winner", "eliminated", "eliminated"], strict=True):
         each.fate, each.population = fate, 10 * (fate == "winner")
     draft.played_at = day(60)
@@ -124,7 +124,7 @@ def league(games):
 @pytest.mark.django_db
 def test_a_long_league_stays_in_the_hundreds():
     ladder = make_ladder("galaxy")
-    record_games(ladder, league(160), by=None)
+    submit_games(ladder, league(160), by=None)
     assert 10 < max(ratings(ladder).values()) < 1000
 
 
@@ -133,7 +133,7 @@ def test_the_published_formula_refuses_the_game_that_diverges():
     ladder = make_ladder("galaxy", relative=False)
     with pytest.raises(Refusal, match="past 10¹²"):  # noqa: PT012
         for game in league(300):
-            record_game(ladder, game, by=None)
+            submit_game(ladder, game, by=None)
     assert 5 < ladder.games.count() < 300
     assert max(ratings(ladder).values()) <= 1e12
     assert_fresh()

@@ -2,10 +2,11 @@ import random
 
 import pytest
 
-from ladder.rating_changes import rating_changes
-from ladder.receipts import receipt_of
+from desk.games import submit_game, submit_games
+from ladder.ratings.changes import rating_changes
+from ladder.ratings.receipts import receipt_of
 from ladder.replay import engine, storage
-from ladder.writes.games import record_game, record_games
+from ladder.scopes import Scope
 from tests.builders import DATA, assert_fresh, board, example_games, make_ladder, read_csv
 
 pytestmark = pytest.mark.django_db
@@ -21,7 +22,7 @@ def assert_expected(ladder):
         assert row.rating == pytest.approx(float(line["rating"]), abs=0.001)
         assert row.games == int(line["games"])
         if "volatility" in line:
-            record = storage.load_histories(ladder, [row.player.pk]).closing[0]
+            record = storage.load_histories(Scope(ladder), [row.player.pk]).closing[0]
             assert row.volatility == pytest.approx(float(line["volatility"]), abs=0.00001)
             assert record["deviation"] == pytest.approx(
                 float(line["deviation_after_last_game"]), abs=0.001
@@ -32,7 +33,7 @@ def assert_expected(ladder):
 @pytest.mark.parametrize("compiled", [False, True])
 def test_example_gives_its_expected_ratings(preset, compiled):
     ladder = make_ladder(preset)
-    record_games(ladder, list(example_games(preset)), by=None)
+    submit_games(ladder, list(example_games(preset)), by=None)
     assert engine.publish(
         engine.compute(engine.read(ladder.pk, from_start=True), compiled=compiled)
     )
@@ -46,7 +47,7 @@ def test_order_of_entry_makes_no_difference(preset, monkeypatch):
     games = list(example_games(preset))
     shuffled = {game.played_at: random.Random(str(game.played_at)).random() for game in games}
     for game in sorted(games, key=lambda game: shuffled[game.played_at]):
-        record_game(ladder, game, by=None)
+        submit_game(ladder, game, by=None)
     assert_expected(ladder)
     assert_fresh()
 
@@ -54,7 +55,7 @@ def test_order_of_entry_makes_no_difference(preset, monkeypatch):
 @every_example
 def test_every_receipt_ends_in_the_stored_ratings(preset):
     ladder = make_ladder(preset)
-    record_games(ladder, list(example_games(preset)), by=None)
+    submit_games(ladder, list(example_games(preset)), by=None)
     games = list(ladder.games.with_seats())
     changes = rating_changes(games)
     for game in games:

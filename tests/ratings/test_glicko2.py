@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ladder.systems.glicko2_formula import next_volatility
-from ladder.systems.table import DAY, Table
-from tests.ratings.arithmetic import changes, rate, ratings_from, system_of
+from core.arrays import DAY
+from ladder.formulas.glicko2_formula import next_volatility
+from ladder.kinds.columns import GameColumns
+from tests.ratings.arithmetic import changes, formula_of, rate, ratings_from
 
-WORD, BACKGAMMON = system_of("word"), system_of("backgammon")
+WORD, BACKGAMMON = formula_of("word"), formula_of("backgammon")
 PAIR = [{"side": 1}, {"side": 2}]
 players = st.tuples(st.floats(1100, 2400), st.floats(45, 350), st.floats(0.03, 0.1))
 outcomes = st.sampled_from(["side1", "side2", "draw"])
@@ -33,7 +34,9 @@ def test_two_backgammon_newcomers(details, expected):
 
 
 def test_the_case_that_lichess_tests():
-    after = rate(system_of("duel", tau=0.75), [(1400, 79, 0.06), (1550, 110, 0.065)], PAIR, "side1")
+    after = rate(
+        formula_of("duel", tau=0.75), [(1400, 79, 0.06), (1550, 110, 0.065)], PAIR, "side1"
+    )
     assert after.rating == pytest.approx([1422.6260, 1506.3191], abs=1e-4)
     assert after.deviation == pytest.approx([77.4956, 105.8706], abs=1e-4)
 
@@ -58,7 +61,7 @@ def test_a_win_raises_and_a_loss_lowers(one, other):
 @given(players, players, st.floats(10, 500))
 def test_beating_a_stronger_player_gains_more(one, other, extra):
     stronger = (other[0] + extra, *other[1:])
-    unlimited = system_of("word", max_change=10_000)
+    unlimited = formula_of("word", max_change=10_000)
     assert (
         changes(unlimited, [one, stronger], PAIR, "side1")[0]
         > changes(unlimited, [one, other], PAIR, "side1")[0]
@@ -67,7 +70,7 @@ def test_beating_a_stronger_player_gains_more(one, other, extra):
 
 @given(players, players, outcomes, st.floats(0.1, 1.5))
 def test_k_multiplies_the_change_and_nothing_else(one, other, outcome, k):
-    unlimited = system_of("word", max_change=10_000)
+    unlimited = formula_of("word", max_change=10_000)
     plain, scaled = (rate(unlimited, [one, other], PAIR, outcome, k=factor) for factor in (1, k))
     before = np.array([one[0], other[0]])
     assert scaled.rating == pytest.approx((before + k * (plain.rating - before)).clip(0))
@@ -125,16 +128,15 @@ def test_a_gap_of_10000_points_stays_finite(outcome):
 @pytest.mark.parametrize("first_wins", [0.5, 1])
 def test_300000_games_between_two_players_stay_finite(first_wins):
     games = 300_000
-    table = Table(
-        at=np.arange(games) * DAY // 10,
-        k=np.ones(games),
-        outcome=(np.random.default_rng(1).random(games) >= first_wins).astype(np.int8),
-        bounds=np.arange(games + 1) * 2,
-        player=np.tile(np.array([0, 1], np.int32), games),
-        side=np.tile(np.array([1, 2], np.int8), games),
-        first=np.ones(games, np.int8),
-        gammon=np.zeros(games, np.int8),
-    )
+    of_games = {
+        "at": np.arange(games) * DAY // 10,
+        "k": np.ones(games),
+        "outcome": (np.random.default_rng(1).random(games) >= first_wins).astype(np.int8),
+        "first": np.ones(games, np.int8),
+        "gammon": np.zeros(games, np.int8),
+    }
+    of_seats = {"player": np.tile(np.array([0, 1], np.int32), games)}
+    table = GameColumns(np.arange(2), np.arange(games + 1) * 2, of_games, of_seats)
     after = BACKGAMMON.rate(table, ratings_from(BACKGAMMON, [1500, 1500]))
     assert np.isfinite([after.rating, after.deviation, after.volatility]).all()
     assert 400 <= after.rating.min() <= after.rating.max() < 10_000

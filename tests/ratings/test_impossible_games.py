@@ -6,12 +6,24 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from core.refusals import Refusal
+from desk.games import submit_game
+from ladder.actions.naming import seat_for
+from ladder.actions.settings import change_settings
+from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import Game, Ladder, StartingRating
-from ladder.writes.games import record_game, seat_for
-from ladder.writes.ladders import change_settings, set_starting_ratings
-from players.enrolment import add_name, create_player
-from players.refusals import Refusal
-from tests.builders import conquest_game, day, duel, mafia_game, make_ladder, play, player, seat
+from players.enrolment import create_player
+from tests.builders import (
+    add_name,
+    conquest_game,
+    day,
+    duel,
+    mafia_game,
+    make_ladder,
+    play,
+    player,
+    seat,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -39,23 +51,31 @@ IMPOSSIBLE = [
         "exactly two",
     ),
     ("duel", lambda: duel("A", "B", "town"), "outcome must be one of"),
-    ("duel", lambda: duel("A", "B", ""), "outcome must be one of"),
+    ("duel", lambda: duel("A", "B", ""), "Give the result"),
     ("duel", lambda: duel("A", "B", at=timezone.now() + timedelta(minutes=6)), "in the future"),
     ("duel", lambda: duel("A", "B", at=day(0).replace(year=24)), "too long ago"),
     ("duel", lambda: duel("A", "B", k=nan), "K must be from 0 to 10"),
     ("duel", lambda: duel("A", "B", k=10.5), "K must be from 0 to 10"),
-    ("duel", lambda: with_seats(seat("A", side=1, score=inf), seat("B", side=2)), "finite"),
+    (
+        "duel",
+        lambda: with_seats(seat("A", side=1, score=inf), seat("B", side=2)),
+        "A: Score must be a number",
+    ),
     ("word", lambda: with_seats(seat("A", side=1, brilliancy=nan), seat("B", side=2)), "0 to 100"),
     ("word", lambda: duel("A", "B", gammon=True), "no “gammon”"),
     ("backgammon", lambda: duel("A", "B", "draw", gammon=True), "cannot be a gammon"),
     ("mafia", lambda: mafia_game({"A": "citizen", "B": "maniac"}), "mafia has no player"),
-    ("mafia", lambda: mafia_game(TABLE | {"A": "judge"}), "role must be one of"),
+    ("mafia", lambda: mafia_game(TABLE | {"A": "judge"}), "A: Role must be one of"),
     ("mafia", lambda: mafia_game(TABLE, "omon2"), "needs 2 a side"),
     ("mafia", lambda: mafia_game(TABLE, killed=["B"]), "has no maniac"),
     ("galaxy", lambda: conquest_game({"A": ("survivor", 5)} | LOSER), "needs a winner"),
     ("galaxy", lambda: conquest_game({"A": ("eliminated", 0)} | LOSER), "needs a winner"),
     ("galaxy", lambda: conquest_game({"A": ("winner", 0)} | LOSER), "must have population"),
-    ("galaxy", lambda: conquest_game({"A": ("winner", 5), "B": ("survivor", -1)}), "negative"),
+    (
+        "galaxy",
+        lambda: conquest_game({"A": ("winner", 5), "B": ("survivor", -1)}),
+        "B: Population must be a number from 0",
+    ),
     (
         "galaxy",
         lambda: conquest_game({"A": ("winner", 5)} | LOSER, started_at=day(1)),
@@ -69,7 +89,7 @@ IMPOSSIBLE = [
 )
 def test_an_impossible_game_is_refused_with_its_reason(preset, game, reason):
     with pytest.raises(Refusal, match=reason):
-        record_game(make_ladder(preset), game(), by=None)
+        submit_game(make_ladder(preset), game(), by=None)
     assert not Game.objects.exists()
 
 

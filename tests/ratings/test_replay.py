@@ -4,12 +4,13 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import transaction
 
+from ladder.actions.corrections import correct_game
 from ladder.models import HistoryChunk, Seat, Standing
-from ladder.rating_changes import rating_changes
-from ladder.receipts import receipt_of
+from ladder.ratings.changes import rating_changes
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.receipts import receipt_of
 from ladder.replay import engine, scheduling
-from ladder.standings import Leaderboard
-from ladder.writes.corrections import correct_game
+from ladder.scopes import Scope
 from tests.builders import assert_fresh, board, day, duel, make_ladder, play, ratings, work
 
 pytestmark = pytest.mark.django_db
@@ -90,9 +91,9 @@ def test_a_leaderboard_read_within_a_write_that_is_rolled_back_is_forgotten(ladd
     ladder.refresh_from_db()
     with transaction.atomic():
         play(ladder, "A", "Ghost", at=day(9))
-        assert len(Leaderboard(ladder)) == 7
+        assert len(Leaderboard(Scope(ladder))) == 7
         transaction.set_rollback(True)
-    assert len(Leaderboard(ladder)) == 6
+    assert len(Leaderboard(Scope(ladder))) == 6
     play(ladder, "Ghost", "B", at=day(9))
     assert [board(ladder)[name].games for name in ("A", "B", "Ghost")] == [1, 3, 1]
 

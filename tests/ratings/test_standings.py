@@ -3,15 +3,19 @@
 import pytest
 import time_machine
 
+from desk.games import submit_game
+from ladder.actions.corrections import swap_games, void_game
+from ladder.actions.naming import seat_for
+from ladder.actions.settings import change_k
+from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import StartingRating
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.rivalries import rivalry_between, rivals_of
 from ladder.replay.scheduling import recalculate
-from ladder.rivalries import rivalry_between, rivals_of
-from ladder.standings import Leaderboard
-from ladder.writes.corrections import swap_games, void_game
-from ladder.writes.games import record_game, seat_for
-from ladder.writes.ladders import change_k, set_starting_ratings
-from players.enrolment import add_name, create_player
+from ladder.scopes import Scope
+from players.enrolment import create_player
 from tests.builders import (
+    add_name,
     assert_fresh,
     board,
     conquest_game,
@@ -23,7 +27,7 @@ from tests.builders import (
     player,
     ratings,
 )
-from tournaments.writes import create_tournament
+from tournaments.actions import create_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -88,7 +92,7 @@ def test_idle_players_keep_their_rating_and_are_listed_on_request(elo, days, lis
     play(elo, "A", "B")
     play(elo, "C", "D", at=day(days))
     elo.refresh_from_db()
-    assert len(Leaderboard(elo)) == listed
+    assert len(Leaderboard(Scope(elo))) == listed
     assert (ratings(elo)["A"], ranks(elo)["A"]) == (1516, 1 if listed == 4 else None)
 
 
@@ -144,11 +148,11 @@ def test_a_game_with_an_ai_player_is_unrated_and_labelled(elo):
 
 
 def test_a_games_own_k_comes_before_its_tournaments(elo):
-    event = create_tournament(elo, "Friendly", day(0).date(), k=2, by=None)
-    play(elo, "A", "B", event_id=event.pk)
-    play(elo, "C", "D", event_id=event.pk, k=0.5)
+    tournament = create_tournament(elo, "Friendly", day(0).date(), k=2, by=None)
+    play(elo, "A", "B", tournament_id=tournament.pk)
+    play(elo, "C", "D", tournament_id=tournament.pk, k=0.5)
     assert (ratings(elo)["A"], ratings(elo)["C"]) == (1532, 1508)
-    change_k(event, 1.5, by=None)
+    change_k(tournament, 1.5, by=None)
     assert (ratings(elo)["A"], ratings(elo)["C"]) == (1524, 1508)
 
 
@@ -177,7 +181,7 @@ def test_a_new_character_carries_the_players_rating(elo):
     play(elo, "A", "B")
     draft = duel("A", "C", at=day(1))
     draft.seats[0] = seat_for(add_name(player("A"), "Mask", "character"), side=1)
-    assert record_game(elo, draft, by=None).headline == "Mask beat C"
+    assert submit_game(elo, draft, by=None).headline == "Mask beat C"
     assert ratings(elo)["A"] == pytest.approx(1531.26, abs=0.01)
 
 
@@ -191,8 +195,8 @@ def test_a_starting_rating_survives_recalculation(elo):
 def test_the_maniac_has_played_but_has_no_result_and_no_opponents():
     ladder = make_ladder("mafia")
     roles = {"A": "citizen", "B": "doctor", "C": "boss", "M": "maniac"}
-    record_game(ladder, mafia_game(roles), by=None)
-    record_game(ladder, mafia_game(roles, "omon1", at=day(1)), by=None)
+    submit_game(ladder, mafia_game(roles), by=None)
+    submit_game(ladder, mafia_game(roles, "omon1", at=day(1)), by=None)
     maniac = board(ladder)["M"]
     assert (maniac.games, maniac.wins, maniac.draws, maniac.losses) == (2, 0, 0, 0)
     assert [score("A", other) for other in "BCM"] == [(0, 0, 0), (1, 1, 0), (0, 0, 0)]
@@ -209,6 +213,6 @@ def test_in_a_conquest_the_better_fate_wins_and_equal_fates_do_not_count():
         "D": ("eliminated", 0),
         "E": ("dropped", 0),
     }
-    record_game(make_ladder("galaxy"), conquest_game(races), by=None)
+    submit_game(make_ladder("galaxy"), conquest_game(races), by=None)
     assert [score("A", other) for other in "BCDE"] == [(0, 0, 1), (0, 0, 0), (1, 0, 0), (0, 0, 0)]
     assert rivals_of(player("A")) == []

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.ratings.arithmetic import changes, rate, system_of
+from ladder.kinds.mafia import Mafia
+from tests.ratings.arithmetic import changes, formula_of, rate
 
-MAFIA, TEAMS = system_of("mafia"), system_of("teams")
+MAFIA, TEAMS = formula_of("mafia"), formula_of("teams")
 ROLES = [
     "commissar",
     "sergeant",
@@ -19,7 +20,7 @@ ROLES = [
 TOWN, GANG, MANIAC = slice(0, 5), slice(5, 8), 8
 EQUALS = [1500] * len(ROLES)
 fields = st.lists(st.floats(1000, 2000), min_size=len(ROLES), max_size=len(ROLES))
-outcomes = st.sampled_from(list(MAFIA.outcomes))
+outcomes = st.sampled_from(list(Mafia.outcomes))
 victims = st.sets(st.integers(0, 7))
 
 

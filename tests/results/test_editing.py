@@ -3,12 +3,23 @@ from datetime import UTC, datetime
 
 import pytest
 
+from desk.games import submit_game
+from ladder.actions.naming import seat_for
+from ladder.kinds.drafts import GameDraft
 from ladder.models import Change, Game
-from ladder.systems.drafts import GameDraft
-from ladder.writes.games import record_game, seat_for
-from players.enrolment import add_name, create_player
+from players.enrolment import create_player
 from players.models import Club
-from tests.builders import assert_fresh, conquest_game, day, mafia_game, play, player, ratings, seat
+from tests.builders import (
+    add_name,
+    assert_fresh,
+    conquest_game,
+    day,
+    mafia_game,
+    play,
+    player,
+    ratings,
+    seat,
+)
 from tests.results.sending import form_of, seats, send
 
 # In the hour that Oslo's clocks repeat, the second time round.
@@ -58,7 +69,7 @@ def galaxy_game():
 )
 def test_an_edit_changes_only_what_was_typed(organise, edit, preset, draft):
     Club.objects.create(time_zone="Europe/Oslo")
-    game = record_game(organise(preset), draft(), by=None)
+    game = submit_game(organise(preset), draft(), by=None)
     before = stored(game)
     assert "Nothing has changed" in send(edit(game)).text
     send(edit(game), {"round": 7})
@@ -118,7 +129,7 @@ def test_games_with_one_time_swap_once_on_a_double_click(organise, edit):
 @pytest.fixture
 def open_game(organise):
     races = dict.fromkeys(["Ada", "Bo", "Cy"], ("", None))
-    return record_game(organise("galaxy"), conquest_game(races), by=None)
+    return submit_game(organise("galaxy"), conquest_game(races), by=None)
 
 
 @pytest.mark.parametrize(("turn", "rated"), [(14, "Di"), (15, "Ada")])
@@ -134,7 +145,7 @@ def test_a_handover_moves_the_result_only_before_turn_15(client, edit, open_game
 
 def test_a_mistaken_handover_is_forgotten(client, edit, open_game):
     page = client.get(f"/games/{open_game.pk}/hand-over/")
-    assert "runs that race already" in send(page, {"player": "Ada", "turn": 20}).text
+    assert "is already in this game" in send(page, {"player": "Ada", "turn": 20}).text
     send(page, {"player": "+ Di", "turn": 20})
     send(edit(open_game), {"seat1-forget_handover": "on"})
     assert stored(open_game).seats[0].handover_name_id is None
@@ -149,7 +160,7 @@ def test_a_final_turn_without_a_winner_is_refused(edit, open_game):
 )
 def test_turning_the_scores_round_asks_about_the_result(organise, edit, answer, outcome):
     taken = [seat("Ada", side=1, score=431), seat("Bo", side=2, score=388)]
-    game = record_game(organise("word"), GameDraft(day(1), taken, "side1"), by=None)
+    game = submit_game(organise("word"), GameDraft(day(1), taken, "side1"), by=None)
 
     asked = send(edit(game), {"seat1-score": 388, "seat2-score": 431})
     assert "The new scores suggest another result" in asked.text

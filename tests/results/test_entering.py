@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desk.results.forms import FORMS
 from ladder.models import Game, Ladder
+from ladder.presets import PRESETS
 from ladder.replay import scheduling
-from ladder.systems.presets import PRESETS
-from players.enrolment import add_name, create_player
+from laureate.web.results.entering import FORMS
+from players.enrolment import create_player
 from players.models import Club, Player
-from tests.builders import assert_fresh, day, play, player, ratings, work
+from tests.builders import add_name, assert_fresh, day, play, player, ratings, work
 from tests.results.sending import ODD, form_of, seats, send
 from tournaments.editions import add_tournament
 
@@ -22,8 +22,8 @@ def entry(client, organise):
     return lambda preset="duel": client.get(f"/ladders/{organise(preset).slug}/enter/")
 
 
-def test_every_system_has_a_form():
-    assert {preset.system.key for preset in PRESETS.values()} == set(FORMS)
+def test_every_kind_has_a_form():
+    assert {preset.kind.key for preset in PRESETS.values()} == set(FORMS)
 
 
 def test_saving_shows_the_rating_changes_above_an_empty_form(entry):
@@ -73,7 +73,7 @@ def test_an_unknown_name_is_not_made_a_player_unasked(entry):
 
 
 def test_a_result_needs_an_outcome_or_both_scores(entry):
-    assert "or give both scores" in send(entry(), seats("+ Ada", "+ Bo", score=[3])).text
+    assert "or the scores of both sides" in send(entry(), seats("+ Ada", "+ Bo", score=[3])).text
 
 
 def test_a_date_alone_is_the_start_of_that_day_in_the_club_and_stays_for_the_next_game(entry):
@@ -84,11 +84,11 @@ def test_a_date_alone_is_the_start_of_that_day_in_the_club_and_stays_for_the_nex
 
 
 def test_a_tournaments_link_fills_in_its_round_and_last_day_for_game_after_game(client, organise):
-    event = add_tournament(organise(), "Open", date(2024, 3, 1), date(2024, 3, 2), k=1.5)
+    tournament = add_tournament(organise(), "Open", date(2024, 3, 1), date(2024, 3, 2), k=1.5)
     page = send(client.get("/ladders/duel/enter/?tournament=open&round=3"), ADA_BEATS_BO)
     send(page, seats("+ Cy", "+ Di") | {"outcome": "draw"})
-    stored = Game.objects.values_list("event", "round", "played_at__date")
-    assert list(stored) == [(event.pk, 3, date(2024, 3, 2))] * 2
+    stored = Game.objects.values_list("tournament", "round", "played_at__date")
+    assert list(stored) == [(tournament.pk, 3, date(2024, 3, 2))] * 2
 
 
 def test_another_ladders_tournament_is_refused(entry, organise):
@@ -143,7 +143,7 @@ def test_a_new_race_is_a_character_and_races_without_a_fate_are_eliminated(entry
 
 def test_a_race_cannot_take_another_players_name(entry):
     create_player("Cy")
-    assert "another player’s" in send(entry("galaxy"), seats("+ A", "+ B", race=["cy"])).text
+    assert "is already a name of" in send(entry("galaxy"), seats("+ A", "+ B", race=["cy"])).text
 
 
 def test_a_game_of_two_hundred_races_fits_in_the_form(entry):

@@ -2,9 +2,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from desk.games import submit_games
 from ladder.models import Game, Ladder
 from ladder.replay import scheduling
-from ladder.writes.games import record_games
 from tests.builders import assert_fresh, day, duel, make_account, make_ladder, ratings, work
 
 pytestmark = pytest.mark.browser
@@ -106,7 +106,7 @@ def test_an_empty_site_opens_hands_over_and_finishes_a_4x_game(page):
 def test_correcting_the_first_of_many_games_moves_a_player_who_was_not_in_it(page):
     ladder = make_ladder("teams", factor=0.5)
     later = [duel("Bo", "Cy", ("side1", "side2")[n % 2], day(1 + n / 100)) for n in range(1100)]
-    first, *_ = record_games(ladder, [duel("Ada", "Bo", k=10), *later], by=None)
+    first, *_ = submit_games(ladder, [duel("Ada", "Bo", k=10), *later], by=None)
     work()
     before = ratings(ladder)["Cy"]
 
@@ -134,7 +134,7 @@ def test_a_game_is_entered_without_javascript(open_page, sign_in):
 
 
 def test_pending_changes_arrive_while_the_next_game_is_being_typed(page, monkeypatch):
-    record_games(make_ladder("duel"), [duel("Ada", "Bo")], by=None)
+    submit_games(make_ladder("duel"), [duel("Ada", "Bo")], by=None)
     monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 2)
     page.goto("/ladders/duel/enter/")
     field(page, "Player 1").fill("Ada")

@@ -5,7 +5,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import connection
 from django.http import HttpResponse, HttpResponseRedirect
 
-from ladder.writes.once import submitted_once
+from core.once import submitted_once
 from players.enrolment import create_player
 from players.models import Player
 

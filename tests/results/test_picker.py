@@ -2,8 +2,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from players.enrolment import add_name, create_player
+from players.enrolment import create_player
 from players.models import Player
+from tests.builders import add_name
 
 pytestmark = pytest.mark.urls("tests.results.picker_site")
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from kombu import Connection
 
-from laureate.running.broker import Transport
+from laureate.ops.broker import Transport
 
 
 @pytest.fixture

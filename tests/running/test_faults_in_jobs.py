@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from desk.imports.sheets import QUICK_BYTES
+from desk.imports.readers.sheets import QUICK_BYTES
 from tests.builders import PASSWORD, day
 from tests.running.league import PLAYERS
 from tests.running.servers import wait_until

@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from laureate.running.first_administrator import AdministratorForm, welcome_path
+from laureate.ops.first_administrator import AdministratorForm, welcome_path
 from players.models import Account, Club
 from tests.builders import PASSWORD, make_account
 

@@ -97,14 +97,14 @@ def test_the_demo_leaves_the_real_site_alone(site):
 
 def test_the_web_process_starts_without_the_heavy_libraries(site):
     modules = site.python("import sys, laureate.urls, laureate.wsgi; print(*sys.modules)").split()
-    assert "laureate.pages.urls" in modules
+    assert "laureate.web.pages.urls" in modules
     assert not {"numba", "scipy", "plotly"} & set(modules)
 
 
 def test_a_request_does_not_wait_for_a_redis_that_is_away(site):
     site.environment["REDIS_URL"] = f"redis://127.0.0.1:{site.port}/0"
     naps = site.python(
-        "import kombu.utils.functional as retrying; from ladder.waking import wake\n"
-        "retrying.sleep = print; wake('ladder.tasks.sweep'); print('none')"
+        "import kombu.utils.functional as retrying; from core.enqueueing import enqueue\n"
+        "retrying.sleep = print; enqueue('ladder.tasks.sweep'); print('none')"
     )
     assert naps.split() == ["none"]

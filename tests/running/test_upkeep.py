@@ -10,11 +10,12 @@ from django.db import OperationalError
 from django.urls import path
 from django.utils import timezone
 
-from ladder.jobs import start_job
-from ladder.models import Job, Ladder, StaleMark
+from core.jobs import job_called, start_job
+from core.models import Job
+from ladder.models import Ladder, StaleMark
 from ladder.replay import engine
 from ladder.replay.scheduling import catch_up_or_note_failure
-from laureate.running import urls
+from laureate.ops import urls
 from laureate.tasks import tidy
 from players.models import Club
 from tests.builders import make_account, make_ladder, work
@@ -26,6 +27,7 @@ def later(**time):
     return time_machine.travel(timezone.now() + timedelta(**time))
 
 
+@job_called("nothing")
 def nothing(job):
     return {}
 
@@ -100,7 +102,7 @@ def test_a_members_only_site_gives_counts_and_no_names(client, stale):
 
 
 def test_a_job_that_no_worker_takes_is_reported(client):
-    start_job(nothing, "Nothing", owner=None)
+    start_job("nothing", "Nothing", owner=None)
     assert client.get("/health/").status_code == 200
     with later(minutes=20):
         assert client.get("/health/").json()["overdue_jobs"] == 1
@@ -118,12 +120,12 @@ def test_an_error_is_logged_with_its_route_and_not_its_address(client, caplog, s
 
 def test_tidying_removes_only_what_is_finished_with(client, settings):
     client.force_login(make_account("ada"))
-    old = start_job(nothing, "Old", owner=None)
+    old = start_job("nothing", "Old", owner=None)
     work()
     with later(days=31):
-        start_job(nothing, "Recent", owner=None)
+        start_job("nothing", "Recent", owner=None)
         work()
-        start_job(nothing, "Waiting", owner=None)
+        start_job("nothing", "Waiting", owner=None)
         Job.objects.filter(title="Waiting").update(created_at=old.created_at)
         tidy()
     assert set(Job.objects.values_list("title", flat=True)) == {"Recent", "Waiting"}

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from ladder.rivalries import rivalry_between
-from laureate.sharing.canvas import SANS, SERIF, drawable, fitted, oklch, width_of
-from laureate.sharing.card import Card
+from ladder.ratings.rivalries import rivalry_between
+from laureate.web.sharing.canvas import SANS, SERIF, drawable, fitted, oklch, width_of
+from laureate.web.sharing.card import Card
 from players.enrolment import create_player
 from players.spelling import LONGEST_NAME
 from tests.builders import day, make_ladder, play, player

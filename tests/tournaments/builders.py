@@ -1,11 +1,10 @@
 from datetime import date
 
-from players.enrolment import find_or_create_name
-from tests.builders import duel
-from tournaments.round_writes import record_round
+from desk.games import submit_round
+from tests.builders import duel, find_or_create_name
+from tournaments.actions import create_tournament, enter
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
-from tournaments.writes import create_tournament, enter
 
 
 def make_tournament(ladder, name="Winter Open", entrants=(), starts_on=date(2024, 1, 1), **details):
@@ -35,11 +34,11 @@ def formset(*filled, **fields):
 
 
 def boards(tournament, number):
-    return [str(pairing) for pairing in tournament.pairings.filter(round=number)]
+    return [str(pairing) for pairing in tournament.boards.filter(round=number)]
 
 
 def finish_round(tournament, number):
     """Whoever moves first wins."""
-    waiting = Schedule(tournament).waiting_pairings(number)
+    waiting = Schedule(tournament).waiting_boards(number)
     drafts = [duel(str(pairing.first), str(pairing.second), first=1) for pairing in waiting]
-    return record_round(tournament, number, drafts, by=None)
+    return submit_round(tournament, number, drafts, by=None)

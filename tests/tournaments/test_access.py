@@ -3,12 +3,13 @@
 import pytest
 from django.urls import URLResolver
 
-from ladder.models import Change, Job
+from core.models import Job
+from ladder.models import Change
+from laureate.web.tournaments import urls
 from tests.builders import make_account, make_ladder
 from tests.tournaments.builders import formset
-from tournaments import urls
-from tournaments.round_writes import pair_round
-from tournaments.writes import edit_tournament
+from tournaments.actions import edit_tournament
+from tournaments.round_actions import pair_round
 
 DETAILS = {"name": "Other", "starts_on": "2024-02-01", "format": "swiss", "k": "2"}
 AT = "/tournaments/open"

@@ -9,9 +9,9 @@ import rustworkx
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tournaments.pairing.field import Entrant
-from tournaments.pairing.round_robin import cycles_completed, pair_round_robin
-from tournaments.pairing.swiss import pair_swiss
+from tournaments.formats.base import Entrant
+from tournaments.formats.round_robin import cycles_completed, pair_round_robin
+from tournaments.formats.swiss import pair_swiss
 
 seeds = st.integers(0, 2**32)
 
@@ -126,7 +126,7 @@ def test_only_an_odd_score_group_sends_a_player_down(size, seed):
 def test_the_first_swiss_round_sets_the_upper_half_against_the_lower():
     draw = pair_swiss(field_of(9))
     assert draw.boards == [(0, 4), (5, 1), (2, 6), (7, 3)]
-    assert draw.byes == [8]
+    assert draw.byes == {8: 1}
 
 
 @given(size=st.integers(2, 200))

@@ -5,7 +5,7 @@ from tests.api.conftest import Api, game, key_for_every_ladder
 from tests.builders import assert_fresh, play
 from tests.results.sending import form_of, seats, send
 from tests.tournaments.builders import finish_round, make_tournament
-from tournaments.round_writes import pair_round
+from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule
 
 
@@ -18,7 +18,7 @@ def paired_ahead(ladder, entrants, **details):
 
 def test_a_game_without_a_round_settles_its_pairing(organiser, ladder):
     league = paired_ahead(ladder, ["Ann", "Bob", "Cy", "Di"])
-    pairing = league.pairings.filter(round=3).first()
+    pairing = league.boards.filter(round=3).first()
     typed = seats(pairing.second.name, pairing.first.name) | {"outcome": "side1"}
 
     page = send(organiser.get("/ladders/word/enter/?tournament=league"), typed)
@@ -67,5 +67,5 @@ def test_brilliancy_can_be_added_to_a_game_from_a_round(organiser, swiss):
 
     played = Game.objects.get(pk=played.pk)
     assert [seat.brilliancy for seat in played.seats.all()] == [71.5, None]
-    assert (played.event_id, played.round) == (swiss.pk, 1)
+    assert (played.tournament_id, played.round) == (swiss.pk, 1)
     assert_fresh()

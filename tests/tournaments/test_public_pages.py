@@ -3,12 +3,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from ladder.systems.drafts import GameDraft
-from ladder.writes.games import record_game, record_games
+from desk.games import submit_game, submit_games
+from ladder.kinds.drafts import GameDraft
 from tests.builders import conquest_game, day, duel, mafia_game, make_ladder, play, seat
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.crosstables import crosstable_of
-from tournaments.round_writes import pair_round
+from tournaments.round_actions import pair_round
 from tournaments.tables import Table
 
 
@@ -49,12 +49,12 @@ def test_a_swiss_crosstable_has_a_column_for_each_round(swiss):
 def test_without_rounds_a_crosstable_has_a_column_for_each_opponent_until_it_is_too_full(ladder):
     cup = make_tournament(ladder)
     for outcome in ("side1", "draw"):
-        play(ladder, "Ann", "Bob", outcome, event_id=cup.pk)
+        play(ladder, "Ann", "Bob", outcome, tournament_id=cup.pk)
     assert cells(crosstable_of(Table(cup))) == {
         "Ann": [[], [(1, 2), (0.5, 2)]],
         "Bob": [[(0, 1), (0.5, 1)], []],
     }
-    record_games(ladder, [duel("Ann", "Bob", event_id=cup.pk) for _ in range(3)], by=None)
+    submit_games(ladder, [duel("Ann", "Bob", tournament_id=cup.pk) for _ in range(3)], by=None)
     assert crosstable_of(Table(cup)) is None
 
 
@@ -84,8 +84,8 @@ def test_every_system_has_its_page(client, db, preset):
         ),
     }
     draft = drafts[preset]()
-    draft.event_id = cup.pk
-    game = record_game(cup.ladder, draft, by=None)
+    draft.tournament_id = cup.pk
+    game = submit_game(cup.ladder, draft, by=None)
     page = client.get("/tournaments/open/")
     assert str(page.context["rows"][0].player) == "Ann"
     assert escape(game.headline) in page.text
@@ -95,8 +95,8 @@ def test_every_system_has_its_page(client, db, preset):
 def test_a_long_tournament_is_paged_and_takes_no_more_queries(client, ladder):
     def queries(slug, players):
         cup = make_tournament(ladder, slug)
-        drafts = [duel(f"P{n}", f"P{n + 1}", event_id=cup.pk) for n in range(players - 1)]
-        record_games(ladder, drafts, by=None)
+        drafts = [duel(f"P{n}", f"P{n + 1}", tournament_id=cup.pk) for n in range(players - 1)]
+        submit_games(ladder, drafts, by=None)
         with CaptureQueriesContext(connection) as captured:
             page = client.get(f"/tournaments/{slug}/")
         return len(captured), page

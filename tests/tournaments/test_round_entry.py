@@ -6,11 +6,11 @@ import pytest
 from django.utils import timezone
 
 from ladder.models import Game
+from laureate.web.tournaments.result_forms import MOST_ROWS
 from players.models import Club, Player
 from tests.builders import assert_fresh, day, make_account, make_ladder, play
 from tests.tournaments.builders import formset, make_tournament, rows
-from tournaments.forms.results import MOST_ROWS
-from tournaments.round_writes import pair_round
+from tournaments.round_actions import pair_round
 
 ENTER = "/tournaments/open/rounds/1/enter/"
 
@@ -32,7 +32,7 @@ def test_a_paired_round_is_filled_in_and_may_be_saved_in_parts(organiser, swiss)
     first, second, _free = (row.initial for row in organiser.get(ENTER).context["rows"])
     page = save(organiser, first | {"score1": "390", "score2": "431"}, second, {})
     assert headlines() == ["Cy beat Ann, 431–390"]
-    assert list(Game.objects.values_list("event", "round", "first")) == [(swiss.pk, 1, 1)]
+    assert list(Game.objects.values_list("tournament", "round", "first")) == [(swiss.pk, 1, 1)]
     assert "+162" in page
     assert [row.initial for row in organiser.get(ENTER).context["rows"]] == [second, {}]
 
@@ -72,7 +72,7 @@ def test_a_double_click_stores_each_game_once(organiser, swiss):
     ],
 )
 def test_a_likely_slip_asks_first(organiser, swiss, entered, question):
-    play(swiss.ladder, "Ann", "Bob", at=timezone.now(), event_id=swiss.pk, round=1)
+    play(swiss.ladder, "Ann", "Bob", at=timezone.now(), tournament_id=swiss.pk, round=1)
     play(swiss.ladder, "Cy", "Di", "draw", at=timezone.now())
     assert question in save(organiser, entered)
     assert len(headlines()) == 2
@@ -94,7 +94,7 @@ def test_the_same_game_twice_on_one_screen_asks_first(organiser, swiss):
         (game("Cy", "Di"), {}, "Give the scores, or choose the result"),
         (game("Cy", "Di", score1="5"), {}, "Give both scores"),
         (game("Cy", "Di", score1="4o0", score2="1"), {}, 'value="4o0"'),
-        (game("Cy", "Di", score1="1e300", score2="1"), {}, "at most 12 digits"),
+        (game("Cy", "Di", score1="1e300", score2="1"), {}, "Score must be a number from"),
         (game("Cy", "Di", "gammon1"), {}, "Select a valid choice"),
         (game("Cy", "Di", "bye"), {}, "A bye has one player"),
         (game("Ann", "", "bye"), {}, "Ann already has a game in round 1"),
@@ -133,7 +133,7 @@ def test_rounds_of_a_past_tournament_are_dated_within_it_and_in_order(organiser,
         return page.context["form"]["played_at"].value()
 
     assert offered(1) == datetime(2024, 1, 1, tzinfo=UTC).replace(tzinfo=None)
-    play(ladder, "Ann", "Bob", at=day(0).replace(microsecond=5), event_id=cup.pk, round=1)
+    play(ladder, "Ann", "Bob", at=day(0).replace(microsecond=5), tournament_id=cup.pk, round=1)
     assert offered(2) == day(0).replace(second=1, tzinfo=None)
 
 

@@ -4,17 +4,17 @@ from datetime import date
 
 import pytest
 
-from desk.corrections.merging import merge_players
-from desk.corrections.undoing import undo
+from desk.merging import merge_players
+from ladder.actions.corrections import void_game
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.actions.undoing import undo
 from ladder.models import Change, StartingRating
-from ladder.writes.corrections import void_game
-from ladder.writes.ladders import set_starting_ratings
 from players.models import Player
 from tests.builders import assert_fresh, make_account, make_ladder, play, player, ratings
 from tests.tournaments.builders import boards, finish_round, formset, make_tournament, rows
+from tournaments.actions import edit_tournament
 from tournaments.models import Tournament
 from tournaments.tables import Table
-from tournaments.writes import edit_tournament
 
 NEW = "/ladders/word/tournaments/new/"
 DETAILS = {"name": "Winter Open", "starts_on": "2024-02-01", "format": "swiss", "k": "1.5"}
@@ -61,7 +61,7 @@ def test_renaming_keeps_the_address(organiser, swiss):
 
 
 def test_a_new_k_is_previewed_before_it_moves_anyone(organiser, swiss):
-    play(swiss.ladder, "Ann", "Bob", event_id=swiss.pk)
+    play(swiss.ladder, "Ann", "Bob", tournament_id=swiss.pk)
     preview = organiser.post("/tournaments/open/k/", {"k": "2"}).url
     assert "1824" in organiser.get(preview).text
     assert round(ratings(swiss.ladder)["Ann"]) == 1662
@@ -72,7 +72,7 @@ def test_a_new_k_is_previewed_before_it_moves_anyone(organiser, swiss):
 
 
 def test_only_a_tournament_without_games_can_be_deleted(organiser, swiss, ladder):
-    play(ladder, "Ann", "Bob", event_id=swiss.pk)
+    play(ladder, "Ann", "Bob", tournament_id=swiss.pk)
     assert "cannot be deleted" in press(organiser, "delete")
     make_tournament(ladder, "Spare", ["Ann"])
     organiser.post("/tournaments/spare/delete/")
@@ -98,7 +98,7 @@ def test_a_round_is_paired_once_and_the_next_waits_for_its_results(organiser, sw
     pair(organiser, 1)
     assert "the next round is 2" in pair(organiser, 1)
     assert "Round 1 needs all of its results first" in pair(organiser, 2)
-    assert swiss.pairings.count() == 2
+    assert swiss.boards.count() == 2
 
 
 def test_a_swiss_takes_late_entries_and_withdrawals_and_stops_after_its_rounds(organiser, swiss):
@@ -138,12 +138,12 @@ def test_only_an_unplayed_round_can_be_undone(organiser, swiss):
     pair(organiser, 2)
     assert "Round 1 has results" in press(organiser, "rounds/1/unpair")
     press(organiser, "rounds/2/unpair")
-    assert {row.round for row in [*swiss.pairings.all(), *swiss.byes.all()]} == {1}
+    assert {row.round for row in [*swiss.boards.all(), *swiss.byes.all()]} == {1}
 
 
 def test_pairings_changed_by_hand_leave_played_boards_alone(organiser, swiss):
     pair(organiser, 1)
-    play(swiss.ladder, "Ann", "Cy", event_id=swiss.pk, round=1)
+    play(swiss.ladder, "Ann", "Cy", tournament_id=swiss.pk, round=1)
     for wanted, reason in [
         ({"first": "Bob", "second": "Bob"}, "Bob is in round 1 twice"),
         ({"first": "+ Zed", "second": "Ann"}, "Ann already has a game in round 1"),
@@ -174,7 +174,7 @@ def test_a_bye_given_ahead_keeps_its_player_out_of_the_pairing(organiser, swiss)
 def test_a_round_robin_can_be_paired_to_its_end_and_byes_score_as_rounds_begin(organiser, swiss):
     edit_tournament(swiss, format="round_robin", rounds=None, by=None)
     pair(organiser, 1, to_end="")
-    assert len({frozenset((p.first_id, p.second_id)) for p in swiss.pairings.all()}) == 10
+    assert len({frozenset((p.first_id, p.second_id)) for p in swiss.boards.all()}) == 10
     assert sum(row.points for row in rows(swiss).values()) == 0
     for number in range(1, 6):
         finish_round(swiss, number)
@@ -189,7 +189,7 @@ def test_other_systems_enter_a_round_with_their_own_form(client, db):
     assert response.url == "/ladders/mafia/enter/?tournament=open&round=2"
     assert client.get(response.url).context["form"]["round"].value() == 2
     assert "Swiss" not in client.get("/ladders/mafia/tournaments/new/").text
-    assert "Choose Swiss or round robin" in pair(client, 1)
+    assert "Choose how the tournament is paired" in pair(client, 1)
 
 
 def test_a_player_signs_up_and_leaves_only_while_sign_up_is_open(client, swiss):
@@ -211,7 +211,7 @@ def test_a_player_signs_up_and_leaves_only_while_sign_up_is_open(client, swiss):
 
 def test_the_api_and_the_change_log_follow_a_round(organiser, swiss):
     pair(organiser, 1)
-    play(swiss.ladder, "Cy", "Ann", event_id=swiss.pk, round=1)
+    play(swiss.ladder, "Cy", "Ann", tournament_id=swiss.pk, round=1)
     waiting = organiser.get("/api/v1/tournaments/open/boards/?unplayed=true").json()["results"]
     assert [board["first"]["name"] for board in waiting] == ["Di"]
     press(organiser, "entries/eve")
@@ -232,8 +232,8 @@ def test_merging_two_entrants_and_undoing_it_carries_their_pairings_along(organi
 
 def test_a_paired_player_whose_only_game_is_voided_leaves_the_field(organiser, ladder):
     cup = make_tournament(ladder, "Open", format="round_robin")
-    play(ladder, "Ann", "Bob", event_id=cup.pk, round=1)
-    slip = play(ladder, "Cy", "Di", event_id=cup.pk, round=1)
+    play(ladder, "Ann", "Bob", tournament_id=cup.pk, round=1)
+    slip = play(ladder, "Cy", "Di", tournament_id=cup.pk, round=1)
     pair(organiser, 2)
     void_game(slip, by=None)
     assert set(rows(cup)) == {"Ann", "Bob"}

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
+from desk.games import submit_game, submit_games
+from ladder.actions.corrections import correct_game, void_game
+from ladder.kinds.drafts import GameDraft
 from ladder.models import Game
 from ladder.replay import scheduling
-from ladder.systems.drafts import GameDraft
-from ladder.writes.corrections import correct_game, void_game
-from ladder.writes.games import record_game, record_games
 from tests.builders import (
     conquest_game,
     day,
@@ -22,7 +22,7 @@ from tests.builders import (
 )
 from tests.tournaments.builders import make_tournament, rows, standings, tie_breaks
 from tournaments.merging import move_back, move_player
-from tournaments.models import Bye, Entry, Pairing
+from tournaments.models import Board, Bye, Entry
 from tournaments.tables import Table
 
 pytestmark = pytest.mark.django_db
@@ -34,7 +34,7 @@ def cup(ladder):
 
 
 def meet(cup, one, other, outcome="side1", **details):
-    return play(cup.ladder, one, other, outcome, event_id=cup.pk, **details)
+    return play(cup.ladder, one, other, outcome, tournament_id=cup.pk, **details)
 
 
 def test_an_empty_tournament_has_an_empty_table(cup):
@@ -64,7 +64,7 @@ def test_entries_add_those_who_have_not_played(ladder):
 def test_spread_comes_first_where_scores_were_entered(cup):
     for one, other, scores in [("Ann", "Bob", (400, 390)), ("Cy", "Di", (450, 300))]:
         seats = [seat(other, side=2, score=scores[1]), seat(one, side=1, score=scores[0])]
-        record_game(cup.ladder, GameDraft(day(0), seats, "side1", event_id=cup.pk), by=None)
+        submit_game(cup.ladder, GameDraft(day(0), seats, "side1", tournament_id=cup.pk), by=None)
     spreads = [(name, row.shown_tie_breaks[0]) for name, row in rows(cup).items()]
     assert spreads == [("Cy", "+150"), ("Ann", "+10"), ("Bob", "−10"), ("Di", "−150")]
 
@@ -106,7 +106,7 @@ def test_a_game_moved_to_another_tournament_takes_its_points_along(cup, ladder):
     game = meet(cup, "Ann", "Bob")
     assert (len(standings(cup)), len(standings(other))) == (2, 0)
     draft = Game.objects.get(pk=game.pk).as_draft()
-    draft.event_id = other.pk
+    draft.tournament_id = other.pk
     correct_game(game, draft, by=None)
     assert (len(standings(cup)), len(standings(other))) == (0, 2)
 
@@ -124,7 +124,7 @@ def test_a_mafia_table_counts_an_omon_as_half_and_the_maniac_as_nothing():
     cup = make_tournament(make_ladder("mafia"))
     roles = {"Ann": "citizen", "Bob": "mafioso", "Cy": "maniac"}
     for outcome in ("town", "omon1"):
-        record_game(cup.ladder, mafia_game(roles, outcome, event_id=cup.pk), by=None)
+        submit_game(cup.ladder, mafia_game(roles, outcome, tournament_id=cup.pk), by=None)
     assert standings(cup) == [(1, "Ann", 1.5), (2, "Bob", 0.5), (3, "Cy", 0)]
     assert tie_breaks(rows(cup)["Cy"]) == {"wins": 0, "fewer_games": 2}
 
@@ -132,7 +132,7 @@ def test_a_mafia_table_counts_an_omon_as_half_and_the_maniac_as_nothing():
 def test_population_separates_allies_in_a_4x_tournament():
     cup = make_tournament(make_ladder("galaxy"))
     races = {"Ann": ("winner", 10), "Bob": ("winner", 90), "Cy": ("survivor", 500)}
-    record_game(cup.ladder, conquest_game(races, event_id=cup.pk), by=None)
+    submit_game(cup.ladder, conquest_game(races, tournament_id=cup.pk), by=None)
     assert standings(cup) == [(1, "Bob", 1), (2, "Ann", 1), (3, "Cy", 0.5)]
 
 
@@ -140,20 +140,20 @@ def test_moving_a_player_and_moving_back_restores_every_row(ladder):
     cup = make_tournament(ladder, entrants=["Ann", "Anne", "Bob"])
     other = make_tournament(ladder, "Spring Open", entrants=["Anne"])
     ann, anne, bob = map(player, ["Ann", "Anne", "Bob"])
-    cup.pairings.create(round=1, board=1, first=ann, second=anne)
-    cup.pairings.create(round=2, board=1, first=bob, second=anne)
+    cup.boards.create(round=1, number=1, first=ann, second=anne)
+    cup.boards.create(round=2, number=1, first=bob, second=anne)
     for round, who in [(3, ann), (3, anne), (4, anne)]:
         cup.byes.create(round=round, player=who)
 
     def stored():
-        return [list(model.objects.values()) for model in (Entry, Pairing, Bye)]
+        return [list(model.objects.values()) for model in (Entry, Board, Bye)]
 
     before = stored()
     record = json.loads(json.dumps(move_player(anne, ann)))
     assert list(rows(cup)) == ["Ann", "Bob"]
     assert [str(bye) for bye in cup.byes.all()] == ["Ann, round 3", "Ann, round 4"]
     assert list(rows(other)) == ["Ann"]
-    assert [str(pairing) for pairing in cup.pairings.all()] == ["Bob – Ann"]
+    assert [str(pairing) for pairing in cup.boards.all()] == ["Bob – Ann"]
     move_back(record)
     assert stored() == before
 
@@ -168,12 +168,12 @@ def test_after_any_corrections_the_table_equals_that_of_a_fresh_ladder(cup, ladd
             *random.sample(names, 2),
             random.choice(["side1", "side2", "draw"]),
             day(random.randrange(4)),
-            event_id=random.choice([cup.pk, cup.pk, other.pk, None]),
+            tournament_id=random.choice([cup.pk, cup.pk, other.pk, None]),
             round=random.randrange(1, 4),
             unrated=random.choice(["", "", "", "forfeit"]),
         )
 
-    games = record_games(ladder, [any_game() for _ in range(12)], by=None)
+    games = submit_games(ladder, [any_game() for _ in range(12)], by=None)
     for game in random.sample(games, 6):
         Table(cup)  # Whatever is remembered from here must not outlast the correction.
         if random.random() < 0.3:
@@ -185,7 +185,7 @@ def test_after_any_corrections_the_table_equals_that_of_a_fresh_ladder(cup, ladd
     twins = {old.pk: make_tournament(fresh, old.name, k=old.k) for old in (cup, other)}
     drafts = [game.as_draft() for game in ladder.games.counted().oldest_first()]
     for draft in drafts:
-        draft.event_id = draft.event_id and twins[draft.event_id].pk
-    record_games(fresh, drafts, by=None)
+        draft.tournament_id = draft.tournament_id and twins[draft.tournament_id].pk
+    submit_games(fresh, drafts, by=None)
     for tournament in (cup, other):
         assert Table(tournament)[:] == Table(twins[tournament.pk])[:]

@@ -3,12 +3,13 @@
 Writers take turns, so no change can be committed below an id that a reader has already seen.
 """
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from ladder.models import Change, Event, StaleMark
+from ladder.events.base import Audience, Event, actions_for
+from ladder.models import BaseTournament, Change
 from ladder.replay.scheduling import stale_ladders
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Moment, Output, Query, Text, Values, whole
@@ -16,26 +17,6 @@ from laureate.api.finding import ladder_at
 from laureate.api.paging import Page, limit_field
 from laureate.api.resources.game_replies import GameSerializer, shown_games
 from laureate.api.resources.people import PlayerSerializer
-
-# Anything else is private, unless it moved a rating for all to see.
-PUBLIC_NOUNS = ("game", "event", "tournament", "import", "name")
-PUBLIC_ACTIONS = (
-    "ladder.archived",
-    "ladder.created",
-    "ladder.renamed",
-    "ladder.reopened",
-    "ladder.settings",
-    "ladder.starts",
-    "player.ai",
-    "player.created",
-    "player.erased",
-    "player.merged",
-    "player.renamed",
-    "player.restored",
-    "player.split",
-    "player.unmerged",
-    "player.voided",
-)
 
 
 class FeedQuery(Query):
@@ -66,29 +47,16 @@ class FeedSerializer(Page):
     results = ChangeSerializer(many=True)
 
 
-def _public_changes() -> QuerySet[Change]:
-    is_public = Q(action__in=PUBLIC_ACTIONS)
-    for noun in PUBLIC_NOUNS:
-        is_public |= Q(action__startswith=f"{noun}.")
-    moves_ratings = ~Q(moves={}) | Exists(StaleMark.objects.filter(change=OuterRef("pk")))
-    return Change.objects.filter(is_public | moves_ratings)
-
-
-def _other_games(change: Change) -> list[int]:
-    details = change.details
-    if change.action == "game.reordered":
-        return [details["other"]]
-    lists = (source.get("games") for source in (details, *details.get("steps", ())))
-    return sorted({pk for ids in lists if isinstance(ids, list) for pk in ids})
-
-
 def _shown(changes: list[Change]) -> list[Values]:
     games = {game["id"]: game for game in shown_games([c.game_id for c in changes if c.game_id])}
-    events = Event.objects.filter(pk__in=[change.details.get("event") for change in changes])
-    slugs, stale = dict(events.values_list("pk", "slug")), set(stale_ladders())
+    forms = {change: Event.of(change).public_form() for change in changes}
+    tournaments = BaseTournament.objects.filter(
+        pk__in=[form.get("tournament", 0) for form in forms.values()]
+    )
+    slugs, stale = dict(tournaments.values_list("pk", "slug")), set(stale_ladders())
 
     def entry(change: Change) -> Values:
-        game = games.get(change.game_id)
+        game, form = games.get(change.game_id), forms[change]
         return {
             "id": change.pk,
             "action": change.action,
@@ -96,10 +64,10 @@ def _shown(changes: list[Change]) -> list[Values]:
             "ladders": [ladder.slug for ladder in change.ladders.all()],
             "game": game,
             "headline": game["row"].headline if game else None,
-            "games": _other_games(change),
+            "games": form.get("games", []),
             "players": change.players.all(),
-            "tournament": slugs.get(change.details.get("event")),
-            "batch": change.details.get("batch"),
+            "tournament": slugs.get(form.get("tournament", 0)),
+            "batch": form.get("batch"),
             "pending": not stale.isdisjoint(change.ladders.all()),
         }
 
@@ -113,7 +81,10 @@ class Changes(Endpoint):
 
         Keep the reply's `cursor`, and send it as `after` the next time. Nothing is ever missed.
         """
-        changes, limit = _public_changes().filter(pk__gt=query["after"]), query["limit"]
+        changes, limit = (
+            Change.objects.filter(action__in=actions_for(Audience.PUBLIC), pk__gt=query["after"]),
+            query["limit"],
+        )
         if "ladder" in query:
             links = Change.ladders.through.objects.filter(change=OuterRef("pk"))
             own = links.filter(ladder=ladder_at(query["ladder"], "ladder"))

@@ -1,43 +1,26 @@
-"""From a game as it was sent to the draft that `ladder.writes` takes."""
+"""From a game as it was sent to the draft that `desk.games` takes."""
 
 from dataclasses import replace
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.refusals import Refusal, blaming
+from ladder.actions.naming import SeatResolver, seat_for
+from ladder.kinds import GAME_FIELDS, SEAT_FIELDS
+from ladder.kinds.drafts import GameDraft, SeatDraft
+from ladder.kinds.two_sides import side_scores
 from ladder.models import ApiKey, Game, Ladder
-from ladder.systems.drafts import GameDraft, SeatDraft
-from ladder.systems.two_sides import outcome_by_score
-from ladder.writes.games import seat_for
-from laureate.api.errors import blaming
 from laureate.api.fields import Values
-from laureate.api.finding import name_given
-from players.enrolment import add_name
+from laureate.api.finding import who
 from players.models import Name
-from players.refusals import Refusal
-from tournaments.editions import edition_on
-from tournaments.writes import create_tournament
+from tournaments.actions import tournament_called
 
 # The fields that pass straight into a draft, each with what null stands for.
-GAME_BLANKS = {
-    "outcome": "",
-    "first": 0,
-    "gammon": False,
-    "started_at": None,
-    "k": None,
-    "round": None,
-    "external_id": "",
+GAME_BLANKS = {"outcome": "", "k": None, "round": None, "external_id": ""} | {
+    f.name: f.blank for f in GAME_FIELDS
 }
-SEAT_BLANKS = {
-    "side": 0,
-    "score": None,
-    "brilliancy": None,
-    "role": "",
-    "killed_by_maniac": False,
-    "fate": "",
-    "population": None,
-    "joined_at": None,
-}
+SEAT_BLANKS = {"side": 0} | {field.name: field.blank for field in SEAT_FIELDS}
 
 
 def _given(values: Values, blanks: Values) -> Values:
@@ -48,26 +31,16 @@ def _given(values: Values, blanks: Values) -> Values:
     }
 
 
-def seat_in_order(seats: list[SeatDraft]) -> None:
-    """Two seats without sides can only be against each other."""
-    if [seat.side for seat in seats] == [0, 0]:
-        seats[0].side, seats[1].side = 1, 2
-
-
 class Drafter:
     """Use it within the write's transaction, so that a refusal takes back what it has made."""
 
     def __init__(self, ladder: Ladder, key: ApiKey, request: Values) -> None:
         self.ladder, self.key = ladder, key
         self.may_create = request.get("create_players", False)
-        self.names: dict[str | int, Name] = {}
 
     def new_game(self, values: Values) -> GameDraft:
-        blank = GameDraft(timezone.now(), [], first=int("first" in self.ladder.system.fields))
-        draft = self._updated(blank, values)
-        seat_in_order(draft.seats)
-        draft.outcome = draft.outcome or outcome_by_score(draft.seats)
-        return draft
+        blank = GameDraft(timezone.now(), [], first=int("first" in self.ladder.kind.fields))
+        return self._updated(blank, values)
 
     def corrected_game(self, game: Game, values: Values) -> GameDraft:
         old = game.as_draft()
@@ -75,56 +48,51 @@ class Drafter:
         draft = self._updated(
             old if old.outcome else replace(old, played_at=timezone.now()), values
         )
-        by_score = outcome_by_score(draft.seats)
-        if "outcome" in values:
-            draft.outcome = draft.outcome or by_score
-        elif by_score not in ("", old.outcome, outcome_by_score(old.seats)):
-            message = _("These scores suggest “%(new)s”, not “%(old)s”. Send the outcome too.")
-            raise Refusal(message % {"new": by_score, "old": old.outcome}, "outcome")
+        if "seats" in values:
+            self._keep_what_is_left_out(draft.seats, values["seats"], old.seats)
         return draft
-
-    def name(self, given: str | int, character: str | None, field: str = "player") -> Name:
-        """The name that a seat is played under."""
-        if given not in self.names:
-            self.names[given] = name_given(given, field, create=self.may_create)
-        name = self.names[given]
-        if character and name.player.is_erased:
-            raise Refusal(_("An erased player takes no new names."), "character")
-        return add_name(name.player, character, Name.Kind.CHARACTER) if character else name
 
     def _updated(self, old: GameDraft, values: Values) -> GameDraft:
         draft = replace(old, **_given(values, GAME_BLANKS))
         draft.played_at = values.get("played_at") or old.played_at
         draft.unrated = _unrated(old.unrated, values)
         if "seats" in values:
-            earlier = {seat.player_id: seat for seat in old.seats}
-            draft.seats = []
-            for index, seat in enumerate(values["seats"]):
-                with blaming(seat=index):
-                    draft.seats.append(self._seat(seat, earlier))
+            draft.seats = [
+                seat_for(
+                    who(seat["player"], self.may_create),
+                    seat.get("character") or "",
+                    **_given(seat, SEAT_BLANKS),
+                )
+                for seat in values["seats"]
+            ]
         if "tournament" in values:
+            day, k = timezone.localdate(draft.played_at), draft.k if self.may_create else None
             with blaming("tournament"):
-                draft.event_id = values["tournament"] and self._event(values["tournament"], draft)
+                text = values["tournament"]
+                draft.tournament_id = text and tournament_called(
+                    self.ladder, text, day, k, by=self.key
+                )
         return draft
 
-    def _seat(self, values: Values, earlier: dict[int, SeatDraft]) -> SeatDraft:
-        """A player who is already in the game keeps whatever is left out."""
-        name = self.name(values["player"], values.get("character"))
-        seat = earlier.get(name.player_id) or seat_for(name)
-        if "character" in values or name.kind != Name.Kind.MAIN:
-            seat = replace(seat, name_id=name.pk, label=name.text)
-        return replace(seat, **_given(values, SEAT_BLANKS))
-
-    def _event(self, given: str, draft: GameDraft) -> int:
-        day = timezone.localdate(draft.played_at)
-        named = edition_on(self.ladder, given, day)
-        if event := named or self.ladder.events.filter(slug=given).first():
-            return event.pk
-        # Without a K, a mistyped name would quietly rate the game with the wrong one.
-        if self.may_create and draft.k is not None:
-            return create_tournament(self.ladder, given, day, k=draft.k, by=self.key).pk
-        message = _("This ladder has no tournament “%(name)s” around %(day)s. Create it first.")
-        raise Refusal(message % {"name": given, "day": day})
+    def _keep_what_is_left_out(
+        self, seats: list[SeatDraft], sent: list[Values], old: list[SeatDraft]
+    ) -> None:
+        SeatResolver(self.key).resolve(seats)
+        earlier = {seat.player_id: seat for seat in old}
+        main_names = Name.objects.filter(player__in=earlier, kind=Name.Kind.MAIN).in_bulk()
+        for index, (seat, values) in enumerate(zip(seats, sent, strict=True)):
+            if kept := earlier.get(seat.player_id):
+                if "character" in values or seat.name_id not in main_names:
+                    kept = replace(kept, name_id=seat.name_id, label=seat.label)
+                seats[index] = replace(kept, **_given(values, SEAT_BLANKS))
+        # Kept scores are their side's whole, and must not be added to those that were sent.
+        scored = {seat.side for seat, values in zip(seats, sent, strict=True) if "score" in values}
+        kept_scores = side_scores(
+            seat for seat, values in zip(seats, sent, strict=True) if "score" not in values
+        )
+        for seat, values in zip(seats, sent, strict=True):
+            if "score" not in values:
+                seat.score = None if seat.side in scored else kept_scores.pop(seat.side, None)
 
 
 def _unrated(old: str, values: Values) -> str:

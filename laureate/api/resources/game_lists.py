@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from ladder.actions.games import with_external_id
 from ladder.models import Batch, Game, Ladder, Seat
+from ladder.ratings.careers import Career
+from ladder.ratings.timeline import latest_before, place_of
 from ladder.replay.scheduling import stale_ladders
-from ladder.timeline import career_before, latest_before, place_of
-from ladder.writes.games import with_external_id
+from ladder.scopes import Scope
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
 from laureate.api.fields import Text, Values
@@ -55,7 +57,7 @@ def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
     """The games that `GameQuery` asks for, a ladder at a time."""
     ladders = [ladder_at(query["ladder"], "ladder")] if "ladder" in query else Ladder.objects.all()
     player = player_asked_for(query["player"], "player") if "player" in query else None
-    event = tournament_at(query["tournament"], "tournament") if "tournament" in query else None
+    tournament = tournament_at(query["tournament"], "tournament") if "tournament" in query else None
     status = query.get("status", "any" if "external_id" in query else "finished")
     games = {
         "finished": Game.objects.counted(),
@@ -64,19 +66,22 @@ def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
     }[status]
     if player:
         games = games.filter(Exists(Seat.objects.filter(game=OuterRef("pk"), player=player)))
-    if event:
-        games, ladders = games.filter(event=event), [x for x in ladders if x == event.ladder]
+    if tournament:
+        games, ladders = (
+            games.filter(tournament=tournament),
+            [x for x in ladders if x == tournament.ladder],
+        )
     stale = set(stale_ladders()) if player else set()
 
     for ladder in ladders:
         if "external_id" in query:
             if game := with_external_id(ladder, query["external_id"]):
                 yield games.filter(pk=game.pk)
-        elif event:
+        elif tournament:
             yield games
         elif player and status == "finished" and ladder not in stale:
-            career = career_before(ladder, player, place_in_time(query))
-            yield games.filter(pk__in=career[: query["limit"] + 1]["game"].tolist())
+            career = Career(Scope(ladder), player, place_in_time(query))
+            yield games.filter(pk__in=[entry.game for entry in career[: query["limit"] + 1]])
         elif player and status != "in_progress":
             yield games.filter(ladder=ladder).played_by(player)
         else:

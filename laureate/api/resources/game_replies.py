@@ -5,10 +5,18 @@ from collections.abc import Sequence
 from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 
-from ladder.game_lines import GameLine, game_lines
+from ladder.kinds import GAME_FIELDS, SEAT_FIELDS
 from ladder.models import Game, Ladder, Seat
-from ladder.rating_changes import RatingChange
-from laureate.api.fields import Moment, Output, ResultField, TextOrNull, Values
+from ladder.ratings.changes import GameLine, RatingChange, game_lines
+from laureate.api.fields import (
+    Moment,
+    Output,
+    ResultField,
+    TextOrNull,
+    Values,
+    reply_field,
+    with_fields,
+)
 from laureate.api.mentions import MentionField
 from laureate.api.paging import Page
 from laureate.api.resources.people import PlayerSerializer
@@ -20,33 +28,25 @@ class HandoverSerializer(Output):
     turn = serializers.IntegerField()
 
 
+@with_fields(SEAT_FIELDS, reply_field)
 class SeatSerializer(Output):
     player = PlayerSerializer()
     character = MentionField(source="played_as", allow_null=True)
     side = serializers.IntegerField(allow_null=True, help_text="In Mafia, 1 is the town.")
-    score = serializers.FloatField(allow_null=True)
-    brilliancy = serializers.FloatField(allow_null=True)
-    role = TextOrNull()
-    killed_by_maniac = serializers.BooleanField()
-    fate = TextOrNull()
-    population = serializers.IntegerField(allow_null=True)
-    joined_at = Moment(allow_null=True)
     handover = HandoverSerializer(allow_null=True)
     result = ResultField(source="change.result", allow_null=True)
     rating_before = serializers.FloatField(source="change.before", allow_null=True)
     rating_after = serializers.FloatField(source="change.after", allow_null=True)
 
 
+@with_fields(GAME_FIELDS, reply_field)
 class GameSerializer(Output):
     id = serializers.IntegerField()
     ladder = serializers.CharField()
     external_id = TextOrNull()
     played_at = Moment()
-    started_at = Moment(allow_null=True)
     sequence = serializers.IntegerField(help_text="Orders games that share their `played_at`.")
     outcome = TextOrNull(help_text="Null while a 4X game is in progress.")
-    first = serializers.IntegerField(allow_null=True)
-    gammon = serializers.BooleanField()
     tournament = serializers.CharField(allow_null=True)
     round = serializers.IntegerField(allow_null=True)
     k = serializers.FloatField(allow_null=True, help_text="The game's own K.")
@@ -84,7 +84,7 @@ def _game(line: GameLine) -> Values:
         "row": game,
         "ladder": game.ladder.slug,
         "first": game.first or None,
-        "tournament": game.event.slug if game.event else None,
+        "tournament": game.tournament.slug if game.tournament else None,
         "effective_k": game.effective_k,
         "rated": not game.unrated_label,
         "pending": line.is_pending,
@@ -97,7 +97,7 @@ def _seat(game: Game, seat: Seat, change: RatingChange | None) -> Values:
     return vars(seat) | {
         "player": seat.player,
         "played_as": seat.name if seat.name.kind == Name.Kind.CHARACTER else None,
-        "side": seat.side if seat.side and game.ladder.system.two_sided else None,
+        "side": seat.side if seat.side and game.ladder.kind.two_sided else None,
         "handover": {"player": other.player, "turn": seat.handover_turn} if other else None,
         "change": change,
     }

@@ -3,24 +3,26 @@
 from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
 from rest_framework import serializers
 
+from ladder.kinds import GAME_FIELDS, KINDS, SEAT_FIELDS
+from ladder.kinds.checks import HIGHEST_K, LAST_ROUND, LONGEST_EXTERNAL_ID
+from ladder.kinds.conquest import LAST_TURN
+from ladder.kinds.drafts import MOST_SEATS, UNRATED_REASONS
 from ladder.models.change import LONGEST_REASON
-from ladder.systems.checks import HIGHEST_K, LARGEST_SCORE, LAST_ROUND, LONGEST_EXTERNAL_ID
-from ladder.systems.conquest import LARGEST_POPULATION, LAST_TURN
-from ladder.systems.drafts import MOST_SEATS, UNRATED_REASONS
-from ladder.systems.presets import PRESETS
-from laureate.api.fields import Body, Moment, NameOrId, Query, Text, Values, whole
+from laureate.api.fields import (
+    OPTIONAL,
+    Body,
+    Moment,
+    NameOrId,
+    Query,
+    Text,
+    Values,
+    request_field,
+    whole,
+    with_fields,
+)
 from players.spelling import LONGEST_NAME
 
-OPTIONAL: Values = {"required": False, "allow_null": True}
-
-
-def words(kind: str) -> list[str]:
-    """Every system's outcomes, roles or fates. Each ladder then checks for its own."""
-    systems = (preset.system for preset in PRESETS.values())
-    return list(dict.fromkeys(word for system in systems for word in getattr(system, kind)))
-
-
-OUTCOMES, ROLES, FATES = words("outcomes"), words("roles"), words("fates")
+OUTCOMES = list(dict.fromkeys(outcome for kind in KINDS for outcome in kind.outcomes))
 
 
 def k_field(help_text: str, *, allow_null: bool = False) -> serializers.FloatField:
@@ -41,21 +43,16 @@ def create_players_field() -> serializers.BooleanField:
     return serializers.BooleanField(required=False, help_text="Make players for unknown names.")
 
 
+@with_fields(SEAT_FIELDS, request_field)
 class NewSeatSerializer(Body):
     player = NameOrId()
     character = Text("Added to the player if it is new.", max_length=LONGEST_NAME, **OPTIONAL)
     side = whole(
         2, 1, help_text="Two seats default to 1 and 2. A role or fate decides.", **OPTIONAL
     )
-    score = serializers.FloatField(min_value=-LARGEST_SCORE, max_value=LARGEST_SCORE, **OPTIONAL)
-    brilliancy = serializers.FloatField(min_value=0, max_value=100, **OPTIONAL)
-    role = serializers.ChoiceField(ROLES, **OPTIONAL)
-    killed_by_maniac = serializers.BooleanField(required=False)
-    fate = serializers.ChoiceField(FATES, **OPTIONAL)
-    population = whole(LARGEST_POPULATION, **OPTIONAL)
-    joined_at = Moment(**OPTIONAL)
 
 
+@with_fields(GAME_FIELDS, request_field)
 class ResultFields(Body):
     """How a game went, apart from who played it."""
 
@@ -66,14 +63,12 @@ class ResultFields(Body):
     first = whole(
         2, 1, help_text="The side that moved first: 1 unless said. Null is unknown.", **OPTIONAL
     )
-    gammon = serializers.BooleanField(required=False)
     external_id = Text(
         "Your own id, unique on the ladder.", max_length=LONGEST_EXTERNAL_ID, **OPTIONAL
     )
 
 
 class GameFields(ResultFields):
-    started_at = Moment(**OPTIONAL)
     tournament = Text("Its slug, or its name.", **OPTIONAL)
     round = whole(LAST_ROUND, **OPTIONAL)
     k = k_field("Overrides the tournament's.", allow_null=True)
@@ -162,4 +157,5 @@ class NewHandoverSerializer(RestoringSerializer):
     to = NameOrId(help_text="The newcomer, by name or id.")
     character = Text("The newcomer's race.", max_length=LONGEST_NAME, **OPTIONAL)
     turn = whole(LAST_TURN)
+    joined_at = Moment(help_text="Defaults to now, or in a finished game to its start.", **OPTIONAL)
     create_players = create_players_field()

@@ -2,10 +2,11 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from core.refusals import Refusal, blaming
+from desk.games import hand_over_race, submit_correction, submit_game, submit_games
+from ladder.actions.corrections import restore_game, void_game
+from ladder.actions.naming import name_for, seat_for
 from ladder.models import ApiKey, Game, Ladder
-from ladder.systems.conquest import hand_over
-from ladder.writes.corrections import correct_game, restore_game, void_game
-from ladder.writes.games import RefusedGame, record_game, record_games, seat_for
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import path_of
@@ -20,8 +21,6 @@ from laureate.api.resources.game_replies import (
     shown_game,
     shown_games,
 )
-from players.refusals import Refusal
-from tournaments.placing import place_in_rounds
 
 MOST_GAMES_IN_A_BATCH = 1000
 MOST_SEATS_IN_A_BATCH = 10_000
@@ -68,9 +67,9 @@ class Games(Endpoint):
         if so many games follow this one that a worker has to recalculate them.
         """
         ladder = own_ladder(key, values)
-        draft = Drafter(ladder, key, values).new_game(values)
-        place_in_rounds([draft])
-        return shown_game(record_game(ladder, draft, by=key))
+        return shown_game(
+            submit_game(ladder, Drafter(ladder, key, values).new_game(values), by=key)
+        )
 
 
 class Batches(Endpoint):
@@ -86,14 +85,12 @@ class Batches(Endpoint):
         drafter = Drafter(ladder, key, values)
         try:
             for index, game in enumerate(values["games"]):
-                try:
+                with blaming(game=index):
                     drafts.append(drafter.new_game(game))
-                except Refusal as refusal:
-                    raise RefusedGame(index, refusal) from refusal
-            place_in_rounds(drafts)
-            games = record_games(ladder, drafts, by=key)
-        except RefusedGame as refused:
-            refused.field, refused.seat = path_of(refused, f"games[{refused.index}]"), None
+            games = submit_games(ladder, drafts, by=key)
+        except Refusal as refusal:
+            within = "" if refusal.game is None else f"games[{refusal.game}]"
+            refusal.field, refusal.seat = path_of(refusal, within), None
             raise
         return {"results": shown_games([game.pk for game in games])}
 
@@ -113,9 +110,7 @@ class OneGame(Endpoint):
         """
         game = _own_game(key, id)
         draft = Drafter(game.ladder, key, values).corrected_game(game, values)
-        if draft.event_id != game.event_id:
-            place_in_rounds([draft])
-        correct_game(game, draft, by=key, **_notes(values))
+        submit_correction(game, draft, by=key, despite_scores="outcome" in values, **_notes(values))
         return shown_game(game)
 
     @writes("void_game", None, query=requests.VoidingQuery)
@@ -146,15 +141,9 @@ class Handovers(Endpoint):
         Before turn 15 the newcomer takes the seat. Later, the result stays with its holder.
         """
         game = _own_game(key, id)
-        draft, holder = game.as_draft(), name_given(values["player"]).player
-        seated = [seat.player_id for seat in draft.seats]
-        if holder.pk not in seated:
-            raise Refusal(_("%s is not in this game.") % holder, "player")
-        newcomer = Drafter(game.ladder, key, values).name(
-            values["to"], values.get("character"), "to"
-        )
-        if newcomer.player_id in seated:
-            raise Refusal(_("%s is already in this game.") % newcomer.player, "to")
-        hand_over(draft, seated.index(holder.pk), seat_for(newcomer), values["turn"])
-        correct_game(game, draft, by=key, **_notes(values))
+        holder = name_given(values["player"], "player", key).player
+        name = name_given(values["to"], "to", key, create=values.get("create_players", False))
+        name = name_for(name, values.get("character") or "", by=key)
+        newcomer = seat_for(name, joined_at=values.get("joined_at"))
+        hand_over_race(game, holder, newcomer, values["turn"], by=key, **_notes(values))
         return shown_game(game)

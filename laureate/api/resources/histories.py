@@ -3,12 +3,12 @@
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ladder.careers import Career
+from core.arrays import to_micros
+from ladder.kinds.checks import EARLIEST
 from ladder.models import Game
-from ladder.replay.histories import ENTRY
-from ladder.standings import Leaderboard
-from ladder.systems.table import from_micros, to_micros
-from ladder.timeline import Place, career_before, place_of
+from ladder.ratings.careers import Career, CareerGame
+from ladder.ratings.timeline import Place, place_of
+from ladder.scopes import Scope
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import From, Moment, Output, Query, ResultField, Text, Until, Values
 from laureate.api.finding import ladder_at
@@ -61,10 +61,10 @@ class RecordsSerializer(Output):
     results = RecordSerializer(many=True)
 
 
-def _place(entry: Values) -> Place:
+def _place(entry: CareerGame) -> Place:
     """The time comes from the history, which may be older than the game's row."""
-    game = Game.including_unpublished.filter(pk=entry["game"]).first()
-    return Place(entry["at"], place_of(game).sequence if game else 0)
+    game = Game.including_unpublished.filter(pk=entry.game).first()
+    return Place(to_micros(entry.played_at), place_of(game).sequence if game else 0)
 
 
 class History(Endpoint):
@@ -72,14 +72,8 @@ class History(Endpoint):
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """Get a player's rating after each game, newest first."""
         player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
-        packed = career_before(ladder, player, place_in_time(query))[: query["limit"] + 1]
-        if "since" in query:
-            packed = packed[packed["at"] >= to_micros(query["since"])]
-        entries = [dict(zip(ENTRY.names or (), row, strict=True)) for row in packed.tolist()]
-        has_deviation = ladder.system.has_deviation
-        for entry in entries:
-            entry["played_at"] = from_micros(entry["at"])
-            entry["deviation"] = entry["deviation"] if has_deviation else None
+        entries = Career(Scope(ladder), player, place_in_time(query))[: query["limit"] + 1]
+        entries = [entry for entry in entries if entry.played_at >= query.get("since", EARLIEST)]
         page = page_of(request, entries, query["limit"], _place)
         return page | {"pending": ladder.stale_marks.exists()}
 
@@ -92,7 +86,5 @@ class Records(Endpoint):
         It is empty on a ladder that has none of these.
         """
         player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
-        row = Leaderboard(ladder).row_of(player)
-        career = Career(ladder, player, row.played if row else 0)
-        tallies = career.tallies(dict(player.names.values_list("pk", "text")))
+        tallies = Career(Scope(ladder), player).tallies()
         return {"results": [{"title": title, "rows": rows} for title, rows in tallies.items()]}

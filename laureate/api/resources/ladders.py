@@ -2,6 +2,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from ladder.kinds.conquest import FATE
+from ladder.kinds.mafia import ROLE
 from ladder.models import Ladder
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Moment, Output, Values
@@ -16,7 +18,7 @@ class LadderSerializer(Output):
     language = serializers.CharField()
     board = serializers.CharField()
     preset = serializers.CharField()
-    system = serializers.CharField(source="system.key")
+    system = serializers.CharField(source="formula.key")
     is_archived = serializers.BooleanField()
     game_count = serializers.IntegerField()
     last_played_at = Moment(allow_null=True)
@@ -70,17 +72,17 @@ class Rules(Endpoint):
         Its settings and tiers, and the outcomes, roles and fates that its games can have.
         """
         ladder = ladder_at(slug)
-        system = ladder.system
+        kind, formula = ladder.kind, ladder.formula
         return {
-            "system": system.key,
-            "title": _(system.title),
-            "two_player": system.two_player,
-            "outcomes": system.outcomes,
-            "roles": system.roles,
-            "fates": system.fates,
+            "system": formula.key,
+            "title": _(formula.title),
+            "two_player": kind.two_player,
+            "outcomes": kind.outcomes,
+            "roles": kind.parts if kind.part is ROLE else [],
+            "fates": kind.parts if kind.part is FATE else [],
             "settings": [
                 {"name": s.name, "description": _(s.label), "value": ladder.settings[s.name]}
-                for s in system.all_settings()
+                for s in ladder.rules.declared.values()
             ],
             "tiers": ladder.tiers,
         }

@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ladder.standings import Leaderboard
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.scopes import Scope
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
 from laureate.api.fields import Text, Until, Values, whole
@@ -28,12 +29,10 @@ class LeaderboardSerializer(Page):
     results = StandingSerializer(many=True)
 
 
-def _cursor_at(board: Leaderboard, position: int) -> list[int]:
+def _cursor_at(leaderboard: Leaderboard, position: int) -> list[int]:
     """What the list is sorted by. The rating goes as its bits, which lose nothing."""
-    ranking = board.ranking
-    index = ranking.order[position]
-    bits = ranking.now["rating"][index].view(np.uint64)
-    return [int(ranking.groups[index]), int(bits.astype(np.int64)), int(ranking.players[index])]
+    group, below_zero, player_id = leaderboard.sort_key(position)
+    return [group, int(np.float64(-below_zero).view(np.int64)), player_id]
 
 
 def _sort_key(cursor: list[int]) -> tuple[int, float, int]:
@@ -41,20 +40,20 @@ def _sort_key(cursor: list[int]) -> tuple[int, float, int]:
     return group, -float(np.uint64(bits % 2**64).view(np.float64)), player_id
 
 
-def _start(board: Leaderboard, query: Values) -> int:
+def _start(leaderboard: Leaderboard, query: Values) -> int:
     if "cursor" in query:
         return bisect_right(
-            range(len(board)),
+            range(len(leaderboard)),
             _sort_key(query["cursor"]),
-            key=lambda position: _sort_key(_cursor_at(board, position)),
+            key=leaderboard.sort_key,
         )
     if "around" not in query:
         return int(query["offset"])
     player = player_asked_for(query["around"], "around")
-    row = board.row_of(player)
+    row = leaderboard.row_of(player)
     if row is None or row.position is None:
         raise Missing(_("%s has no rating on this ladder.") % player, "around")
-    if row.position >= len(board):
+    if row.position >= len(leaderboard):
         raise Missing(_("%s is idle. Add idle=true to list idle players.") % player, "around")
     return int(max(row.position - query["limit"] // 2, 0))
 
@@ -67,12 +66,14 @@ class Leaderboards(Endpoint):
         Ranked players come first, then provisional ones, then idle ones if asked for.
         """
         ladder = ladder_at(slug)
-        board = Leaderboard(ladder, with_idle=query["idle"], as_of=query.get("as_of"))
-        start = _start(board, query)
+        leaderboard = Leaderboard(Scope(ladder), with_idle=query["idle"], as_of=query.get("as_of"))
+        start = _start(leaderboard, query)
         stop = start + query["limit"]
         return {
-            "next": link_from(request, *_cursor_at(board, stop - 1)) if stop < len(board) else None,
-            "count": len(board),
+            "next": link_from(request, *_cursor_at(leaderboard, stop - 1))
+            if stop < len(leaderboard)
+            else None,
+            "count": len(leaderboard),
             "pending": ladder.stale_marks.exists(),
-            "results": board[start:stop],
+            "results": leaderboard[start:stop],
         }

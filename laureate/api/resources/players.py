@@ -4,9 +4,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from ladder.actions.names import add_player_name, remove_name
+from ladder.actions.players import add_player, rename_player, set_ai
 from ladder.models import ApiKey
-from ladder.standings import rows_for
-from ladder.writes.players import add_player, add_player_name, remove_name, rename_player, set_ai
+from ladder.ratings.leaderboards import rows_for
 from laureate.api.callers import require_any_ladder, require_player
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing

@@ -3,6 +3,8 @@
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from desk.games import submit_game
+from desk.reports import brought_up_to_date
 from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, writes
@@ -13,9 +15,9 @@ from laureate.api.resources.game_drafts import Drafter
 from laureate.api.resources.game_replies import GameSerializer, shown_game
 from laureate.api.resources.game_requests import ResultFields, create_players_field, seats_field
 from laureate.api.resources.people import PlayerSerializer
+from matchmaking.matches import check_ladder
 from matchmaking.models import Match
 from matchmaking.queue import join_queue, leave_queue
-from matchmaking.results import brought_up_to_date, settle
 from players.lookup import player_at
 
 
@@ -37,7 +39,7 @@ class PairingResultSerializer(ResultFields):
 
 
 class Queue(Endpoint):
-    @writes("join_queue", QueueEntrySerializer, JoiningSerializer)
+    @writes("join_queue", QueueEntrySerializer, JoiningSerializer, is_poll=True)
     def post(self, key: ApiKey, values: Values, slug: str) -> Values:
         """Join the queue, or poll it.
 
@@ -45,7 +47,9 @@ class Queue(Endpoint):
         result, and the next request then joins again.
         """
         ladder = require_ladder(key, ladder_at(slug))
-        player = name_given(values["player"], create=values.get("create_players", False)).player
+        check_ladder(ladder)  # Before a new player is made for it.
+        create = values.get("create_players", False)
+        player = name_given(values["player"], "player", key, create=create).player
         entry = join_queue(ladder, player)
         return {
             "status": "paired" if entry.pairing else "waiting",
@@ -63,7 +67,7 @@ class QueuePlace(Endpoint):
 
         This also calls off the player's pairing. Leaving twice does no harm.
         """
-        leave_queue(require_ladder(key, ladder_at(slug)), player_at(player))
+        leave_queue(require_ladder(key, ladder_at(slug)), player_at(player), key)
 
 
 class PairingResults(Endpoint):
@@ -78,5 +82,4 @@ class PairingResults(Endpoint):
             raise Missing(_("There is no pairing %d.") % id)
         ladder = require_ladder(key, pairing.ladder)
         draft = Drafter(ladder, key, values).new_game(values)
-        # A result that came in as a plain game has settled the pairing already.
-        return shown_game(settle(brought_up_to_date(pairing), draft, by=key))
+        return shown_game(submit_game(ladder, draft, by=key, match=brought_up_to_date(pairing)))

@@ -7,19 +7,19 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ladder.receipts import forecast, receipt_of
-from ladder.systems.drafts import GameDraft
-from ladder.systems.receipts import Receipt
-from ladder.writes.games import seat_for
+from core.refusals import Refusal
+from ladder.actions.naming import seat_for
+from ladder.formulas.receipts import Receipt
+from ladder.kinds.drafts import GameDraft
+from ladder.kinds.mafia import ROLES
+from ladder.ratings.receipts import forecast, receipt_of
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Output, Query, Text, Values, whole
 from laureate.api.finding import game_at, ladder_at, player_asked_for
-from laureate.api.resources.game_drafts import seat_in_order
 from laureate.api.resources.game_replies import GameSerializer, shown_game
-from laureate.api.resources.game_requests import ROLES, k_field
+from laureate.api.resources.game_requests import k_field
 from laureate.api.resources.people import PlayerSerializer
 from players.models import Player
-from players.refusals import Refusal
 
 MOST_PLAYERS_IN_ODDS = 50  # A 4X game has a result for each, and each result a line for each.
 
@@ -65,7 +65,9 @@ class OddsQuery(Query):
         child=whole(2, 1), required=False, help_text="For each player, in a team game."
     )
     role = serializers.ListField(
-        child=serializers.ChoiceField(ROLES), required=False, help_text="For each player, in Mafia."
+        child=serializers.ChoiceField(list(ROLES)),
+        required=False,
+        help_text="For each player, in Mafia.",
     )
     first = whole(
         2, 1, required=False, help_text="The side that will move first, if that is known."
@@ -99,7 +101,7 @@ class Receipts(Endpoint):
     def get(self, request: Request, query: Values, id: int) -> Values:
         """Get a game with the working behind its rating changes."""
         game = game_at(id)
-        players = [seat.player for seat in sorted(game.lineup, key=lambda seat: seat.side)]
+        players = [seat.player for seat in game.by_side]
         receipt = receipt_of(game)
         working = vars(receipt) | {"seats": _moves(players, receipt)} if receipt else None
         return {"headline": game.headline, "game": shown_game(game), "working": working}
@@ -120,7 +122,6 @@ class Odds(Endpoint):
                 players, query.get("side", []), query.get("role", [])
             )
         ]
-        seat_in_order(seats)
         game = GameDraft(timezone.now(), seats, first=query.get("first", 0), k=query.get("k"))
         by_id, endings = {player.pk: player for player in players}, forecast(ladder, game)
         return {

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from ladder.models import Ladder
-from ladder.rivalries import Rivalry, rivalry_between, rivals_of
+from ladder.ratings.rivalries import Rivalry, rivalry_between, rivals_of
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
 from laureate.api.fields import Moment, Output, Query, Text, Values, whole

@@ -3,8 +3,8 @@ from datetime import date
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from ladder.actions.settings import change_k
 from ladder.models import ApiKey
-from ladder.writes.ladders import change_k
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.fields import Body, NameOrId, Output, Text, Values, whole
@@ -14,10 +14,11 @@ from laureate.api.resources.game_requests import create_players_field, k_field, 
 from laureate.api.resources.games import own_ladder
 from laureate.api.resources.people import PlayerSerializer
 from players.lookup import player_at
-from tournaments import writes as tournaments
-from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Pairing, Tournament
+from tournaments import actions as tournaments
+from tournaments.formats import FORMATS
+from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Board, Tournament
 from tournaments.rounds import Schedule
-from tournaments.tables import Row, Table
+from tournaments.tables import Table, TableRow
 
 
 class TournamentSerializer(Output):
@@ -27,7 +28,7 @@ class TournamentSerializer(Output):
     starts_on = serializers.DateField()
     ends_on = serializers.DateField()
     k = serializers.FloatField()
-    format = serializers.ChoiceField(Tournament.Format.values)
+    format = serializers.ChoiceField(list(FORMATS))
     rounds = serializers.IntegerField(allow_null=True)
     signup_open = serializers.BooleanField()
 
@@ -45,7 +46,7 @@ class TournamentQuery(PageQuery):
 class TournamentFields(Body):
     ends_on = serializers.DateField(required=False)
     k = k_field("Multiplies the rating changes of games that have no K of their own.")
-    format = serializers.ChoiceField(Tournament.Format.values, required=False)
+    format = serializers.ChoiceField(list(FORMATS), required=False)
     rounds = whole(MOST_ROUNDS, 1, required=False, allow_null=True)
     signup_open = serializers.BooleanField(required=False)
 
@@ -92,7 +93,7 @@ class TableRowSerializer(Output):
     rating_after = serializers.FloatField(allow_null=True)
     rating_change = serializers.FloatField(allow_null=True, help_text="From these games alone.")
 
-    def get_tie_breaks(self, row: Row) -> dict[str, float]:
+    def get_tie_breaks(self, row: TableRow) -> dict[str, float]:
         return {rule.key: value for rule, value in row.tie_breaks.items()}
 
 
@@ -105,9 +106,9 @@ class TableSerializer(Page):
 
 class BoardSerializer(Output):
     round = serializers.IntegerField()
-    board = serializers.IntegerField()
-    first = PlayerSerializer()
-    second = PlayerSerializer()
+    board = serializers.IntegerField(source="number")
+    first = PlayerSerializer(allow_null=True, help_text="Null until earlier boards decide it.")
+    second = PlayerSerializer(allow_null=True)
 
 
 class BoardPageSerializer(Page):
@@ -189,7 +190,7 @@ class Boards(Endpoint):
         To give a board its result, record a game with this `tournament` and `round`.
         """
         tournament = tournament_at(slug)
-        boards = Pairing.objects.filter(tournament=tournament)
+        boards = Board.objects.filter(tournament=tournament)
         if "round" in query:
             boards = boards.filter(round=query["round"])
         if query["unplayed"]:
@@ -203,7 +204,7 @@ class Entries(Endpoint):
         """Enter players in a tournament."""
         tournament, create = _own_tournament(key, slug), values.get("create_players", False)
         players = [
-            name_given(given, f"players[{index}]", create=create).player
+            name_given(given, f"players[{index}]", key, create=create).player
             for index, given in enumerate(values["players"])
         ]
         return {"entered": tournaments.enter(tournament, players, by=key)}

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from laureate.running.backups import back_up
-from laureate.running.commands import failures_explained
+from laureate.ops.backups import back_up
+from laureate.ops.commands import failures_explained
 
 
 class Command(BaseCommand):

@@ -4,9 +4,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from desk.exports.whole_site import import_site
-from ladder.commands import SiteCommand
 from ladder.models import Ladder
-from laureate.running.commands import failures_explained
+from laureate.ops.commands import SiteCommand, failures_explained
 
 
 class Command(SiteCommand):

@@ -3,9 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from ladder.commands import migrate_if_needed
-from laureate.running.backups import restore
-from laureate.running.commands import failures_explained
+from laureate.ops.backups import restore
+from laureate.ops.commands import failures_explained, migrate_if_needed
 
 
 class Command(BaseCommand):

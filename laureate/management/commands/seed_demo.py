@@ -4,9 +4,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from ladder.commands import SiteCommand
 from ladder.models import Ladder
 from laureate.demo.club import LOGINS, build_demo
+from laureate.ops.commands import SiteCommand
 from players.models import Account, Player
 
 

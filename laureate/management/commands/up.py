@@ -11,11 +11,11 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
-from ladder.commands import migrate_if_needed
-from ladder.transactions import exclusive
-from laureate.running import services
-from laureate.running.first_administrator import has_administrator, welcome_path
-from laureate.running.supervisor import Supervisor
+from core.locks import exclusive
+from laureate.ops import services
+from laureate.ops.commands import migrate_if_needed
+from laureate.ops.first_administrator import has_administrator, welcome_path
+from laureate.ops.supervisor import Supervisor
 
 LOOPBACK = "127.0.0.1"
 

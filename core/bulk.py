@@ -1,0 +1,132 @@
+"""Moving millions of values in and out of the database, with no model instance for each row.
+
+The queries still come from the ORM. Only the transport differs between the two databases.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import psycopg
+from django.core.exceptions import EmptyResultSet
+from django.db import connection, models
+from django.db.models import QuerySet
+from django.db.models.expressions import Combinable, RawSQL
+
+from core.arrays import Ints
+
+POSTGRES_EPOCH = 946_684_800_000_000  # 2000-01-01
+POSTGRES_TYPES: dict[type, str] = {
+    np.int8: "int2",
+    np.int16: "int2",
+    np.int32: "int4",
+    np.int64: "int8",
+}
+
+
+def id_list(ids: Iterable[int] | Ints) -> RawSQL:
+    """For `__in` lookups: any number of ids as one value, quick to build and within any limit."""
+    listed = ",".join(map(str, np.fromiter(ids, np.int64).tolist()))
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::integer[])", [f"{{{listed}}}"])
+    return RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
+
+
+def fetch_rows(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
+    """The rows of a `values_list`, as the driver gives them. Binary columns skip hex encoding."""
+    try:
+        return _fetch(*rows.query.sql_with_params())
+    except EmptyResultSet:
+        return []
+
+
+def _fetch(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        if connection.vendor != "postgresql":
+            cursor.execute(sql, params)
+            return list(cursor.fetchall())
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as binary:
+            return binary.execute(cursor.mogrify(sql, params), binary=True).fetchall()
+
+
+def fetch_columns(
+    rows: QuerySet[Any], columns: dict[str, tuple[Combinable, type]]
+) -> dict[str, Ints]:
+    """Whole columns as arrays, in no particular order of rows.
+
+    Each column is an expression with an integer type, and never null, or with `np.datetime64`,
+    which gives microseconds and for null less than `NEVER`. The database joins each column into
+    one value, so Python never sees a row.
+    """
+    aliases = {f"column_{name}": expression for name, (expression, _) in columns.items()}
+    types = [dtype for _, dtype in columns.values()]
+    sql, params = rows.order_by().values(**aliases).query.sql_with_params()
+    join, split = (
+        (_join_binary, _split_binary)
+        if connection.vendor == "postgresql"
+        else (_join_text, _split_text)
+    )
+    joined = ", ".join(map(join, aliases, types))
+    [values] = _fetch(f"SELECT {joined} FROM ({sql}) AS selected", params)
+    return dict(zip(columns, map(split, values, types), strict=True))
+
+
+def _join_binary(column: str, dtype: type) -> str:
+    if dtype is np.datetime64:
+        return f"string_agg(timestamptz_send(coalesce({column}, '-infinity')), '')"
+    return f"string_agg({POSTGRES_TYPES[dtype]}send({column}::{POSTGRES_TYPES[dtype]}), '')"
+
+
+def _split_binary(value: bytes | None, dtype: type) -> Ints:
+    if dtype is np.datetime64:
+        return np.frombuffer(value or b"", ">i8") + POSTGRES_EPOCH
+    return np.frombuffer(value or b"", f">i{POSTGRES_TYPES[dtype][-1]}").astype(dtype)
+
+
+def _join_text(column: str, dtype: type) -> str:
+    if dtype is np.datetime64:
+        # The closing comma tells one empty value from none.
+        return f"CAST(group_concat(coalesce({column}, '')) || ',' AS BLOB)"
+    return f"CAST(group_concat({column}) AS BLOB)"
+
+
+def _split_text(value: bytes | None, dtype: type) -> Ints:
+    if dtype is np.datetime64:
+        return np.array((value or b"").split(b","), "datetime64[us]")[:-1].view(np.int64)
+    return np.fromstring(value or b"", dtype, sep=",")
+
+
+def insert_rows(
+    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Insert rows of values that are ready for the database."""
+    quote = connection.ops.quote_name
+    fields = [
+        field for name in names for field in model._meta.concrete_fields if field.attname == name
+    ]
+    columns = [str(field.column) for field in fields]
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor != "postgresql":
+            sql = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
+            cursor.executemany(sql, rows)  # type: ignore[arg-type]  # It takes iterators too.
+            return
+        with cursor.copy(f"COPY {target} FROM STDIN (FORMAT BINARY)") as copy:
+            copy.set_types([str(field.db_type(connection)).split("(")[0] for field in fields])
+            for row in rows:
+                copy.write_row(row)
+
+
+def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
+    """Rising primary keys for rows that this same transaction inserts next."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            sequence = "(SELECT pg_get_serial_sequence(%s, 'id')::regclass)"  # Looked up once.
+            cursor.execute(
+                f"SELECT nextval({sequence}) FROM generate_series(1, %s)", [table, count]
+            )
+            return [pk for (pk,) in cursor.fetchall()]
+        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
+        last = cursor.fetchone()[0]
+        return range(last + 1, last + 1 + count)

@@ -1,0 +1,161 @@
+"""The one way in for games. Every door makes drafts, and hands them to one of these."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.bulk import id_list
+from core.locks import in_turns, write_lock
+from core.refusals import Refusal, blaming
+from ladder.actions.corrections import GameRecorded, correct_game, latest_game
+from ladder.actions.games import check_game, check_open, likely_duplicate
+from ladder.actions.naming import SeatResolver
+from ladder.actions.storing import store_games, store_hidden_games
+from ladder.events.journal import Journal, changing
+from ladder.kinds.conquest import hand_over
+from ladder.kinds.drafts import GameDraft, SeatDraft
+from ladder.models import Actor, Batch, Change, Game, Ladder
+from matchmaking.matches import latest_match
+from matchmaking.models import Match
+from matchmaking.reports import check_result, settle_matches
+from players.models import Player
+from tournaments.actions import latest_tournament
+from tournaments.models import Board, Tournament
+from tournaments.placing import board_awaiting, place_on_boards
+from tournaments.round_actions import Byes, give_byes
+
+SEATS_AT_A_TIME = 100_000
+
+
+class LikelyDuplicate(Exception):
+    """No refusal, but a question: is this another game than that one?"""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+
+def submit_game(
+    ladder: Ladder,
+    draft: GameDraft,
+    *,
+    by: Actor,
+    match: Match | None = None,
+    unless_duplicate: bool = False,
+) -> Game:
+    """`match` is the one whose result this is, if the door knows."""
+    with write_lock():
+        SeatResolver(by).resolve(draft.seats)
+        if match:
+            match = latest_match(match, *Match.UNSETTLED)
+            check_result(match, draft)
+            draft.unrated = match.unrated or draft.unrated
+            if board := board_for(match, draft):
+                draft.tournament_id, draft.round = board.tournament_id, board.round
+        if unless_duplicate and (twin := likely_duplicate(ladder, draft)):
+            raise LikelyDuplicate(twin)
+        return submit_games(ladder, [draft], by=by, match=match)[0]
+
+
+def board_for(match: Match, draft: GameDraft) -> Board | None:
+    """The tournament's board that a result of the players' own arranging would settle."""
+    is_apart = match.origin == Match.Origin.QUEUE or not match.is_rated
+    return None if is_apart else board_awaiting(match.ladder, draft)
+
+
+def submit_games(
+    ladder: Ladder, drafts: Sequence[GameDraft], *, by: Actor, match: Match | None = None
+) -> list[Game]:
+    """Resolves names, checks, stores, settles boards and matches, and logs: all or none."""
+    with changing(by) as journal:
+        check_open(ladder)
+        resolver, external_ids = SeatResolver(by), set()
+        for index, draft in enumerate(drafts):
+            with blaming(game=index):
+                resolver.resolve(draft.seats)
+                check_game(ladder, draft)
+                if draft.external_id in external_ids:
+                    raise Refusal(_("Two of these games have the same id."), "external_id")
+            external_ids |= {draft.external_id} - {""}
+        place_on_boards(drafts)
+        ids = store_games(ladder, drafts)
+        settle_matches(ladder, drafts, ids, by=by, known=match)
+        journal.log_all([GameRecorded(game=pk) for pk in ids], ladder)
+        if times := [draft.played_at for draft in drafts if draft.outcome]:
+            journal.mark_stale(ladder, min(times))
+        return list(ladder.games.filter(pk__in=id_list(ids)).order_by("pk"))
+
+
+def store_batch(
+    batch: Batch,
+    drafts: Sequence[GameDraft],
+    on_progress: Callable[[int], None] = lambda done: None,
+) -> list[int]:
+    """The first half of submitting in bulk: in short transactions, and hidden until published.
+
+    The drafts are in rating order, and have passed a `GameChecker`.
+    """
+    place_on_boards(drafts)
+    ids: list[int] = []
+    seats = max((len(draft.seats) for draft in drafts[:1000]), default=1)
+    for some in in_turns(drafts, max(SEATS_AT_A_TIME // seats, 1)):
+        on_progress(len(ids))
+        ids += store_hidden_games(batch, some)
+    return ids
+
+
+def publish_batch(
+    journal: Journal, batch: Batch, drafts: Sequence[GameDraft], ids: Sequence[int]
+) -> None:
+    """The second half. The caller logs the batch as one event."""
+    ladder = Ladder.objects.get(pk=batch.ladder_id)
+    check_open(ladder)
+    Batch.objects.filter(pk=batch.pk).update(is_published=True)
+    if drafts:
+        settle_matches(ladder, drafts, ids, by=journal.by)
+        # A replay from the start is the quicker, unless most of the ladder lies before.
+        journal.mark_stale(ladder, None if len(drafts) > ladder.game_count else drafts[0].played_at)
+
+
+def submit_round(
+    tournament: Tournament, number: int, drafts: Sequence[GameDraft], byes: Byes = (), *, by: Actor
+) -> list[Game]:
+    """Stores all of these games and byes, or none."""
+    with write_lock():
+        tournament = latest_tournament(tournament)
+        placed = [replace(draft, tournament_id=tournament.pk, round=number) for draft in drafts]
+        games = submit_games(tournament.ladder, placed, by=by)
+        if byes:
+            give_byes(tournament, number, byes, by=by)
+    return games
+
+
+def submit_correction(
+    game: Game, draft: GameDraft, *, by: Actor, despite_scores: bool = False, **notes: Any
+) -> Change:
+    """`notes` are those of `correct_game`: the reason, and the version that its editor saw."""
+    with write_lock():
+        SeatResolver(by).resolve(draft.seats)
+        old, by_scores = game.as_draft(), game.ladder.kind.outcome_by_scores
+        is_left_behind = draft.outcome == old.outcome and not despite_scores
+        if is_left_behind and by_scores(draft) not in ("", old.outcome, by_scores(old)):
+            raise Refusal(
+                _("The new scores suggest another result. Change it, or confirm it."), "outcome"
+            )
+        if draft.tournament_id != old.tournament_id:
+            place_on_boards([draft])
+        return correct_game(game, draft, by=by, **notes)
+
+
+def hand_over_race(
+    game: Game, holder: Player, newcomer: SeatDraft, turn: int, *, by: Actor, **notes: Any
+) -> Change:
+    with write_lock():
+        draft = latest_game(game, notes.get("version")).as_draft()
+        seated = [seat.player_id for seat in draft.seats]
+        if holder.pk not in seated:
+            raise Refusal(_("%s is not in this game.") % holder, "player")
+        hand_over(draft, seated.index(holder.pk), newcomer, turn, timezone.now())
+        return correct_game(game, draft, by=by, **notes)

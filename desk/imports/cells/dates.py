@@ -1,0 +1,236 @@
+"""Reading dates and times, as six languages and their spreadsheets write them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from zoneinfo import ZoneInfo
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports.answers import Question
+from desk.imports.cells.values import Numbers, quoted, remembering
+from desk.imports.cells.words import MONTHS, PADDING
+
+ORDERS = ("dmy", "mdy", "ymd")
+ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d|$)")
+NUMERIC = re.compile(r"(?<![\d:])(\d{1,4}) ?([-/.]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{1,2})(?![\d:])\.?")
+COMPACT = re.compile(r"(1[89]|20)\d{6}(T?\d{4}(\d\d)?Z?)?")
+ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2}
+ZONE_HOURS |= {"mez": 1, "mesz": 2, "eet": 2, "eest": 3, "msk": 3, "мск": 3, "brt": -3}
+ZONE_HOURS |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+CLOCK = re.compile(
+    r"(?<![\d.:])(?P<hour>\d{1,2})"
+    r"(?:(?:[:h]|\.(?=\d\d(?:\.\d\d)?(?![.\d])))(?P<minute>\d\d)"
+    r"(?:[:.](?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|h\b|(?= ?[ap]\.?m\b))"
+    r" ?(?:(?P<half>[ap])\.? ?m\b\.?)?"
+    rf" ?(?P<zone>{'|'.join(ZONE_HOURS)})?"
+    r" ?(?:(?P<sign>[-+])(?P<hours>\d{1,2})(?::?(?P<minutes>\d\d))?)?(?!\w)"
+)
+SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
+SPREADSHEET_DAYS = (10_000, 100_000)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+NAIVE_EPOCH = EPOCH.replace(tzinfo=None)
+
+
+class Dates:
+    """Reads one sheet's dates. `cells` gives them all, in case their order has to be found."""
+
+    def __init__(self, cells: Callable[[], Iterable[str]], order: str, today: date) -> None:
+        self.cells = cells
+        self.order = order
+        self.today = today
+        self.read = remembering(self._read)
+        self._order_found = False
+
+    def _read(self, cell: str) -> datetime:
+        """The time as it is written: aware only if the cell gives a zone."""
+        try:
+            if ISO.match(cell) or COMPACT.fullmatch(cell):
+                return datetime.fromisoformat(cell)
+        except ValueError:
+            pass  # It may only start like an ISO date.
+        try:
+            return self._spelled_out(_plain(cell))
+        except (ValueError, OverflowError):
+            raise Refusal(_("%s is not a date, such as 2025-03-14.") % quoted(cell)) from None
+
+    def _spelled_out(self, text: str) -> datetime:
+        if re.fullmatch(r"\d+([.,]\d+)?", text):
+            return _from_number(float(text.replace(",", ".")))
+        if re.fullmatch(r"\d{1,3}([ .,]\d{3}){2,4}|\d[.,]\d{7,}e\+?\d\d?", text):
+            return _from_number(Numbers()(text) or 0)  # A spreadsheet has formatted it.
+        if found := NUMERIC.search(text):
+            clock, rest = _take_clock(f"{text[: found.start()]} {text[found.end() :].lstrip('t')}")
+            if _telling_words(rest):
+                raise ValueError
+            return datetime.combine(self._day(found), clock)
+
+        clock, rest = _take_clock(text)
+        words = _telling_words(rest)
+        [month] = [int(MONTHS(word)) for word in words if not word.isdigit() and MONTHS(word)]
+        day, year = (word for word in words if not MONTHS(word) or word.isdigit())
+        if len(day) == 4:
+            day, year = year, day
+        return datetime.combine(date(self._year(year), month, int(day)), clock)
+
+    def _year(self, digits: str) -> int:
+        if len(digits) not in (2, 4):
+            raise ValueError
+        year = int(digits)
+        if len(digits) == 4:
+            return year
+        return 2000 + year if year < 50 or 2000 + year <= self.today.year else 1900 + year
+
+    def _readings(self, found: re.Match[str]) -> dict[str, date]:
+        """The days that three numbers can be, by order."""
+        parts = found.group(1, 3, 4)
+        readings = {}
+        for order in ["ymd"] if len(parts[0]) == 4 else ORDERS:
+            day, month, year = (parts[order.index(letter)] for letter in "dmy")
+            try:
+                readings[order] = date(self._year(year), int(month), int(day))
+            except ValueError:
+                continue
+        return readings
+
+    def _day(self, found: re.Match[str]) -> date:
+        if len(found[1]) == 4:
+            return date(*map(int, found.group(1, 3, 4)))
+        if not self.order and not self._order_found:
+            self.order, self._order_found = self._find_order(), True
+        readings = self._readings(found)
+        if not readings or (self.order and self.order not in readings):
+            raise ValueError
+        return readings[self.order or next(iter(readings))]
+
+    def _find_order(self) -> str:
+        """The one order that fits every date. Dates with dots have the day first if they can."""
+        matches = (NUMERIC.search(_plain(cell)) for cell in set(self.cells()))
+        dates = {found[0]: found for found in matches if found and len(found[1]) < 4}
+        readings = {text: self._readings(dates[text]) for text in sorted(dates)}
+        readings = {text: days for text, days in readings.items() if days}
+        marks = {found[2] for found in dates.values()}
+        fitting = [order for order in ORDERS if all(order in days for days in readings.values())]
+        if len(fitting) > 1 and "ymd" in fitting and not self._may_start_with_year(marks, readings):
+            fitting.remove("ymd")
+        if marks == {"."} and "dmy" in fitting:
+            return "dmy"
+
+        orders = fitting or [o for o in ORDERS if any(o in days for days in readings.values())]
+        for text, days in readings.items():
+            if len({days.get(order) for order in orders}) > 1:
+                raise _order_question(text, {order: days.get(order) for order in orders})
+        return orders[0] if orders else ""
+
+    def _may_start_with_year(self, marks: set[str], readings: dict[str, dict[str, date]]) -> bool:
+        return marks == {"-"} and all(days["ymd"] <= self.today for days in readings.values())
+
+
+def order_names() -> dict[str, str]:
+    return {"dmy": _("Day first"), "mdy": _("Month first"), "ymd": _("Year first")}
+
+
+def _order_question(text: str, days: dict[str, date | None]) -> Question:
+    names = order_names()
+    choices = {
+        order: f"{names[order]}: {date_format(day, 'j F Y')}" if day else names[order]
+        for order, day in days.items()
+    }
+    message = _("Does the day or the month come first in dates such as “%s”?")
+    return Question(message % text, "date_order", choices)
+
+
+def _plain(cell: str) -> str:
+    text = unicodedata.normalize("NFKC", cell[:100]).lower().lstrip("'")
+    return re.sub("[‐-–−]", "-", text)
+
+
+def _telling_words(text: str) -> list[str]:
+    words = re.findall(r"\d+|[^\W\d_]+", text)
+    return [word for word in words if word not in "oa" and PADDING(word) != "date"]
+
+
+def _from_number(number: float) -> datetime:
+    if SPREADSHEET_DAYS[0] <= number < SPREADSHEET_DAYS[1]:
+        return SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+    if number.is_integer() and COMPACT.fullmatch(digits := str(int(number))):
+        return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}")
+    if 10**8 <= number < 10**10:
+        return EPOCH + timedelta(seconds=number)
+    if 10**11 <= number < 10**13:
+        return EPOCH + timedelta(milliseconds=number)
+    raise ValueError
+
+
+def _take_clock(text: str) -> tuple[time, str]:
+    """The time of day in `text`, or midnight, and the rest of the text."""
+    if not (found := CLOCK.search(text)):
+        return time(), text
+    hour, minute, second, hours, minutes = (
+        int(found[part] or 0) for part in ("hour", "minute", "second", "hours", "minutes")
+    )
+    if found["half"] and hour <= 12:
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    zone = None
+    if found["zone"] or found["sign"]:
+        offset = timedelta(hours=hours, minutes=minutes) * (-1 if found["sign"] == "-" else 1)
+        zone = timezone(offset + timedelta(hours=ZONE_HOURS.get(found["zone"], 0)))
+    microsecond = int((found["fraction"] or "").ljust(6, "0")[:6])
+    rest = f"{text[: found.start()]} {text[found.end() :]}"
+    return time(hour, minute, second, microsecond, zone), rest
+
+
+def read_time(cell: str) -> time:
+    """A time of day from a column of its own."""
+    text = _plain(cell)
+    try:
+        if re.fullmatch(r"0[.,](\d|\d{3,})", text):
+            return (NAIVE_EPOCH + timedelta(seconds=round(float(f"0.{text[2:]}") * 86_400))).time()
+        clock, rest = _take_clock(NUMERIC.sub("", text).lstrip("t"))
+        if rest != text and not _telling_words(rest):
+            return clock
+    except ValueError:
+        pass
+    raise Refusal(_("%s is not a time of day, such as 19:30.") % quoted(cell))
+
+
+class Clock:
+    """Turns the times of one column, row by row, into instants.
+
+    When clocks go back an hour repeats. A list that runs forwards and then steps back within that
+    hour has entered the second one.
+    """
+
+    def __init__(self, zone: ZoneInfo) -> None:
+        self.zone = zone
+        self.last = NAIVE_EPOCH
+        self.runs_forwards = True
+        self.in_second_hour = False
+
+    def instant(self, written: datetime) -> tuple[datetime, timedelta]:
+        """The time in UTC, and how far ahead of that it is written."""
+        if written.tzinfo:
+            offset = written.utcoffset()
+            written = written.replace(tzinfo=None)
+        else:
+            offset = self.zone.utcoffset(written)
+            if written < self.last or self.in_second_hour:
+                offset = self._offset_after_a_step_back(written, offset or timedelta())
+            elif written > self.last:
+                self.runs_forwards = True
+            self.last = written
+        assert offset is not None
+        try:
+            return EPOCH + (written - NAIVE_EPOCH - offset), offset
+        except OverflowError:
+            raise Refusal(_("Check the year of %s.") % written.date()) from None
+
+    def _offset_after_a_step_back(self, written: datetime, first: timedelta) -> timedelta:
+        second = self.zone.utcoffset(written.replace(fold=1)) or timedelta()
+        repeats = second < first and abs(self.last - written) < first - second
+        self.in_second_hour = repeats and self.runs_forwards
+        self.runs_forwards = self.in_second_hour or written >= self.last
+        return second if self.in_second_hour else first

@@ -1,0 +1,1 @@
+"""From a table's rows to drafts of games, by the table's shape."""

@@ -1,0 +1,263 @@
+"""What every shape of table shares: when a game was played, and on what terms."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports import findings
+from desk.imports.answers import DATE_ABOVE, Answers, Question
+from desk.imports.cells.dates import Clock, Dates, read_time
+from desk.imports.cells.values import (
+    NOTHING,
+    Numbers,
+    field_reader,
+    quoted,
+    read_flag,
+    read_text,
+    remembering,
+    round_reader,
+)
+from desk.imports.cells.words import GAMMONS, INCIDENTS, TABLE, UNRATED, fold
+from desk.imports.findings import Findings, PassedOver
+from desk.imports.parsing.names import NameResolver
+from desk.imports.readers.sheets import Line, Sheet
+from desk.imports.recognising.layouts import Layout
+from ladder.kinds import TIMES
+from ladder.kinds.checks import clean_k
+from ladder.kinds.drafts import GameDraft, SeatDraft
+from ladder.kinds.two_sides import FIRST, GAMMON
+from ladder.models import BaseTournament
+from players.spelling import UNSTORABLE
+
+LONGEST_TOURNAMENT: int = BaseTournament._meta.get_field("name").max_length or 0
+DATE_FIELDS = sorted(TIMES)
+
+
+@dataclass(slots=True)
+class ImportedGame(GameDraft):
+    """A game, with what the file says of it beyond that."""
+
+    sheet: Sheet = None  # type: ignore[assignment]  # Always given, but follows defaults.
+    line: int = 0
+    offset: timedelta | None = None  # Of its time as written, from UTC. None if it has no date.
+    rank: int = 0  # Its round's place among those of the same day.
+    tournament: str = ""
+    tournament_k: float | None = None
+    written_scores: list[float | None] | None = None  # Each player's, before a side's are summed.
+
+
+class Reading(NamedTuple):
+    """What the tables of one import share."""
+
+    answers: Answers
+    roster: NameResolver
+    findings: Findings
+    zone: ZoneInfo
+
+
+class GameReader:
+    """Reads the columns that are about a game as a whole."""
+
+    def __init__(self, layout: Layout, reading: Reading) -> None:
+        self.layout = layout
+        self.reading = reading
+        self.dates = Dates(self._date_cells, reading.answers.date_order, timezone.localdate())
+        self.date_columns = self._date_columns()
+        in_utc = any("utc" in fold(layout.headings[column]) for column in self.date_columns)
+        self.zone = ZoneInfo("UTC") if in_utc else reading.zone
+        self.clock = Clock(self.zone)
+        self.time_column = layout.first("time")
+        self.round_column = layout.first("round")
+        self.read_time = remembering(read_time)
+        self.read_round = remembering(round_reader(layout.sample("round")))
+        self.date_above = ""
+        self.rank = 0
+        self.odd_rounds = set(NOTHING)
+        self.given_date = self._given_date()
+        readers: list[tuple[str, str, Callable[[str], Any]]] = [
+            ("gammon", "gammon", _read_gammon),
+            ("rated", "unrated", lambda cell: _read_unrated(cell, when=False)),
+            ("unrated", "unrated", lambda cell: _read_unrated(cell, when=True)),
+            ("forfeit", "unrated", _read_forfeit),
+            ("remark", "unrated", _read_remark),
+            ("k", "k", _read_k),
+            ("tournament", "tournament", _read_tournament),
+            ("tournament_k", "tournament_k", _read_k),
+            ("external_id", "external_id", _read_label),
+        ]
+        readers += [
+            (field.name, field.name, field_reader(field, layout.sample(field.name), self.moment))
+            for field in layout.kind.game_fields
+            if field not in (FIRST, GAMMON)  # Sheets have many ways to tell these.
+        ]
+        self.readers = [
+            (column, attribute, remembering(read))
+            for name, attribute, read in readers
+            for column in layout.columns.get(name, ())
+        ]
+
+    def _date_columns(self) -> list[int]:
+        names = ["played_at"] if "played_at" in self.layout else ["year", "month", "day"]
+        return [self.layout.columns[name][0] for name in names if name in self.layout]
+
+    def _date_cells(self) -> Iterator[str]:
+        columns = [at for name in DATE_FIELDS for at in self.layout.columns.get(name, ())]
+        return (cells[column] for _line, cells in self.layout.rows() for column in columns)
+
+    def _given_date(self) -> datetime | None:
+        text = self.reading.answers.date
+        if text in ("", DATE_ABOVE):
+            if not self.date_columns and "started_at" not in self.layout:
+                raise Question(_("The file has no dates. When were these games played?"), "date")
+            return None
+        try:
+            return Dates(lambda: [text], self.dates.order, self.dates.today).read(text)
+        except Refusal:
+            raise Question(
+                _("%s is not a date, such as 2025-03-14.") % quoted(text), "date"
+            ) from None
+
+    def moment(self, cell: str) -> datetime | None:
+        return None if cell in NOTHING else Clock(self.zone).instant(self.dates.read(cell))[0]
+
+    def game(
+        self, line: int, cells: list[str], seats: list[SeatDraft], outcome: str
+    ) -> ImportedGame:
+        written, is_own = self._written(cells)
+        at, offset = self.clock.instant(written)
+        game = ImportedGame(at, seats, outcome, sheet=self.layout.sheet, line=line)
+        if is_own:
+            game.offset = offset
+        for column, attribute, read in self.readers:
+            if (cell := cells[column]) and (value := read(cell)) is not None:
+                setattr(game, attribute, value)
+        if self.round_column is not None:
+            if found := self.read_round(cells[self.round_column]):
+                self.rank, game.round = found
+            elif (label := cells[self.round_column]) not in self.odd_rounds:
+                self.odd_rounds.add(label)
+                text = _("%s is no round that we know, so such games keep their places.")
+                self.reading.findings.add(findings.ODD, game.sheet, line, text % quoted(label))
+            # A time with an offset is a machine's, as in an export, whose order is deliberate.
+            game.rank = 0 if written.tzinfo else self.rank
+        return game
+
+    def _written(self, cells: list[str]) -> tuple[datetime, bool]:
+        """The game's time, and whether that is the file's own."""
+        columns = self.date_columns
+        text = cells[columns[0]] if len(columns) == 1 else " ".join(cells[at] for at in columns)
+        if len(columns) > 1:
+            text = re.sub(r"^(\d+) (\d+) ", r"\1-\2-", text.strip())
+        if text in NOTHING and (start := self.layout.first("started_at")) is not None:
+            text = cells[start]
+        if text in NOTHING and self.reading.answers.date == DATE_ABOVE:
+            text = self.date_above
+        if is_own := text not in NOTHING:
+            written, self.date_above = self.dates.read(text), text
+        elif self.given_date:
+            written = self.given_date
+        else:
+            raise Refusal(_("The date is missing."), "date")
+        if self.time_column is not None and (clock := cells[self.time_column]) not in NOTHING:
+            written = datetime.combine(written, self.read_time(clock))
+        return written, is_own
+
+    def lines_with_players(self, name_columns: list[int]) -> Iterator[Line]:
+        """The table's rows, without titles, comments and totals."""
+        layout, width = self.layout, len(self.layout.headings)
+        used = {column for columns in layout.columns.values() for column in columns}
+        for line, cells in layout.rows():
+            is_odd = not (cells[name_columns[0]] and cells[name_columns[-1]]) or cells[0][:1] == "#"
+            if (is_odd or cells.count("") > len(cells) - 2) and self._is_aside(
+                line, cells, name_columns
+            ):
+                continue
+            if len(cells) > width and width - 1 in used and any(cells[width:]):
+                text = _("The row has more cells than there are headings. Check its separators.")
+                self.reading.findings.add(findings.BAD, layout.sheet, line, text)
+            else:
+                yield line, cells
+
+    def _is_aside(self, line: int, cells: list[str], name_columns: list[int]) -> bool:
+        filled = [cell for cell in cells if cell]
+        names = [cells[column] for column in name_columns if cells[column]]
+        is_title = len(filled) == 1 and (not names or len(cells) > 2)
+        is_total = INCIDENTS(filled[0]) == "total" and names in ([], filled[:1])
+        is_comment = cells[0].startswith("# ") and 2 * len(filled) <= len(cells) + 1
+        told = ("result", "score", "score1", "score2", "winner_score", "role", "fate")
+        results = [cells[at] for name in told for at in self.layout.columns.get(name, ())]
+        if not (is_title or is_total or is_comment or not any(names + results)):
+            return False
+        if is_title and self.date_columns and cells[self.date_columns[0]][:1].isdigit():
+            self.date_above = filled[0]
+        self.reading.findings.add(findings.PASSED, self.layout.sheet, line, quoted(filled[0]))
+        return True
+
+    def note(self, line: int, error: Refusal | PassedOver) -> None:
+        """Puts a row that gives no game among the findings. A question is for the whole file."""
+        if isinstance(error, Question):
+            raise error
+        if isinstance(error, PassedOver):
+            self.reading.findings.add(error.kind, self.layout.sheet, line, error.text)
+        else:
+            self.reading.findings.add(findings.BAD, self.layout.sheet, line, error.message)
+            self.reading.findings.counts[findings.UNDATED] += error.field == "date"
+
+
+def split_names(sample: Iterable[str]) -> Callable[[str], list[str]]:
+    """For cells that list several players. A comma or an "and" counts if most cells have one."""
+    cells = list(sample)
+    ands = "|".join(["and", *filter(None, TABLE["padding"]["and"])])
+    marks = [r"(?<=\S)\s*[&/+;|\n]\s*(?=\S)"]
+    for mark in (r"\s*,\s*", rf"\s+(?:{ands})\s+"):
+        if 2 * sum(bool(re.search(mark, cell)) for cell in cells) > len(cells):
+            marks.append(mark)
+    pattern = re.compile(rf"(?:{'|'.join(marks)})(?![^(]*\))")
+    return lambda cell: [name for name in pattern.split(cell[:20_000]) if name]
+
+
+def _read_gammon(cell: str) -> bool | None:
+    return meaning == "gammon" if (meaning := GAMMONS(cell)) else read_flag(cell)
+
+
+def _read_unrated(cell: str, when: bool) -> str | None:
+    if INCIDENTS(cell) == "forfeit":
+        return "forfeit"
+    if fold(cell) in ("rated", "ranked"):
+        return None
+    return UNRATED(cell) or ("marked" if read_flag(cell) is when else None)
+
+
+def _read_forfeit(cell: str) -> str | None:
+    return "forfeit" if INCIDENTS(cell) == "forfeit" or read_flag(cell) else None
+
+
+def _read_remark(cell: str) -> str | None:
+    if INCIDENTS(cell) == "unplayed" and fold(cell) != "abandoned":
+        raise PassedOver(findings.PASSED, quoted(cell))
+    return "forfeit" if INCIDENTS(cell) == "forfeit" else None
+
+
+def _read_k(cell: str) -> float | None:
+    k = Numbers(small=True)(cell.strip("x×х "))
+    return None if k is None else clean_k(k / 100 if cell.endswith("%") else k)
+
+
+def _read_label(cell: str) -> str:
+    if UNSTORABLE.search(cell):
+        raise Refusal(_("%s holds control characters.") % quoted(cell))
+    return read_text(cell)
+
+
+def _read_tournament(cell: str) -> str:
+    if len(name := " ".join(_read_label(cell).split())) > LONGEST_TOURNAMENT:
+        message = _("A tournament’s name can have at most %d characters.")
+        raise Refusal(message % LONGEST_TOURNAMENT)
+    return name

@@ -1,0 +1,164 @@
+"""From the names in a file to players. Whoever is new has a negative id until it is stored."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports.cells.values import read_text
+from ladder.kinds.drafts import SeatDraft
+from players.enrolment import check_further_name
+from players.erased_names import match_erased
+from players.lookup import QUALIFIED, find_name, match_names
+from players.models import Name, Player
+from players.spelling import name_key, tidy_name
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Somebody as a row speaks of them."""
+
+    text: str
+    character: str = ""
+    is_ai: bool = False
+
+
+class NameResolver:
+    """Names are collected while rows are read, and then looked up all at once."""
+
+    def __init__(self, choices: dict[str, str]) -> None:
+        self.choices = {name_key(text): meant for text, meant in choices.items() if meant}
+        self.mentions: dict[Mention, int] = {}
+        self.names: list[Name] = []  # For each mention, once they are looked up.
+        self.new_players: dict[int, Player] = {}
+        self.new_names: dict[int, Name] = {}
+        self.ambiguous: dict[int, list[Name]] = {}  # The candidates, by a stand-in's id.
+        self.listed: set[int] = set()  # New names that are wanted even if no game uses them.
+        self._matches: dict[str, list[Name]] = {}
+        self._mentioned: set[str] = set()
+        self._by_key: dict[str, Name] = {}
+        self._by_owner: dict[tuple[int, str], Name] = {}
+        self._ids = count(-1, -1)
+
+    def mention(self, cell: str, character: str = "", is_ai: bool = False) -> tuple[int, str]:
+        """The number that stands for the name until `look_up`, and the name."""
+        if not (text := read_text(cell)):
+            raise Refusal(_("A player’s name is missing."))
+        text = " ".join(text.split())
+        for part in found.groups() if (found := QUALIFIED.fullmatch(text[:200])) else [text]:
+            tidy_name(part)
+        character = read_text(character)
+        mention = Mention(text, character and tidy_name(character), is_ai)
+        return self.mentions.setdefault(mention, len(self.mentions)), text
+
+    def look_up(self, further: Iterable[str] = ()) -> None:
+        texts = {text for said in self.mentions for text in (said.text, said.character) if text}
+        texts.update(further, self.choices.values())
+        self._mentioned = {name_key(said.text) for said in self.mentions} if self.choices else set()
+        self._matches = match_names(texts)
+        for text, anonymous in match_erased(texts).items():
+            self._matches[text] = [*self._matches[text], *anonymous]
+
+    def resolve(self) -> None:
+        self.names = [self.name_of(mention) for mention in self.mentions]
+
+    def name_of(self, mention: Mention) -> Name:
+        name = self._by_key.get(key := name_key(mention.text)) or self._find(mention.text)
+        self._by_key[key] = name
+        if name.player_id < 0:
+            name.player.is_ai |= mention.is_ai
+        if not mention.character or name.player.is_erased:
+            return name
+        return self._name_for(name.player, mention.character, Name.Kind.CHARACTER)
+
+    def add_aliases(self, player: Player, texts: list[str]) -> None:
+        """All of them or none. Later mentions of these texts then mean this player."""
+        texts = [] if player.is_erased else texts
+        for text in texts:
+            self.check_further(player, text, Name.Kind.ALIAS)
+        for text in texts:
+            name = self._name_for(player, text, Name.Kind.ALIAS)
+            self.listed.add(name.pk)
+            if len(self._matches[text]) < 2:
+                self._by_key[name_key(text)] = name
+
+    def check_further(self, player: Player, text: str, kind: str) -> None:
+        known = self._by_key.get(name_key(text))
+        holders = [*self._matches[text], *([known] if known else [])]
+        if all(held.player != player for held in holders):
+            check_further_name(
+                Name.spelled(text, player, kind), (h for h in holders if not h.player.is_erased)
+            )
+
+    def _find(self, text: str) -> Name:
+        matches = self._matches[text]
+        if meant := self.choices.pop(name_key(text), ""):
+            # They may be a newcomer themselves, from another row.
+            is_new = not self._matches[meant] and name_key(meant) in self._mentioned
+            name = self.name_of(Mention(meant)) if is_new else find_name(meant)
+            if matches or name.player.is_erased:
+                return next((own for own in matches if own.player == name.player), name)
+            return self._name_for(name.player, text, Name.Kind.ALIAS)
+        if len(matches) == 1:
+            return matches[0]
+
+        found = QUALIFIED.fullmatch(text)
+        parts = [tidy_name(part) for part in (found.groups() if found else [text])]
+        player = Player(pk=next(self._ids), name=parts[0], qualifier="".join(parts[1:]))
+        player.key = name_key(str(player))
+        if twin := self._by_key.get(player.key):  # As "Ann(Oslo)" is of "Ann (Oslo)".
+            return twin
+        self.new_players[player.pk] = player
+        if matches:
+            self.ambiguous[player.pk] = matches
+        return self._by_key.setdefault(
+            player.key, self._name_for(player, player.name, Name.Kind.MAIN)
+        )
+
+    def _name_for(self, player: Player, text: str, kind: str) -> Name:
+        if (place := (player.pk, name_key(text))) not in self._by_owner:
+            matches = self._matches.get(text, ())
+            name = next((own for own in matches if own.player_id == player.pk), None)
+            if name is None:
+                name = Name.spelled(tidy_name(text), player, kind)
+                name.pk = next(self._ids)
+                self.new_names[name.pk] = name
+            self._by_owner[place] = name
+        return self._by_owner[place]
+
+    def seat(self, seats: Iterable[SeatDraft]) -> None:
+        """Puts players in the seats, in place of the numbers of their mentions."""
+        ids = [(name.player_id, name.pk) for name in self.names]
+        for seat in seats:
+            if seat.player_id:
+                continue  # It is shared with an earlier game.
+            seat.player_id, seat.name_id = ids[seat.name_id]
+            if seat.handover_name_id is not None:
+                seat.handover_name_id = ids[seat.handover_name_id][1]
+
+    def refused(self) -> dict[int, str]:
+        """Why no game can be played under some of the mentions, by their numbers."""
+        reasons = {}
+        for number, (said, name) in enumerate(zip(self.mentions, self.names, strict=True)):
+            try:
+                if said.is_ai and not name.player.is_ai:
+                    raise Refusal(_("%s is a person on this site, not an AI player.") % said.text)
+                if name.pk < 0 and name.kind == Name.Kind.CHARACTER:
+                    self.check_further(name.player, said.character, name.kind)
+            except Refusal as refusal:
+                reasons[number] = refusal.message
+        return reasons
+
+    def keep(self, name_ids: set[int]) -> None:
+        """Forgets the new players and names that are not needed for these names."""
+        wanted = {pk for pk in name_ids | self.listed if pk < 0}
+        players = {self.new_names[pk].player_id for pk in wanted}
+        self.new_players = {pk: new for pk, new in self.new_players.items() if pk in players}
+        self.ambiguous = {pk: names for pk, names in self.ambiguous.items() if pk in players}
+        self.new_names = {
+            pk: name
+            for pk, name in self.new_names.items()
+            if pk in wanted or (name.kind == Name.Kind.MAIN and name.player_id in players)
+        }

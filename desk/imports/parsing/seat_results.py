@@ -1,0 +1,169 @@
+"""Working out a game's sides and its outcome from what each of its players' rows says."""
+
+import re
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports import findings
+from desk.imports.cells.phrases import USUAL_SIDES
+from desk.imports.cells.results import (
+    BY_SIDE,
+    OPPOSITE,
+    SIDE_1,
+    SIDE_2,
+    CellResult,
+    Results,
+    code_meanings,
+)
+from desk.imports.cells.values import NOTHING, quoted, read_whole, remembering
+from desk.imports.cells.words import FLAGS, INCIDENTS, OUTCOMES, RESULTS, SIDES, fold
+from desk.imports.findings import PassedOver
+from desk.imports.parsing.games import ImportedGame
+from desk.imports.parsing.two_sides import first_side
+from desk.imports.parsing.winners import nobody_called, side_named
+from desk.imports.recognising.layouts import Layout
+from ladder.kinds.conquest import FATE
+from ladder.kinds.mafia import ROLE
+from ladder.kinds.mafia import SIDES as TEAM_OF_ROLE
+from ladder.kinds.two_sides import outcome_of
+
+
+class SeatResults:
+    def __init__(self, layout: Layout, codes: str) -> None:
+        self.kind = layout.kind
+        self.field = "result" if "result" in layout else "winner"
+        sample = layout.sample(self.field)
+        meanings = {}
+        is_ticked = set(map(fold, sample)) == {"x"}  # Marks for the winners, and not draws.
+        if self.kind.part is not FATE and not is_ticked and any(len(cell) < 3 for cell in sample):
+            cells = (row[layout.columns[self.field][0]] for _line, row in layout.rows())
+            meanings = code_meanings(filter(None, cells), "results", codes)
+        self.results = Results(USUAL_SIDES, meanings, sample)
+        self.read = remembering(self.results)
+        self.read_outcome = remembering(_named_outcome)
+
+    def settle(self, game: ImportedGame, seats: list[dict[str, str]]) -> None:
+        told = [cells.get(self.field, "") for cells in seats]
+        if self.kind.part is ROLE:
+            game.outcome = self._outcome_by_roles(game, told)
+        elif self.kind.part is not FATE:  # Fates tell the outcome by themselves.
+            self._settle_sides(game, seats, told)
+
+    def _outcome_by_roles(self, game: ImportedGame, told: list[str]) -> str:
+        """Each row names the team that won, or says whether its own player did."""
+        teams = list(self.kind.outcomes)
+        outcomes: dict[str, int] = {}
+        for index, (seat, cell) in enumerate(zip(game.seats, told, strict=True)):
+            if cell in NOTHING:
+                continue
+            if outcome := self.read_outcome(cell):
+                outcomes.setdefault(outcome, index)
+            elif INCIDENTS(cell) == "unplayed":
+                raise PassedOver(findings.PASSED, quoted(cell))
+            elif (own := self.read(cell)) and own.outcome in (SIDE_1, SIDE_2):
+                if team := TEAM_OF_ROLE.get(seat.role):
+                    won = own.outcome == SIDE_1
+                    outcomes.setdefault(teams[team - 1 if won else 2 - team], index)
+            else:
+                message = _("%(cell)s is not an outcome. There are: %(choices)s.")
+                choices = ", ".join(teams)
+                raise Refusal(message % {"cell": quoted(cell), "choices": choices}, seat=index)
+        return _the_one(outcomes)
+
+    def _settle_sides(
+        self, game: ImportedGame, seats: list[dict[str, str]], told: list[str]
+    ) -> None:
+        if len(seats) < 2:
+            if any(INCIDENTS(cell) == "bye" for cell in told):
+                raise PassedOver(findings.BYE, game.seats[0].label)
+            raise Refusal(_("%s is the only player in this game.") % game.seats[0].label)
+        places = [read_whole(cells.get("place", "").rstrip(".")) for cells in seats]
+        labels = _take_sides(game, seats, told, places)
+        verdicts = [self.read(cell) for cell in told]
+        incident = next((said.incident for said in verdicts if said and said.incident), "")
+        if incident in ("bye", "unplayed"):
+            raise PassedOver(findings.PASSED, _("Not played"))
+        game.unrated = "forfeit" if incident == "forfeit" else game.unrated
+
+        game.outcome = self._outcome_by_sides(game, told, verdicts, labels)
+        game.written_scores = [seat.score for seat in game.seats] if len(seats) > 2 else None
+        ranks = {seat.side: place for seat, place in zip(game.seats, places, strict=True)}
+        if not game.outcome and ranks.get(1) and ranks.get(2):
+            game.outcome = outcome_of((ranks[2] or 0, ranks[1] or 0))
+        game.outcome = game.outcome or self.kind.outcome_by_scores(game)
+        if not game.outcome:
+            raise Refusal(_("The result is missing."))
+
+        firsts = [cells.get("first", "") for cells in seats]
+        flagged = {s.side for s, c in zip(game.seats, firsts, strict=True) if FLAGS(c) == "yes"}
+        if len(set(firsts)) > 1 and len(flagged) == 1 and set(firsts) != {"1", ""}:
+            game.first = flagged.pop()
+        elif FLAGS(max(firsts)) != "no":
+            game.first = first_side(max(firsts), game.seats, self.results)
+
+    def _outcome_by_sides(
+        self,
+        game: ImportedGame,
+        told: list[str],
+        verdicts: list[CellResult | None],
+        labels: dict[str, int],
+    ) -> str:
+        """Rows that all say the same speak of the game. Otherwise each speaks of its player."""
+        is_shared = len({fold(cell) for cell in told if cell not in NOTHING}) == 1
+        outcomes: dict[str, int] = {}
+        for index, (seat, cell, said) in enumerate(zip(game.seats, told, verdicts, strict=True)):
+            is_personal = RESULTS(cell) or (FLAGS(cell) and "" in told) or not is_shared
+            if cell in NOTHING:
+                continue
+            if not is_personal and (side := labels.get(fold(cell)) or side_named(cell, game.seats)):
+                outcomes.setdefault(BY_SIDE[side], index)
+                continue
+            if said is None and FLAGS(cell):
+                said = CellResult(SIDE_1 if FLAGS(cell) == "yes" else SIDE_2)
+            if said is None:
+                refusal = nobody_called(cell, game.seats, _("%(cell)s is not a result."))
+                raise Refusal(refusal.message, seat=index)
+            if outcome := said.outcome or (said.scores and outcome_of(said.scores)):
+                is_turned = is_personal and seat.side == 2
+                outcomes.setdefault(OPPOSITE[outcome] if is_turned else outcome, index)
+        return _the_one(outcomes) if outcomes else ""
+
+
+def _take_sides(
+    game: ImportedGame, seats: list[dict[str, str]], told: list[str], places: list[int | None]
+) -> dict[str, int]:
+    """Sides go by their own column, or else players who fared alike are on the same one."""
+    marks: list[object] = [fold(cells.get("side", "").removesuffix(".0")) for cells in seats]
+    labels: dict[str, int] = {}
+    if any(marks):
+        found = [str(mark) for mark in dict.fromkeys(marks)]
+        usual = [USUAL_SIDES.get(SIDES(mark) or mark[-1:], 0) for mark in found]
+        labels = dict(zip(found, usual if sorted(usual) == [1, 2] else (1, 2), strict=False))
+    elif len(seats) == 2:
+        marks = [1, 2]
+    else:
+        scores = (seat.score for seat in game.seats)
+        marks = list(zip(map(fold, told), places, scores, strict=True))
+    distinct = list(dict.fromkeys(marks))
+    if len(distinct) != 2:
+        raise Refusal(_("The players of this game do not fall into two sides."))
+    for seat, mark in zip(game.seats, marks, strict=True):
+        seat.side = labels.get(str(mark)) or distinct.index(mark) + 1
+    return labels
+
+
+def _named_outcome(cell: str) -> str:
+    """As in "town", "Mafia wins" or "Победа мирных"."""
+    words = [word for word in re.findall(r"\w+", cell) if RESULTS(word) != "win"]
+    rest = [word for word in words if fold(word) not in ("the", "de", "da", "der", "die", "do")]
+    return OUTCOMES(cell) or OUTCOMES(" ".join(rest))
+
+
+def _the_one(outcomes: dict[str, int]) -> str:
+    if not outcomes:
+        raise Refusal(_("The result is missing."))
+    if len(outcomes) > 1:
+        message = _("The result on this line contradicts the game’s other lines.")
+        raise Refusal(message, seat=list(outcomes.values())[1])
+    return next(iter(outcomes))

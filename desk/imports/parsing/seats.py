@@ -1,0 +1,203 @@
+"""Tables with a row for each player in a game, and those that hold a whole line-up in a row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports import findings
+from desk.imports.cells.values import (
+    NOTHING,
+    field_reader,
+    quoted,
+    read_flag,
+    read_text,
+    remembering,
+)
+from desk.imports.cells.words import INCIDENTS, fold
+from desk.imports.findings import PassedOver
+from desk.imports.parsing.games import GameReader, ImportedGame, split_names
+from desk.imports.parsing.seat_results import SeatResults
+from desk.imports.readers.sheets import Line
+from desk.imports.recognising.fields import of_the_game
+from desk.imports.recognising.layouts import Layout
+from ladder.kinds.conquest import FATE
+from ladder.kinds.drafts import SeatDraft
+from players.spelling import name_key
+
+OCCASION = ("played_at", "year", "month", "day", "time", "tournament", "round")
+WITH_POPULATION = re.compile(r"(.+?)\s*[(:=]\s*(\d[\d\s.,]*)\)?")
+
+Key = tuple[str, ...]
+Cells = dict[str, str]  # One seat's, by field.
+
+
+class Seats:
+    def __init__(self, layout: Layout, reader: GameReader) -> None:
+        self.layout, self.reader = layout, reader
+        self.mention = lru_cache(maxsize=2**16)(reader.reading.roster.mention)
+        self.results = SeatResults(layout, reader.reading.answers.codes)
+        self.parts = layout.kind.parts
+        self.readers = {
+            field.name: remembering(field_reader(field, layout.sample(field.name), reader.moment))
+            for field in layout.kind.seat_fields
+            if not field.name.endswith("_id")
+        }
+        self.of_the_game = of_the_game(layout.kind)
+        self.read_flag = remembering(read_flag)
+        self.own_columns = [(name, columns[0]) for name, columns in layout.columns.items()]
+        self.shared_columns = [
+            column
+            for name, column in self.own_columns
+            if name in self.of_the_game and name not in ("result", "first", "remark")
+        ]
+        lists = (*self.parts, "killed_by_maniac")
+        self.split = {name: split_names(layout.sample(name)) for name in lists}
+
+    def games(self) -> Iterator[ImportedGame]:
+        for lines in self._groups():
+            seats = [
+                (line, {name: row[at] for name, at in self.own_columns}) for line, row in lines
+            ]
+            yield from self._game(lines, seats)
+
+    def line_ups(self) -> Iterator[ImportedGame]:
+        columns = [
+            at for name in ("player", *self.parts) for at in self.layout.columns.get(name, ())
+        ]
+        for line, row in self.reader.lines_with_players(columns):
+            yield from self._game([(line, row)], [(line, seat) for seat in self._unfold(row)])
+
+    def _groups(self) -> Iterator[list[Line]]:
+        """Each game's lines, in the order of the games' last lines. They need not be together.
+
+        Game numbers often start again every evening, so the occasion is part of a game's key. But
+        a single line with another date is a slip, to be reported and not to be left out quietly.
+        """
+        sizes: Counter[Key] = Counter()
+        ends = {}
+        for key, (end, _row) in self._keyed(self.layout.rows()):
+            sizes[key] += 1
+            ends[key] = end
+        unfinished: dict[Key, list[Line]] = {}
+        lines = self._keyed(self.reader.lines_with_players(self.layout.columns["player"]))
+        for _number, run in groupby(lines, lambda item: item[0][0] or item[0]):
+            keyed = list(run)
+            keys = dict.fromkeys(key for key, _line in keyed)
+            usual = max(keys, key=sizes.__getitem__)
+            for key, line in keyed:
+                unfinished.setdefault(usual if sizes[key] == 1 else key, []).append(line)
+            for key in keys:
+                if key in unfinished and unfinished[key][-1][0] >= ends.get(key, 0):
+                    yield unfinished.pop(key)
+        yield from unfinished.values()
+
+    def _keyed(self, lines: Iterable[Line]) -> Iterator[tuple[Key, Line]]:
+        """Each line with its game's number and occasion. Blanks continue the line above."""
+        columns = self.layout.columns
+        number = self.layout.first("game" if "game" in columns else "external_id")
+        occasion = [columns[name][0] for name in OCCASION if name in columns]
+        above = ["" for _column in [number, *occasion]]
+        for line, row in lines:
+            own = ["" if number is None else row[number], *(row[at] for at in occasion)]
+            if own[0] in ("", above[0]) and (number is not None or not any(own[1:2])):
+                own = [cell or earlier for cell, earlier in zip(own, above, strict=True)]
+            above = own
+            yield tuple(own), (line, row)
+
+    def _unfold(self, row: list[str]) -> Iterator[Cells]:
+        """The seats in a row: from numbered columns, and from columns named for a role or fate."""
+        columns = self.layout.columns
+        shared = {name: row[at] for name, at in self.own_columns if name in self.of_the_game}
+        players = columns.get("player", [])
+        numbered = [name for name, ats in columns.items() if len(ats) == len(players) > 1]
+        seats = [{name: row[columns[name][n]] for name in numbered} for n in range(len(players))]
+        seats = [seat for seat in seats if seat.get("player", "") not in NOTHING]
+        by_name = {name_key(seat["player"]): seat for seat in seats}
+
+        def named(field: str) -> Iterator[str]:
+            cells = (row[at] for at in columns.get(field, ()) if row[at] not in NOTHING)
+            return (name for cell in cells for name in self.split[field](cell))
+
+        kind = self.layout.kind.part.name if self.layout.kind.part else ""
+        for part in self.parts:
+            for place, text in enumerate(named(part)):
+                seat = {"player": text}
+                if kind == "fate" and (found := WITH_POPULATION.fullmatch(text)):
+                    seat = {"player": found[1], "population": found[2]}
+                elif kind == "fate" and len(columns[part]) > place:
+                    beside = columns[part][place] + 1
+                    if beside in columns.get("population", ()):
+                        seat["population"] = row[beside]
+                known = by_name.get(name_key(seat["player"]))
+                if known is None or known.get(kind):
+                    seats.append(known := seat)
+                known.update(seat | {kind: part})
+        if "killed_by_maniac" not in numbered:
+            victims = set(map(name_key, named("killed_by_maniac")))
+            for seat in seats:
+                seat["killed_by_maniac"] = "yes" if name_key(seat["player"]) in victims else ""
+            seats += ({"stray": key} for key in victims - {name_key(s["player"]) for s in seats})
+        if kind == "role" and "role" not in numbered:
+            for seat in seats:
+                seat.setdefault("role", next(iter(self.parts)))  # The rest had no special role.
+        return (shared | seat for seat in seats)
+
+    def _game(self, lines: list[Line], seats: list[tuple[int, Cells]]) -> Iterator[ImportedGame]:
+        start, shared = lines[0][0], lines[0][1].copy()
+        line, drafts = start, []  # The line that an error is reported on.
+        try:
+            for number, row in lines[1:]:
+                line = number
+                self._share(shared, row)
+            for number, cells in seats:
+                line = number
+                drafts.append(self._seat(cells))
+            line = start
+            game = self.reader.game(start, shared, drafts, "")
+            self.results.settle(game, [cells for _line, cells in seats])
+        except (Refusal, PassedOver) as error:
+            if isinstance(error, Refusal) and error.seat is not None:
+                line = seats[error.seat][0]
+            self.reader.note(line, error)
+        else:
+            yield game
+
+    def _share(self, shared: list[str], row: list[str]) -> None:
+        """What holds for the whole game may be on any of its lines, but has to agree."""
+        for column in self.shared_columns:
+            if shared[column] in NOTHING:
+                shared[column] = row[column]
+            elif row[column] not in NOTHING and _differ(row[column], shared[column]):
+                message = _("%(own)s differs from %(other)s on the game’s other lines.")
+                raise Refusal(
+                    message % {"own": quoted(row[column]), "other": quoted(shared[column])}
+                )
+
+    def _seat(self, cells: Cells) -> SeatDraft:
+        if "stray" in cells:
+            raise Refusal(
+                _("The maniac’s victim, %s, is not in the game.") % quoted(cells["stray"])
+            )
+        if INCIDENTS(cells["player"]) == "bye" and not self.parts:
+            raise PassedOver(findings.BYE, cells["player"])
+        is_ai = bool(self.read_flag(cells.get("ai", "")))
+        name = cells["player"] or cells.get("character", "")
+        number, text = self.mention(name, cells.get("character", ""), is_ai)
+        seat = SeatDraft(0, number, label=text)
+        if self.layout.kind.part is FATE and "fate" not in cells:
+            cells["fate"] = cells.get("result", "")
+        for name, read in self.readers.items():
+            if cell := cells.get(name):
+                setattr(seat, name, read(cell))
+        if read_text(other := cells.get("handover", "")):
+            seat.handover_name_id, _text = self.mention(other, cells.get("handover_character", ""))
+        return seat
+
+
+def _differ(one: str, other: str) -> bool:
+    return one != other and fold(one.removesuffix(".0")) != fold(other.removesuffix(".0"))

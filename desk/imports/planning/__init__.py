@@ -1,0 +1,1 @@
+"""What an import would add or change. Nothing here writes."""

@@ -1,0 +1,157 @@
+"""Which of a file's games the ladder has already: from an earlier import, or by some other way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import product
+
+import numpy as np
+from django.db.models import BigIntegerField, F, QuerySet
+from django.db.models.functions import Cast, Floor
+
+from core.arrays import Flags, Ints, Packed
+from core.bulk import fetch_columns
+from desk.imports.parsing.games import ImportedGame
+from desk.imports.planning.days import Days
+from desk.imports.planning.fingerprints import Hashes, floats, mixed, pair_off, stored_fingerprints
+from ladder.columns import read_columns
+from ladder.kinds.base import Kind
+from ladder.kinds.columns import GameColumns
+from ladder.kinds.drafted import columns_of
+from ladder.kinds.drafts import seats_of
+from ladder.models import Game, Ladder, Seat
+from players.lookup import KEYS_PER_QUERY
+
+NEITHER, OURS, THEIRS = "neither", "the file's", "the ladder's"
+
+
+class Status(IntEnum):
+    NEW = 0
+    KNOWN = 1  # An earlier import had this very row.
+    CHANGED = 2  # An earlier import had it, with another result.
+    LOOKALIKE = 3  # The ladder has a game like it, which no row of this file accounts for.
+
+
+@dataclass
+class Traits:
+    """What games are compared by, when there is no fingerprint to go on."""
+
+    at: Ints
+    line_ups: Hashes  # Who played, and how each fared.
+    points: Ints
+    any_time: Flags  # Whether the time says little more than the day.
+    any_score: Flags
+
+
+class Matches:
+    """Call this within a snapshot."""
+
+    def __init__(self, ladder: Ladder, prints: Packed) -> None:
+        self.ladder = ladder
+        self.status = np.zeros(len(prints), np.int8)
+        self.games = np.zeros(len(prints), np.int64)  # The stored game for each row, or 0.
+        stored = stored_fingerprints(ladder)
+        if len(stored):
+            stored = stored[np.isin(stored["game"], _ids(ladder.games.all()))]
+        for status, columns in (
+            (Status.KNOWN, ["identity", "result"]),
+            (Status.CHANGED, ["identity"]),
+        ):
+            keys = mixed(*(prints[name] for name in columns))
+            stored_keys = mixed(*(stored[name] for name in columns))
+            free = np.flatnonzero(~np.isin(stored["game"], self.games))
+            rows, found = pair_off(keys, self.having(Status.NEW), stored_keys, free)
+            self.status[rows], self.games[rows] = status, stored["game"][found]
+
+    def having(self, status: Status) -> Ints:
+        return np.flatnonzero(self.status == status)
+
+    def find_own_ids(self, rows: Sequence[ImportedGame]) -> None:
+        """A game's own id is unique on its ladder, whichever way the game came in."""
+        new = self.having(Status.NEW).tolist()
+        places = {rows[at].external_id: at for at in reversed(new) if rows[at].external_id}
+        wanted = list(places) if self.ladder.games.exists() else []
+        for start in range(0, len(wanted), KEYS_PER_QUERY):
+            some = wanted[start : start + KEYS_PER_QUERY]
+            games = self.ladder.games.filter(external_id__in=some, external_id__gt="")
+            for own_id, pk in games.values_list("external_id", "pk"):
+                self.status[places[own_id]], self.games[places[own_id]] = Status.LOOKALIKE, pk
+
+    def find_lookalikes(self, rows: Sequence[ImportedGame], days: Days) -> None:
+        """The same players with the same result on the same day.
+
+        Times and scores must agree too where both sides have them from a sheet. Those of a game
+        that was typed in are too often approximate.
+        """
+        nearby = self.ladder.games.filter(played_at__range=days.span)
+        new = self.having(Status.NEW)
+        if not len(new) or not nearby.exists():
+            return
+        kind, drafts = self.ladder.kind, [rows[at] for at in new.tolist()]
+        played = columns_of(kind, drafts)
+        scores = floats(seats_of(drafts), "score")
+        ours = Traits(
+            played.at,
+            _line_ups(kind, played),
+            played.per_game(np.floor(np.nan_to_num(scores)).astype(np.int64)),
+            days.are_midnight(played.at),
+            played.per_game(~np.isnan(scores)) == 0,
+        )
+        ids, theirs = _stored_traits(self.ladder, nearby, days)
+        unmatched, free = np.ones(len(new), bool), ~np.isin(ids, self.games)
+        # In each respect the two agree, or else ours is vague, or else theirs is.
+        for vague_time, vague_score in product((NEITHER, OURS, THEIRS), repeat=2):
+            our_keys, we = _keys(ours, OURS, days, vague_time, vague_score)
+            their_keys, they = _keys(theirs, THEIRS, days, vague_time, vague_score)
+            found, games = pair_off(
+                our_keys, np.flatnonzero(we & unmatched), their_keys, np.flatnonzero(they & free)
+            )
+            unmatched[found] = free[games] = False
+            self.status[new[found]], self.games[new[found]] = Status.LOOKALIKE, ids[games]
+
+
+def _keys(
+    traits: Traits, whose: str, days: Days, vague_time: str, vague_score: str
+) -> tuple[Hashes, Flags]:
+    """What to compare these games by, and which of them are as vague as that asks."""
+    when = traits.at if vague_time == NEITHER else days.numbers(traits.at)
+    points = traits.points if vague_score == NEITHER else np.zeros_like(traits.points)
+    time_fits = traits.any_time | (vague_time != whose)
+    score_fits = traits.any_score | (vague_score != whose)
+    return mixed(traits.line_ups, when, points), time_fits & score_fits
+
+
+def _ids(games: QuerySet[Game]) -> Ints:
+    return fetch_columns(games, {"id": (F("id"), np.int32)})["id"]
+
+
+def _line_ups(kind: Kind, games: GameColumns) -> Hashes:
+    hashes: Hashes = games.per_game(mixed(games.players[games.player], kind.results(games)))
+    return hashes
+
+
+def _stored_traits(ladder: Ladder, games: QuerySet[Game], days: Days) -> tuple[Ints, Traits]:
+    """Void games count here, or a sheet would bring them back."""
+    finished = read_columns(ladder, games.exclude(outcome=""))
+    running = list(games.filter(outcome="").prefetch_related("seats__player", "seats__name"))
+    both = (finished, columns_of(ladder.kind, [game.as_draft() for game in running]))
+    ids = np.concatenate([finished.ids, np.array([game.pk for game in running], np.int32)])
+    at = np.concatenate([played.at for played in both])
+
+    scored = fetch_columns(
+        Seat.objects.filter(game__in=games.values("pk"), score__isnull=False),
+        {
+            "game": (F("game"), np.int32),
+            "score": (Cast(Floor("score"), BigIntegerField()), np.int64),
+        },
+    )
+    order, points = np.argsort(ids), np.zeros(len(ids), np.int64)
+    np.add.at(points, order[np.searchsorted(ids, scored["game"], sorter=order)], scored["score"])
+    is_typed = np.isin(ids, _ids(games.filter(batch=None)))
+    return ids, Traits(
+        at,
+        np.concatenate([_line_ups(ladder.kind, played) for played in both]),
+        points,
+        is_typed | days.are_midnight(at),
+        is_typed | ~np.isin(ids, scored["game"]),
+    )

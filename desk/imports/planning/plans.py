@@ -1,0 +1,272 @@
+"""Everything that an import would do, worked out without storing anything."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from operator import attrgetter
+
+import numpy as np
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.arrays import Ints, Packed
+from core.bulk import id_list
+from core.locks import snapshot
+from core.refusals import Refusal
+from desk.imports import findings
+from desk.imports.answers import ADD, CORRECT, Answers, Question
+from desk.imports.cells.values import quoted
+from desk.imports.findings import Findings
+from desk.imports.models import ColumnChoices
+from desk.imports.parsing.games import GameReader, ImportedGame, Reading
+from desk.imports.parsing.names import NameResolver
+from desk.imports.parsing.player_lists import Listed, read_list, take_list
+from desk.imports.parsing.seats import Seats
+from desk.imports.parsing.two_sides import TwoSides, without_mirrors
+from desk.imports.planning.days import Days
+from desk.imports.planning.editions import Edition, find_editions
+from desk.imports.planning.fingerprints import STORED, fingerprints_of, mixed, numbered
+from desk.imports.planning.matching import Matches, Status
+from desk.imports.readers.sheets import Source
+from desk.imports.recognising.fields import IGNORE, fields_for
+from desk.imports.recognising.layouts import Layout, Shape
+from desk.imports.recognising.locating import find_layouts
+from ladder.actions.games import check_open
+from ladder.kinds.checks import GameChecker
+from ladder.kinds.drafts import GAME_COLUMNS, GameDraft, seats_of
+from ladder.models import Game, Ladder, StartingRating
+from players.models import Account, Club
+
+ROWS_BETWEEN_REPORTS = 10_000
+MOST_CORRECTIONS = 1000
+
+OnProgress = Callable[[str, float, float], None]  # The stage, how much is done, and of what total.
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """Python would search millions of rows for cycles again and again, and they have none."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+class Plan:
+    """`make` fills this in. If that raises a `Question`, what was found by then is still here."""
+
+    def __init__(
+        self, ladder: Ladder, sources: Sequence[Source], answers: Answers, by: Account | None
+    ) -> None:
+        self.ladder, self.sources, self.answers, self.by = ladder, sources, answers, by
+        self.roster = NameResolver(answers.names)
+        self.findings = Findings()
+        self.reading = Reading(answers, self.roster, self.findings, Club.current().zone)
+        self.layouts: list[Layout] = []
+        self.date_order = ""  # If the dates needed one.
+        self.games: list[ImportedGame] = []  # The new ones, in rating order.
+        self.prints: Packed = np.zeros(0, STORED)  # Theirs.
+        self.further_prints: Packed = np.zeros(0, STORED)  # Of rows whose games are stored.
+        self.known = 0
+        self.corrections: list[tuple[Game, ImportedGame]] = []
+        self.editions: list[Edition] = []
+        self.starts: list[StartingRating] = []
+
+    def make(self, report: OnProgress) -> None:
+        check_open(self.ladder)
+        self._find_layouts()
+        listed: list[Listed] = []
+        tables = []
+        for layout in self.layouts:
+            if layout.shape == Shape.PLAYERS:
+                listed += read_list(layout, self.ladder, self.reading)
+            else:
+                tables.append(self._read(layout, report))
+
+        report(_("Checking the games"), 0, 1)
+        self.roster.look_up(alias for entry in listed for alias in entry.aliases)
+        self.starts = take_list(listed, self.ladder, self.reading, self.by)
+        self.roster.resolve()
+        rows, prints, times = self._combined([self._checked(rows) for rows in tables])
+        if rows:
+            self._sort_out(rows, prints, times)
+        wanted = self.games + [row for _game, row in self.corrections]
+        names = set(map(attrgetter("name_id"), seats_of(wanted)))
+        if "handover_turn" in self.ladder.kind.fields:
+            names |= {seat.handover_name_id or 0 for seat in seats_of(wanted)}
+        self.roster.keep(names)
+
+    def check_ready(self) -> None:
+        """Refuses a plan that still needs a word from the user."""
+        if self.roster.ambiguous:
+            text = self.roster.new_players[next(iter(self.roster.ambiguous))]
+            raise Question(
+                _("%s fits more than one player. Who is meant?") % quoted(str(text)), "names"
+            )
+        if (count := self.findings.counts[findings.BAD]) and not self.answers.skip_invalid:
+            message = _("Nothing was stored, because of the bad rows (%d). Fix them, or skip them.")
+            raise Refusal(message % count, "skip_invalid")
+        if len(self.corrections) > MOST_CORRECTIONS:
+            message = _("One import corrects at most %d games. Undo the earlier import instead.")
+            raise Refusal(message % MOST_CORRECTIONS, "changed")
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.games or self.corrections or self.starts or self.roster.new_names)
+
+    def _find_layouts(self) -> None:
+        kind, known = self.ladder.kind, fields_for(self.ladder.kind)
+        for name, _column in self.answers.columns:
+            if name not in (*known, IGNORE):
+                message = _("This ladder has no field %(field)s. It has: %(known)s.")
+                raise Refusal(message % {"field": quoted(name), "known": ", ".join(known)})
+        choices = ColumnChoices.objects.filter(ladder=self.ladder).first()
+        for source in self.sources:
+            try:
+                remembered = choices.mappings if choices else []
+                self.layouts += find_layouts(source, kind, self.answers, remembered)
+            except Refusal as refusal:
+                refusal.message = f"{source.name}: {refusal.message}"
+                raise
+        for _name, text in self.answers.columns:
+            if text and all(layout.find(text) is None for layout in self.layouts):
+                raise Question(_("There is no column %s.") % quoted(text), "columns")
+        for layout in self.layouts:
+            if layout.shape is None:
+                message = _("Which columns of %s hold the players, and which the result?")
+                raise Question(message % layout.sheet, "columns")
+        if not any(layout.sample_rows for layout in self.layouts):
+            raise Refusal(_("%s has headings, but no rows below them.") % self.layouts[0].sheet)
+
+    def _read(self, layout: Layout, report: OnProgress) -> list[ImportedGame]:
+        reader = GameReader(layout, self.reading)
+        if layout.shape == Shape.TWO_SIDES:
+            games = TwoSides(layout, reader).games()
+        else:
+            seats = Seats(layout, reader)
+            games = seats.games() if layout.shape == Shape.SEATS else seats.line_ups()
+        rows, stage, due = [], _("Reading the rows"), 0
+        for row in games:
+            rows.append(row)
+            if row.line >= due:
+                report(stage, min(row.line, layout.sheet.length), layout.sheet.length)
+                due = row.line + ROWS_BETWEEN_REPORTS
+        self.date_order = reader.dates.order or self.date_order
+        if layout.shape == Shape.TWO_SIDES and layout.side_fields == ("player", "opponent"):
+            return without_mirrors(rows, self.findings)
+        return rows
+
+    def _checked(self, rows: list[ImportedGame]) -> list[ImportedGame]:
+        if refused := self.roster.refused():
+            rows = [row for row in rows if not self._is_refused(row, refused)]
+        self.roster.seat(seats_of(rows))
+        check = GameChecker(self.ladder.kind, timezone.now()).check
+        own_ids, good = set(), []
+        for row in rows:
+            try:
+                check(row)
+                if row.external_id in own_ids:
+                    raise Refusal(_("An earlier row has the id %s.") % quoted(row.external_id))
+            except Refusal as refusal:
+                self.findings.add(findings.BAD, row.sheet, row.line, refusal.message)
+            else:
+                good.append(row)
+                if row.external_id:
+                    own_ids.add(row.external_id)
+        return good
+
+    def _is_refused(self, row: ImportedGame, refused: dict[int, str]) -> bool:
+        numbers = (number for seat in row.seats for number in (seat.name_id, seat.handover_name_id))
+        if reason := next((refused[number] for number in numbers if number in refused), ""):
+            self.findings.add(findings.BAD, row.sheet, row.line, reason)
+        return bool(reason)
+
+    def _combined(
+        self, tables: list[list[ImportedGame]]
+    ) -> tuple[list[ImportedGame], Packed, Ints]:
+        """The rows of all tables. Equal rows in one table are rematches, but not in two."""
+        if len(tables) == 1:  # Copies would count at a million rows.
+            return tables[0], *fingerprints_of(self.ladder.kind, tables[0])
+        rows: list[ImportedGame] = []
+        times: list[Ints] = [np.zeros(0, np.int64)]
+        prints, keys = [self.prints], [np.zeros(0, np.uint64)]
+        for table in filter(None, tables):
+            own, own_times = fingerprints_of(self.ladder.kind, table)
+            own_keys = numbered(mixed(own["identity"], own["result"]))
+            fresh = np.flatnonzero(~np.isin(own_keys, np.concatenate(keys)))
+            self.known += len(table) - len(fresh)
+            rows += _picked(table, fresh)
+            prints.append(own[fresh])
+            times.append(own_times[fresh])
+            keys.append(own_keys)
+        return rows, np.concatenate(prints), np.concatenate(times)
+
+    def _sort_out(self, rows: list[ImportedGame], prints: Packed, times: Ints) -> None:
+        days = Days(times, self.reading.zone)
+        with snapshot():
+            matches = Matches(self.ladder, prints)
+            if self.answers.changed == ADD:
+                matches.status[matches.having(Status.CHANGED)] = Status.NEW
+            matches.find_own_ids(rows)
+            if not self.answers.add_lookalikes:
+                matches.find_lookalikes(rows, days)
+            editions = find_editions(self.ladder, rows, days, times)
+            corrected = self._note_changes(rows, matches)
+        self.known += len(matches.having(Status.KNOWN))
+        prints["game"] = matches.games
+        lookalikes = matches.having(Status.LOOKALIKE)
+        self.further_prints = prints[[*lookalikes, *corrected]]
+        self._note(
+            findings.LOOKALIKE, _picked(rows, lookalikes), matches.games[lookalikes].tolist()
+        )
+
+        new = matches.having(Status.NEW)
+        ranks = np.fromiter(map(attrgetter("rank"), rows), np.int64)
+        new = new[np.lexsort((ranks[new], times[new]))]
+        self.games, self.prints = _picked(rows, new), prints[new]
+        forfeits = [row for row in self.games if row.unrated == "forfeit"]
+        self._note(findings.FORFEIT, forfeits, [None] * len(forfeits))
+        if editions and len(new) < len(rows):
+            added = set(map(id, self.games))
+            editions = [replace(e, rows=[r for r in e.rows if id(r) in added]) for e in editions]
+        self.editions = [edition for edition in editions if edition.rows]
+
+    def _note_changes(self, rows: list[ImportedGame], matches: Matches) -> list[int]:
+        """Offers the changed rows as corrections, and returns the places of those to be made."""
+        changed = matches.having(Status.CHANGED)
+        void = list(self.ladder.games.filter(is_void=True).values_list("pk", flat=True))
+        is_void = np.isin(matches.games[changed], void)
+        self.known += int(is_void.sum())
+        changed = changed[~is_void]
+        ids = matches.games[changed].tolist()
+        self._note(findings.CHANGED, _picked(rows, changed), ids)
+        if self.answers.changed != CORRECT:
+            return []
+        games = Game.objects.with_seats().filter(pk__in=id_list(ids[: MOST_CORRECTIONS + 1]))
+        stored = {game.pk: game for game in games}
+        pairs = zip(ids, _picked(rows, changed), strict=True)
+        self.corrections = [(stored[pk], row) for pk, row in pairs if pk in stored]
+        return list(changed)
+
+    def _note(self, kind: str, rows: list[ImportedGame], games: Sequence[int | None]) -> None:
+        for row, game in zip(rows, games, strict=True):
+            text = self.ladder.kind.headline(row) if self.findings.has_room(kind) else ""
+            self.findings.add(kind, row.sheet, row.line, text, game)
+
+
+def _picked(rows: list[ImportedGame], places: Ints) -> list[ImportedGame]:
+    return [rows[place] for place in places]
+
+
+def corrected(game: Game, row: ImportedGame) -> GameDraft:
+    """The game with the row's result. It stays in its tournament and round."""
+    told = GameDraft(seats=row.seats, **{name: getattr(row, name) for name in GAME_COLUMNS})
+    return replace(
+        told,
+        played_at=game.played_at if row.offset is None else row.played_at,
+        tournament_id=game.tournament_id,
+        round=game.round,
+        external_id=game.external_id,
+    )

@@ -1,0 +1,44 @@
+"""What every reader takes and gives: a file, and numbered rows of text."""
+
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+QUICK_BYTES = 100_000
+
+Line = tuple[int, list[str]]
+
+
+class Source(NamedTuple):
+    name: str
+    path: Path
+
+    def opening(self) -> bytes:
+        with self.path.open("rb") as file:
+            return file.read(64)
+
+
+@dataclass
+class Sheet:
+    """One way to see a file as a table: a sheet of a workbook, or text cut at one separator."""
+
+    file: str
+    lines: Callable[[], Iterator[Line]]  # Starts afresh at every call.
+    length: int
+    name: str = ""  # Only a workbook's sheets have one.
+    encoding: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file} ({self.name})" if self.name else self.file
+
+
+def is_quick_to_read(path: Path) -> bool:
+    if path.stat().st_size > QUICK_BYTES:
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return sum(member.file_size for member in archive.infolist()) <= 10 * QUICK_BYTES
+    except zipfile.BadZipFile:
+        return True

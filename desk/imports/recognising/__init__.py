@@ -1,0 +1,1 @@
+"""Where a sheet's table is, and which field each column holds."""

@@ -1,0 +1,168 @@
+"""Carrying out a plan: in short transactions under a hidden batch, which one last step shows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import IntegrityError
+from django.db.models.functions import Greatest, Least
+from django.utils.translation import gettext as _
+
+from core.bulk import id_list
+from core.locks import exclusive, in_turns, write_lock
+from core.refusals import Conflict
+from desk.games import publish_batch, store_batch
+from desk.imports.models import ColumnChoices, Import
+from desk.imports.parsing.games import ImportedGame
+from desk.imports.planning.plans import OnProgress, Plan, corrected
+from desk.imports.storing.undoing import ImportPublished, clear_leftovers
+from ladder.actions.corrections import correct_game
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.events.journal import changing
+from ladder.kinds.drafts import seats_of
+from ladder.models import BaseTournament, Batch, Change, Game
+from players.models import FormerSlug, Name, Player
+from players.spelling import free_slug
+from tournaments.editions import add_tournament
+
+PLAYERS_AT_A_TIME = 5000
+TOURNAMENTS_AT_A_TIME = 200
+MAPPINGS_KEPT = 20
+
+
+@contextmanager
+def importing(*, wait: bool = True) -> Iterator[bool]:
+    """Imports take turns, so none plans with what another is about to add or to take back."""
+    with exclusive("imports", wait=wait) as acquired:
+        if acquired:
+            clear_leftovers()
+        yield acquired
+
+
+def store(plan: Plan, report: OnProgress) -> Change | None:
+    """Call this within the same `importing` as the plan was made. None if nothing was new."""
+    plan.check_ready()
+    if plan.is_empty and not len(plan.further_prints):
+        _remember_columns(plan)
+        return None
+    with write_lock():
+        record = Import.objects.create(batch=Batch.objects.create(ladder=plan.ladder))
+    try:
+        _store_players(plan, record)
+        _store_tournaments(plan, record)
+        return _publish(plan, record, _store_games(plan, record, report))
+    except IntegrityError as error:
+        clear_leftovers()
+        raise _overtaken() from error
+    except BaseException:
+        clear_leftovers()
+        raise
+
+
+def _overtaken() -> Conflict:
+    return Conflict(_("Players or games changed during the import. Nothing was stored: try again."))
+
+
+def _note_made(record: Import, kind: str, ids: list[int]) -> None:
+    record.made.setdefault(kind, []).extend(ids)
+    record.save(update_fields=["made"])
+
+
+def _store_players(plan: Plan, record: Import) -> None:
+    """The roster's own objects get their real ids, and stay under their negative ones."""
+    players, names = plan.roster.new_players.values(), plan.roster.new_names.values()
+    taken = set()
+    for model in (Player, FormerSlug) if players else ():
+        taken |= set(model.objects.values_list("slug", flat=True))
+    for player in players:
+        player.pk, player.slug = None, free_slug(str(player), "player", taken.__contains__)
+        taken.add(player.slug)
+    for some_players in in_turns(list(players), PLAYERS_AT_A_TIME):
+        with write_lock():
+            _note_made(record, "players", [p.pk for p in Player.objects.bulk_create(some_players)])
+    for name in names:
+        name.pk, name.player = None, name.player  # Assigning copies the player's new id.
+    for some_names in in_turns(list(names), PLAYERS_AT_A_TIME):
+        with write_lock():
+            _note_made(record, "names", [name.pk for name in Name.objects.bulk_create(some_names)])
+
+    ids = {old: (name.player_id, name.pk) for old, name in plan.roster.new_names.items()}
+    for seat in seats_of(plan.games + [row for _game, row in plan.corrections]):
+        if seat.name_id < 0:
+            seat.player_id, seat.name_id = ids[seat.name_id]
+        if seat.handover_name_id in ids:
+            seat.handover_name_id = ids[seat.handover_name_id][1]
+    for start in plan.starts:
+        start.player = start.player  # Likewise.
+
+
+def _store_tournaments(plan: Plan, record: Import) -> None:
+    for editions in in_turns(plan.editions, TOURNAMENTS_AT_A_TIME):
+        with write_lock():
+            made = []
+            for edition in editions:
+                tournament = edition.stored or add_tournament(
+                    plan.ladder, edition.name, edition.starts_on, edition.ends_on, edition.k
+                )
+                made += [] if edition.stored else [tournament.pk]
+                for row in edition.rows:
+                    row.tournament_id = tournament.pk
+            _note_made(record, "tournaments", made)
+
+
+def _store_games(plan: Plan, record: Import, report: OnProgress) -> list[int]:
+    stage, total = _("Storing the games"), len(plan.games)
+    ids = store_batch(record.batch, plan.games, lambda done: report(stage, done, total))
+    plan.prints["game"] = ids
+    record.fingerprints = plan.prints.tobytes() + plan.further_prints.tobytes()
+    record.save(update_fields=["fingerprints"])
+    return ids
+
+
+def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
+    ladder = plan.ladder
+    with changing(plan.by) as journal:
+        _check_names_unmoved(plan)
+        _remember_columns(plan)
+        parts = [
+            change.pk for game, row in plan.corrections if (change := _correct(plan, game, row))
+        ]
+        if plan.starts:
+            parts.append(set_starting_ratings(ladder, plan.starts, by=plan.by).pk)
+        for edition in plan.editions:
+            if edition.stored:
+                BaseTournament.objects.filter(pk=edition.stored.pk).update(
+                    starts_on=Least("starts_on", edition.starts_on),
+                    ends_on=Greatest("ends_on", edition.ends_on),
+                )
+        publish_batch(journal, record.batch, plan.games, ids)
+        if plan.is_empty:
+            return None
+        counts = {"games": len(plan.games), "new_players": len(plan.roster.new_players)}
+        record.change = journal.log(ImportPublished(batch=record.pk, parts=parts, **counts), ladder)
+        record.save(update_fields=["change"])
+        return record.change
+
+
+def _check_names_unmoved(plan: Plan) -> None:
+    """A merge or a split meanwhile would not have reached the games that were stored after it."""
+    used = (name for name in plan.roster.names if name.pk > 0)
+    owners = {name.pk: name.player_id for name in used}
+    names = Name.objects.filter(pk__in=id_list(owners), player__merged_into=None)
+    if dict(names.values_list("pk", "player")) != owners:
+        raise _overtaken()
+
+
+def _correct(plan: Plan, game: Game, row: ImportedGame) -> Change | None:
+    if (draft := corrected(game, row)) == game.as_draft():
+        return None
+    reason = _("Changed in an imported file")
+    return correct_game(game, draft, by=plan.by, reason=reason, version=game.version)
+
+
+def _remember_columns(plan: Plan) -> None:
+    if plan.answers.columns:
+        choices, _created = ColumnChoices.objects.get_or_create(ladder=plan.ladder)
+        chosen = [layout.mapping for layout in plan.layouts if layout.mapping]
+        older = [mapping for mapping in choices.mappings if mapping not in chosen]
+        choices.mappings = (chosen + older)[:MAPPINGS_KEPT]
+        choices.save()

@@ -1,0 +1,134 @@
+"""Taking an import back, and clearing away one that was undone or never finished."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.db.models import Exists, ManyToOneRel, Min, Model, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from core.bulk import id_list
+from core.enqueueing import enqueue
+from core.locks import exclusive, in_turns, pause_for_other_writers, write_lock
+from core.refusals import Conflict
+from core.versions import bump_version
+from core.words import gettext_noop
+from desk.imports.models import Import
+from ladder.actions.undoing import undo
+from ladder.events.base import Event, games_in_words
+from ladder.events.journal import changing
+from ladder.models import Actor, BaseTournament, Batch, Change, Game, HistoryChunk, Seat
+from ladder.replay.scheduling import catch_up
+from players.models import Name, Player
+from tournaments.models import Tournament
+
+GAMES_AT_A_TIME = 5000
+# Before it deletes a name, SQLite reads every seat to see that none has it.
+NAME_CHECKS_AT_A_TIME = 5_000_000
+GO_WITH_A_PLAYER = (Name, HistoryChunk, Change.players.through)
+
+
+class ImportEvent(Event):
+    batch: int
+    games: int
+
+    def words(self) -> dict[str, object]:
+        return {"games": games_in_words(self.games)}
+
+    def public_form(self) -> dict[str, Any]:
+        return {"batch": self.batch}
+
+
+class ImportUndone(ImportEvent):
+    action = "import.undone"
+    title = gettext_noop("Took back an import of %(games)s")
+
+
+class ImportPublished(ImportEvent):
+    action = "import.published"
+    title = gettext_noop("Imported a file with %(games)s")
+    new_players: int
+    parts: list[int]  # The corrections and starting ratings that came with it, as changes.
+
+    def undo(self, by: Actor, reason: str) -> Change:
+        for part in Change.objects.filter(pk__in=self.parts, undone_by=None):
+            undo(part, by=by, reason=reason)
+        return _take_back(self.batch, by, reason)
+
+
+def _take_back(batch_id: int, by: Actor, reason: str) -> Change:
+    """Hides the import's games at once. They are deleted next, with all that only they needed."""
+    with changing(by, reason) as journal:
+        batch = Batch.objects.filter(pk=batch_id, is_published=True).first()
+        if batch is None:
+            raise Conflict(_("This import has been undone already."))
+        games = Game.objects.filter(batch=batch)
+        if count := games.count():
+            is_long = count > GAMES_AT_A_TIME
+            since = None if is_long else games.aggregate(first=Min("played_at"))["first"]
+            journal.mark_stale(batch.ladder, since)
+        Batch.objects.filter(pk=batch.pk).update(is_published=False)
+        reversal = journal.log(ImportUndone(batch=batch.pk, games=count), batch.ladder)
+
+    with exclusive("imports") as acquired:
+        if acquired and count <= GAMES_AT_A_TIME and not batch.ladder.stale_marks.exists():
+            _clear(Import.objects.defer("fingerprints").get(pk=batch.pk))
+        else:
+            enqueue("desk.tasks.sweep")
+    return reversal
+
+
+def leftovers() -> QuerySet[Import]:
+    """Whoever holds the lock on imports knows that none of these is under way."""
+    return Import.objects.filter(batch__is_published=False).defer("fingerprints")
+
+
+def clear_leftovers() -> None:
+    for record in leftovers():
+        if record.change_id:
+            catch_up(record.batch.ladder_id)  # Until then the leaderboard shows its players.
+        _clear(record)
+
+
+def _clear(record: Import) -> None:
+    """Safe to repeat. What has found another use meanwhile stays."""
+    games = Game.including_unpublished.filter(batch=record.pk)
+    while ids := list(games.values_list("pk", flat=True)[:GAMES_AT_A_TIME]):
+        with write_lock():
+            Game.including_unpublished.filter(pk__in=id_list(ids)).only("pk").delete()
+        if len(ids) == GAMES_AT_A_TIME:
+            pause_for_other_writers()
+
+    tournaments = Tournament.objects.filter(pk__in=id_list(record.made.get("tournaments", ())))
+    with write_lock():
+        _unused(tournaments, ignoring=(Tournament,)).delete()
+    players = Player.objects.filter(account=None, merged_into=None)
+    for some in _few_at_a_time(record.made.get("players", [])):
+        with write_lock():
+            handovers = Seat.objects.exclude(handover_name=None).values("handover_name__player")
+            unused = _unused(players.filter(pk__in=some), ignoring=GO_WITH_A_PLAYER)
+            unused.exclude(pk__in=handovers).delete()
+    names = Name.objects.filter(pk__in=id_list(record.made.get("names", ())))
+    others = names.exclude(kind=Name.Kind.MAIN)
+    for some in _few_at_a_time(list(others.values_list("pk", flat=True))):
+        with write_lock():
+            seats = Seat.objects.filter(player=OuterRef("player"), name=OuterRef("pk"))
+            others.filter(~Exists(seats), pk__in=some, handovers=None).delete()
+    with write_lock():
+        Batch.objects.filter(pk=record.pk).delete()
+        bump_version()
+
+
+def _few_at_a_time(ids: list[int]) -> Iterator[Sequence[int]]:
+    size = min(NAME_CHECKS_AT_A_TIME // (Seat.objects.count() + 1) + 1, 1000) if ids else 1
+    return in_turns(ids, size)
+
+
+def _unused(
+    rows: QuerySet[Player] | QuerySet[Tournament], ignoring: tuple[type[Model], ...]
+) -> QuerySet[Player] | QuerySet[BaseTournament]:
+    """Those that no other row refers to."""
+    for link in rows.model._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.field.model not in ignoring:
+            others = link.field.model._base_manager.filter(**{link.field.name: OuterRef("pk")})
+            rows = rows.filter(~Exists(others))
+    return rows

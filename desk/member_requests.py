@@ -1,0 +1,153 @@
+"""How an account comes by its player and its further names."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from core.locks import write_lock
+from core.refusals import Conflict, Refusal, blaming
+from core.words import gettext_noop
+from desk.merging import merge_players
+from ladder.access import ladders_of, may_change_player
+from ladder.actions.moving_names import active_player
+from ladder.actions.names import add_player_name
+from ladder.actions.players import add_player
+from ladder.events.base import Audience, Ref
+from ladder.events.journal import changing
+from ladder.events.players import PlayerEvent
+from players.enrolment import check_further_name
+from players.lookup import match_names
+from players.models import Account, MemberRequest, Name, Player
+from players.spelling import name_key, tidy_name
+
+MOST_REQUESTS = 10
+
+
+class RequestEvent(PlayerEvent):
+    audience = Audience.ORGANISERS
+    account: int
+    kind: str
+
+    def words(self) -> dict[str, object]:
+        account = Ref(Account, self.account, _("an account since closed"))
+        return super().words() | {"account": account, "kind": MemberRequest.Kind(self.kind).label}
+
+
+class RequestMade(RequestEvent):
+    action = "request.made"
+    title = gettext_noop("%(account)s made a request about %(player)s (%(kind)s)")
+
+
+class RequestApproved(RequestEvent):
+    action = "request.approved"
+    title = gettext_noop("Approved the request of %(account)s about %(player)s (%(kind)s)")
+
+
+class RequestDeclined(RequestEvent):
+    action = "request.declined"
+    title = gettext_noop("Declined the request of %(account)s about %(player)s (%(kind)s)")
+
+
+def _log(event: type[RequestEvent], asked: MemberRequest, by: Account) -> None:
+    with changing(by) as journal:
+        logged = event(player=asked.player_id, account=asked.account_id, kind=asked.kind)
+        journal.log(logged, *ladders_of(asked.player.survivor))
+
+
+def is_claimable(player: Player) -> bool:
+    return not (player.account_id or player.is_ai or player.is_erased)
+
+
+def start_as_new_player(account: Account, name: str, qualifier: str = "") -> Player:
+    """A name that nobody has needs no approval."""
+    with write_lock():
+        if own := _player_of(account):
+            raise Conflict(_("You already play as %s.") % own)
+        player = add_player(name, qualifier=qualifier, by=account)
+        player.account = account
+        player.save(update_fields=["account"])
+    return player
+
+
+def ask_for_player(account: Account, player: Player) -> None:
+    """This replaces the account's earlier claim."""
+    with write_lock():
+        _check_claimable(active_player(player.pk))
+        account.member_requests.filter(kind=MemberRequest.Kind.CLAIM).delete()
+        asked = account.member_requests.create(kind=MemberRequest.Kind.CLAIM, player=player)
+        _log(RequestMade, asked, account)
+
+
+def ask_for_name(account: Account, player: Player, text: str, kind: str) -> None:
+    text = tidy_name(text, "text")
+    with write_lock():
+        if player.names.filter(key=name_key(text)).exists():
+            raise Refusal(_("You already have the name “%s”.") % text, "text")
+        with blaming("text"):
+            check_further_name(Name.spelled(text, player, kind), match_names([text])[text])
+        account.member_requests.filter(text=text).delete()
+        if account.member_requests.count() >= MOST_REQUESTS:
+            message = _("You can have %d requests at a time. Remove one on your page first.")
+            raise Refusal(message % MOST_REQUESTS)
+        _log(
+            RequestMade,
+            account.member_requests.create(kind=kind, player=player, text=text),
+            account,
+        )
+
+
+def requests_before(organiser: Account) -> Iterator[MemberRequest]:
+    """Those that this organiser may decide, oldest first."""
+    pending = MemberRequest.objects.filter(is_declined=False, account__is_active=True).order_by(
+        "pk"
+    )
+    return (
+        p for p in pending.select_related("player", "account__player") if may_decide(organiser, p)
+    )
+
+
+def may_decide(organiser: Account, member_request: MemberRequest) -> bool:
+    touched = {member_request.player.survivor, member_request.account.own_player}
+    return all(may_change_player(organiser, player) for player in touched if player)
+
+
+def approve(member_request: MemberRequest, *, by: Account) -> None:
+    """A claimant who already has a player has that one merged into the one they claim."""
+    with write_lock():
+        member_request = _pending(member_request)
+        player, own = member_request.player.survivor, _player_of(member_request.account)
+        if member_request.kind != MemberRequest.Kind.CLAIM:
+            add_player_name(player, member_request.text, member_request.kind, by=by)
+        elif player != own:
+            _check_claimable(player)
+            if own:
+                merge_players(own, player, by=by, reason=_("Claim approved"))
+            else:
+                player.account = member_request.account
+                player.save(update_fields=["account"])
+        _log(RequestApproved, member_request, by)
+        member_request.delete()
+
+
+def decline(member_request: MemberRequest, *, by: Account) -> None:
+    with write_lock():
+        MemberRequest.objects.filter(pk=_pending(member_request).pk).update(is_declined=True)
+        _log(RequestDeclined, member_request, by)
+
+
+def _pending(member_request: MemberRequest) -> MemberRequest:
+    latest = MemberRequest.objects.filter(pk=member_request.pk, is_declined=False).first()
+    if latest is None:
+        raise Conflict(_("That request has been withdrawn or decided meanwhile."))
+    return latest
+
+
+def _player_of(account: Account) -> Player | None:
+    """Read afresh, which `Account.own_player` is not."""
+    return Player.objects.filter(account=account).first()
+
+
+def _check_claimable(player: Player) -> None:
+    if not is_claimable(player):
+        message = _("%s cannot be claimed, being an AI or having an account already.")
+        raise Refusal(message % player, "player")

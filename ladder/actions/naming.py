@@ -1,0 +1,82 @@
+"""From what a door calls somebody to the name that they play under."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal, blaming
+from ladder.actions.names import add_player_name
+from ladder.actions.players import add_player
+from ladder.kinds.drafts import SEAT_COLUMNS, SeatDraft
+from ladder.models import Actor
+from players.enrolment import name_and_qualifier
+from players.lookup import find_name, match_names
+from players.models import Name, Player
+from players.spelling import name_key, tidy_name
+
+
+class NewName(str):
+    """A name that makes its player, if nobody has it."""
+
+
+Who = Name | str | int  # A number is a player's id.
+
+
+@dataclass(slots=True)
+class UnresolvedSeat(SeatDraft):
+    who: Who = ""
+    character: str = ""
+
+
+def seat_for(who: Who, character: str = "", **details: Any) -> SeatDraft:
+    """Nothing is looked up or made until the game is submitted."""
+    if isinstance(who, Name) and not character:
+        return SeatDraft(who.player_id, who.pk, label=who.text, **details)
+    return UnresolvedSeat(0, 0, who=who, character=character, **details)
+
+
+def name_for(who: Who, character: str = "", *, by: Actor) -> Name:
+    """A character that the player does not have yet becomes theirs."""
+    name = who if isinstance(who, Name) else _found(who, by)
+    if not character:
+        return name
+    player = name.player
+    with blaming("character"):
+        if not (names := player.names.filter(key=name_key(tidy_name(character)))).exists():
+            add_player_name(player, character, Name.Kind.CHARACTER, by=by)
+    return names.get()
+
+
+def _found(who: str | int, by: Actor) -> Name:
+    if isinstance(who, int):
+        if player := Player.objects.filter(pk=who).first():
+            return player.survivor.main_name
+        raise Refusal(_("No player has the id %d.") % who, "player")
+    if isinstance(who, NewName) and not match_names([who])[who]:
+        name, qualifier = name_and_qualifier(who)
+        with blaming("player"):
+            return add_player(name, qualifier=qualifier, by=by).main_name
+    return find_name(who)
+
+
+class SeatResolver:
+    """Looks each name up once, however many games it is in."""
+
+    def __init__(self, by: Actor) -> None:
+        self.name_for = cache(partial(name_for, by=by))
+
+    def resolve(self, seats: list[SeatDraft]) -> None:
+        for index, seat in enumerate(seats):
+            if isinstance(seat, UnresolvedSeat):
+                with blaming(seat=index):
+                    name = self.name_for(seat.who, seat.character)
+                seats[index] = seat_for(name, **details_of(seat))
+
+
+def details_of(seat: SeatDraft) -> dict[str, Any]:
+    """All that a seat says besides who sat in it."""
+    return {
+        name: getattr(seat, name) for name in SEAT_COLUMNS if name not in ("player_id", "name_id")
+    }

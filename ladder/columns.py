@@ -1,0 +1,105 @@
+"""Stored games as columns."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+import numpy as np
+from django.db.models import Case, F, IntegerField, QuerySet, When
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Cast, Coalesce, Round
+
+from core.arrays import Floats, Ints
+from core.bulk import fetch_columns
+from ladder.kinds.base import Kind
+from ladder.kinds.checks import K_DECIMALS
+from ladder.kinds.columns import Columns, GameColumns, taken
+from ladder.kinds.fields import Field
+from ladder.models import Game, Ladder, Seat
+from players.models import Player
+
+Selected = dict[str, tuple[Combinable, type]]
+
+K_UNIT = 10**K_DECIMALS
+# The "weight" column holds a game's own K in those units, or one of these.
+K_OF_TOURNAMENT, UNRATED, FORFEIT = -1, -2, -3
+
+
+def read_columns(ladder: Ladder, selected: QuerySet[Game]) -> GameColumns:
+    """Some of the ladder's finished games, in rating order. Call this within a snapshot."""
+    kind = ladder.kind
+    games = fetch_columns(selected, _game_columns(kind))
+    games = taken(games, np.lexsort((games["ids"], games.pop("sequence"), games["at"])))
+    seats, weight = _read_seats(selected, games["ids"], kind), games.pop("weight")
+    own_k = np.where(
+        weight == K_OF_TOURNAMENT, _tournaments_k(ladder, games), weight.clip(0) / K_UNIT
+    )
+    sizes = np.bincount(seats.pop("game"), minlength=len(weight))
+    ai = list(Player.objects.filter(is_ai=True).values_list("pk", flat=True))
+    return kind.columns(sizes, games | {"k": own_k, "forfeits": weight == FORFEIT}, seats, ai)
+
+
+def _rated(declared: Iterable[Field]) -> Selected:
+    """`Field.encode`, for the database to do."""
+
+    def encoded(field: Field) -> tuple[Combinable, type]:
+        if field.type is datetime:
+            return F(field.name), np.datetime64
+        if field.type is str:
+            codes = (When(**{field.name: text}, then=field.encode(text)) for text in field.choices)
+            return Case(*codes, default=0), field.dtype
+        return Coalesce(
+            Cast(field.name, IntegerField()) if field.type is bool else field.name, 0
+        ), field.dtype
+
+    return {field.name: encoded(field) for field in declared if field.is_rated}
+
+
+def _game_columns(kind: Kind) -> Selected:
+    own_k = Coalesce(Cast(Round(F("k") * K_UNIT), IntegerField()), K_OF_TOURNAMENT)
+    weight = Case(
+        When(unrated="", then=own_k),
+        When(unrated=Game.Unrated.FORFEIT, then=FORFEIT),
+        default=UNRATED,
+    )
+    return {
+        "ids": (F("id"), np.int32),
+        "at": (F("played_at"), np.datetime64),
+        "sequence": (F("sequence"), np.int32),
+        "weight": (weight, np.int32),
+        "tournament_ids": (Coalesce("tournament", 0, output_field=IntegerField()), np.int32),
+        **_rated([kind.outcome_field, *kind.game_fields]),
+    }
+
+
+def _read_seats(games: QuerySet[Game], game_ids: Ints, kind: Kind) -> Columns:
+    """Seats in the order of their games, with "game" as a position among those."""
+    columns: Selected = {
+        "game": (F("game"), np.int32),
+        "player": (F("player"), np.int32),
+        "side": (F("side"), np.int16),
+        **_rated(kind.seat_fields),
+        **({"name_id": (F("name"), np.int64)} if kind.counts_characters else {}),
+    }
+    lowest, highest = (int(game_ids.min()), int(game_ids.max())) if len(game_ids) else (0, 0)
+    # Where these games fill most of their range of ids, reading it all beats looking each one up.
+    if 2 * len(game_ids) > highest - lowest:
+        selected = Seat.objects.filter(game__gte=lowest, game__lte=highest)
+    else:
+        selected = Seat.objects.filter(game__in=games.values("pk"))
+    seats = fetch_columns(selected, columns)
+    positions = np.full(highest - lowest + 1, -1, np.int32)  # Other games' seats keep the −1.
+    positions[game_ids - lowest] = np.arange(len(game_ids))
+    seats["game"] = positions.take(seats["game"] - lowest)
+    # By player too: the order of rows is the database's whim, and would show in the histories.
+    places = (seats["game"] * np.int64(256) + seats["side"]) << 31 | seats["player"]
+    return taken(seats, np.argsort(places, kind="stable")[np.count_nonzero(seats["game"] < 0) :])
+
+
+def _tournaments_k(ladder: Ladder, games: Columns) -> Floats:
+    ids = games["tournament_ids"]
+    k = np.ones(ids.max(initial=0) + 1)
+    if len(given := ids[ids > 0]):
+        tournaments = ladder.tournaments.filter(pk__range=(given.min(), given.max())).exclude(k=1)
+        for pk, own in tournaments.values_list("pk", "k"):
+            k[pk] = own
+    return k[ids]

@@ -1,0 +1,75 @@
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from core.locks import write_lock
+from core.refusals import Refusal
+from core.versions import bump_version
+from ladder.events.base import Event
+from ladder.models import Actor, ApiKey, Change, ChangedLadder, Ladder, StaleMark
+from ladder.models.change import LONGEST_REASON
+from ladder.replay.scheduling import replay_or_enqueue
+from players.models import Account
+
+
+class Journal:
+    """What one write did, and from where that leaves each ladder stale."""
+
+    def __init__(self, by: Actor, reason: str) -> None:
+        if len(reason) > LONGEST_REASON:
+            raise Refusal(_("A reason can have at most %d characters.") % LONGEST_REASON, "reason")
+        self.by = by
+        self.reason = reason
+        self.changes: list[Change] = []
+        self.stale: dict[int, list[datetime | None]] = {}
+
+    def log(self, event: Event, *ladders: Ladder) -> Change:
+        return self.log_all([event], *ladders)[0]
+
+    def log_all(self, events: Sequence[Event], *ladders: Ladder) -> list[Change]:
+        changes = Change.objects.bulk_create(map(self._entry, events))
+        ChangedLadder.objects.bulk_create(
+            ChangedLadder(change=change, ladder=ladder)
+            for change in changes
+            for ladder in {*ladders}
+        )
+        Change.players.through.objects.bulk_create(
+            Change.players.through(change=change, player_id=player_id)
+            for change, event in zip(changes, events, strict=True)
+            for player_id in {*event.about()}
+        )
+        self.changes += changes
+        return changes
+
+    def _entry(self, event: Event) -> Change:
+        details = vars(event).copy()
+        return Change(
+            action=event.action,
+            account=self.by if isinstance(self.by, Account) else None,
+            api_key=self.by if isinstance(self.by, ApiKey) else None,
+            reason=self.reason,
+            game_id=details.pop("game", None),
+            details=details,
+        )
+
+    def mark_stale(self, ladder: Ladder, since: datetime | None) -> None:
+        """Ratings are wrong from `since` onward, or from the very start if it is None."""
+        self.stale.setdefault(ladder.pk, []).append(since)
+
+
+@contextmanager
+def changing(by: Actor, reason: str = "") -> Iterator[Journal]:
+    """The transaction around a write. The last change logged learns who moved."""
+    with write_lock():
+        journal = Journal(by, reason)
+        yield journal
+        change = journal.changes[-1] if journal.changes else None
+        if change:
+            bump_version()
+        for ladder in Ladder.objects.filter(pk__in=journal.stale):
+            times = journal.stale[ladder.pk]
+            since = None if None in times else min(filter(None, times))
+            StaleMark.objects.create(ladder=ladder, since=since, change=change)
+            replay_or_enqueue(ladder)

@@ -1,0 +1,136 @@
+"""The interface that every formula has."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from core.arrays import FOREVER, Flags, Floats, Ints
+from core.refusals import Refusal
+from core.words import gettext as _
+from ladder.formulas.receipts import Receipt
+from ladder.formulas.values import Rated, Ratings
+from ladder.kinds.columns import GameColumns
+from ladder.kinds.drafts import GameDraft
+from ladder.kinds.two_sides import SIDE_1_SCORES
+from ladder.settings import Setting, Settings
+
+HIGHEST_STARTING_RATING = 100_000
+
+Ranges = dict[str, tuple[float, float]]  # The lowest and highest value, by setting.
+
+
+class Start(NamedTuple):
+    rating: float
+    deviation: float = 0
+    volatility: float = 0
+
+
+@dataclass
+class Past:
+    """For formulas that look back: everyone's ratings at any time before the table's games."""
+
+    ends_at: int
+    ratings_at: Callable[[int], Ratings]
+
+
+class Formula(ABC):
+    """A way of rating games, with one ladder's settings."""
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    own_settings: ClassVar[tuple[Setting, ...]]
+
+    has_deviation: ClassVar[bool] = False
+    looks_back: ClassVar[bool] = False  # Whether a game needs ratings from before it was played.
+    advantage_setting: ClassVar[str] = ""  # Holds the advantaged side's win rate, if it predicts.
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @property
+    def start(self) -> Start:
+        return Start(self.settings["start_rating"])
+
+    @property
+    def lowest_rating(self) -> float:
+        return 0
+
+    def check_start(self, rating: float, deviation: float | None) -> None:
+        if not self.lowest_rating <= rating <= HIGHEST_STARTING_RATING:
+            raise Refusal(
+                _("A starting rating must be from %(lowest)g to %(highest)d, not %(rating)g.")
+                % {
+                    "lowest": self.lowest_rating,
+                    "highest": HIGHEST_STARTING_RATING,
+                    "rating": rating,
+                },
+                "rating",
+            )
+        if deviation is not None and not self.has_deviation:
+            raise Refusal(_("Ratings on this ladder have no deviation."), "deviation")
+
+    @abstractmethod
+    def rate(
+        self,
+        games: GameColumns,
+        ratings: Ratings,
+        past: Past | None = None,
+        *,
+        compiled: bool | None = None,
+        predict: bool = False,
+    ) -> Rated:
+        """Rates the table's games in order, updating `ratings`."""
+
+    @abstractmethod
+    def explain(self, game: GameDraft, games: GameColumns, ratings: Ratings, past: Past) -> Receipt:
+        """The working for a table of one game, whose seats are in the same order as `game`'s."""
+
+    @property
+    def can_refuse_in_replay(self) -> bool:
+        """Whether rating a game can show it to be impossible, so that it must be rated at once."""
+        return False
+
+    def looks_back_to(self, games: GameColumns) -> int:
+        """The earliest time before these games whose ratings they need."""
+        return FOREVER
+
+    def rated_seats(self, games: GameColumns) -> Flags:
+        return games.per_seat(games.k > 0)
+
+    def aged_deviation(self, deviation: float, volatility: float, rated_at: int, now: int) -> float:
+        return deviation
+
+    def win_chance(self, one: Start, other: Start) -> float | None:
+        """The chance that one player beats another, where a game can be between just the two."""
+        return None
+
+    # Predicting, which only formulas for two sides do
+
+    def side_1_scores(self, games: GameColumns) -> Floats:
+        """What `Rated.chance` tries to predict: 1 for a win, 0 for a loss, or between."""
+        return np.take(SIDE_1_SCORES, games.outcome)
+
+    def advantaged_sides(self, games: GameColumns) -> Ints:
+        """The side that has the advantage in each game, or 0 if that is unknown."""
+        return games.first
+
+    def tuning_ranges(self, own_deviations: list[float]) -> Ranges:
+        """Where to search, the advantage aside. Players' own starting deviations must still fit."""
+        return {}
+
+    def adjusted(self, values: Settings) -> Self:
+        """This formula with other values from its tuning ranges."""
+        return type(self)(self.settings | values)
+
+
+def advantage_points(win_rate: float) -> float:
+    """The rating points that make equals win this share of their games."""
+    return 400 * math.log10(win_rate / (1 - win_rate))
+
+
+def receipt_for(games: GameColumns, ratings: Ratings, after: Floats) -> Receipt:
+    return Receipt(before=ratings.rating[games.player].tolist(), after=after.tolist())

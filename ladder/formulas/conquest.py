@@ -1,0 +1,158 @@
+"""Gains in long many-sided games: the preset `galaxy`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.arrays import FOREVER, NEVER, Flags, from_micros
+from core.refusals import Refusal
+from core.words import gettext as _
+from core.words import gettext_noop
+from ladder.formulas import conquest_formula as formula
+from ladder.formulas.base import Formula, Past, receipt_for
+from ladder.formulas.compiling import choose
+from ladder.formulas.conquest_formula import Races, SignUps
+from ladder.formulas.receipts import Receipt
+from ladder.formulas.values import Rated, Ratings
+from ladder.kinds.columns import GameColumns
+from ladder.kinds.conquest import DROPPED, SURVIVOR, WINNER
+from ladder.kinds.drafts import GameDraft
+from ladder.settings import Setting
+
+
+class ConquestGains(Formula):
+    key = "conquest"
+    title = gettext_noop("Conquest")
+    looks_back = True
+    own_settings = (
+        Setting("start_rating", gettext_noop("Starting rating"), 0.01, 100_000),
+        Setting("relative", gettext_noop("Measure ratings against the ladder’s mean"), kind=bool),
+    )
+    lowest_rating = 0.01  # The formula divides by the winners' ratings.
+
+    @property
+    def can_refuse_in_replay(self) -> bool:
+        return not self.settings["relative"]
+
+    def rate(
+        self,
+        games: GameColumns,
+        ratings: Ratings,
+        past: Past | None = None,
+        *,
+        compiled: bool | None = None,
+        predict: bool = False,
+    ) -> Rated:
+        rated = Rated.blank(games, predict)
+        loop = choose(formula.rate_games, len(games.player), compiled)
+        diverged = loop(
+            games.pick(Races), ratings, _signups(games, past), self.settings["relative"], rated
+        )
+        if diverged >= 0:
+            raise Refusal(
+                _(
+                    "The game that ended on %s would take a rating past 10¹², because the "
+                    "published formula diverges. Switch on the ladder’s “relative” setting."
+                )
+                % from_micros(games.at[diverged]).date()
+            )
+        return rated
+
+    def looks_back_to(self, games: GameColumns) -> int:
+        return int(np.concatenate([games.started_at, games.joined_at]).min(initial=FOREVER))
+
+    def rated_seats(self, games: GameColumns) -> Flags:
+        return super().rated_seats(games) & (games.side != DROPPED)
+
+    def explain(self, game: GameDraft, games: GameColumns, ratings: Ratings, past: Past) -> Receipt:
+        signups, relative = _signups(games, past), self.settings["relative"]
+        working = formula.weigh(games.pick(Races), 0, signups, relative)
+        receipt = receipt_for(games, ratings, self.rate(games, ratings.copy(), past).rating)
+        receipt.columns = [_("This game")]
+        receipt.add("races", _("Races at turn 15 (N)"), [working.races])
+        if relative:
+            receipt.add(
+                "ladder_mean", _("Ladder’s mean rating at the start"), [signups.mean[0]], "{:.2f}"
+            )
+        receipt.add("strength", _("Strength of the field (S)"), [working.strength], "{:.2f}")
+        if not game.outcome or not (k := float(games.k[0])):
+            return receipt
+
+        receipt.add("winners", _("Winners (V)"), [working.winners])
+        receipt.add(
+            "winners_strength",
+            _("Strength of the winners (W)"),
+            [working.winners_strength],
+            "{:.2f}",
+        )
+        receipt.add("winner_gain", _("Each winner’s gain (R)"), [working.winner_gain], "{:+.2f}")
+        if working.survivors_strength:
+            receipt.add(
+                "survivors_strength",
+                _("Strength of the survivors (T)"),
+                [working.survivors_strength],
+                "{:.2f}",
+            )
+            receipt.add(
+                "population", _("Winners’ population (L)"), [working.winners_population], "{:,.0f}"
+            )
+            receipt.add(
+                "survivor_gain",
+                _("A survivor’s gain, if as populous as that (B)"),
+                [working.survivor_gain],
+                "{:+.2f}",
+            )
+        if k != 1:
+            receipt.add("k", _("K"), [k], "× {:g}")
+        receipt.notes = list(_surprises(game, receipt, working, signups))
+        return receipt
+
+
+def _signups(games: GameColumns, past: Past | None) -> SignUps:
+    """Looks up the ratings from before the table, and notes when the loop will know the rest."""
+    numbers = np.arange(len(games))
+    ends_at = past.ends_at if past else NEVER
+    known_seats, known_starts = games.joined_at < ends_at, games.started_at < ends_at
+    # A game that ended at the very instant of a sign-up counts, if it was rated first.
+    due = np.minimum(np.searchsorted(games.at, games.joined_at, "right"), games.per_seat(numbers))
+    seats = np.flatnonzero(~known_seats)
+    seats = seats[np.argsort(due[seats], kind="stable")]
+    start_due = np.minimum(np.searchsorted(games.at, games.started_at, "right"), numbers)
+    signups = SignUps(
+        rating=np.zeros(len(games.player)),
+        mean=np.ones(len(games)),
+        seats=seats,
+        seats_due=due[seats],
+        start_due=np.where(known_starts, -1, start_due),
+        mean_before=np.ones(len(games)),
+    )
+    for moment in np.union1d(games.joined_at[known_seats], games.started_at[known_starts]):
+        assert past is not None
+        then = past.ratings_at(moment)
+        joined = games.joined_at == moment
+        signups.rating[joined] = then.rating[games.player[joined]]
+        if (veterans := then.rated_at != NEVER).any():
+            signups.mean[games.started_at == moment] = then.rating[veterans].mean()
+    return signups
+
+
+def _surprises(
+    game: GameDraft, receipt: Receipt, working: formula.Working, signups: SignUps
+) -> Iterator[str]:
+    if not working.winner_gain:
+        yield _("The winners were so much of the field’s strength that they gained nothing.")
+    if working.survivors_strength and not working.survivor_gain:
+        yield _("Too little of the field was eliminated for the survivors to gain anything.")
+    if not np.array_equal(signups.rating, receipt.before):
+        yield _("The ratings that went in are those of sign-up, not those of the final turn.")
+    for seat in game.seats:
+        population = seat.population or 0
+        if seat.side in (WINNER, SURVIVOR) and not population:
+            yield _("%s had no population left, and gained nothing.") % seat.label
+        elif formula.gain(working, seat.side, population) > working.winner_gain:
+            yield (
+                _("%s survived with so large a population as to gain more than a winner.")
+                % seat.label
+            )
+        elif seat.side == DROPPED:
+            yield _("%s was gone before turn 15, and is left out of the rating.") % seat.label

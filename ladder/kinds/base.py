@@ -1,0 +1,137 @@
+"""The shape of a game, whatever formula rates it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from core.arrays import Ints, bounds_of
+from core.refusals import Refusal
+from core.words import gettext as _
+from core.words import gettext_noop
+from ladder.kinds.columns import Columns, GameColumns, Result
+from ladder.kinds.drafts import GameDraft
+from ladder.kinds.fields import Field
+from ladder.settings import Setting, Settings
+
+
+class Team(NamedTuple):
+    """A group of seats in a proposed game."""
+
+    label: str
+    seat: dict[str, Any]  # What its seats have in common.
+    usual_size: int
+
+
+class Kind(ABC):
+    """A kind of game, with one ladder's settings."""
+
+    key: ClassVar[str]
+    teams: ClassVar[tuple[Team, ...]]
+    outcomes: ClassVar[dict[str, str]]  # With their labels.
+    game_fields: ClassVar[tuple[Field, ...]] = ()
+    seat_fields: ClassVar[tuple[Field, ...]] = ()
+    own_settings: ClassVar[tuple[Setting, ...]] = ()
+    part: ClassVar[Field | None] = None  # The seat's field that decides its side, if one does.
+    two_player: ClassVar[bool] = False
+    two_sided: ClassVar[bool] = True
+    counts_characters: ClassVar[bool] = False  # Whether its records go by the name played under.
+    record_title: ClassVar[str] = gettext_noop("Won–drawn–lost")
+    # The letter and the word for each result.
+    result_words: ClassVar[dict[int, tuple[str, str]]] = {
+        Result.WIN: (gettext_noop("W"), gettext_noop("Won")),
+        Result.DRAW: (gettext_noop("D"), gettext_noop("Drew")),
+        Result.LOSS: (gettext_noop("L"), gettext_noop("Lost")),
+        Result.NONE: ("·", gettext_noop("Played")),
+    }
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        """Those of the game and of its seats that are switched on, by name."""
+        declared = self.game_fields + self.seat_fields
+        return {f.name: f for f in declared if not f.switch or self.settings[f.switch]}
+
+    def typed(self, declared: Iterable[Field]) -> list[Field]:
+        """Those of these fields that people fill in on this ladder."""
+        return [each for each in declared if each.is_typed and each.name in self.fields]
+
+    @property
+    def outcome_field(self) -> Field:
+        return Field("outcome", gettext_noop("Result"), str, choices=self.outcomes, is_rated=True)
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """The roles or fates that set the players apart, with their labels."""
+        return self.part.choices if self.part else {}
+
+    @abstractmethod
+    def check(self, game: GameDraft) -> None:
+        """Refuses an impossible game, and fills in what follows from the rest, such as sides."""
+
+    def outcome_by_scores(self, game: GameDraft) -> str:
+        """Nothing, unless the scores tell."""
+        return ""
+
+    @abstractmethod
+    def headline(self, game: GameDraft) -> str:
+        """The result in a line."""
+
+    def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
+        """The ways in which a proposed game could end, each with its description."""
+        for position, outcome in enumerate(self.outcomes):
+            ended = replace(game, outcome=outcome)
+            try:
+                self.check(ended)
+            except Refusal:
+                if position == 0:
+                    raise  # Any sound line-up can end in the first outcome.
+                continue
+            yield self.headline(ended), ended
+
+    def columns(
+        self, sizes: Ints, games: Columns, seats: Columns, ai: Sequence[int]
+    ) -> GameColumns:
+        """Puts together what was read from drafts or from the record. "player" holds ids."""
+        ids = seats["player"]
+        lowest = ids.min(initial=0)  # An import's new players have negative ones.
+        is_seated = np.bincount(ids - lowest) > 0
+        seats["player"] = (np.cumsum(is_seated, dtype=np.int32) - 1).take(ids - lowest)
+        columns = GameColumns(np.flatnonzero(is_seated) + lowest, bounds_of(sizes), games, seats)
+        with_ai = np.flatnonzero(np.isin(ids, ai))
+        columns.k[np.searchsorted(columns.bounds, with_ai, "right") - 1] = 0
+        return columns
+
+    @abstractmethod
+    def results(self, games: GameColumns) -> Ints:
+        """Each seat's `Result`."""
+
+    def merits(self, games: GameColumns, results: Ints) -> Ints:
+        """For each seat, a number below 256. Of two opponents, the higher one beat the other."""
+        return results
+
+    def played_as(self, games: GameColumns) -> Ints | int:
+        """What each seat played as, for the records by role or race."""
+        return 0
+
+    def part_groups(self, names: Iterable[tuple[int, str]]) -> dict[str, dict[str, list[int]]]:
+        """A profile's further records: each table's rows, with the parts that they sum."""
+        return {}
+
+
+def check_choice(value: str, choices: dict[str, str], field: str, seat: int | None = None) -> None:
+    if value not in choices:
+        message = _("The %(field)s must be one of: %(choices)s.")
+        raise Refusal(message % {"field": field, "choices": ", ".join(choices)}, field, seat)
+
+
+def side_names(game: GameDraft, side: int) -> str:
+    names = [seat.label for seat in game.seats if seat.side == side]
+    if len(names) > 3:
+        return _("%(name)s and %(count)d others") % {"name": names[0], "count": len(names) - 1}
+    return " & ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,84 @@
+"""The one set of rules that every game passes, by whichever way it came in."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from core.refusals import Refusal
+from core.words import gettext as _
+from ladder.kinds import GAME_FIELDS, SEAT_FIELDS
+from ladder.kinds.base import Kind
+from ladder.kinds.drafts import MOST_SEATS, UNRATED_REASONS, GameDraft, SeatDraft
+from ladder.kinds.fields import Field
+
+HIGHEST_K = 10
+K_DECIMALS = 4
+LAST_ROUND = 10_000
+LONGEST_EXTERNAL_ID = 100
+CLOCK_ALLOWANCE = timedelta(minutes=5)
+EARLIEST = datetime(1800, 1, 1, tzinfo=UTC)
+
+
+def clean_k(k: float) -> float:
+    if not 0 <= k <= HIGHEST_K:
+        raise Refusal(
+            _("K must be from 0 to %(highest)d, not %(k)g.") % {"highest": HIGHEST_K, "k": k}, "k"
+        )
+    return round(k, K_DECIMALS)
+
+
+class GameChecker:
+    """Refuses impossible games. One checker serves any number of games on a ladder."""
+
+    def __init__(self, kind: Kind, now: datetime) -> None:
+        self.kind = kind
+        self.latest = now + CLOCK_ALLOWANCE
+
+    def check(self, game: GameDraft) -> None:
+        """Also fills in what follows from the rest, such as the sides of a Mafia game."""
+        if not 2 <= len(game.seats) <= MOST_SEATS:
+            raise Refusal(_("A game needs from 2 to %d players.") % MOST_SEATS, "seats")
+        self._check_time(game.played_at, "played_at")
+        if game.k is not None:
+            game.k = clean_k(game.k)
+        if game.unrated and game.unrated not in UNRATED_REASONS:
+            message = _("The reason for being unrated must be one of: %s.")
+            raise Refusal(message % ", ".join(UNRATED_REASONS), "unrated")
+        if game.round is not None and not 0 <= game.round <= LAST_ROUND:
+            raise Refusal(_("A round must be from 0 to %d.") % LAST_ROUND, "round")
+        if len(game.external_id) > LONGEST_EXTERNAL_ID:
+            message = _("A game’s own id can have at most %d characters.")
+            raise Refusal(message % LONGEST_EXTERNAL_ID, "external_id")
+        for field in GAME_FIELDS:
+            if (value := getattr(game, field.name)) != field.blank:
+                self._check_field(field, value, None, "")
+
+        seated: dict[int, SeatDraft] = {}
+        for index, seat in enumerate(game.seats):
+            if (earlier := seated.setdefault(seat.player_id, seat)) is not seat:
+                raise Refusal(_seated_twice(earlier, seat), "player", index)
+            for field in SEAT_FIELDS:
+                if (value := getattr(seat, field.name)) != field.blank:
+                    self._check_field(field, value, index, seat.label)
+        self.kind.check(game)
+
+    def _check_field(self, field: Field, value: Any, seat: int | None, whose: str) -> None:
+        if field.name not in self.kind.fields:
+            raise Refusal(_("Games on this ladder have no “%s”.") % field.name, field.name, seat)
+        if field.type is datetime:
+            self._check_time(value, field.name, seat)
+        elif problem := field.problem_with(value):
+            raise Refusal(f"{whose}: {problem}" if whose else problem, field.name, seat)
+
+    def _check_time(self, moment: datetime, field: str, seat: int | None = None) -> None:
+        if moment > self.latest:
+            message = _("%s is in the future. A game can be dated at most five minutes ahead.")
+            raise Refusal(message % f"{moment:%Y-%m-%d %H:%M}", field, seat)
+        if moment < EARLIEST:
+            raise Refusal(_("%s is too long ago. Check the year.") % moment.date(), field, seat)
+
+
+def _seated_twice(one: SeatDraft, other: SeatDraft) -> str:
+    if one.name_id == other.name_id:
+        return _("%s is in this game twice.") % one.label
+    message = _("%(one)s and %(other)s are the same player, who cannot be in a game twice.")
+    return message % {"one": one.label, "other": other.label}

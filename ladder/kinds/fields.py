@@ -1,0 +1,48 @@
+"""A fact that only some kinds of game have. Every door takes its fields from these."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from core.arrays import NEVER, to_micros
+from core.words import gettext as _
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str  # The same on the draft, on the model, in the API and in files.
+    label: str
+    type: Any = float  # Or bool, int, str or datetime.
+    lowest: float = 0
+    highest: float = 0
+    choices: dict[Any, Any] = field(default_factory=dict)  # With their labels.
+    blank: Any = None  # What stands for "not given".
+    switch: str = ""  # A setting without which the ladder's games do not have it.
+    is_rated: bool = False  # Whether a formula reads it, and so a replay loads it.
+    is_typed: bool = True  # False if only an action fills it in.
+
+    @property
+    def dtype(self) -> Any:
+        return np.int8 if self.choices or self.type is bool else np.int64
+
+    def encode(self, value: Any) -> int:
+        """The value in a column of numbers. A choice of text is its position."""
+        if self.type is datetime:
+            return to_micros(value) if value else NEVER
+        return list(self.choices).index(value) if value and self.type is str else int(value or 0)
+
+    def problem_with(self, value: Any) -> str:
+        if self.choices and value not in self.choices:
+            choices = {"field": _(self.label), "choices": ", ".join(map(str, self.choices))}
+            return _("%(field)s must be one of: %(choices)s.") % choices
+        if self.highest and not self.lowest <= value <= self.highest:
+            limits = {
+                "lowest": f"{self.lowest:,.0f}".replace("-", "−"),
+                "highest": f"{self.highest:,.0f}",
+            }
+            return _("%(field)s must be a number from %(lowest)s to %(highest)s.") % (
+                limits | {"field": _(self.label)}
+            )
+        return ""

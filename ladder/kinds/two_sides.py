@@ -1,0 +1,172 @@
+"""Games between two sides without roles: duels, and games of teams."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Ints
+from core.refusals import Refusal
+from core.words import gettext as _
+from core.words import gettext_noop
+from ladder.kinds.base import Kind, Team, check_choice, side_names
+from ladder.kinds.columns import GameColumns, Result
+from ladder.kinds.drafts import GameDraft, SeatDraft
+from ladder.kinds.fields import Field
+from ladder.settings import display_setting
+
+LARGEST_SCORE = 10**12
+SIDE_1_SCORES = (1.0, 0.0, 0.5)  # By outcome.
+
+SIDE_NAMES = {1: gettext_noop("Side 1"), 2: gettext_noop("Side 2")}
+FIRST = Field("first", gettext_noop("Moved first"), int, 1, 2, SIDE_NAMES, blank=0, is_rated=True)
+GAMMON = Field("gammon", gettext_noop("Gammon"), bool, blank=False, switch="gammons", is_rated=True)
+SCORE = Field("score", gettext_noop("Score"), float, -LARGEST_SCORE, LARGEST_SCORE)
+BRILLIANCY = Field("brilliancy", gettext_noop("Brilliancy %"), float, 0, 100, switch="brilliancy")
+
+
+def results_by_side(games: GameColumns, side_1_results: list[Result]) -> Ints:
+    """Each seat's result, given side 1's for each outcome."""
+    opposite = {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN, Result.DRAW: Result.DRAW}
+    results = np.array([[Result.NONE, own, opposite[own]] for own in side_1_results], np.int8)
+    return results.ravel().take(games.per_seat(games.outcome * 3) + games.side)
+
+
+def side_scores(seats: Iterable[SeatDraft]) -> dict[int, float]:
+    """A side has one score. Where any partners' differ, each is the player's own part of it."""
+    given: dict[int, list[float]] = {}
+    for seat in seats:
+        if seat.score is not None:
+            given.setdefault(seat.side, []).append(seat.score)
+    are_parts = any(len(set(scores)) > 1 for scores in given.values())
+    return {side: math.fsum(scores) if are_parts else scores[0] for side, scores in given.items()}
+
+
+def outcome_of(scores: Sequence[float]) -> str:
+    """The higher of the two sides' scores wins."""
+    one, other = scores
+    return "side1" if one > other else "side2" if one < other else "draw"
+
+
+def score_line(game: GameDraft) -> str:
+    """The score with the winner's first, or nothing unless both sides have one."""
+    scores = side_scores(game.seats)
+    if scores.keys() != {1, 2}:
+        return ""
+    order = (2, 1) if game.outcome == "side2" else (1, 2)
+    return shown_scores(scores[side] for side in order)
+
+
+def shown_scores(scores: Iterable[float]) -> str:
+    return "–".join(f"{score:.10g}".replace("-", "−") for score in scores)
+
+
+class TwoSides(Kind):
+    outcomes = {
+        "side1": gettext_noop("Side 1 won"),
+        "side2": gettext_noop("Side 2 won"),
+        "draw": gettext_noop("Draw"),
+    }
+
+    def check(self, game: GameDraft) -> None:
+        if len(game.seats) == 2 and game.seats[0].side == game.seats[1].side == 0:
+            game.seats[0].side, game.seats[1].side = 1, 2
+        for index, seat in enumerate(game.seats):
+            if seat.side not in (1, 2):
+                raise Refusal(_("%s must be on side 1 or side 2.") % seat.label, "side", index)
+        sides = {seat.side for seat in game.seats}
+        if len(sides) < 2:
+            raise Refusal(_("Side %d has no player.") % min({1, 2} - sides), "seats")
+        if len(game.seats) > 2:
+            scores = side_scores(game.seats)
+            for seat in game.seats:
+                seat.score = scores.get(seat.side)
+        game.outcome = game.outcome or self.outcome_by_scores(game)
+        if not game.outcome:
+            raise Refusal(_("Give the result, or the scores of both sides."), "outcome")
+        check_choice(game.outcome, self.outcomes, "outcome")
+
+    def outcome_by_scores(self, game: GameDraft) -> str:
+        scores = side_scores(game.seats)
+        return outcome_of((scores[1], scores[2])) if scores.keys() == {1, 2} else ""
+
+    def results(self, games: GameColumns) -> Ints:
+        return results_by_side(games, [Result.WIN, Result.LOSS, Result.DRAW])
+
+    def headline(self, game: GameDraft) -> str:
+        winner, loser = (2, 1) if game.outcome == "side2" else (1, 2)
+        sides = {"winner": side_names(game, winner), "loser": side_names(game, loser)}
+        if game.outcome == "draw":
+            line = _("%(winner)s drew with %(loser)s") % sides
+        elif game.gammon:
+            line = _("%(winner)s gammoned %(loser)s") % sides
+        else:
+            line = _("%(winner)s beat %(loser)s") % sides
+        return ", ".join(filter(None, [line, score_line(game)]))
+
+
+class Teams(TwoSides):
+    key = "teams"
+    teams = (
+        Team(gettext_noop("Home"), {"side": 1}, 2),
+        Team(gettext_noop("Away"), {"side": 2}, 2),
+    )
+    game_fields = (FIRST,)
+    seat_fields = (SCORE,)
+
+
+class Duel(TwoSides):
+    key = "duel"
+    two_player = True
+    teams = (
+        Team(gettext_noop("Player"), {"side": 1}, 1),
+        Team(gettext_noop("Opponent"), {"side": 2}, 1),
+    )
+    game_fields = (FIRST, GAMMON)
+    seat_fields = (SCORE, BRILLIANCY)
+    own_settings = (
+        display_setting("gammons", gettext_noop("Games can be won by a gammon"), 0, 1, bool),
+        display_setting("brilliancy", gettext_noop("Games can carry brilliancy"), 0, 1, bool),
+        display_setting(
+            "queue_window",
+            gettext_noop("Queue: rating gap at first"),
+            0,
+            10_000,
+            int,
+            at_most="queue_widest_window",
+        ),
+        display_setting(
+            "queue_widest_window",
+            gettext_noop("Queue: rating gap after a long wait"),
+            0,
+            10_000,
+            int,
+        ),
+        display_setting(
+            "queue_least_chance", gettext_noop("Queue: lowest win chance at first"), 0, 0.5, float
+        ),
+        display_setting(
+            "queue_hold_seconds",
+            gettext_noop("Queue: seconds before widening"),
+            0,
+            3600,
+            int,
+            at_most="queue_widest_seconds",
+        ),
+        display_setting(
+            "queue_widest_seconds", gettext_noop("Queue: seconds until widest"), 1, 7200, int
+        ),
+    )
+
+    def check(self, game: GameDraft) -> None:
+        super().check(game)
+        if len(game.seats) != 2:
+            raise Refusal(_("A game on this ladder is between exactly two players."), "seats")
+        if game.gammon and game.outcome == "draw":
+            raise Refusal(_("A drawn game cannot be a gammon."), "gammon")
+
+    def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
+        yield from super().possible_results(game)
+        if "gammon" in self.fields:
+            yield from super().possible_results(replace(game, gammon=True))

@@ -1,0 +1,157 @@
+"""A preset only fills in a new ladder's settings. docs/rating-systems.md gives their sources."""
+
+from dataclasses import dataclass
+
+from core.refusals import Refusal
+from core.words import gettext as _
+from core.words import gettext_noop
+from ladder.formulas.base import Formula
+from ladder.formulas.conquest import ConquestGains
+from ladder.formulas.glicko2 import Glicko2
+from ladder.formulas.mafia import MafiaElo
+from ladder.formulas.team_elo import TeamElo
+from ladder.kinds.base import Kind
+from ladder.kinds.conquest import Conquest
+from ladder.kinds.mafia import Mafia
+from ladder.kinds.two_sides import Duel, Teams
+from ladder.settings import COMMON_SETTINGS, Setting, Settings, clean_tiers
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    summary: str
+    kind: type[Kind]
+    formula: type[Formula]
+    settings: Settings  # Also what a stored ladder has for a setting that is newer than itself.
+
+    @property
+    def declared(self) -> dict[str, Setting]:
+        """Every setting but the tiers, by name."""
+        settings = self.formula.own_settings + self.kind.own_settings + COMMON_SETTINGS
+        return {setting.name: setting for setting in settings}
+
+    def label_of(self, name: str) -> str:
+        return _(self.declared[name].label if name in self.declared else gettext_noop("Tiers"))
+
+    def clean(self, settings: Settings) -> Settings:
+        known = self.declared
+        for name in settings.keys() - {*known, "tiers"}:
+            message = _("There is no setting called %(name)s. This ladder has: %(known)s.")
+            raise Refusal(message % {"name": name, "known": ", ".join([*known, "tiers"])}, name)
+        cleaned = {name: setting.clean(settings[name]) for name, setting in known.items()}
+        cleaned["tiers"] = clean_tiers(settings["tiers"])
+        try:
+            self.formula(cleaned).check_start(cleaned["start_rating"], None)
+        except Refusal as refusal:
+            raise Refusal(refusal.message, "start_rating") from None
+        for name, setting in known.items():
+            if setting.at_most and cleaned[name] > cleaned[setting.at_most]:
+                labels = {"lower": self.label_of(name), "upper": self.label_of(setting.at_most)}
+                raise Refusal(_("“%(lower)s” cannot be above “%(upper)s”.") % labels, name)
+        return cleaned
+
+
+COMMON: Settings = {"established_games": 0, "idle_days": 365, "decimals": 0, "tiers": []}
+DUEL = COMMON | {
+    "start_rating": 1500,
+    "start_deviation": 350,
+    "min_deviation": 45,
+    "start_volatility": 0.06,
+    "max_volatility": 0.1,
+    "tau": 0.5,
+    "periods_per_day": 0.21436,
+    "min_rating": 0,
+    "max_change": 700,
+    "first_win_rate": 0.5,
+    "established_games": 10,
+    "gammons": False,
+    "brilliancy": False,
+    "queue_window": 200,
+    "queue_widest_window": 800,
+    "queue_least_chance": 0,
+    "queue_hold_seconds": 30,
+    "queue_widest_seconds": 300,
+}
+WORD = DUEL | {
+    "brilliancy": True,
+    "tiers": [
+        ["Novice", 0],
+        ["Apprentice", 1150],
+        ["Scribe", 1300],
+        ["Adept", 1450],
+        ["Scholar", 1600],
+        ["Wordsmith", 1750],
+        ["Expert", 1900],
+        ["Master", 2050],
+        ["Sage", 2175],
+        ["Laureate", 2300],
+    ],
+}
+BACKGAMMON = DUEL | {
+    "start_deviation": 500,
+    "start_volatility": 0.09,
+    "tau": 0.75,
+    "min_rating": 400,
+    "first_win_rate": 0.52,
+    "established_games": 5,
+    "decimals": 1,
+    "gammons": True,
+    "queue_window": 400,
+    "queue_widest_window": 600,
+    "queue_least_chance": 0.4,
+}
+ELO = COMMON | {"start_rating": 1500, "factor": 16}
+MAFIA = ELO | {
+    "town_win_rate": 0.5,
+    "victim_weight": 0.05,
+    "omon_weight": 0.25,
+    "omon1_score": 1 / 2,
+    "omon2_score": 1 / 4,
+    "omon3_score": 1 / 8,
+}
+
+PRESETS = {
+    "word": Preset(
+        gettext_noop("Word game"),
+        gettext_noop("Two players. Glicko-2 with ten tiers and brilliancy."),
+        Duel,
+        Glicko2,
+        WORD,
+    ),
+    "duel": Preset(
+        gettext_noop("Two-player game"),
+        gettext_noop("Chess, table tennis or anything one against one. Glicko-2."),
+        Duel,
+        Glicko2,
+        DUEL,
+    ),
+    "backgammon": Preset(
+        gettext_noop("Backgammon"),
+        gettext_noop("Glicko-2 with gammons and the first player’s advantage."),
+        Duel,
+        Glicko2,
+        BACKGAMMON,
+    ),
+    "mafia": Preset(
+        gettext_noop("Mafia"),
+        gettext_noop("The town against the mafia, with roles, omons and a maniac. Team Elo."),
+        Mafia,
+        MafiaElo,
+        MAFIA,
+    ),
+    "teams": Preset(
+        gettext_noop("Team game"),
+        gettext_noop("Doubles, table football or any two sides. Team Elo."),
+        Teams,
+        TeamElo,
+        ELO | {"first_win_rate": 0.5},
+    ),
+    "galaxy": Preset(
+        gettext_noop("4X game"),
+        gettext_noop("Long games of many races, with winners, survivors and the eliminated."),
+        Conquest,
+        ConquestGains,
+        COMMON | {"start_rating": 1, "relative": True, "idle_days": 0, "decimals": 2},
+    ),
+}

@@ -1,0 +1,163 @@
+"""One player's games on one ladder, read from their history and so as quick for the busiest."""
+
+from bisect import bisect_left
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import DAY, NEVER, Floats, Ints, Packed, from_micros
+from core.bulk import fetch_rows
+from ladder.kinds.columns import Result
+from ladder.models import BaseTournament, Game, Seat
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.timeline import Place
+from ladder.replay import storage
+from ladder.replay.histories import ENTRY
+from ladder.scopes import Scope
+from players.models import Player
+
+BRILLIANCY_GAMES = 20
+BRILLIANCY_SEARCHED = 200  # How far back to look for games that have one.
+
+
+class Tally(NamedTuple):
+    label: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class Appearance(NamedTuple):
+    tournament: BaseTournament
+    games: int
+    last_game_id: int
+
+
+class CareerGame(NamedTuple):
+    game: int
+    played_at: datetime
+    result: int
+    rated: bool
+    rating: float  # After the game, as is the deviation.
+    deviation: float | None
+
+
+class Curve(NamedTuple):
+    """Rated games, oldest first, with the values after each."""
+
+    game: Ints
+    at: Ints
+    rating: Floats
+    deviation: Floats
+
+    def take(self, chosen: Ints) -> "Curve":
+        return Curve._make(column[chosen] for column in self)
+
+
+class Career:
+    """A sequence of games, newest first, that Django's paginator can slice."""
+
+    def __init__(self, scope: Scope, player: Player, before: Place | None = None) -> None:
+        """With `before`, it goes only as far as that."""
+        self.scope, self.player = scope, player
+        if before is None:
+            row = Leaderboard(scope).row_of(player)
+            self.played = row.played if row else 0
+            return
+        histories = storage.load_histories(scope, [player.pk], before.at, before.at)
+        times, games = histories.entries["at"], histories.entries["game"]
+        sequences = Game.including_unpublished.values_list("sequence", flat=True)
+        self.played = int(histories.opening["played"][0]) + bisect_left(
+            games.tolist(),
+            before.sequence,
+            lo=int(np.searchsorted(times, before.at)),
+            hi=int(np.searchsorted(times, before.at, "right")),
+            key=lambda pk: sequences.filter(pk=pk).first() or 0,
+        )
+
+    def __len__(self) -> int:
+        return self.played
+
+    def __getitem__(self, positions: slice) -> list[CareerGame]:
+        newest, oldest, _ = positions.indices(self.played)
+        entries = self._entries(self.played - oldest, self.played - newest)[::-1]
+        rows = entries[["game", "at", "result", "rated", "rating", "deviation"]].tolist()
+        has_deviation = self.scope.ladder.formula.has_deviation
+        return [
+            CareerGame(
+                game, from_micros(at), result, rated, rating, deviation if has_deviation else None
+            )
+            for game, at, result, rated, rating, deviation in rows
+        ]
+
+    def _entries(self, start: int, stop: int) -> Packed:
+        """Oldest first, counted from the player's first game."""
+        size = storage.CHUNK_ENTRIES
+        chunks = storage.chunks_of(self.scope).filter(
+            player=self.player, number__range=(start // size, stop // size)
+        )
+        rows = sorted(fetch_rows(chunks.values_list("number", "entries")))
+        entries: Packed = storage.unpack((blob for _, blob in rows), ENTRY)
+        return entries[start % size :][: stop - start]
+
+    @cached_property
+    def _whole(self) -> Packed:
+        return self._entries(0, self.played)
+
+    @property
+    def since(self) -> datetime | None:
+        return from_micros(self._whole["at"][0]) if self.played else None
+
+    def curve(self, days: int | None = None) -> Curve:
+        """All of it, or the part within `days` of the latest rated game."""
+        rated = np.flatnonzero(self._whole["rated"])
+        times = self._whole["at"][rated]
+        chosen = rated[times >= (times[-1] - days * DAY if days and len(times) else NEVER)]
+        return Curve._make(self._whole[name][chosen] for name in Curve._fields)
+
+    def appearances(self, limit: int) -> list[Appearance]:
+        """The player's latest tournaments, the latest first."""
+        tournament_ids, game_ids = self._whole["tournament"][::-1], self._whole["game"][::-1]
+        last_games: dict[int, int] = {}
+        for position in np.flatnonzero(tournament_ids):
+            last_games.setdefault(int(tournament_ids[position]), int(game_ids[position]))
+            if len(last_games) == limit:
+                break
+        tournaments = BaseTournament.objects.in_bulk(last_games)
+        return [
+            Appearance(tournaments[pk], int(np.count_nonzero(tournament_ids == pk)), game_id)
+            for pk, game_id in last_games.items()
+            if pk in tournaments
+        ]
+
+    def tallies(self) -> dict[str, list[Tally]]:
+        """The record in rated games by side, role or race, where the kind has such things."""
+        groups = self.scope.ladder.kind.part_groups(self.player.names.values_list("pk", "text"))
+        if not groups:
+            return {}
+        entries = self._whole
+        parts, results = entries["part"][entries["rated"]], entries["result"][entries["rated"]]
+
+        def tally(label: str, members: list[int]) -> Tally:
+            own = results[np.isin(parts, members)]
+            _, losses, draws, wins = np.bincount(own, minlength=len(Result)).tolist()
+            return Tally(label, len(own), wins, draws, losses)
+
+        return {
+            title: [
+                line for label, members in rows.items() if (line := tally(label, members)).games
+            ]
+            for title, rows in groups.items()
+        }
+
+    def brilliancies(self) -> list[float]:
+        """In the latest games that have one, oldest first."""
+        seats = Seat.objects.filter(player=self.player, brilliancy__isnull=False)
+        if "brilliancy" not in self.scope.ladder.kind.fields or not seats.exists():
+            return []
+        games = self._whole["game"][-BRILLIANCY_SEARCHED:].tolist()
+        known = dict(fetch_rows(seats.filter(game__in=games).values_list("game", "brilliancy")))
+        return [known[game] for game in games if game in known][-BRILLIANCY_GAMES:]

@@ -1,0 +1,115 @@
+"""What games did to their players' ratings, for lists of games."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Flags, Floats, Ints, to_micros
+from ladder.models import Game, Ladder, Seat, StaleMark
+from ladder.replay.storage import load_histories
+from ladder.scopes import Scope
+from players.models import Player
+
+
+@dataclass(frozen=True)
+class RatingChange:
+    ladder: Ladder
+    before: float
+    after: float
+    result: int
+    rated: bool
+
+    def __str__(self) -> str:
+        return self.ladder.show_change(self.before, self.after)
+
+
+def pending_games(games: Iterable[Game]) -> set[int]:
+    """The ids of those games that a replay has yet to reach."""
+    marks: list[tuple[int, datetime | None]] = list(
+        StaleMark.objects.values_list("ladder", "since").distinct()
+    )
+    return {
+        game.pk
+        for game in games
+        for ladder_id, since in marks
+        if game.ladder_id == ladder_id and (since is None or since <= game.played_at)
+    }
+
+
+def rating_changes(
+    games: Iterable[Game], only: int | None = None
+) -> dict[tuple[int, int], RatingChange]:
+    """By game id and player id. Pending, void and unfinished games are left out.
+
+    The games come with their ladders and seats. `only` keeps to one player's changes.
+    """
+    counted = [game for game in games if game.outcome and not game.is_void]
+    pending = pending_games(counted)
+    by_ladder = defaultdict(list)
+    for game in counted:
+        if game.pk not in pending:
+            by_ladder[game.ladder].append(game)
+
+    changes = {}
+    for ladder, own in by_ladder.items():
+        times = [to_micros(game.played_at) for game in own]
+        players = [only] if only else [seat.player_id for game in own for seat in game.lineup]
+        ids = [game.pk for game in own]
+        found = changes_in(Scope(ladder), ids, players, min(times), max(times))
+        for game_id, player_id, *values in zip(*(column.tolist() for column in found), strict=True):
+            changes[game_id, player_id] = RatingChange(ladder, *values)
+    return changes
+
+
+class ChangeColumns(NamedTuple):
+    game: Ints
+    player: Ints
+    before: Floats
+    after: Floats
+    result: Ints
+    rated: Flags
+
+
+def changes_in(
+    scope: Scope, games: Sequence[int] | Ints, players: Sequence[int] | Ints, since: int, until: int
+) -> ChangeColumns:
+    """What these games, played in that span of time, did to these players. In order of player."""
+    histories = load_histories(scope, players, since, until)
+    found = np.flatnonzero(np.isin(histories.entries["game"], games))
+    owners = histories.players[np.searchsorted(histories.bounds, found, "right") - 1]
+    entries, before = histories.entries[found], histories.ratings_before()[found]
+    return ChangeColumns(
+        entries["game"], owners, before, entries["rating"], entries["result"], entries["rated"]
+    )
+
+
+@dataclass
+class GameLine:
+    game: Game
+    changes: dict[int, RatingChange]  # By player id. Only the followed player's, if there is one.
+
+    @property
+    def change(self) -> RatingChange | None:
+        """The followed player's, or else the biggest gain."""
+        return max(self.changes.values(), key=lambda own: own.after - own.before, default=None)
+
+    @property
+    def seats(self) -> list[tuple[Seat, RatingChange | None]]:
+        """In order of side."""
+        return [(seat, self.changes.get(seat.player_id)) for seat in self.game.by_side]
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.game.outcome) and not self.game.is_void and not self.changes
+
+
+def game_lines(games: Sequence[Game], following: Player | None = None) -> list[GameLine]:
+    lines = {game.pk: GameLine(game, {}) for game in games}
+    changes = rating_changes(games, following.pk if following else None)
+    for (game_id, player_id), change in changes.items():
+        lines[game_id].changes[player_id] = change
+    return list(lines.values())

@@ -1,0 +1,186 @@
+"""Who stands where: ranks, tiers, movement and form, now or as of any date."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from django.utils import timezone
+
+from core.arrays import NEVER, Floats, Ints, from_micros, to_micros
+from core.bulk import id_list
+from ladder.formulas.base import Start
+from ladder.models import Ladder
+from ladder.models.ladder import Tier
+from ladder.ratings.rankings import IDLE, UNLISTED, current_ranking, past_ranking
+from ladder.replay import storage
+from ladder.replay.histories import RECORD
+from ladder.scopes import Scope
+from players.models import Player
+
+
+@dataclass
+class LeaderboardRow:
+    """One player on one ladder."""
+
+    ladder: Ladder
+    player: Player
+    rating: float
+    deviation: float | None  # Aged to the present.
+    volatility: float | None
+    peak: float | None
+    games: int  # Rated.
+    played: int  # Rated or not.
+    wins: int
+    draws: int
+    losses: int
+    rated_at: datetime | None
+    form: list[int]  # Oldest first, as is the trend.
+    trend: list[float]
+    rank: int | None
+    is_provisional: bool
+    is_idle: bool
+    position: int | None  # In the list with idle players, from 0. None without a rated game.
+    earlier_rank: int | None
+    earlier_rating: float
+
+    @property
+    def tier(self) -> Tier | None:
+        unplaced = self.is_provisional or self.position is None
+        return None if unplaced else self.ladder.tier_at(self.rating)
+
+    @property
+    def places_gained(self) -> int | None:
+        return self.earlier_rank - self.rank if self.rank and self.earlier_rank else None
+
+    @property
+    def strength(self) -> Start:
+        """What `Formula.win_chance` compares."""
+        return Start(self.rating, self.deviation or 0)
+
+
+class Leaderboard:
+    """A ladder's rows in order. Slices work, so Django's paginator takes it."""
+
+    def __init__(
+        self, scope: Scope, *, with_idle: bool = False, as_of: datetime | None = None
+    ) -> None:
+        self.ladder = scope.ladder
+        self.with_idle = with_idle
+        self.moment = to_micros(min(as_of or timezone.now(), timezone.now()))
+        self._ranking = past_ranking(scope, as_of) if as_of else current_ranking(scope)
+        self.ranked_count, self.provisional_count, self.idle_count, _ = self._ranking.group_sizes
+
+    def __len__(self) -> int:
+        return self.ranked_count + self.provisional_count + self.idle_count * self.with_idle
+
+    def __getitem__(self, positions: slice) -> list[LeaderboardRow]:
+        return self._rows_at(self._ranking.order[: len(self)][positions])
+
+    def _rows_at(self, indexes: Ints) -> list[LeaderboardRow]:
+        ids = self._ranking.players[indexes].tolist()
+        players = {player.pk: player for player in Player.objects.filter(pk__in=id_list(ids))}
+        return self._rows(indexes, [players[pk] for pk in ids])
+
+    def rows_of(self, players: Iterable[Player]) -> dict[int, LeaderboardRow]:
+        """By player id, for those of `players` who have a game or a starting rating here."""
+        wanted, known = list(players), self._ranking.players
+        indexes = np.searchsorted(known, [player.pk for player in wanted]).tolist()
+        found = {
+            i: p
+            for i, p in zip(indexes, wanted, strict=True)
+            if i < len(known) and known[i] == p.pk
+        }
+        rows = self._rows(np.array(list(found), np.int64), list(found.values()))
+        return {row.player.pk: row for row in rows}
+
+    def row_of(self, player: Player) -> LeaderboardRow | None:
+        return self.rows_of([player]).get(player.pk)
+
+    @property
+    def ranked_ratings(self) -> Floats:
+        """Highest first."""
+        ranking = self._ranking
+        return ranking.now["rating"][ranking.order[: self.ranked_count]].astype(np.float64)
+
+    def nearest(self, rating: float, among: Sequence[int], limit: int) -> list[LeaderboardRow]:
+        """Those of these players, idle ones aside, whose ratings are nearest to that."""
+        ranking = self._ranking
+        eligible = np.flatnonzero(np.isin(ranking.players, among) & (ranking.groups < IDLE))
+        return self._rows_at(
+            eligible[np.argsort(abs(ranking.now["rating"][eligible] - rating))[:limit]]
+        )
+
+    def sort_key(self, position: int) -> tuple[int, float, int]:
+        """It rises down the list, and stays good while the player's own rating does."""
+        ranking, at = self._ranking, self._ranking.order[position]
+        return int(ranking.groups[at]), -float(ranking.now["rating"][at]), int(ranking.players[at])
+
+    def _rows(self, indexes: Ints, players: list[Player]) -> list[LeaderboardRow]:
+        ranking, formula = self._ranking, self.ladder.formula
+        records = ranking.now[indexes]
+        now = {name: records[name].tolist() for name in RECORD.names or ()}
+        groups, ranks, earlier_ranks, positions, earlier_ratings = (
+            column[indexes].tolist()
+            for column in (
+                ranking.groups,
+                ranking.ranks,
+                ranking.earlier_ranks,
+                ranking.positions,
+                ranking.earlier["rating"],
+            )
+        )
+        rows = []
+        for i, player in enumerate(players):
+            rated_at, volatility = now["rated_at"][i], now["volatility"][i]
+            deviation = formula.aged_deviation(
+                now["deviation"][i], volatility, rated_at, self.moment
+            )
+            form = [result for result in now["form"][i] if result >= 0]
+            rows.append(
+                LeaderboardRow(
+                    ladder=self.ladder,
+                    player=player,
+                    rating=now["rating"][i],
+                    deviation=deviation if formula.has_deviation else None,
+                    volatility=volatility if formula.has_deviation else None,
+                    peak=now["peak"][i] if form else None,
+                    games=now["games"][i],
+                    played=now["played"][i],
+                    wins=now["wins"][i],
+                    draws=now["draws"][i],
+                    losses=now["losses"][i],
+                    rated_at=from_micros(rated_at) if form else None,
+                    form=form,
+                    trend=now["trend"][i][-now["games"][i] - 1 :] if form else [],
+                    rank=ranks[i] or None,
+                    is_provisional=now["games"][i] < ranking.established_games,
+                    is_idle=groups[i] == IDLE,
+                    position=None if groups[i] == UNLISTED else positions[i],
+                    earlier_rank=earlier_ranks[i] or None,
+                    earlier_rating=earlier_ratings[i],
+                )
+            )
+        return rows
+
+
+def rows_for(player: Player) -> list[LeaderboardRow]:
+    """The player on each of their ladders, the one with most games first."""
+    ladders = storage.ladders_rating(player)
+    rows = filter(None, (Leaderboard(Scope(ladder)).row_of(player) for ladder in ladders))
+    return sorted(rows, key=lambda row: -row.played)
+
+
+def strengths(ladder: Ladder, player_ids: Iterable[int]) -> dict[int, Start]:
+    """These players' ratings with deviations aged to now, newcomers included."""
+    formula, now = ladder.formula, to_micros(timezone.now())
+    histories = storage.load_histories(Scope(ladder), list(player_ids), since=-NEVER)
+    records = histories.closing[["rating", "deviation", "volatility", "rated_at"]].tolist()
+    return {
+        player_id: Start(
+            rating, formula.aged_deviation(deviation, volatility, rated_at, now), volatility
+        )
+        for player_id, (rating, deviation, volatility, rated_at) in zip(
+            histories.players.tolist(), records, strict=True
+        )
+    }

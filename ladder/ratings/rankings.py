@@ -1,0 +1,140 @@
+"""A whole ladder in order. Each process keeps these, and reads only what a replay has changed."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from uuid import UUID
+
+import numpy as np
+from django.db.models import F
+
+from core.arrays import DAY, NEVER, Ints, Packed, to_micros
+from core.bulk import fetch_columns, fetch_rows, id_list
+from core.locks import snapshot
+from ladder.models import Ladder
+from ladder.replay import storage
+from ladder.replay.engine import movement_date
+from ladder.replay.histories import RECORD, opaque
+from ladder.scopes import Scope
+
+RANKED, PROVISIONAL, IDLE, UNLISTED = range(4)  # In the order in which they are listed.
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A whole ladder in order, as arrays. It holds no names, so a rename never outdates it."""
+
+    players: Ints  # Rising, as are the next arrays.
+    now: Packed
+    earlier: Packed
+    established_games: int
+    idle_days: int
+
+    def _groups(self, records: Packed) -> Ints:
+        groups = np.where(records["games"] < self.established_games, PROVISIONAL, RANKED)
+        has_played = records["rated_at"] != NEVER
+        if self.idle_days:
+            oldest = records["rated_at"].max(initial=NEVER) - self.idle_days * DAY
+            groups[has_played & (records["rated_at"] < oldest)] = IDLE
+        groups[~has_played & ~records["seeded"]] = UNLISTED
+        return groups
+
+    def _ranks(self, records: Packed) -> Ints:
+        """Exact ties share a rank. 0 stands for none."""
+        ranked = np.flatnonzero(self._groups(records) == RANKED)
+        ratings = -records["rating"][ranked]
+        order = np.argsort(ratings)
+        ranks = np.zeros(len(records), np.int64)
+        ranks[ranked[order]] = np.searchsorted(ratings[order], ratings[order]) + 1
+        return ranks
+
+    @cached_property
+    def groups(self) -> Ints:
+        return self._groups(self.now)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        return self._ranks(self.now)
+
+    @cached_property
+    def earlier_ranks(self) -> Ints:
+        return self._ranks(self.earlier)
+
+    @cached_property
+    def order(self) -> Ints:
+        return np.lexsort((-self.now["rating"], self.groups))
+
+    @cached_property
+    def positions(self) -> Ints:
+        return np.argsort(self.order)
+
+    @cached_property
+    def group_sizes(self) -> list[int]:
+        return list(np.bincount(self.groups, minlength=UNLISTED + 1).tolist())
+
+
+def limits_of(ladder: Ladder) -> tuple[int, int]:
+    return ladder.settings["established_games"], ladder.settings["idle_days"]
+
+
+class _Known(NamedTuple):
+    version: tuple[UUID, tuple[int, int]]
+    ranking: Ranking
+    stamps: Ints  # Of the standings that it was read from.
+
+
+_known: dict[Scope, _Known] = {}
+
+
+def current_ranking(scope: Scope) -> Ranking:
+    ladder, known = scope.ladder, _known.get(scope)
+    if known is None or known.version != (ladder.ratings_version, limits_of(ladder)):
+        with snapshot():
+            known = _known[scope] = _brought_up_to_date(scope, known)
+    return known.ranking
+
+
+def _brought_up_to_date(scope: Scope, known: _Known | None) -> _Known:
+    ladder = scope.ladder
+    # `ladder` may be older than this transaction's own writes, which could yet be rolled back.
+    ratings_version = Ladder.objects.values_list("ratings_version", flat=True).get(pk=ladder.pk)
+    standings = storage.standings_of(scope)
+    listed = fetch_columns(standings, {name: (F(name), np.int64) for name in ("player", "stamp")})
+    order = np.argsort(listed["player"])
+    players, stamps = listed["player"][order], listed["stamp"][order]
+
+    if known and len(known.stamps):
+        old = np.searchsorted(known.ranking.players, players).clip(max=len(known.stamps) - 1)
+        now, earlier = known.ranking.now.take(old), known.ranking.earlier.take(old)
+        changed = (known.ranking.players[old] != players) | (known.stamps[old] != stamps)
+    else:
+        now, earlier = np.empty((2, len(players)), RECORD)
+        changed = np.ones(len(players), bool)
+    wanted = standings.filter(player__in=id_list(players[changed]))
+    rows = sorted(fetch_rows(wanted.values_list("player", "now", "earlier")))
+    places = np.searchsorted(players, [row[0] for row in rows])
+    for records, column in ((now, 1), (earlier, 2)):
+        opaque(records)[places] = opaque(storage.unpack((row[column] for row in rows), RECORD))
+    return _Known(
+        (ratings_version, limits_of(ladder)),
+        Ranking(players, now, earlier, *limits_of(ladder)),
+        stamps,
+    )
+
+
+def past_ranking(scope: Scope, as_of: datetime) -> Ranking:
+    return _past_ranking(scope, as_of, scope.ladder.ratings_version, limits_of(scope.ladder))
+
+
+@lru_cache(maxsize=4)  # Enough for paging through it.
+def _past_ranking(scope: Scope, as_of: datetime, *version: object) -> Ranking:
+    until_then = scope.games().filter(played_at__lte=as_of).order_by("-played_at")
+    earlier_at = movement_date(until_then.values_list("played_at", flat=True).first())
+    histories = storage.load_histories(
+        scope, storage.everyone_on(scope), earlier_at, to_micros(as_of)
+    )
+    now, earlier = (
+        histories.records(histories.stops_after(at)) for at in (to_micros(as_of), earlier_at)
+    )
+    return Ranking(histories.players, now, earlier, *limits_of(scope.ladder))

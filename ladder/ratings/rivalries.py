@@ -1,0 +1,127 @@
+"""The lifetime record between two players, read from their histories."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Ints, from_micros
+from core.bulk import fetch_rows
+from ladder.kinds.columns import Result
+from ladder.models import Ladder
+from ladder.ratings.leaderboards import strengths
+from ladder.replay import storage
+from ladder.replay.histories import MEETING
+from ladder.scopes import Scope
+from players.models import Player
+
+MEETINGS_TO_BE_RIVALS = 2
+
+
+@dataclass
+class Score:
+    """Seen from one player."""
+
+    opponent: Player
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+@dataclass
+class Rivalry(Score):
+    player: Player
+    # One value for each meeting, oldest first.
+    game_ids: Ints
+    times: Ints
+    results: Ints
+    ladders: dict[Ladder, int]  # How often they met on each, most often first.
+
+    @property
+    def since(self) -> datetime | None:
+        return from_micros(self.times[0]) if self.games else None
+
+    @property
+    def ladder(self) -> Ladder | None:
+        """The one that the odds and the graph are for."""
+        return next(iter(self.ladders), None)
+
+    @cached_property
+    def streak(self) -> tuple[Player | None, int]:
+        """Who won the latest meetings, and how many in a row."""
+        if not self.games or self.results[-1] == Result.DRAW:
+            return None, 0
+        breaks = np.flatnonzero(self.results != self.results[-1])
+        length = self.games - 1 - int(breaks[-1]) if len(breaks) else self.games
+        return self.player if self.results[-1] == Result.WIN else self.opponent, length
+
+    @cached_property
+    def win_chance(self) -> float | None:
+        """The player's chance in the next game, where that can be between just the two."""
+        if not self.ladder or self.player.is_ai or self.opponent.is_ai:
+            return None
+        both = strengths(self.ladder, [self.player.pk, self.opponent.pk])
+        return self.ladder.formula.win_chance(both[self.player.pk], both[self.opponent.pk])
+
+
+def shared_ladders(player: Player, opponent: Player) -> list[Ladder]:
+    return list(storage.ladders_rating(player) & storage.ladders_rating(opponent))
+
+
+def rivalry_between(player: Player, opponent: Player, ladder: Ladder | None = None) -> Rivalry:
+    """Over one ladder, or over all."""
+    meetings = {
+        shared: _meetings(shared, player, opponent)
+        for shared in ([ladder] if ladder else shared_ladders(player, opponent))
+    }
+    game_ids, times, results = np.hstack([np.empty((3, 0), np.int64), *meetings.values()])
+    order = np.argsort(times, kind="stable")
+    _, losses, draws, wins = np.bincount(results, minlength=len(Result)).tolist()
+    counts = sorted(
+        ((shared, found.shape[1]) for shared, found in meetings.items()), key=lambda pair: -pair[1]
+    )
+    return Rivalry(
+        opponent,
+        wins,
+        draws,
+        losses,
+        player,
+        game_ids[order],
+        times[order],
+        results[order],
+        dict(counts),
+    )
+
+
+def _meetings(ladder: Ladder, player: Player, opponent: Player) -> Ints:
+    own = storage.load_histories(Scope(ladder), [player.pk])
+    found = np.flatnonzero(own.meetings >> 2 == opponent.pk)
+    entries = own.entries.take(np.searchsorted(own.meeting_bounds, found, "right") - 1)
+    return np.array([entries["game"], entries["at"], own.meetings[found] & 3], np.int64)
+
+
+def rivals_of(player: Player, ladder: Ladder | None = None, limit: int = 5) -> list[Score]:
+    """Those whom the player has met most often."""
+    ladders = [ladder] if ladder else storage.ladders_rating(player)
+    chunks = (storage.chunks_of(Scope(each)).filter(player=player) for each in ladders)
+    blobs = (blob for own in chunks for (blob,) in fetch_rows(own.values_list("meetings")))
+    meetings = storage.unpack(blobs, MEETING)
+    met = np.bincount(meetings >> 2)
+    rivals = np.flatnonzero(met >= MEETINGS_TO_BE_RIVALS)
+    rivals = rivals[np.argsort(-met[rivals], kind="stable")][:limit].tolist()
+    players = Player.objects.in_bulk(rivals)
+    return [
+        Score(
+            players[pk],
+            *(
+                int(np.count_nonzero(meetings == pk * 4 + result))
+                for result in (Result.WIN, Result.DRAW, Result.LOSS)
+            ),
+        )
+        for pk in rivals
+    ]

@@ -1,0 +1,111 @@
+"""Simulated games for each kind of ladder."""
+
+import random
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from ladder.actions.naming import seat_for
+from ladder.kinds.conquest import hand_over
+from ladder.kinds.drafts import GameDraft
+from ladder.models import Ladder
+from laureate.demo.cast import Member, beats
+
+KEY_ROLES = ["boss", "mafioso", "commissar", "doctor", "maniac", "mafioso", "sergeant"]
+
+
+def evenings(rng: random.Random, now: datetime, days: int, count: int) -> list[datetime]:
+    """Times on the evenings of the last `days`, oldest first."""
+    last = (now - timedelta(days=1)).replace(hour=17, minute=0, second=0, microsecond=0)
+    return sorted(
+        last - timedelta(days=rng.randrange(days), minutes=-rng.randrange(300))
+        for _ in range(count)
+    )
+
+
+def even_pair(rng: random.Random, members: list[Member]) -> tuple[Member, Member]:
+    one, *others = rng.choices(members, [member.keenness for member in members], k=4)
+    rivals = [other for other in others if other is not one]
+    if not rivals:
+        return even_pair(rng, members)
+    return one, min(rivals, key=lambda other: abs(other.skill - one.skill))
+
+
+def duel(rng: random.Random, ladder: Ladder, one: Member, other: Member, at: datetime) -> GameDraft:
+    fields, won = ladder.kind.fields, beats(rng, one.skill - other.skill + 14)
+    game = GameDraft(
+        at,
+        [seat_for(one.name, side=1), seat_for(other.name, side=2)],
+        "side1" if won else "side2",
+        first=1,
+    )
+    game.gammon = "gammon" in fields and rng.random() < 0.2
+    if "brilliancy" in fields:
+        losing_score, margin = rng.randint(290, 410), int(rng.expovariate(1 / 55))
+        game.outcome = game.outcome if margin else "draw"
+        for seat, member, has_won in zip(game.seats, (one, other), (won, not won), strict=True):
+            seat.score = losing_score + margin * has_won
+            seat.brilliancy = round(min(max(rng.gauss(66 + member.skill / 45, 6), 20), 99), 1)
+    return game
+
+
+def doubles(rng: random.Random, members: list[Member], at: datetime) -> GameDraft:
+    four = rng.sample(members, 4)
+    won = beats(rng, (four[0].skill + four[1].skill - four[2].skill - four[3].skill) / 4)
+    scores = [10, rng.randint(2, 9)][:: 1 if won else -1]
+    seats = [seat_for(m.name, side=1 + i // 2, score=scores[i // 2]) for i, m in enumerate(four)]
+    return GameDraft(at, seats, "side1" if won else "side2")
+
+
+def mafia(rng: random.Random, members: list[Member], at: datetime) -> GameDraft:
+    table = rng.sample(members, rng.randint(8, 11))
+    roles = KEY_ROLES[: len(table) - 4]
+    roles += ["citizen"] * (len(table) - len(roles))
+    seats = [seat_for(member.name, role=role) for member, role in zip(table, roles, strict=True)]
+    if "maniac" in roles:
+        for victim in rng.sample(seats, 2):
+            victim.killed_by_maniac = victim.role != "maniac"
+    town_wins = beats(
+        rng,
+        sum(m.skill for m in table[2:]) / (len(table) - 2)
+        - table[0].skill / 2
+        - table[1].skill / 2,
+    )
+    outcome = (
+        rng.choice(["omon1", "omon2"]) if rng.random() < 0.1 else "town" if town_wins else "mafia"
+    )
+    return GameDraft(at, seats, outcome)
+
+
+def conquests(
+    rng: random.Random, members: list[Member], now: datetime, count: int
+) -> Iterator[GameDraft]:
+    """Games of two to three months that overlap. The last few are still being played."""
+    for number in range(count):
+        started_at = (now - timedelta(days=20 * (count - number))).replace(
+            hour=18, minute=0, second=0, microsecond=0
+        )
+        ended_at = started_at + timedelta(days=rng.randint(55, 90))
+        stand_in, *field = rng.sample(members, rng.randint(9, 15))
+        field.sort(key=lambda member: -rng.gauss(member.skill, 300))
+        game = GameDraft(
+            started_at, [seat_for(member.name) for member in field], started_at=started_at
+        )
+        if number % 4 == 0:
+            turn = rng.choice([8, 31])
+            newcomer = seat_for(stand_in.name, joined_at=started_at + timedelta(days=turn))
+            hand_over(game, len(field) - 2, newcomer, turn, now)
+        if ended_at < now:
+            game.played_at, winners = ended_at, rng.randint(1, 3)
+            for place, seat in enumerate(game.seats):
+                seat.fate = (
+                    "winner"
+                    if place < winners
+                    else "survivor"
+                    if place < winners + 2
+                    else "eliminated"
+                )
+                seat.population = {
+                    "winner": rng.randint(9000, 35000),
+                    "survivor": rng.randint(400, 6000),
+                }.get(seat.fate, 0)
+        yield game

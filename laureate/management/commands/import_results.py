@@ -1,0 +1,140 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from rich.console import Console
+from rich.progress import Progress
+
+from core.refusals import Refusal
+from desk.imports import findings, wording
+from desk.imports.answers import ADD, CORRECT, LEAVE, Answers
+from desk.imports.cells.dates import ORDERS
+from desk.imports.planning.plans import OnProgress, Plan, without_collector
+from desk.imports.previews import Preview, carry_out, preview
+from desk.imports.readers.sheets import Source
+from desk.imports.storing.storing import importing
+from ladder.replay.scheduling import catch_up
+from laureate.ops import import_output
+from laureate.ops.commands import SiteCommand, ladder_called
+
+
+class Command(SiteCommand):
+    help = "Import results, starting ratings or aliases from CSV, TSV, XLSX or ODS files."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        def several(flag: str, metavar: str, help: str) -> None:
+            parser.add_argument(flag, action="append", default=[], metavar=metavar, help=help)
+
+        def switch(flag: str, help: str) -> None:
+            parser.add_argument(flag, action="store_true", help=help)
+
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--ladder", required=True, metavar="SLUG")
+        several("--map", "FIELD=COLUMN", "read a column, given by heading or number, as this field")
+        switch("--dry-run", "show what would happen, and store nothing")
+        switch("--skip-invalid", "import the good rows even if some are bad")
+        parser.add_argument("--date-order", choices=ORDERS, default="", help="for 03/04/2025")
+        parser.add_argument(
+            "--date", default="", help="the date of rows without one, or “above” for the one above"
+        )
+        several("--sheet", "NAME", "a sheet of the workbook to read")
+        several("--name", "NAME=PLAYER", "whom a name in the file means")
+        parser.add_argument("--codes", default="", metavar="WIN/DRAW/LOSS", help="such as 2/1/0")
+        parser.add_argument(
+            "--first-score", choices=("1", "2"), default="", help="the side that has the 3 in 3-1"
+        )
+        parser.add_argument("--encoding", default="", help="such as cp1251")
+        parser.add_argument(
+            "--changed",
+            choices=(LEAVE, CORRECT, ADD),
+            default=LEAVE,
+            help="what to do with rows whose result differs from when they were imported",
+        )
+        switch("--add-lookalikes", "add rows even if the ladder has games just like them")
+
+    def handle(self, files: list[Path], ladder: str, dry_run: bool, **options: Any) -> None:
+        self.console = Console(file=self.stdout._out, markup=False, emoji=False, highlight=False)
+        for path in map(Path, files):
+            if not path.is_file():
+                raise CommandError(f"There is no file “{path}”.")
+        sources = [Source(Path(path).name, Path(path)) for path in files]
+        target, answers = ladder_called(ladder), _answers(options)
+        work = self._rehearse if dry_run else self._import
+        try:
+            with self._progress() as report:
+                with without_collector():
+                    shown = work(Plan(target, sources, answers, by=None), report)
+                if not dry_run:
+                    report("Rating the games", 0, 1)
+                    catch_up(target.pk)
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}.") from error
+        self._print(shown, dry_run, options["skip_invalid"])
+
+    @contextmanager
+    def _progress(self) -> Iterator[OnProgress]:
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+            task = progress.add_task("Opening the file")
+            yield lambda stage, done, total: progress.update(
+                task, description=stage, completed=done, total=total
+            )
+
+    def _rehearse(self, plan: Plan, report: OnProgress) -> Preview:
+        shown = preview(plan, report)
+        try:
+            plan.check_ready()
+        except Refusal as refusal:
+            shown.obstacle = shown.obstacle or refusal.message
+        return shown
+
+    def _import(self, plan: Plan, report: OnProgress) -> Preview:
+        with importing():
+            return carry_out(plan, report)
+
+    def _print(self, shown: Preview, dry_run: bool, skip_invalid: bool) -> None:
+        if dry_run or shown.asks == "columns":
+            import_output.print_columns(self.console, shown)
+        if dry_run:
+            import_output.print_outlook(self.console, shown)
+        import_output.print_findings(self.console, shown, with_bad=not shown.obstacle)
+        if shown.obstacle:
+            bad = import_output.finding_lines(shown, findings.BAD)
+            hints = [import_output.how_to_answer(shown)]
+            if bad and not skip_invalid:
+                hints.append("--skip-invalid imports the rest.")
+            if shown.counts.get(findings.UNDATED):
+                hints.append("--date above gives a row without a date that of the row above.")
+            raise CommandError("\n".join(filter(None, [shown.obstacle, *bad, *hints])))
+
+        if shown.counts.get(findings.CHANGED) and not shown.counts["corrections"]:
+            self.stdout.write(
+                "--changed correct corrects those games, and --changed add adds them."
+            )
+        if shown.counts.get(findings.LOOKALIKE):
+            self.stdout.write("If they are other games after all, give --add-lookalikes.")
+        if dry_run:
+            added = wording.additions(shown.counts) or "nothing"
+            text = f"This would import {added}. {wording.omissions(shown.counts)}".strip()
+            self.stdout.write(f"{text} Nothing was stored.")
+        else:
+            self.stdout.write(wording.outcome(shown.counts))
+
+
+def _answers(options: dict[str, Any]) -> Answers:
+    def pairs(flag: str, form: str) -> list[list[str]]:
+        for text in options[flag]:
+            if "=" not in text:
+                raise CommandError(f"--{flag} takes {form}, not “{text}”.")
+        return [[part.strip() for part in text.split("=", 1)] for text in options[flag]]
+
+    alike = options.keys() & {field.name for field in fields(Answers)}
+    return Answers(
+        columns=pairs("map", "FIELD=COLUMN"),
+        names=dict(pairs("name", "NAME=PLAYER")),
+        sheets=options["sheet"],
+        **{name: options[name] for name in alike},
+    )

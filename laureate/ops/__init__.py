@@ -1,0 +1,1 @@
+"""The process: starting, watching and backing up a site."""

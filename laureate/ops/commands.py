@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from core.locks import exclusive
+from core.refusals import Refusal
+from ladder.models import Ladder
+from players.models import Club
+
+
+def migrate_if_needed() -> None:
+    def is_behind() -> bool:
+        executor = MigrationExecutor(connection)
+        return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+    if is_behind():
+        with exclusive("migrations", wait=True):
+            call_command("migrate", verbosity=0, interactive=False)
+
+
+class SiteCommand(BaseCommand):
+    """Works on a new site, keeps the club's time, and reports refusals without a traceback."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        migrate_if_needed()
+        try:
+            with timezone.override(Club.current().zone):
+                return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from refusal
+
+
+def ladder_called(slug: str) -> Ladder:
+    ladder = Ladder.objects.filter(slug=slug).first()
+    if ladder is None:
+        known = ", ".join(Ladder.objects.values_list("slug", flat=True))
+        advice = f"There are: {known}." if known else "Make one with create_ladder."
+        raise CommandError(f"There is no ladder “{slug}”. {advice}")
+    return ladder
+
+
+@contextmanager
+def failures_explained(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise CommandError(refusal.message) from refusal
+    except OSError as error:
+        raise CommandError(f"{file}: {error.strerror}") from error
+    except OperationalError as error:
+        raise CommandError(f"The database cannot be used: {error}") from error

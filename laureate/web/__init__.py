@@ -1,0 +1,1 @@
+"""The pages. A view turns input into a draft, calls one action, and shows its answer."""

@@ -1,0 +1,64 @@
+"""Downloading one's data, and being erased."""
+
+from allauth.account.decorators import reauthentication_required
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
+
+from desk.erasing import erase_account, erase_player
+from desk.personal_data import personal_data
+from laureate.web.access import account_of, require_administrator
+from laureate.web.forms import refusals_shown_on
+from players.lookup import player_at
+
+
+class Confirmation(forms.Form):
+    understood = forms.BooleanField(label=gettext_lazy("I understand that this cannot be undone"))
+
+
+@login_required
+def my_data(request: HttpRequest) -> HttpResponse:
+    return render(request, "corrections/my_data.html", {"player": account_of(request).own_player})
+
+
+@never_cache
+@login_required
+def download(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(
+        personal_data(account_of(request)),
+        json_dumps_params={"ensure_ascii": False, "indent": 1},
+        headers={"Content-Disposition": 'attachment; filename="my-data.json"'},
+    )
+
+
+@login_required
+@reauthentication_required  # type: ignore[untyped-decorator]
+def erase_me(request: HttpRequest) -> HttpResponse:
+    account = account_of(request)
+    form = Confirmation(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            erase_account(account)
+            logout(request)
+            messages.success(request, _("Your account and your names have been erased."))
+            return redirect("home")
+    context = {"form": form, "player": account.own_player, "is_own": True}
+    return render(request, "corrections/erase.html", context)
+
+
+@login_required
+def erase(request: HttpRequest, slug: str) -> HttpResponse:
+    administrator, player = require_administrator(request), player_at(slug)
+    if player.slug != slug:
+        return redirect("erase_player", player.slug)  # It may now be somebody else.
+    form = Confirmation(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            return redirect(erase_player(player, by=administrator))
+    return render(request, "corrections/erase.html", {"form": form, "player": player})

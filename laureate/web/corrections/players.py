@@ -1,0 +1,107 @@
+"""An organiser's pages about who is who."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from desk.duplicates import alike_pairs, could_be_one
+from ladder.access import may_change_player
+from ladder.events.log import latest_changes
+from ladder.models import Game, Seat
+from laureate.web.access import account_of, require_any_organiser
+from laureate.web.corrections import forms
+from laureate.web.corrections.changes import listed
+from laureate.web.forms import refusals_shown_on
+from players.lookup import near_matches, player_at, unambiguous
+from players.models import Name, Player
+
+GAMES_PER_PAGE = 50
+PAIRS_PER_PAGE = 25
+CHANGES_SHOWN = 5
+FORMS = (
+    forms.Rename,
+    forms.AddName,
+    forms.RemoveName,
+    forms.MoveName,
+    forms.Merge,
+    forms.VoidGames,
+    forms.MarkAi,
+)
+
+
+def _submitted(shown: Iterable[forms.PlayerForm]) -> HttpResponse | None:
+    for form in shown:
+        if form.is_valid():
+            with refusals_shown_on(form):
+                return form.submit()
+    return None
+
+
+@login_required
+def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
+    player = player_at(slug)
+    if player.slug != slug:
+        return redirect("manage_player", player.slug)
+    forms.require_right_to(request, player)
+    shown = {form.key: form(request, player, to=request.GET.get("into", "")) for form in FORMS}
+    shown["move"].initial.clear()
+    if response := _submitted(shown.values()):
+        return response
+
+    games = dict(player.seats.order_by().values_list("name").annotate(Count("pk")))
+    names = player.names.order_by("kind", "search")
+    alike = {name.player for name in near_matches(player.name, 8)} - {player}
+    alike_names = [each.main_name for each in alike if could_be_one(player, each)]
+    recent = latest_changes(account_of(request), player=player, limit=CHANGES_SHOWN)
+    context = {
+        "player": player,
+        "forms": shown,
+        "further_names": [
+            (name, games.get(name.pk, 0)) for name in names if name.kind != Name.Kind.MAIN
+        ],
+        "game_count": sum(games.values()),
+        "alike": sorted(unambiguous(alike_names)),
+        "entries": listed(recent),
+    }
+    return render(request, "corrections/player.html", context)
+
+
+@login_required
+def split_player(request: HttpRequest, slug: str) -> HttpResponse:
+    player = player_at(slug)
+    forms.require_right_to(request, player)
+    form = forms.Split(request, player)
+    if response := _submitted([form]):
+        return response
+    games = Game.objects.played_by(player).newest_first().with_seats().select_related("ladder")
+    page = Paginator(games, GAMES_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"player": player, "form": form, "page": page}
+    return render(request, "corrections/split.html", context)
+
+
+@login_required
+def duplicates(request: HttpRequest) -> HttpResponse:
+    account = require_any_organiser(request)
+    page = Paginator(alike_pairs(), PAIRS_PER_PAGE).get_page(request.GET.get("page"))
+    players = Player.objects.in_bulk([pk for pair in page for pk in pair])
+    seats = Seat.objects.filter(player__in=players).order_by()
+    games = dict(seats.values_list("player").annotate(Count("pk")))
+    pairs = []
+    for ids in page:
+        # The one with more games stays, and otherwise the older.
+        stays, goes = (players[pk] for pk in sorted(ids, key=lambda pk: -games.get(pk, 0)))
+        if could_be_one(goes, stays):
+            pairs.append(
+                {
+                    "players": [(each, games.get(each.pk, 0)) for each in (goes, stays)],
+                    "goes": goes,
+                    "stays": stays,
+                    "into": unambiguous([stays.main_name])[0],
+                    "is_allowed": all(may_change_player(account, each) for each in (goes, stays)),
+                }
+            )
+    return render(request, "corrections/duplicates.html", {"page": page, "pairs": pairs})

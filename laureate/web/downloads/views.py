@@ -1,0 +1,79 @@
+from collections.abc import Iterator
+from datetime import tzinfo
+from tempfile import TemporaryFile
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import FileResponse, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from core.locks import snapshot
+from desk.exports.games import games_sheet, has_more_rows_than, starts_sheet
+from desk.exports.leaderboards import leaderboard_sheet
+from desk.exports.sheets import Sheet, csv_pieces
+from desk.exports.tables import tournament_sheet
+from desk.exports.workbooks import write_workbook
+from ladder.models import Ladder
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.scopes import Scope
+from laureate.web.access import require_organiser
+from tournaments.models import Tournament
+from tournaments.tables import Table
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# Longer lists of games keep the server busy for seconds, so they are for organisers.
+MOST_ROWS_FOR_ANYONE = {"csv": 100_000, "xlsx": 20_000}
+# A workbook cannot be sent until it is whole, and a longer one would outlast a proxy's patience.
+MOST_ROWS_IN_A_WORKBOOK = 250_000
+
+
+@require_safe
+def leaderboard(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
+    board = Leaderboard(Scope(get_object_or_404(Ladder, slug=slug)), with_idle="all" in request.GET)
+    return _download(leaderboard_sheet(board), f"{slug}-leaderboard", format)
+
+
+@require_safe
+def games(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    if format == "xlsx" and has_more_rows_than(ladder, MOST_ROWS_IN_A_WORKBOOK):
+        context = {"ladder": ladder, "limit": MOST_ROWS_IN_A_WORKBOOK}
+        return render(request, "exports/too_long.html", context, status=400)
+    if has_more_rows_than(ladder, MOST_ROWS_FOR_ANYONE[format]):
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        require_organiser(request, ladder)
+    return _download(games_sheet(ladder), f"{slug}-games", format)
+
+
+@require_safe
+def starts(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    return _download(starts_sheet(ladder), f"{slug}-starting-ratings", format)
+
+
+@require_safe
+def tournament(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
+    table = Table(get_object_or_404(Tournament, slug=slug))
+    return _download(tournament_sheet(table), f"{slug}-table", format)
+
+
+def _download(sheet: Sheet, name: str, format: str) -> HttpResponseBase:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{format}")}
+    if format == "csv":
+        pieces = _stream(sheet, timezone.get_current_timezone())
+        return StreamingHttpResponse(pieces, "text/csv; charset=utf-8", headers=headers)
+    file = TemporaryFile()  # noqa: SIM115  # The response closes it.
+    with snapshot():
+        write_workbook(sheet, file)
+    file.seek(0)
+    return FileResponse(file, content_type=XLSX, headers=headers)
+
+
+def _stream(sheet: Sheet, zone: tzinfo) -> Iterator[str]:
+    """This runs after the view has returned, and so outside the club's time zone."""
+    with snapshot(), timezone.override(zone):
+        yield "\N{BYTE ORDER MARK}"  # Without it, Excel does not read the file as UTF-8.
+        yield from csv_pieces(sheet)

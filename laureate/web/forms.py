@@ -1,0 +1,71 @@
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
+from django.utils import timezone
+
+from core.refusals import Refusal
+
+
+class LocalTimeField(forms.DateTimeField):
+    """Takes the hours in which the clocks change, too. A repeated time means its first coming."""
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError as error:
+            if error.code != "ambiguous_timezone" or not error.params:
+                raise
+            return timezone.make_aware(error.params["datetime"])
+
+
+@contextmanager
+def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """Undoes the block if a write refuses, and puts the reason on the form, by its field."""
+    try:
+        with transaction.atomic():
+            yield
+    except Refusal as refusal:
+        visible = {field.name for field in form.visible_fields()}
+        form.add_error(refusal.field if refusal.field in visible else None, refusal.message)
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """For buttons, which have no form to show a refusal on."""
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+
+
+class FormRenderer(TemplatesSetting):
+    """Gives `{{ form }}` and `{{ field.as_field_group }}` the site's look."""
+
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class NumberField(forms.FloatField):
+    """Shows 431 where the record holds 431.0."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+class DayInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs, format="%Y-%m-%d")
+
+
+def offer(field: forms.Field, choices: Iterable[tuple[Any, Any]]) -> None:
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)

@@ -1,0 +1,194 @@
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from core.refusals import Refusal
+from desk.imports import findings
+from desk.imports.answers import ADD, CORRECT, DATE_ABOVE, LEAVE, Answers
+from desk.imports.cells.dates import order_names
+from desk.imports.previews import Preview
+from desk.imports.readers import limits
+from desk.imports.readers.text import ENCODINGS
+from desk.imports.recognising.fields import IGNORE, field_groups
+from ladder.kinds.base import Kind
+
+# A change to any of these reads the file in another way, which the user has to see first.
+WAYS_OF_READING = ("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score")
+PASTED = gettext_lazy("Pasted cells")
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=gettext_lazy("A file"),
+        required=False,
+        help_text=gettext_lazy("CSV, TSV, XLSX or ODS."),
+    )
+    cells = forms.CharField(
+        label=gettext_lazy("Or cells copied from a spreadsheet"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea(
+            {"rows": 7, "wrap": "off", "spellcheck": "false", "data-name": PASTED}
+        ),
+        help_text=gettext_lazy("Include the row of headings."),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        file, cells = self.cleaned_data.get("file"), self.cleaned_data.get("cells", "").strip()
+        if not self.errors and bool(file) == bool(cells):
+            raise forms.ValidationError(_("Choose a file or paste some cells, one or the other."))
+        try:
+            limits.check_size(file.size if file else 0)
+        except Refusal as refusal:
+            self.add_error("file", refusal.message)
+        return self.cleaned_data
+
+    def content(self) -> tuple[str, Iterable[bytes]]:
+        if file := self.cleaned_data["file"]:
+            return file.name, file.chunks()
+        return str(PASTED), [self.cleaned_data["cells"].encode()]
+
+
+class AnswersForm(forms.Form):
+    """Has the fields that this preview gives a reason for."""
+
+    def __init__(self, data: Any, shown: Preview, given: Answers, kind: Kind) -> None:
+        super().__init__(data)
+        self.shown, self.given = shown, given
+        self.columns = shown.tables[0]["columns"] if shown.tables else []
+        self.people = [each for each in shown.namesakes + shown.newcomers if each["like"]]
+        self._add_columns(kind)
+        self._add_ways_of_reading()
+        self._add_people()
+        self._add_decisions()
+        for name, field in self.fields.items():
+            field.required = False
+            self.initial.setdefault(name, getattr(given, name, None))
+
+    def _add_columns(self, kind: Kind) -> None:
+        groups = [(title, list(fields.items())) for title, fields in field_groups(kind).items()]
+        for place, column in enumerate(self.columns):
+            self.fields[f"column_{place}"] = forms.ChoiceField(
+                label=column["heading"], choices=[("", _("Not used")), *groups]
+            )
+            self.initial[f"column_{place}"] = column["field"]
+
+    def _add_ways_of_reading(self) -> None:
+        shown, given = self.shown, self.given
+        choices = {shown.asks: shown.choices}
+        if sheets := choices.get("sheets") or [(name, name) for name in shown.sheet_names]:
+            self.fields["sheets"] = forms.MultipleChoiceField(
+                label=_("Sheets to read"), choices=sheets, widget=forms.CheckboxSelectMultiple
+            )
+            self.initial["sheets"] = [table["sheet"] for table in shown.tables]
+        if shown.asks == "encoding" or (shown.tables and shown.tables[0]["encoding"]):
+            self.fields["encoding"] = forms.ChoiceField(
+                label=_("Encoding"),
+                choices=[("", _("Automatic")), *ENCODINGS.items()],
+                help_text=_("Change this if names show the wrong letters."),
+            )
+        if shown.asks == "date_order" or shown.date_order or given.date_order:
+            self.fields["date_order"] = forms.ChoiceField(
+                label=_("Order in dates"),
+                choices=choices.get("date_order") or list(order_names().items()),
+                widget=forms.RadioSelect,
+            )
+            self.initial["date_order"] = shown.date_order or given.date_order
+        if shown.asks == "codes" or given.codes:
+            self.fields["codes"] = forms.ChoiceField(
+                label=_("Codes for results"),
+                choices=choices.get("codes") or [(given.codes, given.codes)],
+                widget=forms.RadioSelect,
+            )
+        if shown.asks == "first_score" or given.first_score:
+            self.fields["first_score"] = forms.ChoiceField(
+                label=_("The first number of a result belongs to"),
+                choices=choices.get("first_score") or [("1", _("Side 1")), ("2", _("Side 2"))],
+                widget=forms.RadioSelect,
+            )
+        if shown.counts.get(findings.UNDATED) or given.date == DATE_ABOVE:
+            label = _("A row without a date has the date of the row above")
+            self.fields["date_above"] = forms.BooleanField(label=label)
+            self.initial["date_above"] = given.date == DATE_ABOVE
+        if shown.asks == "date" or shown.counts.get(findings.UNDATED) or given.date:
+            self.fields["date"] = forms.CharField(
+                label=_("Date of the games that have none"),
+                max_length=40,
+                widget=forms.TextInput({"type": "date"}),
+            )
+            self.initial["date"] = "" if given.date == DATE_ABOVE else given.date
+
+    def _add_people(self) -> None:
+        settled = [{"name": text, "like": [meant]} for text, meant in self.given.names.items()]
+        self.people += settled
+        for place, person in enumerate(self.people):
+            blank = _("Choose…") if person in self.shown.namesakes else _("A new player")
+            self.fields[f"person_{place}"] = forms.ChoiceField(
+                label=person["name"],
+                choices=[("", blank), *((name, _("Same as %s") % name) for name in person["like"])],
+                help_text=_("Like %s") % ", ".join(person["like"]),
+            )
+            self.initial[f"person_{place}"] = self.given.names.get(person["name"], "")
+
+    def _add_decisions(self) -> None:
+        counts, given = self.shown.counts, self.given
+        if counts.get(findings.BAD):
+            label = _("Skip the bad rows, and import the rest")
+            self.fields["skip_invalid"] = forms.BooleanField(label=label)
+        if counts.get(findings.CHANGED) or given.changed != LEAVE:
+            self.fields["changed"] = forms.ChoiceField(
+                label=_("Rows that have changed"),
+                choices=[
+                    (LEAVE, _("Leave the games as they are")),
+                    (CORRECT, _("Correct the games to match the file")),
+                    (ADD, _("Add them: they are other games")),
+                ],
+                widget=forms.RadioSelect,
+            )
+        if counts.get(findings.LOOKALIKE) or given.add_lookalikes:
+            label = _("Add the rows that look like games on the ladder: they are other games")
+            self.fields["add_lookalikes"] = forms.BooleanField(label=label)
+
+    def _bound(self, names: Iterable[str]) -> list[forms.BoundField]:
+        return [self[name] for name in names if name in self.fields]
+
+    def column_rows(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
+        return [(column, self[f"column_{place}"]) for place, column in enumerate(self.columns)]
+
+    def question_fields(self) -> list[forms.BoundField]:
+        return self._bound([self.shown.asks])
+
+    def reading_fields(self) -> list[forms.BoundField]:
+        names = ("sheets", "date_order", "codes", "first_score", "date_above", "date", "encoding")
+        return self._bound(name for name in names if name != self.shown.asks)
+
+    def people_fields(self) -> list[forms.BoundField]:
+        return self._bound(f"person_{place}" for place in range(len(self.people)))
+
+    def decision_fields(self) -> list[forms.BoundField]:
+        return self._bound(("skip_invalid", "changed", "add_lookalikes"))
+
+    def answers(self) -> Answers:
+        """The earlier answers, with what the user has changed."""
+        data, changed = self.cleaned_data, set(self.changed_data)
+        answers = replace(self.given, **{n: data[n] for n in changed if hasattr(self.given, n)})
+        if changed & {"date", "date_above"}:
+            answers.date = DATE_ABOVE if data.get("date_above") else data.get("date", "")
+        if changed & {"sheets", "encoding"}:
+            answers.columns = []  # They were chosen among other headings.
+        elif any(name.startswith("column_") for name in changed):
+            answers.columns = [
+                [data[field.name] or IGNORE, column["label"]]
+                for column, field in self.column_rows()
+            ]
+        meant = ((each["name"], data[f"person_{at}"]) for at, each in enumerate(self.people))
+        answers.names = {text: name for text, name in meant if name}
+        return answers
+
+    def reads_differently(self) -> bool:
+        answers = self.answers()
+        return any(getattr(answers, name) != getattr(self.given, name) for name in WAYS_OF_READING)

@@ -1,0 +1,89 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from core.models import Job
+from desk.imports import findings, wording
+from desk.imports.answers import Answers
+from desk.imports.models import Upload
+from desk.imports.previews import Preview
+from desk.imports.readers import limits
+from desk.imports.uploads import discard, keep_upload, start_import, start_preview
+from ladder.models import Change
+from laureate.web.access import account_of, organised_ladder
+from laureate.web.imports.forms import AnswersForm, UploadForm
+
+
+@login_required
+def choose_file(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = organised_ladder(request, slug)
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        upload = keep_upload(ladder, account_of(request), *form.content())
+        job = start_preview(upload, Answers())
+        if not job.error:
+            return redirect(job)
+        form.add_error(None, job.error)
+    context = {
+        "ladder": ladder,
+        "form": form,
+        "megabytes": limits.LARGEST_FILE // limits.MEGABYTE,
+        "rows": f"{limits.MOST_ROWS:,}",
+        "columns": limits.MOST_COLUMNS,
+    }
+    return render(request, "imports/choose.html", context)
+
+
+@login_required
+def look_over(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
+    ladder = organised_ladder(request, slug)
+    upload = Upload.objects.filter(pk=pk, ladder=ladder, owner=account_of(request)).first()
+    if upload is None:
+        messages.info(request, _("That file has been imported or deleted. Choose one to go on."))
+        return redirect("import", slug)
+    if upload.job and upload.job.state == Job.State.WAITING:
+        return redirect(upload.job)
+    if "cancel" in request.POST:
+        discard(upload)
+        messages.info(request, _("The file is deleted, and nothing was imported."))
+        return redirect("import", slug)
+
+    shown = Preview(**upload.preview)
+    form = AnswersForm(request.POST or None, shown, Answers(**upload.answers), ladder.kind)
+    if form.is_valid():
+        answers = form.answers()
+        if "import" not in request.POST or shown.asks or form.reads_differently():
+            return redirect(start_preview(upload, answers))
+        if not shown.counts.get(findings.BAD) or answers.skip_invalid:
+            return redirect(start_import(upload, answers))
+        form.add_error("skip_invalid", _("Tick this, or fix the rows and upload the file again."))
+    context = {
+        "ladder": ladder,
+        "upload": upload,
+        "shown": shown,
+        "form": form,
+        "additions": wording.additions(shown.counts),
+        "omissions": wording.omissions(shown.counts),
+        "findings": [
+            (kind, title, shown.counts[kind], shown.findings[kind])
+            for kind, title in wording.finding_titles().items()
+            if kind in shown.findings
+        ],
+    }
+    return render(request, "imports/preview.html", context)
+
+
+@login_required
+def done(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
+    ladder = organised_ladder(request, slug)
+    job = get_object_or_404(Job, pk=pk, ladder=ladder, result__has_key="counts")
+    context = {
+        "ladder": ladder,
+        "outcome": wording.outcome(job.result["counts"]),
+        "change": Change.objects.filter(pk=job.result["change"] or 0).first(),
+    }
+    return render(request, "imports/done.html", context)

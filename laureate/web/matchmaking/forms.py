@@ -1,0 +1,130 @@
+from copy import copy
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ladder.models import Ladder
+from laureate.web.forms import LocalTimeField, offer
+from laureate.web.pickers import PlayerField
+from laureate.web.results.fields import form_field
+from matchmaking.matches import duelling_ladders
+from matchmaking.models import LONGEST_OBJECTION, Match, Report
+from players.models import Player
+
+
+class InvitationForm(forms.Form):
+    opponent = PlayerField(label=gettext_lazy("Opponent"))
+    ladder = forms.ModelChoiceField(
+        Ladder.objects.none(), label=gettext_lazy("Ladder"), widget=forms.RadioSelect
+    )
+    rated = forms.BooleanField(
+        label=gettext_lazy("Rated"),
+        required=False,
+        help_text=gettext_lazy("An unrated game goes into your rivalry, but moves no rating."),
+    )
+
+    def __init__(self, *args: Any, opponent: Player | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if opponent:
+            del self.fields["opponent"]
+        self.ladders = duelling_ladders()
+        field: Any = self.fields["ladder"]
+        field.queryset = Ladder.objects.filter(pk__in=[ladder.pk for ladder in self.ladders])
+        asked = [ladder for ladder in self.ladders if ladder.slug == self.initial.get("ladder")]
+        self.initial["ladder"] = next(iter(asked or self.ladders), None)
+
+
+class ResultForm(forms.Form):
+    """The result of a match, in the words of one side, or of an organiser if `side` is 0."""
+
+    outcome = forms.ChoiceField(label=gettext_lazy("Result"), widget=forms.RadioSelect)
+    played_at = LocalTimeField(
+        label=gettext_lazy("When did it end?"),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        help_text=gettext_lazy("Leave this empty if it was just now."),
+    )
+
+    def __init__(self, *args: Any, match: Match, side: int, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.match, self.side, kind = match, side, match.ladder.kind
+        self.sides = (2, 1) if side == 2 else (1, 2)
+        self.of_seats = kind.typed(kind.seat_fields)
+        self.details = {field.name: form_field(field) for field in kind.typed(kind.game_fields)}
+        outcomes, starters = [], [(0, _("Not sure"))]
+        for each in self.sides:
+            is_own, name = each == side, match.players[each - 1] if match.pk else _("My opponent")
+            outcomes.append((f"side{each}", _("I won") if is_own else _("%s won") % name))
+            starters.append((each, _("I did") if is_own else str(name)))
+            for field in self.of_seats:
+                label = _("My %(figure)s") if is_own else _("%(name)s’s %(figure)s")
+                label %= {"name": name, "figure": _(field.label).lower()}
+                self.details[f"{field.name}{each}"] = form_field(field, label=label)
+        self.fields.update(self.details)
+        offer(self.fields["outcome"], [*outcomes, ("draw", _("Draw"))])
+        offer(self.fields["first"], starters)
+        if earlier := getattr(match, "report", None):
+            self.initial.update(
+                earlier.details, outcome=earlier.outcome, played_at=earlier.played_at
+            )
+
+    def figures(self) -> list[list[forms.BoundField]]:
+        """A row for each of a seat's fields, with one's own first."""
+        return [[self[f"{field.name}{side}"] for side in self.sides] for field in self.of_seats]
+
+    def facts(self) -> list[forms.BoundField]:
+        """The game's own fields, except the one that has a place of its own on the page."""
+        return [self[name] for name in self.details if not name[-1].isdigit() and name != "first"]
+
+    def clean_played_at(self) -> datetime:
+        typed: datetime | None = self.cleaned_data["played_at"]
+        # The box has no seconds, so these times come back from it a little early.
+        for exact in filter(None, [self.initial.get("played_at"), self.match.agreed_at]):
+            if typed == timezone.localtime(exact).replace(second=0, microsecond=0):
+                typed = exact
+        return typed or timezone.now()
+
+    def as_report(self) -> Report:
+        data = self.cleaned_data
+        details = {name: data[name] for name in self.details}
+        report = Report(
+            side=self.side, played_at=data["played_at"], outcome=data["outcome"], details=details
+        )
+        # A report's match points back at it, and a refused report must not show on the page.
+        report.match = copy(self.match)
+        return report
+
+
+class PlayedGameForm(ResultForm):
+    opponent = PlayerField(
+        label=gettext_lazy("Opponent"),
+        help_text=gettext_lazy("A game against an AI player is logged at once, unrated."),
+    )
+    kind = forms.ChoiceField(
+        label=gettext_lazy("Kind of game"),
+        choices={
+            "rated": gettext_lazy("Rated"),
+            "unrated": gettext_lazy("Unrated"),
+            "local": gettext_lazy("Local: on one device, unrated"),
+        },
+        initial="rated",
+        widget=forms.RadioSelect,
+    )
+
+    def as_report(self) -> Report:
+        kind = self.cleaned_data["kind"]
+        self.match.player2 = self.cleaned_data["opponent"].player
+        self.match.origin = Match.Origin.LOCAL if kind == "local" else Match.Origin.TABLE
+        self.match.is_rated = kind == "rated"
+        return super().as_report()
+
+
+class AnswerForm(forms.Form):
+    """What goes with the button that a player has pressed."""
+
+    report = forms.IntegerField(required=False)
+    objection = forms.CharField(required=False, max_length=LONGEST_OBJECTION)

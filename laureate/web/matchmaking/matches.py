@@ -1,0 +1,111 @@
+"""One match as its players see it, from the invitation to the page after the game."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
+
+from core.once import submitted_once
+from core.refusals import Refusal
+from desk.games import board_for
+from desk.reports import brought_up_to_date, confirm
+from ladder.models import Game
+from ladder.ratings.changes import pending_games
+from ladder.ratings.leaderboards import strengths
+from ladder.ratings.progress import progress_in
+from ladder.ratings.rivalries import rivalry_between
+from laureate.web.access import for_players
+from laureate.web.forms import refusals_as_messages, refusals_shown_on
+from laureate.web.jobs import look_again
+from laureate.web.matchmaking.forms import AnswerForm, ResultForm
+from matchmaking import matches, reports
+from matchmaking.models import LONGEST_OBJECTION, Match
+from players.models import Player
+
+
+def _own_match(player: Player, pk: int) -> Match:
+    return brought_up_to_date(get_object_or_404(Match.objects.of(player).in_full(), pk=pk))
+
+
+@for_players
+@submitted_once
+def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
+    match = _own_match(player, pk)
+    side, opponent = match.side_of(player), match.opponent_of(player)
+    context: dict[str, Any] = {"match": match, "side": side, "opponent": opponent}
+    if match.game_id:
+        return _after_the_game(request, player, match.game_id, context)
+
+    form = ResultForm(request.POST or None, match=match, side=side)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            return redirect(reports.file_report(form.as_report()))
+    if match.state == Match.State.REPORTED:
+        reports.note_seen(match, player)
+    both = strengths(match.ladder, [player.pk, opponent.pk])
+    context |= {
+        "form": form,
+        "may_report": reports.may_report(match, player),
+        "rivalry": rivalry_between(player, opponent, match.ladder),
+        "chance": match.ladder.formula.win_chance(both[player.pk], both[opponent.pk]),
+        "board": match.state == Match.State.REPORTED and board_for(match, match.report.as_draft()),
+        "longest_objection": LONGEST_OBJECTION,
+    }
+    return render(request, "matchmaking/match.html", context)
+
+
+def _after_the_game(
+    request: HttpRequest, player: Player, game_id: int, context: dict[str, Any]
+) -> HttpResponse:
+    game = Game.objects.with_seats().select_related("ladder").get(pk=game_id)
+    context |= {
+        "game": game,
+        "ladder": game.ladder,
+        "is_pending": bool(pending_games([game])),
+        "progress": progress_in(game, player),
+        "rivalry": rivalry_between(player, context["opponent"], game.ladder),
+    }
+    response = render(request, "matchmaking/after_game.html", context)
+    if context["is_pending"]:
+        look_again(request, response)
+    return response
+
+
+@for_players
+def news(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
+    """Polled by the match's page. A report is only announced: a forgotten tab has not seen it."""
+    match = _own_match(player, pk)
+    if match.stage == request.GET.get("stage"):
+        return HttpResponse(status=204)
+    if match.state in (Match.State.AGREED, Match.State.FINISHED):
+        return HttpResponseClientRefresh()
+    context = {"match": match}
+    return render(request, "matchmaking/news.html", context, status=HTMX_STOP_POLLING)
+
+
+@require_POST
+@for_players
+@submitted_once
+def answer(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
+    match, form = _own_match(player, pk), AnswerForm(request.POST)
+    with refusals_as_messages(request):
+        if not form.is_valid():
+            raise Refusal(_("Say what is wrong in at most %d characters.") % LONGEST_OBJECTION)
+        _act(request.POST.get("action"), match, player, **form.cleaned_data)
+    return redirect(match)
+
+
+def _act(action: str | None, match: Match, player: Player, report: int, objection: str) -> None:
+    if action == "accept":
+        matches.accept(match, player)
+    elif action == "decline":
+        matches.decline(match, player)
+    elif action == "call_off":
+        matches.call_off(match, player)
+    elif action == "confirm":
+        confirm(match, player, report)
+    elif action == "dispute":
+        reports.dispute(match, player, report, objection or _("No reason given."))

@@ -1,0 +1,73 @@
+"""The administrator's list of members."""
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from desk import admission
+from laureate.web.access import require_administrator
+from laureate.web.forms import refusals_as_messages
+from laureate.web.middleware import club_of
+from players.models import Account, Player
+from players.spelling import LONGEST_NAME, name_key
+
+MEMBERS_PER_PAGE = 50
+
+
+@never_cache
+@login_required
+def members(request: HttpRequest) -> HttpResponse:
+    require_administrator(request)
+    if request.method == "POST":
+        if request.POST.get("action") == "renew":
+            admission.renew_invitation()
+        elif request.POST.get("action") == "end":
+            admission.end_invitation()
+        return redirect("members")
+
+    club = club_of(request)
+    accounts = Account.objects.select_related("player").prefetch_related("ladders")
+    if text := name_key(request.GET.get("q", "")[:LONGEST_NAME]):
+        players = Player.objects.search(text)
+        accounts = accounts.filter(
+            Q(username__icontains=text) | Q(email__icontains=text) | Q(player__in=players)
+        )
+    invitation = club.invitation_code and reverse("join", args=[club.invitation_code])
+    context = {
+        "invitation": invitation and request.build_absolute_uri(invitation),
+        "page": Paginator(accounts.order_by("-pk"), MEMBERS_PER_PAGE).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(request, "members/members.html", context)
+
+
+@never_cache
+@login_required
+def member(request: HttpRequest, pk: int) -> HttpResponse:
+    administrator, account = require_administrator(request), get_object_or_404(Account, pk=pk)
+    action = request.POST.get("action")
+    if action not in (None, "reset"):
+        with refusals_as_messages(request):
+            _change_member(action, account, administrator)
+        return redirect("member", pk)
+    context = {
+        "member": account,
+        "reset_link": action and request.build_absolute_uri(admission.reset_path(account)),
+        "reset_days": settings.PASSWORD_RESET_TIMEOUT // (24 * 60 * 60),
+    }
+    return render(request, "members/member.html", context)
+
+
+def _change_member(action: str | None, account: Account, by: Account) -> None:
+    if action in ("suspend", "readmit"):
+        admission.set_active(account, action == "readmit", by=by)
+    elif action in ("promote", "demote"):
+        admission.set_administrator(account, action == "promote", by=by)
+    elif action == "unlink":
+        admission.unlink_player(account)

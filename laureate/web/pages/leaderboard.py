@@ -1,0 +1,187 @@
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from django import forms
+from django.core.paginator import Paginator
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ladder.access import may_organise
+from ladder.kinds.checks import EARLIEST
+from ladder.models import Ladder
+from ladder.ratings.changes import game_lines
+from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
+from ladder.ratings.receipts import receipt_of
+from ladder.scopes import Scope
+from laureate.web.pages.reading import reading
+from players.models import Player
+
+PAGE_SIZE = 50
+LATEST_GAMES = 5
+GAMES_IN_PROGRESS = 5
+BARS = 24
+MOST_MATCHES = 2000
+LAST_DAY = date(9000, 1, 1)
+
+
+class ViewForm(forms.Form):
+    q = forms.CharField(required=False, max_length=160, label=gettext_lazy("Find a player"))
+    as_of = forms.DateField(
+        required=False,
+        label=gettext_lazy("As of"),
+        validators=[MinValueValidator(EARLIEST.date()), MaxValueValidator(LAST_DAY)],
+    )
+
+
+@dataclass
+class Bar:
+    low: str
+    high: str
+    players: int
+    height: int
+    is_own: bool
+
+    @property
+    def span(self) -> str:
+        return f"{self.low}–{self.high}"
+
+
+@reading
+def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
+    ladders = list(Ladder.objects.all())
+    ladder = next((ladder for ladder in ladders if ladder.slug == slug), None) or get_object_or_404(
+        Ladder, slug=slug
+    )
+    form = ViewForm(request.GET)
+    chosen = form.cleaned_data if form.is_valid() else {}
+    day, query = chosen.get("as_of"), chosen.get("q")
+    board = Leaderboard(Scope(ladder), with_idle="all" in request.GET, as_of=day and end_of(day))
+
+    followed = _followed_row(request, board)
+    number: Any = request.GET.get("page")
+    if followed and followed.position is not None and "player" in request.GET:
+        board.with_idle |= followed.is_idle
+        number = number or followed.position // PAGE_SIZE + 1
+    listing: Any = _matching(board, query) if query else board
+    page = Paginator(listing, PAGE_SIZE).get_page(number)
+
+    context = {
+        "ladder": ladder,
+        "kind": ladder.kind,
+        "board": board,
+        "page": page,
+        "groups": [(title, list(rows)) for title, rows in groupby(page.object_list, _group_title)],
+        "form": form,
+        "day": day,
+        "query": query,
+        "switches": _switches(ladder, ladders),
+        "followed": followed,
+        "standing": followed and followed.rank and _standing(board, followed),
+        "bars": _distribution(board, followed),
+        "is_pending": ladder.stale_marks.exists(),
+        "may_organise": may_organise(request.user, ladder),
+    }
+    if not day:
+        context |= _lately(ladder)
+    return render(request, "pages/leaderboard.html", context)
+
+
+def end_of(day: date) -> datetime:
+    return datetime.combine(day, time.max, timezone.get_current_timezone())
+
+
+def _followed_row(request: HttpRequest, board: Leaderboard) -> LeaderboardRow | None:
+    """The player asked for in the address, or else the visitor's own."""
+    slug = request.GET.get("player", "")
+    if slug.isprintable() and slug:
+        player = Player.objects.filter(slug=slug).first()
+    else:
+        player = getattr(request.user, "player", None)
+    return board.row_of(player) if player else None
+
+
+def _matching(board: Leaderboard, query: str) -> list[LeaderboardRow]:
+    rows = board.rows_of(
+        Player.objects.current().search(query).order_by("pk")[:MOST_MATCHES]
+    ).values()
+    return sorted(
+        (row for row in rows if row.position is not None), key=lambda row: row.position or 0
+    )
+
+
+def _group_title(row: LeaderboardRow) -> str:
+    if row.is_idle:
+        return _("Idle: away too long for a rank")
+    return _("Provisional: too few rated games for a rank") if row.is_provisional else ""
+
+
+def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladder]]:
+    """For language and for board, the ladder that each choice leads to."""
+    family = [
+        other
+        for other in ladders
+        if other.title == ladder.title and (other == ladder or not other.is_archived)
+    ]
+    switches = {}
+    for label, varied, kept in (
+        (_("Language"), "language", "board"),
+        (_("Board"), "board", "language"),
+    ):
+        choices: dict[str, Ladder] = {}
+        for other in family:
+            choice = getattr(other, varied) or _("Standard")
+            if choice not in choices or getattr(other, kept) == getattr(ladder, kept):
+                choices[choice] = other
+        if len(choices) > 1:
+            switches[label] = choices
+    return switches
+
+
+def _standing(board: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
+    ladder, ratings = board.ladder, board.ranked_ratings
+    tier = ladder.tier_above(row.rating)
+    return {
+        "ahead_of": int(100 * np.count_nonzero(ratings < row.rating) / max(len(ratings) - 1, 1)),
+        "next_tier": tier,
+        "points": tier and ladder.show(tier.floor - ladder.rounded(row.rating)),
+    }
+
+
+def _distribution(board: Leaderboard, followed: LeaderboardRow | None) -> list[Bar]:
+    rising = board.ranked_ratings[::-1]
+    if len(rising) < 3 or rising[0] == rising[-1]:
+        return []
+    edges = np.linspace(rising[0], rising[-1], min(BARS, max(len(rising) // 3, 6)) + 1)
+    counts = np.diff([*np.searchsorted(rising, edges[:-1]), len(rising)]).tolist()
+    own = (
+        np.searchsorted(edges[1:-1], followed.rating, "right")
+        if followed and followed.rank
+        else None
+    )
+    limits, most = [board.ladder.show(edge) for edge in edges.tolist()], max(counts)
+    return [
+        Bar(limits[i], limits[i + 1], count, 100 * count // most, i == own)
+        for i, count in enumerate(counts)
+    ]
+
+
+def _lately(ladder: Ladder) -> dict[str, Any]:
+    lately: dict[str, Any] = {
+        "lines": game_lines(
+            list(ladder.games.counted().newest_first().with_seats()[:LATEST_GAMES])
+        ),
+        "tournament": ladder.tournaments.filter(starts_on__lte=timezone.localdate())
+        .order_by("-starts_on", "-pk")
+        .first(),
+    }
+    if "started_at" in ladder.kind.fields:
+        games = ladder.games.in_progress().newest_first().with_seats()[:GAMES_IN_PROGRESS]
+        lately["in_progress"] = [(game, receipt_of(game)) for game in games]
+    return lately

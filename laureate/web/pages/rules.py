@@ -1,0 +1,104 @@
+"""How one ladder's ratings work, from its own settings, with a calculator."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from ladder.actions.naming import seat_for
+from ladder.kinds.checks import HIGHEST_K
+from ladder.kinds.drafts import MOST_SEATS, GameDraft
+from ladder.models import Ladder
+from ladder.ratings.receipts import forecast
+from laureate.web.forms import refusals_shown_on
+from laureate.web.pages.reading import reading
+from laureate.web.pickers import PlayerField
+
+
+class Calculator(forms.Form):
+    """A picker for each seat of each team. Teams that can grow always end in an empty one."""
+
+    def __init__(self, ladder: Ladder, data: QueryDict) -> None:
+        super().__init__(data or None, use_required_attribute=False)
+        self.ladder, self.teams = ladder, ladder.kind.teams
+        self.seats: list[list[str]] = []
+        for number, team in enumerate(self.teams, 1):
+            filled = [n for n in range(1, MOST_SEATS // 4) if data.get(f"p{number}_{n}")]
+            size = 1 if ladder.kind.two_player else max([team.usual_size, *(n + 1 for n in filled)])
+            self.seats.append([f"p{number}_{n}" for n in range(1, size + 1)])
+            for n, name in enumerate(self.seats[-1], 1):
+                label = _(team.label) if size == 1 else f"{_(team.label)} {n}"
+                self.fields[name] = PlayerField(label=label, required=size == 1)
+        if ladder.settings.get("first_win_rate", 0.5) != 0.5:
+            choices = [
+                (0, _("Not known")),
+                *((n, _(team.label)) for n, team in enumerate(self.teams, 1)),
+            ]
+            self.fields["first"] = forms.TypedChoiceField(
+                label=_("Moves first"), choices=choices, coerce=int, required=False
+            )
+        self.fields["k"] = forms.FloatField(
+            label=_("K"), min_value=0, max_value=HIGHEST_K, required=False, initial=1
+        )
+
+    def draft(self) -> GameDraft:
+        chosen = self.cleaned_data
+        seats = [
+            seat_for(chosen[name], **team.seat)
+            for team, names in zip(self.teams, self.seats, strict=True)
+            for name in names
+            if chosen[name]
+        ]
+        return GameDraft(timezone.now(), seats, first=chosen.get("first") or 0, k=chosen["k"])
+
+
+def _calculate(form: Calculator) -> dict[str, Any]:
+    ladder, forecasts = form.ladder, forecast(form.ladder, draft := form.draft())
+    _description, game, receipt = forecasts[0]
+    before = dict(zip((seat.player_id for seat in game.seats), receipt.before, strict=True))
+    results = []
+    for description, game, outcome in forecasts:
+        after = dict(zip((seat.player_id for seat in game.seats), outcome.after, strict=True))
+        changes = [
+            ladder.show_change(before[seat.player_id], after[seat.player_id])
+            for seat in draft.seats
+        ]
+        results.append((description, changes))
+    return {
+        "odds": list(zip(receipt.columns, receipt.chances, strict=False)),
+        "seats": [(seat.label, before[seat.player_id]) for seat in draft.seats],
+        "results": results,
+    }
+
+
+@reading
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    form = Calculator(ladder, request.GET)
+    context = {
+        "ladder": ladder,
+        "rules_template": f"pages/rules/{ladder.formula.key}.html",
+        "s": {name: _plain(value) for name, value in ladder.settings.items()},
+        "settings": [
+            (
+                _(setting.label),
+                _plain(value := ladder.settings[setting.name]),
+                value != ladder.rules.settings[setting.name],
+            )
+            for setting in ladder.rules.declared.values()
+        ],
+        "form": form,
+    }
+    if form.is_valid():
+        with refusals_shown_on(form):
+            context |= _calculate(form)
+    return render(request, "pages/rules.html", context)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return f"{value:.6g}" if isinstance(value, float) else value

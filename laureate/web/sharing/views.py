@@ -1,0 +1,77 @@
+from typing import Any
+
+from csp.decorators import csp_replace
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import conditional_page
+
+from ladder.models import Ladder
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.rivalries import rivalry_between
+from ladder.scopes import Scope
+from laureate.web.middleware import club_of
+from laureate.web.pages.profile import ladder_in_query
+from laureate.web.pages.reading import reading
+from laureate.web.pages.rivalry import pair_at
+from laureate.web.sharing.card import Card, draw
+
+USUAL_ROWS, MOST_ROWS = 10, 100
+FRAME_PIXELS, ROW_PIXELS = 116, 36  # As in static/css/embed.css.
+
+
+# Asked for afresh each time, so that a correction or an erasure shows at once.
+@cache_control(private=True, no_cache=True)
+@conditional_page
+@reading
+def rivalry_image(request: HttpRequest, slug: str, other: str) -> HttpResponse:
+    ladder = ladder_in_query(request) if request.GET.get("ladder") else None
+    rivalry = rivalry_between(*pair_at(slug, other), ladder)
+    scope = rivalry.ladder if len(rivalry.ladders) == 1 else None
+    source = " · ".join(str(part) for part in (club_of(request), scope) if part)
+    return HttpResponse(draw(Card.of(rivalry, source)), content_type="image/png")
+
+
+class EmbedForm(forms.Form):
+    rows = forms.IntegerField(label=_("Players shown"), min_value=1, max_value=MOST_ROWS)
+    theme = forms.ChoiceField(
+        label=_("Colours"),
+        choices={"light": _("Light"), "dark": _("Dark"), "auto": _("As the visitor prefers")},
+    )
+
+    USUAL = {"rows": USUAL_ROWS, "theme": "light"}
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(self.USUAL | request.GET.dict())
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """With the usual value in place of any that is refused."""
+        self.is_valid()
+        return self.USUAL | self.cleaned_data
+
+
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})
+@reading
+def ladder_embed(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder, chosen = get_object_or_404(Ladder, slug=slug), EmbedForm(request).chosen
+    rows = Leaderboard(Scope(ladder))[: chosen["rows"]]
+    context = {"ladder": ladder, "rows": rows, "theme": chosen["theme"]}
+    return render(request, "sharing/embed.html", context)
+
+
+@reading
+def ladder_share(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder, form = get_object_or_404(Ladder, slug=slug), EmbedForm(request)
+    address = request.build_absolute_uri(reverse("ladder_embed", args=[slug], query=form.chosen))
+    height = FRAME_PIXELS + ROW_PIXELS * form.chosen["rows"]
+    frame = render_to_string(
+        "sharing/frame.html", {"ladder": ladder, "address": address, "height": height}
+    )
+    return render(request, "sharing/share.html", {"ladder": ladder, "form": form, "frame": frame})

@@ -1,0 +1,217 @@
+"""A whole round's results on one screen."""
+
+from datetime import datetime, time
+from typing import Any, NamedTuple
+
+from django import forms
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from core.refusals import Refusal
+from ladder.actions.games import likely_duplicate
+from ladder.actions.naming import SeatResolver, name_for, seat_for
+from ladder.kinds.drafts import GameDraft
+from ladder.kinds.two_sides import outcome_of
+from ladder.models import Actor, Game, Ladder
+from laureate.web.forms import LocalTimeField
+from laureate.web.pickers import PlayerField
+from laureate.web.tournaments.board_forms import show_labels_inside, typed_names
+from players.models import Player
+from tournaments.models import Tournament
+from tournaments.round_actions import Byes
+from tournaments.rounds import Schedule
+
+# With eight fields each, this many rows stay within what Django takes in one request.
+MOST_ROWS = 120
+MOST_PAIRED_ROWS = 100
+FREE_ROWS = range(4, 21)
+
+
+class Ending(NamedTuple):
+    label: StrOrPromise
+    outcome: str
+    gammon: bool = False
+    unrated: str = ""
+
+
+# Typing a label's first character picks it, and typing that again goes on to the next like it.
+ENDINGS = {
+    "side1": Ending("1–0", "side1"),
+    "side2": Ending("0–1", "side2"),
+    "draw": Ending(_("Draw"), "draw"),
+    "gammon1": Ending(_("1–0, gammon"), "side1", gammon=True),
+    "gammon2": Ending(_("0–1, gammon"), "side2", gammon=True),
+    "forfeit1": Ending(_("1–0, forfeit"), "side1", unrated=Game.Unrated.FORFEIT),
+    "forfeit2": Ending(_("0–1, forfeit"), "side2", unrated=Game.Unrated.FORFEIT),
+    "absent": Ending(_("Neither came"), "draw", unrated=Game.Unrated.FORFEIT),
+}
+BYES = {"bye": (_("Bye, 1 point"), 1.0), "half_bye": (_("Bye, ½ point"), 0.5)}
+
+
+class ScoreField(forms.FloatField):
+    """A text box, because a number box would throw away a mistyped score unseen."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "data-score": True})
+
+
+class TimeForm(forms.Form):
+    played_at = LocalTimeField(
+        label=_("Played at"),
+        required=False,
+        help_text=_("Leave empty for the current time."),
+        widget=forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"),
+    )
+
+
+def usual_time(tournament: Tournament, number: int) -> datetime | None:
+    """For a tournament that is over, a time that keeps its rounds in order. Otherwise none."""
+    if not tournament.is_over:
+        return None
+    so_far = tournament.games.filter(is_void=False, round__lte=number)
+    if latest := so_far.aggregate(at=Max("played_at"))["at"]:
+        return datetime.fromtimestamp(-(-latest.timestamp() // 1), timezone.get_current_timezone())
+    return datetime.combine(tournament.starts_on, time(), timezone.get_current_timezone())
+
+
+class RowForm(forms.Form):
+    """A game or a bye. With a board it comes from a pairing, and may be left for later."""
+
+    board = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    player1 = PlayerField(label=_("Player 1"), may_create=True, required=False)
+    score1 = ScoreField(label=_("Score"), required=False)
+    player2 = PlayerField(label=_("Player 2"), may_create=True, required=False)
+    score2 = ScoreField(label=_("Score"), required=False)
+    result = forms.ChoiceField(label=_("Result"), required=False)
+    first = forms.ChoiceField(
+        label=_("First move"),
+        required=False,
+        choices=[("", _("Start unknown")), (1, _("1 started")), (2, _("2 started"))],
+    )
+    confirmed = forms.BooleanField(label=_("Store it all the same"), required=False)
+
+    def __init__(self, *args: Any, ladder: Ladder, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.ladder = ladder
+        self.question = ""
+        show_labels_inside(self)
+        has_gammons = "gammon" in ladder.kind.fields
+        self.fields["result"].choices = [  # type: ignore[attr-defined]
+            ("", _("By score")),
+            *((key, end.label) for key, end in ENDINGS.items() if has_gammons or not end.gammon),
+            *((key, label) for key, (label, _points) in BYES.items() if not self["board"].value()),
+        ]
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the players come from a pairing, and need no fields."""
+        return bool(self["board"].value()) and not {"player1", "player2"} & self.errors.keys()
+
+    @property
+    def sides(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"player{side}"], self[f"score{side}"]) for side in (1, 2)]
+
+    @property
+    def scores(self) -> list[float]:
+        given = (self.cleaned_data.get(name) for name in ("score1", "score2"))
+        return [score for score in given if score is not None]
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if self.errors:
+            return
+        players = [name for name in ("player1", "player2") if values[name]]
+        if not (values["result"] or self.scores) and (values["board"] or not players):
+            return
+        if values["result"] in BYES:
+            if len(players) != 1 or self.scores:
+                self.add_error("result", _("A bye has one player and no scores."))
+        elif len(players) < 2:
+            missing = "player2" if players == ["player1"] else "player1"
+            self.add_error(missing, _("A game needs two players. For one, choose a bye."))
+        elif len(self.scores) == 1:
+            missing = "score1" if values["score1"] is None else "score2"
+            self.add_error(missing, _("Give both scores, or neither."))
+        elif not (values["result"] or self.scores):
+            self.add_error("result", _("Give the scores, or choose the result."))
+        else:
+            values["result"] = values["result"] or outcome_of(self.scores)
+
+    def as_bye(self, by: Actor) -> tuple[Player, float]:
+        values = self.cleaned_data
+        return name_for(values["player1"] or values["player2"], by=by).player, BYES[
+            values["result"]
+        ][1]
+
+    def as_draft(self, played_at: datetime, number: int) -> GameDraft:
+        values, ending = self.cleaned_data, ENDINGS[self.cleaned_data["result"]]
+        seats = [
+            seat_for(values[f"player{side}"], side=side, score=values[f"score{side}"])
+            for side in (1, 2)
+        ]
+        return GameDraft(
+            played_at,
+            seats,
+            ending.outcome,
+            first=0 if ending.unrated else int(values["first"] or 0),
+            gammon=ending.gammon,
+            unrated=ending.unrated,
+            round=number,
+        )
+
+    def doubt_about(self, draft: GameDraft, seated: set[int]) -> str:
+        """Why the game may be a slip. `seated` has the players with another game in the round."""
+        if twin := likely_duplicate(self.ladder, draft):
+            return _("This looks like game %d, which is already stored.") % twin.pk
+        for seat in draft.seats:
+            if seat.player_id in seated:
+                return _("%s already has a game in this round.") % seat.label
+        if self.scores and outcome_of(self.scores) not in (draft.outcome, "draw"):
+            return str(_("The result does not go with the scores."))
+        return ""
+
+
+class RowSet(forms.BaseFormSet[RowForm]):
+    def results(
+        self, schedule: Schedule, number: int, played_at: datetime, by: Actor
+    ) -> tuple[list[GameDraft], Byes]:
+        """The games and the byes. This makes any new players, so call it in a transaction."""
+        drafts, byes = [], []
+        seated = {player for round, player in schedule.table.results.seated if round == number}
+        for row in self:
+            result = row.cleaned_data.get("result")
+            try:
+                if result in BYES:
+                    byes.append(row.as_bye(by))
+                elif result:
+                    drafts.append(draft := row.as_draft(played_at, number))
+                    SeatResolver(by).resolve(draft.seats)
+                    row.question = row.doubt_about(draft, seated)
+                    seated |= {seat.player_id for seat in draft.seats}
+            except Refusal as refusal:
+                if refusal.field == "played_at":
+                    raise
+                row.add_error(None, refusal.message)
+        if any(row.errors or (row.question and not row.cleaned_data["confirmed"]) for row in self):
+            raise Refusal(str(_("Nothing is saved yet. Check what is marked below.")))
+        if not drafts and not byes:
+            raise Refusal(str(_("Enter at least one result.")))
+        return drafts, byes
+
+
+def row_set(schedule: Schedule, number: int, data: Any) -> Any:
+    """A row for each pairing that waits for a result, and free rows for everyone else."""
+    pairings = [] if data else schedule.round(number).waiting[:MOST_PAIRED_ROWS]
+    names = typed_names([pk for _board, *players in pairings for pk in players])
+    initial = [
+        {"board": board, "player1": names[one], "player2": names[other], "first": 1}
+        for board, one, other in pairings
+    ]
+    expected = (len(schedule.playing) + 1) // 2 - schedule.round(number).games
+    free = 1 if schedule.round(number).boards else min(max(expected, FREE_ROWS[0]), FREE_ROWS[-1])
+    factory = forms.formset_factory(
+        RowForm, RowSet, free, max_num=MOST_ROWS, absolute_max=MOST_ROWS, validate_max=True
+    )
+    ladder = schedule.tournament.ladder
+    return factory(data, initial=initial, prefix="row", form_kwargs={"ladder": ladder})

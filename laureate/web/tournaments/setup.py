@@ -1,0 +1,90 @@
+"""Creating a tournament, and changing its details and its K."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from core.once import submitted_once
+from ladder.actions.settings import change_k
+from laureate.web.access import account_of, organised_ladder
+from laureate.web.forms import refusals_as_messages, refusals_shown_on
+from laureate.web.previews import show_preview
+from laureate.web.tournaments.requests import organised_tournament
+from laureate.web.tournaments.setup_forms import DetailsForm, KForm, NewTournamentForm
+from tournaments import actions
+from tournaments.models import Tournament
+
+
+@login_required
+@submitted_once
+def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = organised_ladder(request, slug)
+    form = NewTournamentForm(
+        ladder, request.POST or None, initial={"starts_on": timezone.localdate()}
+    )
+    if form.is_valid():
+        with refusals_shown_on(form):
+            made = actions.create_tournament(ladder, **form.cleaned_data, by=account_of(request))
+            return redirect("run_tournament", made.slug)
+    return render(request, "tournaments/new.html", {"ladder": ladder, "form": form})
+
+
+@login_required
+def edit_tournament(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = organised_tournament(request, slug)
+    form = _details_form(tournament, request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            actions.edit_tournament(tournament, **form.cleaned_data, by=account_of(request))
+            messages.success(request, _("The details are saved."))
+            return redirect("run_tournament", slug)
+    return _edit_page(request, tournament, form, KForm(initial={"k": f"{tournament.k:g}"}))
+
+
+@login_required
+@require_POST
+def tournament_k(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = organised_tournament(request, slug)
+    form = KForm(request.POST)
+    if form.is_valid():
+        k = form.cleaned_data["k"]
+        title = _("Change the K of %(name)s from %(old)g to %(new)g")
+        with refusals_shown_on(form):
+            return show_preview(
+                request,
+                change_k,
+                title % {"name": tournament, "old": tournament.k, "new": k},
+                ladders=[tournament.ladder],
+                back=tournament.get_absolute_url(),
+                tournament=tournament.pk,
+                k=k,
+            )
+    return _edit_page(request, tournament, _details_form(tournament), form)
+
+
+@login_required
+@require_POST
+@submitted_once
+def delete_tournament(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = organised_tournament(request, slug)
+    with refusals_as_messages(request):
+        actions.delete_tournament(tournament, by=account_of(request))
+        messages.success(request, _("%s is deleted.") % tournament)
+        return redirect("tournaments")
+    return redirect("edit_tournament", slug)
+
+
+def _details_form(tournament: Tournament, data: QueryDict | None = None) -> DetailsForm:
+    initial = {name: getattr(tournament, name) for name in actions.EDITABLE}
+    return DetailsForm(tournament.ladder, data, initial=initial)
+
+
+def _edit_page(
+    request: HttpRequest, tournament: Tournament, form: DetailsForm, k_form: KForm
+) -> HttpResponse:
+    context = {"tournament": tournament, "form": form, "k_form": k_form}
+    return render(request, "tournaments/edit.html", context)

@@ -1,0 +1,27 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from laureate.web.tournaments import public, rounds, running, setup
+
+round_patterns = [
+    path("sheet/", public.sheet, name="round_sheet"),
+    path("pair/", rounds.pair_round, name="pair_round"),
+    path("unpair/", rounds.unpair_round, name="unpair_round"),
+    path("pairings/", rounds.edit_pairings, name="edit_pairings"),
+    path("enter/", rounds.enter_round, name="enter_round"),
+]
+tournament_patterns: list[URLPattern | URLResolver] = [
+    path("", public.tournament, name="tournament"),
+    path("table/", public.whole_table, name="tournament_table"),
+    path("sign-up/", running.sign_up, name="tournament_sign_up"),
+    path("run/", running.run_tournament, name="run_tournament"),
+    path("entries/<slug:player_slug>/", running.change_entry, name="change_entry"),
+    path("edit/", setup.edit_tournament, name="edit_tournament"),
+    path("k/", setup.tournament_k, name="tournament_k"),
+    path("delete/", setup.delete_tournament, name="delete_tournament"),
+    path("rounds/<int:number>/", include(round_patterns)),
+]
+urlpatterns = [
+    path("tournaments/", public.tournaments, name="tournaments"),
+    path("tournaments/<slug:slug>/", include(tournament_patterns)),
+    path("ladders/<slug:slug>/tournaments/new/", setup.new_tournament, name="new_tournament"),
+]

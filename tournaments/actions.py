@@ -1,0 +1,210 @@
+"""One function for each write to a tournament and its entries. Rounds are in `round_actions`.
+
+K is changed with `ladder.actions.ladders.change_k`, because that moves ratings.
+"""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+
+from django.db.models import Max, Q
+from django.utils.translation import gettext as _
+
+from core.refusals import Conflict, Refusal
+from ladder.events.journal import Journal, changing
+from ladder.kinds.checks import EARLIEST
+from ladder.models import Actor, Change, Game, Ladder, Seat
+from players.models import Player
+from players.spelling import UNSTORABLE
+from tournaments.editions import add_tournament, edition_on
+from tournaments.events import (
+    PlayersEntered,
+    PlayerWithdrawn,
+    TournamentCreated,
+    TournamentDeleted,
+    TournamentEdited,
+    TournamentEvent,
+)
+from tournaments.formats import FORMATS
+from tournaments.formats.base import Format
+from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
+
+EDITABLE = ("name", "starts_on", "ends_on", "format", "rounds", "signup_open")
+LONGEST_NAME = 120
+LAST_YEAR = 2999
+
+
+def log(
+    journal: Journal,
+    event: type[TournamentEvent],
+    tournament: Tournament,
+    *players: Player,
+    **details: Any,
+) -> Change:
+    ids = [player.pk for player in players]
+    return journal.log(event(tournament=tournament.pk, players=ids, **details), tournament.ladder)
+
+
+def latest_tournament(tournament: Tournament) -> Tournament:
+    """The tournament as it is now that this write has its turn."""
+    found = Tournament.objects.select_related("ladder").filter(pk=tournament.pk).first()
+    if found is None:
+        raise Conflict(_("This tournament has been deleted."))
+    return found
+
+
+def create_tournament(
+    ladder: Ladder,
+    name: str,
+    starts_on: date,
+    ends_on: date | None = None,
+    *,
+    k: float = 1,
+    format: str = Format.key,
+    rounds: int | None = None,
+    signup_open: bool = False,
+    by: Actor,
+) -> Tournament:
+    details = {"format": format, "rounds": rounds, "signup_open": signup_open}
+    wanted = Tournament(
+        ladder=ladder, name=name, starts_on=starts_on, ends_on=ends_on or starts_on, **details
+    )
+    with changing(by) as journal:
+        if ladder.is_archived:
+            raise Refusal(_("%s is archived, and takes no new tournaments.") % ladder, "ladder")
+        _check(wanted)
+        tournament = add_tournament(ladder, wanted.name, starts_on, wanted.ends_on, k, **details)
+        log(journal, TournamentCreated, tournament)
+    return tournament
+
+
+def edit_tournament(tournament: Tournament, *, by: Actor, **changes: Any) -> Tournament:
+    """Changes any of `EDITABLE`, and leaves the rest. The address stays, so that links do."""
+    if unknown := changes.keys() - set(EDITABLE):
+        raise TypeError(f"Not editable: {sorted(unknown)}")
+    with changing(by) as journal:
+        old, new = latest_tournament(tournament), latest_tournament(tournament)
+        for name, value in changes.items():
+            setattr(new, name, value)
+        _check(new)
+        paired = new.boards.aggregate(last=Max("round"))["last"] or 0
+        if new.rounds and new.rounds < paired:
+            raise Refusal(_("Round %d has already been paired.") % paired, "rounds")
+        if changed := [name for name in EDITABLE if getattr(old, name) != getattr(new, name)]:
+            new.save(update_fields=changed)
+            log(
+                journal,
+                TournamentEdited,
+                new,
+                before=_logged(old, changed),
+                after=_logged(new, changed),
+            )
+    return new
+
+
+def _logged(tournament: Tournament, names: list[str]) -> dict[str, Any]:
+    values = {name: getattr(tournament, name) for name in names}
+    return {name: str(v) if isinstance(v, date) else v for name, v in values.items()}
+
+
+def _check(tournament: Tournament) -> None:
+    tournament.name = " ".join(tournament.name.split())
+    if not 0 < len(tournament.name) <= LONGEST_NAME:
+        raise Refusal(_("A name needs from 1 to %d characters.") % LONGEST_NAME, "name")
+    if UNSTORABLE.search(tournament.name):
+        raise Refusal(_("A name cannot hold control characters."), "name")
+    for field in ("starts_on", "ends_on"):
+        if not EARLIEST.year <= getattr(tournament, field).year <= LAST_YEAR:
+            message = _("The year must be from %(first)d to %(last)d.")
+            raise Refusal(message % {"first": EARLIEST.year, "last": LAST_YEAR}, field)
+    if tournament.ends_on < tournament.starts_on:
+        raise Refusal(_("The last day cannot be before the first."), "ends_on")
+    if tournament.rounds is not None and not 1 <= tournament.rounds <= MOST_ROUNDS:
+        raise Refusal(_("A tournament has from 1 to %d rounds.") % MOST_ROUNDS, "rounds")
+    if tournament.format not in FORMATS:
+        message = _("The format must be one of: %s.")
+        raise Refusal(message % ", ".join(FORMATS), "format")
+    if tournament.rules.is_paired and not tournament.ladder.kind.two_player:
+        raise Refusal(_("Only tournaments on two-player ladders can be paired."), "format")
+    twins = Tournament.objects.filter(
+        ladder=tournament.ladder, name=tournament.name, starts_on=tournament.starts_on
+    )
+    if twins.exclude(pk=tournament.pk).exists():
+        raise Conflict(_("A tournament of this name already starts on that day."), "name")
+
+
+def delete_tournament(tournament: Tournament, *, by: Actor) -> Change:
+    with changing(by) as journal:
+        tournament = latest_tournament(tournament)
+        if game := Game.including_unpublished.filter(tournament=tournament).first():
+            message = _("A tournament with games cannot be deleted, and game %d is in this one.")
+            raise Refusal(message % game.pk)
+        change = log(journal, TournamentDeleted, tournament, name=tournament.name)
+        tournament.delete()
+        return change
+
+
+def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> list[Player]:
+    """Enters players, early or late, or brings them back. Returns those who were not in."""
+    with changing(by) as journal:
+        tournament = latest_tournament(tournament)
+        if entered := add_entries(tournament, players):
+            log(journal, PlayersEntered, tournament, *entered)
+    return entered
+
+
+def add_entries(tournament: Tournament, players: Iterable[Player]) -> list[Player]:
+    """The storing part of `enter`, for writes that log something else."""
+    withdrawn = dict(tournament.entries.values_list("player", "is_withdrawn"))
+    entering = [player for player in dict.fromkeys(players) if withdrawn.get(player.pk, True)]
+    new = [player for player in entering if player.pk not in withdrawn]
+    if new and len(withdrawn) + len(new) > MOST_ENTRIES:
+        raise Refusal(_("A tournament takes at most %d entries.") % MOST_ENTRIES, "players")
+    ids = [player.pk for player in entering]
+    if merged := Player.objects.filter(pk__in=ids, merged_into__isnull=False).first():
+        raise Conflict(_("%s has been merged into another player.") % merged, "players")
+    tournament.entries.filter(player__in=ids).update(is_withdrawn=False)
+    Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in new)
+    return entering
+
+
+def sign_up(tournament: Tournament, player: Player, *, by: Actor) -> None:
+    """A player's own entry, which the tournament has to be open for."""
+    with changing(by):
+        if not latest_tournament(tournament).takes_signups:
+            raise Refusal(_("Sign-up is closed. Ask an organiser to enter you."))
+        enter(tournament, [player], by=by)
+
+
+def withdraw(tournament: Tournament, player: Player, *, by: Actor) -> Change:
+    """The player is not paired again. Results stay, and without any the entry just goes."""
+    with changing(by) as journal:
+        tournament = latest_tournament(tournament)
+        entry = tournament.entries.filter(player=player).first()
+        has_part = (
+            Seat.objects.filter(
+                player=player, game__tournament=tournament, game__is_void=False
+            ).exists()
+            or tournament.boards.filter(Q(first=player) | Q(second=player)).exists()
+            or tournament.byes.filter(player=player).exists()
+        )
+        if entry.is_withdrawn if entry else not has_part:
+            raise Conflict(_("%s is not playing in this tournament.") % player, "player")
+        if has_part:
+            tournament.entries.update_or_create(player=player, defaults={"is_withdrawn": True})
+        elif entry:
+            entry.delete()
+        return log(journal, PlayerWithdrawn, tournament, player)
+
+
+def tournament_called(ladder: Ladder, text: str, day: date, k: float | None, *, by: Actor) -> int:
+    """The id of the tournament that a game means by this name or slug. With a K, it may be new.
+
+    Without one, a mistyped name would quietly rate the game with the wrong K.
+    """
+    if found := edition_on(ladder, text, day) or ladder.tournaments.filter(slug=text).first():
+        return found.pk
+    if k is not None:
+        return create_tournament(ladder, text, day, k=k, by=by).pk
+    message = _("This ladder has no tournament “%(name)s” around %(day)s. Create it first.")
+    raise Refusal(message % {"name": text, "day": day})

@@ -1,0 +1,95 @@
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from core.words import gettext_noop
+from ladder.events.base import Difference, Event, Ref, column_differences
+from ladder.models import BaseTournament
+from players.models import Player
+from tournaments.models import Tournament
+
+MOST_NAMED = 3  # A longer list of players is only counted.
+
+
+class TournamentEvent(Event):
+    tournament: int
+    players: Sequence[int] = ()
+    round: int | None = None
+    last_round: int | None = None
+
+    def about(self) -> Iterable[int]:
+        return self.players
+
+    def words(self) -> dict[str, object]:
+        count, span = (
+            len(self.players),
+            {"first": self.round, "last": self.last_round or self.round},
+        )
+        is_one = span["first"] == span["last"]
+        return {
+            "tournament": Ref(BaseTournament, self.tournament, _("a tournament since deleted")),
+            "rounds": (_("round %(first)s") if is_one else _("rounds %(first)s to %(last)s"))
+            % span,
+            "players": [Ref(Player, pk, _("a player")) for pk in self.players]
+            if count <= MOST_NAMED
+            else ngettext("%d player", "%d players", count) % count,
+        }
+
+    def public_form(self) -> dict[str, Any]:
+        return {"tournament": self.tournament}
+
+
+class TournamentCreated(TournamentEvent):
+    action = "tournament.created"
+    title = gettext_noop("Created the tournament %(tournament)s")
+
+
+class TournamentEdited(TournamentEvent):
+    action = "tournament.edited"
+    title = gettext_noop("Edited %(tournament)s")
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+    def differences(self) -> Iterable[Difference]:
+        return column_differences(Tournament, self.before, self.after)
+
+
+class TournamentDeleted(TournamentEvent):
+    action = "tournament.deleted"
+    title = gettext_noop("Deleted the tournament %(name)s")
+    name: str
+
+    def words(self) -> dict[str, object]:
+        return {"name": self.name}
+
+
+class PlayersEntered(TournamentEvent):
+    action = "tournament.entered"
+    title = gettext_noop("Entered %(players)s in %(tournament)s")
+
+
+class PlayerWithdrawn(TournamentEvent):
+    action = "tournament.withdrawn"
+    title = gettext_noop("Withdrew %(players)s from %(tournament)s")
+
+
+class RoundPaired(TournamentEvent):
+    action = "tournament.paired"
+    title = gettext_noop("Paired %(rounds)s of %(tournament)s")
+
+
+class BoardsChanged(TournamentEvent):
+    action = "tournament.pairings_changed"
+    title = gettext_noop("Paired %(rounds)s of %(tournament)s by hand")
+
+
+class RoundUnpaired(TournamentEvent):
+    action = "tournament.unpaired"
+    title = gettext_noop("Took back the pairings of %(tournament)s from %(rounds)s on")
+
+
+class ByesGiven(TournamentEvent):
+    action = "tournament.byes"
+    title = gettext_noop("Gave a bye to %(players)s in %(rounds)s of %(tournament)s")

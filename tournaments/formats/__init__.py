@@ -1,0 +1,13 @@
+"""A class for each format. Nothing outside asks which one a tournament has."""
+
+from django_stubs_ext import StrOrPromise
+
+from tournaments.formats.base import Format
+from tournaments.formats.round_robin import RoundRobin
+from tournaments.formats.swiss import Swiss
+
+FORMATS = {each.key: each for each in (Format(), Swiss(), RoundRobin())}
+
+
+def format_choices() -> list[tuple[str, StrOrPromise]]:
+    return [(key, each.label) for key, each in FORMATS.items()]

@@ -1,0 +1,88 @@
+"""What every format is, what it needs to know about the players, and what it gives back."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy
+
+if TYPE_CHECKING:
+    from tournaments.rounds import Schedule
+
+
+@dataclass
+class Entrant:
+    id: int
+    points: float = 0
+    byes: int = 0
+    is_available: bool = True
+    met: Counter[int] = field(default_factory=Counter)  # Meetings, by opponent.
+    moves: list[int] = field(default_factory=list)  # Oldest first: 1 moved first, −1 second.
+
+    @property
+    def balance(self) -> int:
+        return sum(self.moves)
+
+    def meet(self, opponent_id: int, move: int) -> None:
+        """Notes a game. `move` is 0 where nobody is known to have moved first."""
+        self.met[opponent_id] += 1
+        if move:
+            self.moves.append(move)
+
+
+class Draw(NamedTuple):
+    # Ids, with whoever moves first on the left. None is a player whom earlier boards will decide.
+    boards: Sequence[tuple[int | None, int | None]]
+    byes: dict[int, float]  # With their points.
+
+    def note_on(self, entrants: Sequence[Entrant]) -> None:
+        by_id = {entrant.id: entrant for entrant in entrants}
+        for first, second in self.boards:
+            if first is not None and second is not None:
+                by_id[first].meet(second, 1)
+                by_id[second].meet(first, -1)
+        for resting in self.byes:
+            by_id[resting].byes += 1
+
+
+class Format:
+    """How a tournament is paired. This one pairs nothing, and only collects results."""
+
+    key = "unpaired"
+    label = gettext_lazy("Results only")
+    summary = gettext_lazy("None: only enter the results")
+    is_paired = False
+    needless_tie_breaks: tuple[str, ...] = ()
+
+    def obstacle(self, schedule: "Schedule") -> str:
+        """What has to happen before the next round can be paired, if anything."""
+        return ""
+
+    def can_pair_ahead(self, schedule: "Schedule") -> bool:
+        return False
+
+    def draws(self, schedule: "Schedule", to_end: bool) -> Iterator[Draw]:
+        """The next round, and with `to_end` as many after it as the format can foresee."""
+        return iter(())
+
+    def rematches(self, schedule: "Schedule", number: int) -> list[int]:
+        """The numbers of that round's boards whose players should not have met again."""
+        return []
+
+    def suits_a_grid(self, players: int, rounds: int) -> bool:
+        """Whether enough of the field meets for a cross-table with a column for each opponent."""
+        return rounds >= players - 1
+
+
+def cheapest_pairs(size: int, costs: Iterable[tuple[int, int, int]]) -> list[tuple[int, int]]:
+    """As many pairs of positions as `costs` allows, at the least cost in all, lower first."""
+    import rustworkx  # Only pairing needs it, so other requests are spared the import.
+
+    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+    graph.add_nodes_from(range(size))
+    edges = list(costs)
+    ceiling = max((cost for *_pair, cost in edges), default=0) + 1
+    graph.add_edges_from([(one, other, ceiling - cost) for one, other, cost in edges])
+    pairs = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return sorted((min(pair), max(pair)) for pair in pairs)

@@ -1,0 +1,138 @@
+"""Pairing a round, by its format or by hand, and taking that back."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Conflict, Refusal
+from ladder.actions.games import check_open
+from ladder.events.journal import changing
+from ladder.models import Actor, Change
+from players.models import Player
+from tournaments.actions import add_entries, latest_tournament, log
+from tournaments.events import BoardsChanged, ByesGiven, RoundPaired, RoundUnpaired
+from tournaments.formats.base import Draw
+from tournaments.models import BYE_POINTS, MOST_ENTRIES, MOST_ROUNDS, Board, Bye, Tournament
+from tournaments.rounds import Schedule
+
+Byes = Sequence[tuple[Player, float]]  # Each with its points.
+
+
+def check_pairable(schedule: Schedule) -> None:
+    """Refuses, saying what to do instead, unless the site can pair the next round."""
+    tournament = schedule.tournament
+    check_open(tournament.ladder)
+    if not tournament.rules.is_paired:
+        raise Refusal(_("Choose how the tournament is paired in its details first."))
+    if not schedule.has_rounds_left or schedule.next_number > MOST_ROUNDS:
+        raise Refusal(_("That was the last round. To play on, raise the number of rounds."))
+    if len(schedule.playing) - schedule.round(schedule.next_number).byes < 2:
+        raise Refusal(_("Pairing needs at least two entrants."))
+    if len(schedule.playing) > MOST_ENTRIES:
+        raise Refusal(_("At most %d players can be paired.") % MOST_ENTRIES)
+    if obstacle := tournament.rules.obstacle(schedule):
+        raise Refusal(obstacle)
+
+
+def pair_round(tournament: Tournament, number: int, *, by: Actor, to_end: bool = False) -> Change:
+    """Pairs the next round, which must be `number`. `to_end` goes on as far as the format can."""
+    with changing(by) as journal:
+        tournament = latest_tournament(tournament)
+        schedule = Schedule(tournament)
+        if number != schedule.next_number:
+            message = _("Round %(asked)d cannot be paired: the next round is %(next)d.")
+            raise Conflict(message % {"asked": number, "next": schedule.next_number})
+        check_pairable(schedule)
+        numbers = range(number, (tournament.rounds or MOST_ROUNDS) + 1)
+        for last, draw in zip(numbers, tournament.rules.draws(schedule, to_end), strict=False):
+            _store(tournament, last, draw)
+        return log(journal, RoundPaired, tournament, round=number, last_round=last)
+
+
+def _store(tournament: Tournament, number: int, draw: Draw) -> None:
+    taken = set(tournament.boards.filter(round=number).values_list("number", flat=True))
+    free = (board for board in count(1) if board not in taken)
+    Board.objects.bulk_create(
+        Board(tournament=tournament, round=number, number=board, first_id=one, second_id=other)
+        for (one, other), board in zip(draw.boards, free, strict=False)
+    )
+    Bye.objects.bulk_create(
+        (
+            Bye(tournament=tournament, round=number, player_id=player_id, points=points)
+            for player_id, points in draw.byes.items()
+        ),
+        ignore_conflicts=True,  # A bye that was given ahead stands.
+    )
+
+
+def set_boards(
+    tournament: Tournament,
+    number: int,
+    boards: Sequence[tuple[Player, Player]],
+    byes: Byes = (),
+    *,
+    by: Actor,
+) -> Change:
+    """Replaces a round's byes, and those of its pairings that have no result."""
+    with changing(by) as journal:
+        tournament = latest_tournament(tournament)
+        check_open(tournament.ladder)
+        schedule = Schedule(tournament)
+        if boards and not tournament.ladder.kind.two_player:
+            raise Refusal(_("Only tournaments on two-player ladders can be paired."))
+        last = min(schedule.next_number, MOST_ROUNDS)
+        if not 1 <= number <= last:
+            raise Refusal(_("Only rounds 1 to %d can be paired so far.") % last)
+        _place(schedule, number, [player for board in boards for player in board], byes)
+
+        seated = schedule.table.results.seated
+        pairings = tournament.boards.filter(round=number)
+        played = [
+            pairing.pk
+            for pairing in pairings
+            if {(number, pairing.first_id), (number, pairing.second_id)} <= seated
+        ]
+        pairings.exclude(pk__in=played).delete()
+        tournament.byes.filter(round=number).delete()
+        pairs = [(first.pk, second.pk) for first, second in boards]
+        _store(tournament, number, Draw(pairs, {player.pk: points for player, points in byes}))
+        return log(journal, BoardsChanged, tournament, round=number)
+
+
+def _place(schedule: Schedule, number: int, paired: list[Player], byes: Byes) -> None:
+    """Checks that these players are free in that round, and enters any who are new."""
+    if any(points not in BYE_POINTS for _player, points in byes):
+        raise Refusal(_("A bye is worth a point, half a point or nothing."))
+    players, seen = [*paired, *(player for player, _points in byes)], set()
+    for player in players:
+        where = {"player": player, "round": number}
+        if player in seen:
+            raise Refusal(_("%(player)s is in round %(round)d twice.") % where)
+        if (number, player.pk) in schedule.table.results.seated:
+            raise Conflict(_("%(player)s already has a game in round %(round)d.") % where)
+        seen.add(player)
+    add_entries(schedule.tournament, (p for p in players if p.pk not in schedule.table.withdrawn))
+
+
+def unpair_round(tournament: Tournament, number: int, *, by: Actor) -> Change:
+    """Removes the pairings and byes of a round and of all after it, if none has a result."""
+    with changing(by) as journal:
+        tournament = latest_tournament(tournament)
+        if played := tournament.games.filter(is_void=False, round__gte=number).first():
+            message = _("Round %d has results. Void them first, or change its pairings by hand.")
+            raise Conflict(message % played.round)
+        if not tournament.boards.filter(round=number).exists():
+            raise Conflict(_("Round %d is not paired.") % number)
+        tournament.boards.filter(round__gte=number).delete()
+        tournament.byes.filter(round__gte=number).delete()
+        return log(journal, RoundUnpaired, tournament, round=number)
+
+
+def give_byes(tournament: Tournament, number: int, byes: Byes, *, by: Actor) -> Change:
+    with changing(by) as journal:
+        _place(Schedule(tournament), number, [], byes)
+        players = [player for player, _points in byes]
+        tournament.byes.filter(round=number, player__in=players).delete()
+        _store(tournament, number, Draw([], {player.pk: points for player, points in byes}))
+        return log(journal, ByesGiven, tournament, *players, round=number)
