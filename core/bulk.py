@@ -115,18 +115,3 @@ def insert_rows(
             copy.set_types([str(field.db_type(connection)).split("(")[0] for field in fields])
             for row in rows:
                 copy.write_row(row)
-
-
-def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
-    """Rising primary keys for rows that this same transaction inserts next."""
-    table = model._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            sequence = "(SELECT pg_get_serial_sequence(%s, 'id')::regclass)"  # Looked up once.
-            cursor.execute(
-                f"SELECT nextval({sequence}) FROM generate_series(1, %s)", [table, count]
-            )
-            return [pk for (pk,) in cursor.fetchall()]
-        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
-        last = cursor.fetchone()[0]
-        return range(last + 1, last + 1 + count)

@@ -8,7 +8,8 @@ from typing import Any
 
 from django.db import connection, transaction
 
-from core.bulk import insert_rows, reserve_ids
+from core.bulk import insert_rows
+from core.counters import reserve_ids
 from core.locks import write_lock
 from ladder.kinds import TIMES
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
