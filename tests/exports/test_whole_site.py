@@ -1,19 +1,23 @@
+import copy
 import io
 import json
 import os
 import subprocess
 import sys
 from datetime import UTC, datetime
+from importlib import import_module
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection
 
-from desk.exports.whole_site import site_models
+from desk.exports.whole_site import MADE_BY_ITSELF, site_models
 from ladder.models import Game, Ladder
 from ladder.ratings.rivalries import rivals_of
-from players.models import Club, Player
+from players.enrolment import create_player
+from players.models import Account, Club, Player
 from tests.builders import PASSWORD, assert_fresh, make_account, make_ladder, play
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -32,7 +36,9 @@ def empty_the_site():
 def every_row():
     """Apart from each ladder's edition, which every replay renews."""
     return {
-        label: [row | {"edition": None} for row in model._base_manager.order_by("pk").values()]
+        label: [
+            row | {"ratings_version": None} for row in model._base_manager.order_by("pk").values()
+        ]
         for label, model in site_models().items()
     }
 
@@ -115,12 +121,78 @@ def test_a_site_that_is_not_empty_is_left_alone(exported):
     assert every_row() == rows
 
 
+def test_the_ids_of_deleted_rows_are_not_used_again(exported):
+    gone = [create_player(name) for name in ("Cy", "Di")][-1].pk
+    Player.objects.filter(name__in=["Cy", "Di"]).delete()
+    run("export_site", exported)
+    empty_the_site()
+    run("import_site", exported)
+    assert create_player("Ed").pk == gone + 1
+
+
+def test_a_migration_that_copies_a_table_keeps_its_counter():
+    gone = create_player("Cy").pk
+    Player.objects.all().delete()
+    usual = Player._meta.get_field("qualifier")
+    longer = copy.copy(usual)
+    longer.max_length += 1
+    for old, new in [(usual, longer), (longer, usual)]:
+        with connection.schema_editor() as editor:
+            editor.alter_field(Player, old, new)
+    assert create_player("Di").pk > gone
+
+
+@pytest.fixture
+def older(exported):
+    """From before a migration of allauth's that puts e-mail addresses in lower case."""
+    EmailAddress.objects.create(user=Account.objects.get(), email="OLGA@example.org")
+    run("export_site", exported)
+    lines = exported.read_text().splitlines()
+    migrations = json.loads(lines[0])["migrations"] | {
+        "account": "0005_emailaddress_idx_upper_email"
+    }
+    exported.write_text("\n".join(with_header(migrations=migrations)(lines)))
+    empty_the_site()
+    return exported
+
+
+def assert_empty_and_current():
+    run("migrate", "--check")
+    assert {label for label, rows in every_row().items() if rows} <= set(MADE_BY_ITSELF)
+
+
+def test_an_older_file_goes_through_the_migrations_since(older):
+    run("import_site", older)
+    run("migrate", "--check")
+    assert EmailAddress.objects.get().email == "olga@example.org"
+    assert_fresh()
+
+
+def test_a_damaged_older_file_leaves_the_site_empty_and_current(older):
+    older.write_text(older.read_text().removesuffix('"end"'))
+    with pytest.raises(CommandError, match="stops short"):
+        run("import_site", older)
+    assert_empty_and_current()
+
+
+def test_a_migration_that_fails_on_the_file_leaves_the_site_empty_and_current(older, monkeypatch):
+    def fail_on_any_player(apps, editor):
+        if apps.get_model("players", "Player").objects.exists():
+            raise RuntimeError("Unforeseen")
+
+    module = import_module("allauth.account.migrations.0006_emailaddress_lower")
+    monkeypatch.setattr(module.Migration.operations[0], "code", fail_on_any_player)
+    with pytest.raises(RuntimeError, match="Unforeseen"):
+        run("import_site", older)
+    assert_empty_and_current()
+
+
 def without_players(lines):
     return [line for line in lines if not line.startswith('["players.player"')]
 
 
-def from_another_version(lines):
-    return [json.dumps(json.loads(lines[0]) | {"tables": {}}), *lines[1:]]
+def with_header(**changes):
+    return lambda lines: [json.dumps(json.loads(lines[0]) | changes), *lines[1:]]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +200,11 @@ def from_another_version(lines):
     [
         (lambda lines: [], "not written by export_site"),
         (lambda lines: ["date,winner,loser"], "not written by export_site"),
-        (from_another_version, "another version"),
+        (with_header(migrations=7), "not written by export_site"),
+        (with_header(migrations={"ladder": "9999_later"}), "newer version"),
+        (with_header(migrations={"later_app": "0001_initial"}), "newer version"),
+        (with_header(tables={}), "Line 2 of the file is damaged"),
+        (with_header(counters={"ladder.game": "many"}), "is damaged"),
         (lambda lines: lines[:-1], "stops short"),
         (lambda lines: [*lines[:2], lines[2][:20]], "Line 3 of the file is damaged"),
         (lambda lines: [*lines[:2], *lines[1:]], "Line 3 of the file is damaged"),
@@ -140,7 +216,7 @@ def test_a_bad_file_is_refused_and_leaves_nothing(exported, damage, reason):
     empty_the_site()
     with pytest.raises(CommandError, match=reason):
         run("import_site", exported)
-    assert not any(every_row().values())
+    assert_empty_and_current()
 
 
 @pytest.mark.parametrize("command", ["export_site", "import_site"])
