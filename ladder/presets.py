@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from core.refusals import Refusal
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.formulas.base import Formula
 from ladder.formulas.conquest import ConquestGains
 from ladder.formulas.glicko2 import Glicko2

@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from core.refusals import Refusal
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 
 Settings = dict[str, Any]
 

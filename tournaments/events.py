@@ -1,8 +1,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _, ngettext
 
 from core.words import gettext_noop
 from ladder.events.base import Difference, Event, Ref, column_differences

@@ -1,7 +1,6 @@
 """What the page and the command both say of an import."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _, ngettext
 
 from desk.imports import findings
 

@@ -22,7 +22,7 @@ from core.models import Job
 from core.refusals import Conflict
 from ladder.access import organised_by
 from ladder.models import Change, Ladder
-from ladder.replay import engine
+from ladder.ratings.rehearsals import read_for_moves
 from ladder.replay.scheduling import catch_up
 from players.models import Account, Player
 
@@ -106,11 +106,11 @@ def compute_preview(job: Job, **arguments: Any) -> dict[str, Any]:
         catch_up(ladder_id)  # Or moves that other changes cause would be put down to this one.
     with write_lock():
         outlook, stale = _rehearse(proposal, job.owner)
-        readings = [engine.read(ladder_id) for ladder_id in stale]
+        readings = [read_for_moves(ladder_id) for ladder_id in stale]
         transaction.set_rollback(True)
-    for number, inputs in enumerate(readings, 1):
-        job.set_progress(_("Rating %s") % inputs.scope.ladder, number, len(readings) + 1)
-        outlook["moves"][str(inputs.scope.ladder.pk)] = engine.compute(inputs).moves()
+    for number, (ladder, moves) in enumerate(readings, 1):
+        job.set_progress(_("Rating %s") % ladder, number, len(readings) + 1)
+        outlook["moves"][str(ladder.pk)] = moves()
     return outlook | {"url": _address(job)}
 
 

@@ -7,8 +7,7 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform
 from django.db.models import Model
 from django.utils import formats, timezone
 from django.utils.text import capfirst
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
 from ladder.access import organised_by

@@ -6,8 +6,7 @@ import numpy as np
 
 from core.arrays import FOREVER, NEVER, Flags, from_micros
 from core.refusals import Refusal
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.formulas import conquest_formula as formula
 from ladder.formulas.base import Formula, Past, receipt_for
 from ladder.formulas.compiling import choose

@@ -4,8 +4,7 @@ from functools import cached_property
 from typing import Self
 
 from core.refusals import Refusal
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.formulas import glicko2_formula as formula
 from ladder.formulas.base import Formula, Past, Ranges, Start, advantage_points, receipt_for
 from ladder.formulas.compiling import choose

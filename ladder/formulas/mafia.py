@@ -3,8 +3,7 @@
 import numpy as np
 
 from core.arrays import Ints
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.formulas.base import advantage_points
 from ladder.formulas.receipts import Receipt
 from ladder.formulas.team_elo import ELO_SETTINGS, EloBetweenTeams, Stakes

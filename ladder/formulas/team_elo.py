@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.formulas.base import Formula, Past, Ranges, Start, advantage_points, receipt_for
 from ladder.formulas.compiling import choose, compilable
 from ladder.formulas.receipts import Receipt

@@ -10,8 +10,7 @@ import numpy as np
 
 from core.arrays import Ints, bounds_of
 from core.refusals import Refusal
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.kinds.columns import Columns, GameColumns, Result
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.fields import Field

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from core.arrays import Ints
 from core.refusals import Refusal
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.kinds.base import Kind, Team, check_choice
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft

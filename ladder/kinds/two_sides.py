@@ -8,8 +8,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.refusals import Refusal
-from core.words import gettext as _
-from core.words import gettext_noop
+from core.words import gettext as _, gettext_noop
 from ladder.kinds.base import Kind, Team, check_choice, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft

@@ -1,7 +1,7 @@
-"""The leaderboard that storing some games would give."""
+"""The ratings that a change would give, without storing any."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,3 +60,9 @@ def _in_rating_order(stored: GameColumns, drafted: GameColumns) -> GameColumns:
         (np.where(both.ids > 0, first_with_id[same_id], np.arange(len(both))), both.at)
     )
     return both.take(order[(order >= len(stored)) | ~np.isin(both.ids, drafted.ids)[order]])
+
+
+def read_for_moves(ladder_id: int) -> tuple[Ladder, Callable[[], dict[str, Any]]]:
+    """Reads a stale ladder now. The function works out who would move, without the database."""
+    inputs = engine.read(ladder_id)
+    return inputs.scope.ladder, lambda: engine.compute(inputs).moves()

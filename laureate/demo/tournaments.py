@@ -8,8 +8,6 @@ from ladder.models import Ladder
 from laureate.demo import simulation
 from laureate.demo.cast import Member
 from tournaments.actions import create_tournament, enter
-from tournaments.formats.round_robin import RoundRobin
-from tournaments.formats.swiss import Swiss
 from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule
 
@@ -50,16 +48,16 @@ def hold_tournaments(
                 ]
                 submit_round(tournament, number, games, by=None)
 
-    hold(word, "Spring Open", 290, regulars[:19], Swiss.key, 5, k=1.5)
-    hold(word, "Harbour Masters", 130, regulars[:8], RoundRobin.key, 7, k=2)
-    hold(word, "Winter Open", 3, regulars[:16], Swiss.key, 6, k=1.5)
-    hold(backgammon, "Doubling Cube Cup", 60, regulars[4:10], RoundRobin.key, 5, k=1)
+    hold(word, "Spring Open", 290, regulars[:19], "swiss", 5, k=1.5)
+    hold(word, "Harbour Masters", 130, regulars[:8], "round_robin", 7, k=2)
+    hold(word, "Winter Open", 3, regulars[:16], "swiss", 6, k=1.5)
+    hold(backgammon, "Doubling Cube Cup", 60, regulars[4:10], "round_robin", 5, k=1)
     create_tournament(
         word,
         "Newcomers’ Night",
         (now + timedelta(days=12)).date(),
         k=0.5,
-        format=Swiss.key,
+        format="swiss",
         rounds=4,
         signup_open=True,
         by=None,

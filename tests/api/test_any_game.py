@@ -1,8 +1,7 @@
 """Nearly plausible games get much further into the rules than a schema fuzzer's do."""
 
 from django.db import transaction
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from ladder.kinds.conquest import FATES
 from ladder.kinds.mafia import ROLES

@@ -9,8 +9,7 @@ from random import Random
 import pytest
 import time_machine
 from django.db import transaction
-from hypothesis import Phase, note, settings
-from hypothesis import strategies as st
+from hypothesis import Phase, note, settings, strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,

@@ -4,8 +4,7 @@ import zipfile
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 from python_calamine import CalamineWorkbook
 
 from desk.exports.sheets import Sheet, csv_pieces

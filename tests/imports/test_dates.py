@@ -2,8 +2,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 from django.core.management import CommandError
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from desk.imports.cells.dates import Dates
 from players.models import Club

@@ -9,8 +9,7 @@ import pytest
 import xlsxwriter
 from django.core.management import CommandError
 from django.db import transaction
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from desk.imports.readers import limits
 from tests.builders import DATA, make_ladder

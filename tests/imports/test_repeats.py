@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError
 from django.db import transaction
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from desk.erasing import erase_player
 from desk.imports.models import Import

@@ -4,8 +4,7 @@ from threading import Barrier
 import pytest
 from django.db import IntegrityError, connection
 from django.utils import timezone
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from core.refusals import Conflict, Refusal
 from desk.games import submit_game

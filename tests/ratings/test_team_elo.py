@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ladder.kinds.mafia import Mafia
 from tests.ratings.arithmetic import changes, formula_of, rate

@@ -192,8 +192,12 @@ def test_the_same_sheets_add_nothing(old):
     with ThreadPoolExecutor(2) as pool:
         reports = list(pool.map(import_again, (STORED / "sheets").iterdir()))
     assert len(reports) == 4
-    for report in reports:  # Changed rows and lookalikes would be listed first.
-        assert report.startswith("There was nothing new to import."), report
+    assert all("There was nothing new to import." in report for report in reports)
+    # 1.0.0 took 5 and 5 against 2 and 4 for a defeat by 5–6, which is now offered for correction.
+    [listed] = [line for report in reports for line in report.splitlines() if ", line " in line]
+    assert (
+        "table-football.csv, line 6: Piet Lam & Vera Lind beat Oda Sund & Rosa Eik, 10–6" in listed
+    )
 
 
 def test_old_previews_apply_and_old_changes_undo_as_they_did_then(old):

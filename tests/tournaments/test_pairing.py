@@ -6,8 +6,7 @@ from random import Random
 
 import pytest
 import rustworkx
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from tournaments.formats.base import Entrant
 from tournaments.formats.round_robin import cycles_completed, pair_round_robin

@@ -16,8 +16,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from tournaments.formats.base import Draw, Entrant, Format, cheapest_pairs
 

@@ -24,8 +24,7 @@ from desk.imports.parsing.two_sides import first_side
 from desk.imports.parsing.winners import nobody_called, side_named
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.conquest import FATE
-from ladder.kinds.mafia import ROLE
-from ladder.kinds.mafia import SIDES as TEAM_OF_ROLE
+from ladder.kinds.mafia import ROLE, SIDES as TEAM_OF_ROLE
 from ladder.kinds.two_sides import outcome_of
 
 

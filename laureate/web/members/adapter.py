@@ -9,8 +9,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.validators import RegexValidator
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from desk.admission import INVITATION, is_invitation
 from laureate.web.middleware import club_of

@@ -3,8 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from core.refusals import Refusal
 from desk.member_requests import ask_for_player, is_claimable, start_as_new_player

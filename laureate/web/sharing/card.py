@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 
 from django.template.defaultfilters import date
 from django.utils.timezone import localtime
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _, ngettext
 
 from core.words import percent
 from ladder.kinds.columns import Result

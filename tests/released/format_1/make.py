@@ -34,36 +34,35 @@ os.environ |= {
 }
 django.setup()
 
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import call_command
-from django.db import connection
-from django.db.models import Max
-from django.test import Client
-
 from desk.corrections.erasing import erase_player
 from desk.corrections.merging import merge_players
 from desk.corrections.undoing import UNDOERS, undo
 from desk.corrections.voiding import void_games_of
 from desk.corrections.wording import TITLES, differences_of
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from django.db import connection
+from django.db.models import Max
+from django.test import Client
+from ladder.jobs import run_job
+from ladder.keys import create_key, revoke_key
+from ladder.systems.drafts import GameDraft
+from ladder.writes import corrections, ladders, players, upkeep
+from ladder.writes.games import record_game, seat_for
+from matchmaking.results import dispute, send_played_game
+
 from desk.imports import uploads
 from desk.imports.answers import Answers
 from desk.imports.models import Upload
 from desk.imports.storing import importing
-from ladder.jobs import run_job
-from ladder.keys import create_key, revoke_key
 from ladder.models import Change, Game, Job, Ladder, StartingRating
 from ladder.replay.scheduling import catch_up
-from ladder.systems.drafts import GameDraft
-from ladder.writes import corrections, ladders, players, upkeep
-from ladder.writes.games import record_game, seat_for
 from laureate.api.models import StoredReply
 from laureate.demo import club
 from matchmaking.models import Match, Report
-from matchmaking.results import dispute, send_played_game
 from players.lookup import find_name
 from players.models import Account, Name, Player
-from tournaments import round_writes
-from tournaments import writes as tournaments
+from tournaments import round_writes, writes as tournaments
 from tournaments.models import Tournament
 
 HERE = Path(__file__).parent
