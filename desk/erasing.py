@@ -11,8 +11,8 @@ from desk import traces
 from ladder.access import ladders_of
 from ladder.actions.keys import revoke_keys_made_by
 from ladder.actions.moving_names import NameMoves, active_player
+from ladder.events.base import PlayerEvent
 from ladder.events.journal import changing
-from ladder.events.players import PlayerEvent
 from ladder.models import Actor, Change
 from matchmaking import merging as matchmaking
 from players.enrolment import slug_is_taken

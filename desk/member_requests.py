@@ -12,9 +12,8 @@ from ladder.access import ladders_of, may_change_player
 from ladder.actions.moving_names import active_player
 from ladder.actions.names import add_player_name
 from ladder.actions.players import add_player
-from ladder.events.base import Audience, Ref
+from ladder.events.base import Audience, PlayerEvent, Ref
 from ladder.events.journal import changing
-from ladder.events.players import PlayerEvent
 from players.enrolment import check_further_name
 from players.lookup import match_names
 from players.models import Account, MemberRequest, Name, Player

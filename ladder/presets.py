@@ -1,6 +1,7 @@
 """A preset only fills in a new ladder's settings. docs/rating-systems.md gives their sources."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
@@ -22,9 +23,14 @@ class Preset:
     summary: str
     kind: type[Kind]
     formula: type[Formula]
-    settings: Settings  # Also what a stored ladder has for a setting that is newer than itself.
+    departures: Settings = field(default_factory=dict)  # From the settings' defaults.
 
-    @property
+    @cached_property
+    def settings(self) -> Settings:
+        defaults = {name: setting.default for name, setting in self.declared.items()}
+        return defaults | {"tiers": []} | self.departures
+
+    @cached_property
     def declared(self) -> dict[str, Setting]:
         """Every setting but the tiers, by name."""
         settings = self.formula.own_settings + self.kind.own_settings + COMMON_SETTINGS
@@ -51,27 +57,7 @@ class Preset:
         return cleaned
 
 
-COMMON: Settings = {"established_games": 0, "idle_days": 365, "decimals": 0, "tiers": []}
-DUEL = COMMON | {
-    "start_rating": 1500,
-    "start_deviation": 350,
-    "min_deviation": 45,
-    "start_volatility": 0.06,
-    "max_volatility": 0.1,
-    "tau": 0.5,
-    "periods_per_day": 0.21436,
-    "min_rating": 0,
-    "max_change": 700,
-    "first_win_rate": 0.5,
-    "established_games": 10,
-    "gammons": False,
-    "brilliancy": False,
-    "queue_window": 200,
-    "queue_widest_window": 800,
-    "queue_least_chance": 0,
-    "queue_hold_seconds": 30,
-    "queue_widest_seconds": 300,
-}
+DUEL: Settings = {"established_games": 10}
 WORD = DUEL | {
     "brilliancy": True,
     "tiers": [
@@ -99,15 +85,6 @@ BACKGAMMON = DUEL | {
     "queue_window": 400,
     "queue_widest_window": 600,
     "queue_least_chance": 0.4,
-}
-ELO = COMMON | {"start_rating": 1500, "factor": 16}
-MAFIA = ELO | {
-    "town_win_rate": 0.5,
-    "victim_weight": 0.05,
-    "omon_weight": 0.25,
-    "omon1_score": 1 / 2,
-    "omon2_score": 1 / 4,
-    "omon3_score": 1 / 8,
 }
 
 PRESETS = {
@@ -137,20 +114,18 @@ PRESETS = {
         gettext_noop("The town against the mafia, with roles, omons and a maniac. Team Elo."),
         Mafia,
         MafiaElo,
-        MAFIA,
     ),
     "teams": Preset(
         gettext_noop("Team game"),
         gettext_noop("Doubles, table football or any two sides. Team Elo."),
         Teams,
         TeamElo,
-        ELO | {"first_win_rate": 0.5},
     ),
     "galaxy": Preset(
         gettext_noop("4X game"),
         gettext_noop("Long games of many races, with winners, survivors and the eliminated."),
         Conquest,
         ConquestGains,
-        COMMON | {"start_rating": 1, "relative": True, "idle_days": 0, "decimals": 2},
+        {"idle_days": 0, "decimals": 2},
     ),
 }

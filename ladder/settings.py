@@ -20,16 +20,17 @@ SWITCH_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": Fals
 class Setting:
     name: str
     label: str
+    default: float  # Also what a ladder has that is older than the setting.
     lowest: float = 0
     highest: float = 1
-    kind: type = float  # float, int or bool.
+    type: Any = float  # float, int or bool.
     moves_ratings: bool = True
     at_most: str = ""  # Another setting that it cannot be above.
 
     def clean(self, value: Any) -> Any:
         """`value`, which may still be text, as this setting's type."""
         named = {"label": _(self.label), "name": self.name, "value": value}
-        if self.kind is bool:
+        if self.type is bool:
             if str(value).lower() not in SWITCH_WORDS:
                 message = _("%(label)s (%(name)s) must be true or false, not %(value)s.")
                 raise Refusal(message % named, self.name)
@@ -38,15 +39,15 @@ class Setting:
             number = float(value)
         except (TypeError, ValueError, OverflowError):
             number = math.nan
-        if not self.lowest <= number <= self.highest or self.kind(number) != number:
+        if not self.lowest <= number <= self.highest or self.type(number) != number:
             message = (
                 _("%(label)s (%(name)s) must be a whole number from %(lowest)g to %(highest)g, not %(value)s.")  # noqa: E501
-                if self.kind is int
+                if self.type is int
                 else _("%(label)s (%(name)s) must be a number from %(lowest)g to %(highest)g, not %(value)s.")  # noqa: E501
             )  # fmt: skip
             limits = {"lowest": self.lowest, "highest": self.highest}
             raise Refusal(message % (named | limits), self.name)
-        return self.kind(number)
+        return self.type(number)
 
 
 # For those that no rating depends on, so that changing one needs no replay.
@@ -55,10 +56,10 @@ display_setting = partial(Setting, moves_ratings=False)
 
 COMMON_SETTINGS = (
     display_setting(
-        "established_games", gettext_noop("Rated games until established"), 0, 1000, int
+        "established_games", gettext_noop("Rated games until established"), 0, 0, 1000, int
     ),
-    display_setting("idle_days", gettext_noop("Days until idle (0 for never)"), 0, 36500, int),
-    display_setting("decimals", gettext_noop("Decimals shown"), 0, 4, int),
+    display_setting("idle_days", gettext_noop("Days until idle (0 for never)"), 365, 0, 36500, int),
+    display_setting("decimals", gettext_noop("Decimals shown"), 0, 0, 4, int),
 )
 
 

@@ -6,9 +6,8 @@ from typing import ClassVar
 from django.utils import timezone
 
 from core.words import gettext_noop
-from ladder.events.base import Audience
+from ladder.events.base import Audience, PlayerEvent
 from ladder.events.journal import changing
-from ladder.events.players import PlayerEvent
 from ladder.models import Actor
 from matchmaking.models import Match
 from players.models import Player

@@ -1,4 +1,6 @@
-"""Arranging a game: inviting, answering and calling off."""
+"""Arranging a game: finding an opponent, inviting, answering and calling off."""
+
+from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -7,6 +9,8 @@ from core.locks import write_lock
 from core.refusals import Conflict, Refusal
 from ladder.actions.games import check_open
 from ladder.models import Actor, Ladder
+from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, strengths
+from ladder.scopes import Scope
 from matchmaking.events import WEEK, Accepted, CalledOff, Declined, Invited, advance
 from matchmaking.models import Match, QueueEntry
 from players.models import Player
@@ -117,3 +121,18 @@ def release(player: Player) -> None:
         for match in Match.objects.of(player).open():
             advance(match, CalledOff, None)
         QueueEntry.objects.filter(player=player).delete()
+
+
+class Suggestion(NamedTuple):
+    row: LeaderboardRow
+    chance: float | None  # Of beating them.
+
+
+def suggested_opponents(ladder: Ladder, player: Player, limit: int = 4) -> list[Suggestion]:
+    """The active members whose ratings are nearest."""
+    own = strengths(ladder, [player.pk])[player.pk]
+    members = Player.objects.filter(account__is_active=True).exclude(pk=player.pk)
+    rows = Leaderboard(Scope(ladder)).nearest(
+        own.rating, list(members.values_list("pk", flat=True)), limit
+    )
+    return [Suggestion(row, ladder.formula.win_chance(own, row.strength)) for row in rows]

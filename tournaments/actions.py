@@ -1,6 +1,6 @@
 """One function for each write to a tournament and its entries. Rounds are in `round_actions`.
 
-K is changed with `ladder.actions.ladders.change_k`, because that moves ratings.
+K is changed with `ladder.actions.settings.change_k`, because that moves ratings.
 """
 
 from collections.abc import Iterable

@@ -70,22 +70,15 @@ def results_of(tournament: Tournament) -> Results:
     marks = list(ladder.stale_marks.values_list("since", flat=True))
     games = Game.objects.counted().filter(tournament=tournament)
     if not marks:
-        return _published(ladder, games, _remembered(tournament.pk))
+        return _published(ladder, tournament.pk, ladder.ratings_version)
     pending = None in marks or games.filter(played_at__gte=min(filter(None, marks))).exists()
     return _read(ladder, games, pending=pending)
 
 
 @lru_cache(maxsize=64)
-def _remembered(tournament_id: int) -> dict[UUID, Results]:
-    return {}
-
-
-def _published(ladder: Ladder, games: QuerySet[Game], memory: dict[UUID, Results]) -> Results:
+def _published(ladder: Ladder, tournament_id: int, ratings_version: UUID) -> Results:
     """Any change to a game leaves a stale mark, and then a new `ratings_version`."""
-    if (results := memory.get(ladder.ratings_version)) is None:
-        memory.clear()
-        results = memory[ladder.ratings_version] = _read(ladder, games, pending=False)
-    return results
+    return _read(ladder, Game.objects.counted().filter(tournament=tournament_id), pending=False)
 
 
 def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:

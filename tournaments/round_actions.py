@@ -87,13 +87,13 @@ def set_boards(
         _place(schedule, number, [player for board in boards for player in board], byes)
 
         seated = schedule.table.results.seated
-        pairings = tournament.boards.filter(round=number)
+        stored = tournament.boards.filter(round=number)
         played = [
-            pairing.pk
-            for pairing in pairings
-            if {(number, pairing.first_id), (number, pairing.second_id)} <= seated
+            board.pk
+            for board in stored
+            if {(number, board.first_id), (number, board.second_id)} <= seated
         ]
-        pairings.exclude(pk__in=played).delete()
+        stored.exclude(pk__in=played).delete()
         tournament.byes.filter(round=number).delete()
         pairs = [(first.pk, second.pk) for first, second in boards]
         _store(tournament, number, Draw(pairs, {player.pk: points for player, points in byes}))

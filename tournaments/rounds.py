@@ -1,4 +1,4 @@
-"""Where each round stands, worked out from the pairings and the games."""
+"""Where each round stands, worked out from the boards and the games."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Round:
     boards: int = 0
     byes: int = 0
     undecided: int = 0  # Boards whose players are not both known yet.
-    # The pairings that have no result yet: their numbers, then their players'.
+    # The boards that have no result yet: their numbers, then their players'.
     waiting: list[tuple[int, int, int]] = field(default_factory=list)
 
     @property
@@ -47,8 +47,8 @@ class Schedule:
                 self._noted(number).games = games
         for number, _player in self._byes:
             self._noted(number).byes += 1
-        pairings = tournament.boards.values_list("round", "number", "first", "second")
-        for number, board, first, second in pairings:
+        boards = tournament.boards.values_list("round", "number", "first", "second")
+        for number, board, first, second in boards:
             self._noted(number).boards += 1
             if first is None or second is None:
                 self._noted(number).undecided += 1
@@ -99,7 +99,7 @@ class Schedule:
 
     @property
     def waiting_ids(self) -> list[int]:
-        """The pairings without a result, in all rounds."""
+        """The boards without a result, in all rounds."""
         waiting = {
             (round.number, board) for round in self.rounds for board, *_players in round.waiting
         }
@@ -107,7 +107,7 @@ class Schedule:
         return [pk for pk, *place in rows if tuple(place) in waiting]
 
     def waiting_round_of(self, player: Player) -> Round | None:
-        """The earliest round in which the player has a pairing without a result."""
+        """The earliest round in which the player has a board without a result."""
         return next(
             (r for r in self.rounds if any(player.pk in row[1:] for row in r.waiting)), None
         )
@@ -127,13 +127,13 @@ class Schedule:
         return [pk for pk in self.table.player_ids.tolist() if pk not in self.table.withdrawn]
 
     def left_out(self, number: int, most: int) -> list[Player]:
-        """Some of those who have no game, pairing or bye in that round."""
-        paired = {pk for _pairing, *players in self.round(number).waiting for pk in players}
+        """Some of those who have no game, board or bye in that round."""
+        paired = {pk for _board, *players in self.round(number).waiting for pk in players}
         ids = [pk for pk in self.playing if pk not in paired and not self.is_settled(number, pk)]
         return list(Player.objects.filter(pk__in=ids[:most]).order_by("key"))
 
     def entrants(self) -> list[Entrant]:
-        """The field for the next round, in order of entry. A waiting pairing counts as a game."""
+        """The field for the next round, in order of entry. A waiting board counts as a game."""
         table, results = self.table, self.table.results
         points = dict(zip(table.player_ids.tolist(), table.points.tolist(), strict=True))
         order = [*self.tournament.entries.values_list("player", flat=True), *points]
@@ -146,7 +146,7 @@ class Schedule:
         for number, *meeting in zip(*(column.tolist() for column in columns), strict=True):
             meetings[number].append(meeting)
         for round in self.rounds:
-            for _pairing, first, second in round.waiting:
+            for _board, first, second in round.waiting:
                 meetings[round.number] += [[first, second, 1], [second, first, -1]]
         for number in sorted(meetings):
             for player, opponent, move in meetings[number]:

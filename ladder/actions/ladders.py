@@ -1,17 +1,18 @@
-"""Creating, renaming and archiving a ladder."""
+"""Creating, renaming and archiving a ladder, and saying who organises it."""
 
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from core.refusals import Refusal
+from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
-from ladder.events.base import Difference, Event, column_differences
+from ladder.events.base import Audience, Difference, Event, Ref, column_differences
 from ladder.events.journal import changing
 from ladder.models import Actor, Change, Ladder
 from ladder.presets import PRESETS
 from ladder.settings import Settings
+from players.models import Account
 
 
 class LadderCreated(Event):
@@ -37,6 +38,21 @@ class LadderRenamed(Event):
 
     def differences(self) -> Iterable[Difference]:
         return column_differences(Ladder, self.before, self.after)
+
+
+class OrganiserAppointed(Event):
+    action = "organiser.appointed"
+    title = gettext_noop("Made %(account)s an organiser")
+    audience = Audience.ORGANISERS
+    account: int
+
+    def words(self) -> dict[str, object]:
+        return {"account": Ref(Account, self.account, _("an account since closed"))}
+
+
+class OrganiserDismissed(OrganiserAppointed):
+    action = "organiser.dismissed"
+    title = gettext_noop("Removed %(account)s as an organiser")
 
 
 def create_ladder(
@@ -98,3 +114,19 @@ def set_archived(ladder: Ladder, is_archived: bool, *, by: Actor) -> None:
         differing = Ladder.objects.filter(pk=ladder.pk).exclude(is_archived=is_archived)
         if differing.update(is_archived=is_archived):
             journal.log(LadderArchived() if is_archived else LadderReopened(), ladder)
+
+
+def appoint_organiser(ladder: Ladder, account: Account, *, by: Actor) -> Change:
+    with changing(by) as journal:
+        if ladder.organisers.contains(account):
+            raise Conflict(_("%s already organises this ladder.") % account, "account")
+        ladder.organisers.add(account)
+        return journal.log(OrganiserAppointed(account=account.pk), ladder)
+
+
+def dismiss_organiser(ladder: Ladder, account: Account, *, by: Actor) -> Change:
+    with changing(by) as journal:
+        if not ladder.organisers.contains(account):
+            raise Conflict(_("%s does not organise this ladder.") % account, "account")
+        ladder.organisers.remove(account)
+        return journal.log(OrganiserDismissed(account=account.pk), ladder)

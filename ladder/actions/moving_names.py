@@ -13,9 +13,8 @@ from django.utils.translation import gettext as _
 from core.bulk import id_list
 from core.refusals import Conflict, Refusal
 from ladder.access import ladders_of
-from ladder.events.base import Ref, games_in_words
+from ladder.events.base import PlayerEvent, Ref, games_in_words
 from ladder.events.journal import Journal, changing
-from ladder.events.players import PlayerEvent
 from ladder.models import Actor, Change, Game, Ladder, Seat
 from players.models import Name, PastName, Player
 

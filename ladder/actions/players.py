@@ -11,9 +11,8 @@ from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.actions.moving_names import NameMoves, NamesEvent, active_player, first_played
 from ladder.actions.previews import previewable
-from ladder.events.base import Difference, Ref, has_become, plain
+from ladder.events.base import Difference, PlayerEvent, Ref, has_become, plain
 from ladder.events.journal import changing
-from ladder.events.players import PlayerEvent
 from ladder.models import Actor, Change, Game
 from players.enrolment import create_player, relabel
 from players.models import Name, PastName, Player

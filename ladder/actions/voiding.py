@@ -10,9 +10,8 @@ from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.actions.moving_names import active_player, first_played
 from ladder.actions.previews import previewable
-from ladder.events.base import games_in_words
+from ladder.events.base import PlayerEvent, games_in_words
 from ladder.events.journal import Journal, changing
-from ladder.events.players import PlayerEvent
 from ladder.models import Actor, Change, Game, Ladder
 from players.models import Player
 

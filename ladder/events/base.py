@@ -10,13 +10,13 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
-from ladder.access import organised_by
+from ladder.access import may_change_player, organised_by
 from ladder.models import Actor, Change
-from players.models import Account
+from players.models import Account, Player
 
 
 class Audience(Enum):
-    PLAYERS = auto()  # Only those whom it is about, in the download of their data.
+    PLAYERS = auto()  # Those whom it is about, in the download of their data. No list shows it.
     ORGANISERS = auto()  # The change log shows it too.
     PUBLIC = auto()  # And so does the change feed.
 
@@ -132,3 +132,19 @@ def plain(value: Any) -> str:
             joint = ", " if isinstance(value[0], list) else " "
             return joint.join(map(plain, value))
     return str(value)
+
+
+class PlayerEvent(Event):
+    player: int
+    other: int | None = None
+
+    def about(self) -> list[int]:
+        return [pk for pk in (self.player, self.other) if pk]
+
+    def words(self) -> dict[str, object]:
+        refs = (Ref(Player, pk, _("a player")) for pk in self.about())
+        return dict(zip(("player", "other"), refs, strict=False))
+
+    def may_undo(self, account: Account) -> bool:
+        players = self.change.players.all()
+        return super().may_undo(account) and all(may_change_player(account, p) for p in players)

@@ -11,9 +11,9 @@ PAGE_SIZE = 50
 
 
 def visible_to(account: Account) -> QuerySet[Change]:
-    changes = Change.objects.exclude(action__in=actions_for(Audience.PLAYERS))
     if account.is_superuser:
-        return changes
+        return Change.objects.all()
+    changes = Change.objects.exclude(action__in=actions_for(Audience.PLAYERS))
     own = ChangedLadder.objects.filter(change=OuterRef("pk"), ladder__organisers=account)
     return changes.filter(Exists(own) | _about_own_players(account))
 
@@ -42,7 +42,7 @@ def latest_changes(
     An OR would have the database walk the whole log. Each alternative has an index that gives its
     own newest changes at once, and those few are merged here.
     """
-    changes = visible_to(account)
+    changes = visible_to(account).exclude(action__in=actions_for(Audience.PLAYERS))
     if ladder:
         on_ladder = ChangedLadder.objects.filter(change=OuterRef("pk"), ladder=ladder)
         changes = changes.filter(Exists(on_ladder))

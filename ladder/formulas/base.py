@@ -12,7 +12,6 @@ from core.arrays import FOREVER, Flags, Floats, Ints
 from core.refusals import Refusal
 from core.words import gettext as _
 from ladder.formulas.receipts import Receipt
-from ladder.formulas.values import Rated, Ratings
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.two_sides import SIDE_1_SCORES
@@ -21,6 +20,29 @@ from ladder.settings import Setting, Settings
 HIGHEST_STARTING_RATING = 100_000
 
 Ranges = dict[str, tuple[float, float]]  # The lowest and highest value, by setting.
+
+
+class Ratings(NamedTuple):
+    """Where each player stands. A loop updates this as it goes."""
+
+    rating: Floats
+    deviation: Floats
+    volatility: Floats
+    rated_at: Ints  # The time of their last rated game, or NEVER.
+
+    def copy(self) -> "Ratings":
+        return Ratings(
+            self.rating.copy(), self.deviation.copy(), self.volatility.copy(), self.rated_at.copy()
+        )
+
+
+class Rated(NamedTuple):
+    """Each seat's values after its game, and side 1's chance of winning each game."""
+
+    rating: Floats
+    deviation: Floats
+    volatility: Floats
+    chance: Floats  # Empty unless predictions were asked for.
 
 
 class Start(NamedTuple):
@@ -73,7 +95,6 @@ class Formula(ABC):
         if deviation is not None and not self.has_deviation:
             raise Refusal(_("Ratings on this ladder have no deviation."), "deviation")
 
-    @abstractmethod
     def rate(
         self,
         games: GameColumns,
@@ -83,7 +104,22 @@ class Formula(ABC):
         compiled: bool | None = None,
         predict: bool = False,
     ) -> Rated:
-        """Rates the table's games in order, updating `ratings`."""
+        """Rates the games in order, updating `ratings`."""
+        seats, chances = len(games.player), np.full(len(games) if predict else 0, np.nan)
+        rated = Rated(np.zeros(seats), np.zeros(seats), np.zeros(seats), chances)
+        self.fill(games, ratings, past, rated, compiled)
+        return rated
+
+    @abstractmethod
+    def fill(
+        self,
+        games: GameColumns,
+        ratings: Ratings,
+        past: Past | None,
+        rated: Rated,
+        compiled: bool | None,
+    ) -> None:
+        """Runs the formula's loop, which writes to `ratings` and `rated`."""
 
     @abstractmethod
     def explain(self, game: GameDraft, games: GameColumns, ratings: Ratings, past: Past) -> Receipt:

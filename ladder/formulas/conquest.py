@@ -8,11 +8,10 @@ from core.arrays import FOREVER, NEVER, Flags, from_micros
 from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
 from ladder.formulas import conquest_formula as formula
-from ladder.formulas.base import Formula, Past, receipt_for
+from ladder.formulas.base import Formula, Past, Rated, Ratings, receipt_for
 from ladder.formulas.compiling import choose
 from ladder.formulas.conquest_formula import Races, SignUps
 from ladder.formulas.receipts import Receipt
-from ladder.formulas.values import Rated, Ratings
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.conquest import DROPPED, SURVIVOR, WINNER
 from ladder.kinds.drafts import GameDraft
@@ -24,8 +23,10 @@ class ConquestGains(Formula):
     title = gettext_noop("Conquest")
     looks_back = True
     own_settings = (
-        Setting("start_rating", gettext_noop("Starting rating"), 0.01, 100_000),
-        Setting("relative", gettext_noop("Measure ratings against the ladder’s mean"), kind=bool),
+        Setting("start_rating", gettext_noop("Starting rating"), 1, 0.01, 100_000),
+        Setting(
+            "relative", gettext_noop("Measure ratings against the ladder’s mean"), True, type=bool
+        ),
     )
     lowest_rating = 0.01  # The formula divides by the winners' ratings.
 
@@ -33,16 +34,14 @@ class ConquestGains(Formula):
     def can_refuse_in_replay(self) -> bool:
         return not self.settings["relative"]
 
-    def rate(
+    def fill(
         self,
         games: GameColumns,
         ratings: Ratings,
-        past: Past | None = None,
-        *,
-        compiled: bool | None = None,
-        predict: bool = False,
-    ) -> Rated:
-        rated = Rated.blank(games, predict)
+        past: Past | None,
+        rated: Rated,
+        compiled: bool | None,
+    ) -> None:
         loop = choose(formula.rate_games, len(games.player), compiled)
         diverged = loop(
             games.pick(Races), ratings, _signups(games, past), self.settings["relative"], rated
@@ -55,7 +54,6 @@ class ConquestGains(Formula):
                 )
                 % from_micros(games.at[diverged]).date()
             )
-        return rated
 
     def looks_back_to(self, games: GameColumns) -> int:
         return int(np.concatenate([games.started_at, games.joined_at]).min(initial=FOREVER))
@@ -68,42 +66,30 @@ class ConquestGains(Formula):
         working = formula.weigh(games.pick(Races), 0, signups, relative)
         receipt = receipt_for(games, ratings, self.rate(games, ratings.copy(), past).rating)
         receipt.columns = [_("This game")]
-        receipt.add("races", _("Races at turn 15 (N)"), [working.races])
-        if relative:
-            receipt.add(
-                "ladder_mean", _("Ladder’s mean rating at the start"), [signups.mean[0]], "{:.2f}"
-            )
-        receipt.add("strength", _("Strength of the field (S)"), [working.strength], "{:.2f}")
-        if not game.outcome or not (k := float(games.k[0])):
-            return receipt
-
-        receipt.add("winners", _("Winners (V)"), [working.winners])
-        receipt.add(
-            "winners_strength",
-            _("Strength of the winners (W)"),
-            [working.winners_strength],
-            "{:.2f}",
-        )
-        receipt.add("winner_gain", _("Each winner’s gain (R)"), [working.winner_gain], "{:+.2f}")
-        if working.survivors_strength:
-            receipt.add(
-                "survivors_strength",
-                _("Strength of the survivors (T)"),
-                [working.survivors_strength],
-                "{:.2f}",
-            )
-            receipt.add(
-                "population", _("Winners’ population (L)"), [working.winners_population], "{:,.0f}"
-            )
-            receipt.add(
+        k = float(games.k[0]) if game.outcome else 0
+        survived = k and working.survivors_strength
+        figures = working._asdict() | {"ladder_mean": signups.mean[0], "k": k}
+        figures["population"] = working.winners_population
+        for applies, key, label, style in [
+            (True, "races", _("Races at turn 15 (N)"), "{:g}"),
+            (relative, "ladder_mean", _("Ladder’s mean rating at the start"), "{:.2f}"),
+            (True, "strength", _("Strength of the field (S)"), "{:.2f}"),
+            (k, "winners", _("Winners (V)"), "{:g}"),
+            (k, "winners_strength", _("Strength of the winners (W)"), "{:.2f}"),
+            (k, "winner_gain", _("Each winner’s gain (R)"), "{:+.2f}"),
+            (survived, "survivors_strength", _("Strength of the survivors (T)"), "{:.2f}"),
+            (survived, "population", _("Winners’ population (L)"), "{:,.0f}"),
+            (
+                survived,
                 "survivor_gain",
                 _("A survivor’s gain, if as populous as that (B)"),
-                [working.survivor_gain],
                 "{:+.2f}",
-            )
-        if k != 1:
-            receipt.add("k", _("K"), [k], "× {:g}")
-        receipt.notes = list(_surprises(game, receipt, working, signups))
+            ),
+            (k not in (0, 1), "k", _("K"), "× {:g}"),
+        ]:
+            if applies:
+                receipt.add(key, label, [figures[key]], style)
+        receipt.notes = list(_surprises(game, receipt, working, signups)) if k else []
         return receipt
 
 

@@ -8,8 +8,8 @@ import math
 from typing import NamedTuple
 
 from core.arrays import NEVER, Floats, Ints
+from ladder.formulas.base import Rated, Ratings
 from ladder.formulas.compiling import compilable
-from ladder.formulas.values import Rated, Ratings
 from ladder.kinds.conquest import DROPPED, SURVIVOR, WINNER
 
 HIGHEST_RATING = 1e12

@@ -6,11 +6,19 @@ from typing import Self
 from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
 from ladder.formulas import glicko2_formula as formula
-from ladder.formulas.base import Formula, Past, Ranges, Start, advantage_points, receipt_for
+from ladder.formulas.base import (
+    Formula,
+    Past,
+    Ranges,
+    Rated,
+    Ratings,
+    Start,
+    advantage_points,
+    receipt_for,
+)
 from ladder.formulas.compiling import choose
 from ladder.formulas.glicko2_formula import Duels
 from ladder.formulas.receipts import Receipt
-from ladder.formulas.values import Rated, Ratings
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import GameDraft
 from ladder.settings import Setting, Settings
@@ -24,25 +32,35 @@ class Glicko2(Formula):
     has_deviation = True
     advantage_setting = "first_win_rate"
     own_settings = (
-        Setting("start_rating", gettext_noop("Starting rating"), 0, 100_000),
-        Setting("start_deviation", gettext_noop("Starting and highest deviation"), 10, 1000),
+        Setting("start_rating", gettext_noop("Starting rating"), 1500, 0, 100_000),
+        Setting("start_deviation", gettext_noop("Starting and highest deviation"), 350, 10, 1000),
         Setting(
-            "min_deviation", gettext_noop("Lowest deviation"), 1, 1000, at_most="start_deviation"
+            "min_deviation",
+            gettext_noop("Lowest deviation"),
+            45,
+            1,
+            1000,
+            at_most="start_deviation",
         ),
         Setting(
             "start_volatility",
             gettext_noop("Starting volatility"),
+            0.06,
             0.001,
             1,
             at_most="max_volatility",
         ),
-        Setting("max_volatility", gettext_noop("Highest volatility"), 0.001, 1),
-        Setting("tau", gettext_noop("Volatility constraint τ"), 0.05, 3),
-        Setting("periods_per_day", gettext_noop("Rating periods per day"), 0, 10),
-        Setting("min_rating", gettext_noop("Lowest rating"), 0, 100_000),
-        Setting("max_change", gettext_noop("Largest change in one game"), 1, 10_000),
+        Setting("max_volatility", gettext_noop("Highest volatility"), 0.1, 0.001, 1),
+        Setting("tau", gettext_noop("Volatility constraint τ"), 0.5, 0.05, 3),
+        Setting("periods_per_day", gettext_noop("Rating periods per day"), 0.21436, 0, 10),
+        Setting("min_rating", gettext_noop("Lowest rating"), 0, 0, 100_000),
+        Setting("max_change", gettext_noop("Largest change in one game"), 700, 1, 10_000),
         Setting(
-            "first_win_rate", gettext_noop("First player’s win rate between equals"), 0.05, 0.95
+            "first_win_rate",
+            gettext_noop("First player’s win rate between equals"),
+            0.5,
+            0.05,
+            0.95,
         ),
     )
 
@@ -69,20 +87,17 @@ class Glicko2(Formula):
                 "deviation",
             )
 
-    def rate(
+    def fill(
         self,
         games: GameColumns,
         ratings: Ratings,
-        past: Past | None = None,
-        *,
-        compiled: bool | None = None,
-        predict: bool = False,
-    ) -> Rated:
-        rated = Rated.blank(games, predict)
+        past: Past | None,
+        rated: Rated,
+        compiled: bool | None,
+    ) -> None:
         choose(formula.rate_games, len(games.player), compiled)(
             games.pick(Duels), ratings, self.rules, rated
         )
-        return rated
 
     def aged_deviation(self, deviation: float, volatility: float, rated_at: int, now: int) -> float:
         return formula.aged(deviation, volatility, rated_at, now, self.rules)

@@ -8,8 +8,8 @@ import math
 from typing import NamedTuple
 
 from core.arrays import DAY, NEVER, Floats, Ints
+from ladder.formulas.base import Rated, Ratings
 from ladder.formulas.compiling import compilable
-from ladder.formulas.values import Rated, Ratings
 from ladder.kinds.two_sides import SIDE_1_SCORES
 
 SCALE = 173.7178
@@ -166,23 +166,13 @@ def face_off(
 @compilable
 def play(games: Duels, game: int, ratings: Ratings, rules: Constants) -> tuple[Step, Step]:
     one, two = games.player[2 * game], games.player[2 * game + 1]
-    lead, deviation_1, deviation_2 = face_off(games, game, ratings, rules)
+    lead, aged_1, aged_2 = face_off(games, game, ratings, rules)
     score, k = SIDE_1_SCORES[games.outcome[game]], games.k[game]
     weight = 2.0 if games.gammon[game] else 1.0
     rating, volatility = ratings.rating, ratings.volatility
     return (
-        step(rating[one], deviation_1, volatility[one], lead, deviation_2, score, weight, k, rules),
-        step(
-            rating[two],
-            deviation_2,
-            volatility[two],
-            -lead,
-            deviation_1,
-            1 - score,
-            weight,
-            k,
-            rules,
-        ),
+        step(rating[one], aged_1, volatility[one], lead, aged_2, score, weight, k, rules),
+        step(rating[two], aged_2, volatility[two], -lead, aged_1, 1 - score, weight, k, rules),
     )
 
 

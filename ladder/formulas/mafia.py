@@ -30,14 +30,18 @@ class MafiaElo(EloBetweenTeams):
     advantage_setting = "town_win_rate"
     own_settings = (
         *ELO_SETTINGS,
-        Setting("town_win_rate", gettext_noop("Town’s win rate between equals"), 0.05, 0.95),
+        Setting("town_win_rate", gettext_noop("Town’s win rate between equals"), 0.5, 0.05, 0.95),
         Setting(
-            "victim_weight", gettext_noop("Weight of each key role killed by the maniac"), 0, 0.3
+            "victim_weight",
+            gettext_noop("Weight of each key role killed by the maniac"),
+            0.05,
+            0,
+            0.3,
         ),
-        Setting("omon_weight", gettext_noop("Weight of an omon"), 0, 1),
-        Setting("omon1_score", gettext_noop("Town’s score for a single omon"), 0, 1),
-        Setting("omon2_score", gettext_noop("Town’s score for a double omon"), 0, 1),
-        Setting("omon3_score", gettext_noop("Town’s score for a triple omon"), 0, 1),
+        Setting("omon_weight", gettext_noop("Weight of an omon"), 0.25, 0, 1),
+        Setting("omon1_score", gettext_noop("Town’s score for a single omon"), 1 / 2, 0, 1),
+        Setting("omon2_score", gettext_noop("Town’s score for a double omon"), 1 / 4, 0, 1),
+        Setting("omon3_score", gettext_noop("Town’s score for a triple omon"), 1 / 8, 0, 1),
     )
 
     def stakes(self, games: GameColumns) -> Stakes:

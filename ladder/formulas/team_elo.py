@@ -11,10 +11,18 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.words import gettext as _, gettext_noop
-from ladder.formulas.base import Formula, Past, Ranges, Start, advantage_points, receipt_for
+from ladder.formulas.base import (
+    Formula,
+    Past,
+    Ranges,
+    Rated,
+    Ratings,
+    Start,
+    advantage_points,
+    receipt_for,
+)
 from ladder.formulas.compiling import choose, compilable
 from ladder.formulas.receipts import Receipt
-from ladder.formulas.values import Rated, Ratings
 from ladder.kinds.base import side_names
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import GameDraft
@@ -22,8 +30,8 @@ from ladder.kinds.two_sides import SIDE_1_SCORES
 from ladder.settings import Setting
 
 ELO_SETTINGS = (
-    Setting("start_rating", gettext_noop("Starting rating"), 0, 100_000),
-    Setting("factor", gettext_noop("Elo factor, per player in the game"), 0.1, 200),
+    Setting("start_rating", gettext_noop("Starting rating"), 1500, 0, 100_000),
+    Setting("factor", gettext_noop("Elo factor, per player in the game"), 16, 0.1, 200),
 )
 
 
@@ -100,20 +108,17 @@ class EloBetweenTeams(Formula):
     def explain_weight(self, receipt: Receipt, game: GameDraft, games: GameColumns) -> None:
         """Adds whatever made F differ from 1."""
 
-    def rate(
+    def fill(
         self,
         games: GameColumns,
         ratings: Ratings,
-        past: Past | None = None,
-        *,
-        compiled: bool | None = None,
-        predict: bool = False,
-    ) -> Rated:
-        rated = Rated.blank(games, predict)
+        past: Past | None,
+        rated: Rated,
+        compiled: bool | None,
+    ) -> None:
         choose(rate_games, len(games.player), compiled)(
             games.pick(LineUps), ratings, self.stakes(games), rated
         )
-        return rated
 
     def side_1_scores(self, games: GameColumns) -> Floats:
         return self.stakes(games).score
@@ -162,7 +167,9 @@ class TeamElo(EloBetweenTeams):
     advantage_setting = "first_win_rate"
     own_settings = (
         *ELO_SETTINGS,
-        Setting("first_win_rate", gettext_noop("First side’s win rate between equals"), 0.05, 0.95),
+        Setting(
+            "first_win_rate", gettext_noop("First side’s win rate between equals"), 0.5, 0.05, 0.95
+        ),
     )
 
     def stakes(self, games: GameColumns) -> Stakes:

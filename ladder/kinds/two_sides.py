@@ -125,11 +125,12 @@ class Duel(TwoSides):
     game_fields = (FIRST, GAMMON)
     seat_fields = (SCORE, BRILLIANCY)
     own_settings = (
-        display_setting("gammons", gettext_noop("Games can be won by a gammon"), 0, 1, bool),
-        display_setting("brilliancy", gettext_noop("Games can carry brilliancy"), 0, 1, bool),
+        display_setting("gammons", gettext_noop("Games can be won by a gammon"), False, type=bool),
+        display_setting("brilliancy", gettext_noop("Games can carry brilliancy"), False, type=bool),
         display_setting(
             "queue_window",
             gettext_noop("Queue: rating gap at first"),
+            200,
             0,
             10_000,
             int,
@@ -138,23 +139,25 @@ class Duel(TwoSides):
         display_setting(
             "queue_widest_window",
             gettext_noop("Queue: rating gap after a long wait"),
+            800,
             0,
             10_000,
             int,
         ),
         display_setting(
-            "queue_least_chance", gettext_noop("Queue: lowest win chance at first"), 0, 0.5, float
+            "queue_least_chance", gettext_noop("Queue: lowest win chance at first"), 0, 0, 0.5
         ),
         display_setting(
             "queue_hold_seconds",
             gettext_noop("Queue: seconds before widening"),
+            30,
             0,
             3600,
             int,
             at_most="queue_widest_seconds",
         ),
         display_setting(
-            "queue_widest_seconds", gettext_noop("Queue: seconds until widest"), 1, 7200, int
+            "queue_widest_seconds", gettext_noop("Queue: seconds until widest"), 300, 1, 7200, int
         ),
     )
 

@@ -11,8 +11,7 @@ from core.arrays import Flags, Floats, Ints
 from core.locks import snapshot
 from core.refusals import Refusal
 from ladder.columns import read_columns
-from ladder.formulas.base import Formula
-from ladder.formulas.values import Ratings
+from ladder.formulas.base import Formula, Ratings
 from ladder.kinds.columns import GameColumns
 from ladder.models import Ladder
 from ladder.replay.histories import ratings_of

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Ints, Packed, bounds_of
-from ladder.formulas.values import Rated
+from ladder.formulas.base import Rated
 from ladder.kinds.columns import GameColumns, Result
 from ladder.models import Ladder
 from ladder.replay.histories import ENTRY, MEETING, Histories, opaque

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import FOREVER, NEVER, Flags, Ints, Packed, bounds_of
-from ladder.formulas.base import Past, Start
-from ladder.formulas.values import Ratings
+from ladder.formulas.base import Past, Ratings, Start
 from ladder.kinds.columns import Result
 
 FORM_GAMES = 5

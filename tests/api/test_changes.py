@@ -10,7 +10,7 @@ from core.locks import write_lock
 from desk.member_requests import ask_for_player
 from desk.merging import merge_players
 from ladder.actions.corrections import swap_games, void_game
-from ladder.actions.organisers import appoint_organiser
+from ladder.actions.ladders import appoint_organiser
 from ladder.actions.settings import change_settings
 from ladder.actions.undoing import undo
 from ladder.actions.voiding import void_games_of

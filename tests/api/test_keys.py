@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from desk.admission import set_active, set_administrator
 from desk.erasing import erase_account
 from ladder.actions.keys import create_key, key_for
-from ladder.actions.organisers import dismiss_organiser
+from ladder.actions.ladders import dismiss_organiser
 from ladder.models import ApiKey, Change, Ladder
 from laureate.api.root import openapi_schema
 from players.models import Club, Player

@@ -6,8 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from desk.games import submit_games
 from ladder.actions.corrections import correct_game, restore_game, void_game
-from ladder.actions.ladders import rename_ladder
-from ladder.actions.organisers import appoint_organiser
+from ladder.actions.ladders import appoint_organiser, rename_ladder
 from ladder.actions.players import rename_player
 from ladder.actions.settings import change_settings
 from ladder.actions.starting_ratings import set_starting_ratings

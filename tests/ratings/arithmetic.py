@@ -3,8 +3,7 @@
 import numpy as np
 
 from core.arrays import FOREVER, NEVER
-from ladder.formulas.base import Past
-from ladder.formulas.values import Ratings
+from ladder.formulas.base import Past, Ratings
 from ladder.kinds.drafted import columns_of
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.presets import PRESETS

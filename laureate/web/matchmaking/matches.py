@@ -13,9 +13,8 @@ from core.refusals import Refusal
 from desk.games import board_for
 from desk.reports import brought_up_to_date, confirm
 from ladder.models import Game
-from ladder.ratings.changes import pending_games
+from ladder.ratings.changes import pending_games, progress_in
 from ladder.ratings.leaderboards import strengths
-from ladder.ratings.progress import progress_in
 from ladder.ratings.rivalries import rivalry_between
 from laureate.web.access import for_players
 from laureate.web.forms import refusals_as_messages, refusals_shown_on

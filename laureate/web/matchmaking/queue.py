@@ -16,10 +16,9 @@ from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 from laureate.web.access import for_players
-from matchmaking.matches import check_ladder, duelling_ladders
+from matchmaking.matches import check_ladder, duelling_ladders, suggested_opponents
 from matchmaking.models import QueueEntry
 from matchmaking.queue import join_queue, leave_queue, pairing_of, poll_queue
-from matchmaking.suggestions import suggested_opponents
 from players.models import Player
 
 

@@ -11,8 +11,7 @@ from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
-from ladder.actions.ladders import rename_ladder, set_archived
-from ladder.actions.organisers import appoint_organiser, dismiss_organiser
+from ladder.actions.ladders import appoint_organiser, dismiss_organiser, rename_ladder, set_archived
 from ladder.models import Ladder
 from laureate.web.access import account_of, organised_ladder, require_administrator
 from laureate.web.forms import refusals_shown_on

@@ -46,10 +46,10 @@ class SettingsForm(forms.Form):
 
 def _field_for(setting: Setting, preset: Settings) -> forms.Field:
     shared: dict[str, Any] = {"label": gettext(setting.label), "show_hidden_initial": True}
-    if setting.kind is bool:
+    if setting.type is bool:
         return forms.BooleanField(required=False, **shared)
     limits = {"lowest": setting.lowest, "highest": setting.highest, "preset": preset[setting.name]}
-    return (forms.IntegerField if setting.kind is int else NumberField)(
+    return (forms.IntegerField if setting.type is int else NumberField)(
         help_text=gettext("From %(lowest)g to %(highest)g. The preset has %(preset)g.") % limits,
         **shared,
     )

@@ -11,10 +11,9 @@ from desk.reports import brought_up_to_date
 from ladder.models.ladder import Tier
 from ladder.ratings.leaderboards import LeaderboardRow, rows_for
 from laureate.web.access import account_of
-from matchmaking.matches import duelling_ladders
+from matchmaking.matches import duelling_ladders, suggested_opponents
 from matchmaking.models import Match
 from matchmaking.reports import note_seen
-from matchmaking.suggestions import suggested_opponents
 from players.models import MemberRequest, Name, Player
 
 RECENT_MATCHES = 5
