@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from desk.exports.people import People
-from desk.exports.sheets import Cell, Sheet
+from desk.exports.sheets import Cell, Export
 from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
 from ladder.kinds.fields import Field
@@ -40,7 +40,7 @@ def has_more_rows_than(ladder: Ladder, limit: int) -> bool:
     return rows.order_by()[limit:].exists()
 
 
-def games_sheet(ladder: Ladder) -> Sheet:
+def games_export(ladder: Ladder) -> Export:
     """In rating order: a row for each game between two players, and otherwise for each seat."""
     kind = ladder.kind
     of_game, of_seat = (
@@ -59,7 +59,7 @@ def games_sheet(ladder: Ladder) -> Sheet:
         result = ["result"] if kind.two_sided else []
         columns = ["game", "played_at", *of_game, "player", *side, *of_seat, *result]
     columns += CLOSING_COLUMNS
-    return Sheet("Games", columns, _rows(ladder, columns))
+    return Export("Games", columns, _rows(ladder, columns))
 
 
 def _names(kind: Kind, declared: Iterable[Field]) -> list[str]:
@@ -142,10 +142,10 @@ def _by_game(seats: list[Cells], people: People) -> dict[int, list[Cells]]:
     return seats_of
 
 
-def starts_sheet(ladder: Ladder) -> Sheet:
+def starts_export(ladder: Ladder) -> Export:
     starts = ladder.starts.filter(player__names__kind=Name.Kind.MAIN).order_by("-rating", "pk")
     columns = ["rating", *(["deviation"] if ladder.formula.has_deviation else []), "games"]
     rows, people = list(starts.values_list("player__names", *columns)), People()
     people.learn({name_id for name_id, *_ in rows})
     cells = ([people[name_id].player, *rest] for name_id, *rest in rows)
-    return Sheet("Starting ratings", ["player", *columns], cells)
+    return Export("Starting ratings", ["player", *columns], cells)

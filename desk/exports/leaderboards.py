@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterator
 
 from django.utils import timezone
 
-from desk.exports.sheets import Cell, Sheet
+from desk.exports.sheets import Cell, Export
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 
 PLAYERS_AT_ONCE = 2000
@@ -29,11 +29,11 @@ def rows_of(leaderboard: Leaderboard) -> Iterator[LeaderboardRow]:
         yield from leaderboard[start : start + PLAYERS_AT_ONCE]
 
 
-def leaderboard_sheet(leaderboard: Leaderboard) -> Sheet:
+def leaderboard_export(leaderboard: Leaderboard) -> Export:
     """Unrounded, and without the columns that mean nothing on this ladder."""
     ladder = leaderboard.ladder
     has_deviation = ladder.formula.has_deviation
     applies = {"deviation": has_deviation, "volatility": has_deviation, "tier": ladder.tiers}
     columns = [name for name in COLUMNS if applies.get(name, True)]
     rows = ([COLUMNS[name](row) for name in columns] for row in rows_of(leaderboard))
-    return Sheet("Leaderboard", columns, rows)
+    return Export("Leaderboard", columns, rows)

@@ -14,15 +14,15 @@ ROWS_PER_PIECE = 2000
 
 
 @dataclass
-class Sheet:
+class Export:
     title: str
     columns: Sequence[str]
     rows: Iterable[Sequence[Cell]]
 
 
-def csv_pieces(sheet: Sheet) -> Iterator[str]:
-    rows = iter(sheet.rows)
-    yield _csv_lines([sheet.columns])
+def csv_pieces(export: Export) -> Iterator[str]:
+    rows = iter(export.rows)
+    yield _csv_lines([export.columns])
     while some := list(islice(rows, ROWS_PER_PIECE)):
         yield _csv_lines(some)
 

@@ -234,7 +234,7 @@ def _insert_lines(file: IO[bytes], header: dict[str, Any], models: Models) -> No
 
 
 def _for_database(field: Field[Any, Any], values: Sequence[Any]) -> Iterator[Any]:
-    kind = getattr(field, "target_field", field).get_internal_type()
-    if any(plain in kind for plain in PLAIN_TYPES):
+    internal_type = getattr(field, "target_field", field).get_internal_type()
+    if any(plain in internal_type for plain in PLAIN_TYPES):
         return iter(values)
     return (field.get_db_prep_save(field.to_python(value), connection) for value in values)

@@ -1,6 +1,6 @@
 from typing import IO
 
-from desk.exports.sheets import Sheet
+from desk.exports.sheets import Export
 from desk.imports.cells.values import NOTHING, protected
 from ladder.kinds import TIMES
 
@@ -8,19 +8,19 @@ NARROWEST_COLUMN, NAME_COLUMN = 10, 26
 WIDE = ("player", "character", "handover", "tournament", *TIMES)
 
 
-def write_workbook(sheet: Sheet, file: IO[bytes]) -> None:
+def write_workbook(export: Export, file: IO[bytes]) -> None:
     from xlsxwriter import Workbook  # Few processes ever need it.
 
     with Workbook(file, {"constant_memory": True}) as workbook:
-        page = workbook.add_worksheet(sheet.title)
+        page = workbook.add_worksheet(export.title)
         page.freeze_panes(1, 0)
-        for number, name in enumerate(sheet.columns):
+        for number, name in enumerate(export.columns):
             is_wide = name.rstrip("12") in WIDE
             width = NAME_COLUMN if is_wide else max(NARROWEST_COLUMN, len(name) + 2)
             page.set_column(number, number, width)
-        page.write_row(0, 0, sheet.columns, workbook.add_format({"bold": True}))
+        page.write_row(0, 0, export.columns, workbook.add_format({"bold": True}))
         # Each cell's type is given, because `write` would take some text for a formula or a link.
-        for line, row in enumerate(sheet.rows, 1):
+        for line, row in enumerate(export.rows, 1):
             for number, cell in enumerate(row):
                 if not isinstance(cell, str):
                     if cell is not None:

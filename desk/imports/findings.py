@@ -22,24 +22,26 @@ class Finding(NamedTuple):
 class PassedOver(Exception):
     """The row is sound, but holds no game."""
 
-    def __init__(self, kind: str, text: str) -> None:
+    def __init__(self, category: str, text: str) -> None:
         super().__init__(text)
-        self.kind = kind
+        self.category = category
         self.text = text
 
 
 class Findings:
-    """Counts them all, and keeps the first of each kind."""
+    """Counts them all, and keeps the first of each category."""
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         self.kept: dict[str, list[Finding]] = {}
 
-    def has_room(self, kind: str) -> bool:
-        most = MOST_PROBLEMS_KEPT if kind in (BAD, CHANGED) else MOST_NOTES_KEPT
-        return self.counts[kind] < most
+    def has_room(self, category: str) -> bool:
+        most = MOST_PROBLEMS_KEPT if category in (BAD, CHANGED) else MOST_NOTES_KEPT
+        return self.counts[category] < most
 
-    def add(self, kind: str, sheet: Sheet, line: int, text: str, game: int | None = None) -> None:
-        if self.has_room(kind):
-            self.kept.setdefault(kind, []).append(Finding(str(sheet), line, text, game))
-        self.counts[kind] += 1
+    def add(
+        self, category: str, sheet: Sheet, line: int, text: str, game: int | None = None
+    ) -> None:
+        if self.has_room(category):
+            self.kept.setdefault(category, []).append(Finding(str(sheet), line, text, game))
+        self.counts[category] += 1

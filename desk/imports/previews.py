@@ -49,15 +49,15 @@ class Preview:
     change: int | None = None  # Its entry in the log, once it is carried out.
 
 
-def preview(plan: Plan, report: OnProgress) -> Preview:
+def preview(plan: Plan, on_progress: OnProgress) -> Preview:
     """Makes the plan, and rates the ladder as it would be. This uses up the plan's games."""
     try:
-        plan.make(report)
+        plan.make(on_progress)
         shown = describe(plan)
     except Refusal as refusal:
         return describe(plan, refusal)
     if not plan.is_empty:
-        report(_("Working out the ratings"), 0, 1)
+        on_progress(_("Working out the ratings"), 0, 1)
         try:
             shown.leaders = list(_leaders(plan))
         except Refusal as refusal:
@@ -65,15 +65,15 @@ def preview(plan: Plan, report: OnProgress) -> Preview:
     return shown
 
 
-def carry_out(plan: Plan, report: OnProgress) -> Preview:
+def carry_out(plan: Plan, on_progress: OnProgress) -> Preview:
     """Makes the plan and stores it, within `importing`. With an obstacle, nothing was stored."""
     try:
-        plan.make(report)
+        plan.make(on_progress)
     except Refusal as refusal:
         return describe(plan, refusal)
     shown = describe(plan)
     try:
-        change = store(plan, report)
+        change = store(plan, on_progress)
         shown.change = change.pk if change else None
     except Refusal as refusal:
         shown.obstacle = refusal.message
@@ -89,19 +89,19 @@ def describe(plan: Plan, obstacle: Refusal | None = None) -> Preview:
             shown.asks, shown.choices = obstacle.field, list(obstacle.choices.items())
         return shown
 
-    roster = plan.roster
+    resolver = plan.resolver
     shown.counts = dict(+plan.findings.counts) | {
         "games": len(plan.games),
         "known": plan.known,
         "corrections": len(plan.corrections),
-        "players": len(roster.new_players) - len(roster.ambiguous),
-        "names": len(roster.new_names) - len(roster.new_players),
+        "players": len(resolver.new_players) - len(resolver.ambiguous),
+        "names": len(resolver.new_names) - len(resolver.new_players),
         "starts": len(plan.starts),
         "tournaments": sum(not edition.stored for edition in plan.editions),
     }
     shown.findings = {
-        kind: [finding._asdict() for finding in sorted(found, key=lambda finding: finding[:2])]
-        for kind, found in plan.findings.kept.items()
+        category: [finding._asdict() for finding in sorted(found, key=lambda finding: finding[:2])]
+        for category, found in plan.findings.kept.items()
     }
     shown.span = [_when(plan, row, "j F Y") for row in plan.games[:1] + plan.games[-1:]]
     shown.games = [_game(plan, row) for row in plan.games[:GAMES_SHOWN]]
@@ -117,8 +117,8 @@ def describe(plan: Plan, obstacle: Refusal | None = None) -> Preview:
     ]
     shown.newcomers = _newcomers(plan)
     shown.namesakes = [
-        {"name": str(roster.new_players[pk]), "like": [qualified(name) for name in candidates]}
-        for pk, candidates in list(roster.ambiguous.items())[:PLAYERS_SHOWN]
+        {"name": str(resolver.new_players[pk]), "like": [qualified(name) for name in candidates]}
+        for pk, candidates in list(resolver.ambiguous.items())[:PLAYERS_SHOWN]
     ]
     return shown
 
@@ -167,11 +167,11 @@ def _game(plan: Plan, row: ImportedGame) -> Values:
 
 def _newcomers(plan: Plan) -> list[Values]:
     """New players, first those whose names are like one on the site or an earlier one here."""
-    roster = plan.roster
+    resolver = plan.resolver
     new = [
         name
-        for name in roster.new_names.values()
-        if name.kind == Name.Kind.MAIN and name.player_id not in roster.ambiguous
+        for name in resolver.new_names.values()
+        if name.kind == Name.Kind.MAIN and name.player_id not in resolver.ambiguous
     ]
     names = Name.objects.filter(player__merged_into=None, player__is_erased=False)
     known = list(names.values_list("search", "player__name", "player__qualifier")) if new else []
@@ -203,7 +203,7 @@ def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[
 
 
 def _leaders(plan: Plan) -> Iterator[Values]:
-    ladder, new = plan.ladder, plan.roster.new_players
+    ladder, new = plan.ladder, plan.resolver.new_players
     k = {
         game.tournament_id: game.tournament.k for game, _row in plan.corrections if game.tournament
     }
@@ -213,7 +213,7 @@ def _leaders(plan: Plan) -> Iterator[Values]:
             row.tournament_id = -place
     fixes = {game.pk: corrected(game, row) for game, row in plan.corrections if row.outcome}
     drafts = [*fixes.values(), *(row for row in plan.games if row.outcome)]
-    ai = [name.player_id for name in plan.roster.names if name.player.is_ai]
+    ai = [name.player_id for name in plan.resolver.names if name.player.is_ai]
     drafted = columns_of(ladder.kind, drafts, k, ai)
     for held in (drafts, plan.games, plan.editions):
         held.clear()  # A million rows and their replay would not fit in memory together.

@@ -32,14 +32,14 @@ def how_to_answer(shown: Preview) -> str:
     return "\n".join(choices) or HINTS.get(shown.asks, "")
 
 
-def finding_lines(shown: Preview, kind: str) -> list[str]:
-    found = shown.findings.get(kind, [])
+def finding_lines(shown: Preview, category: str) -> list[str]:
+    found = shown.findings.get(category, [])
     lines = [
         f"{each['sheet']}, line {each['line']}: {each['text']}"
         + (f" (game {each['game']})" if each["game"] else "")
         for each in found
     ]
-    more = shown.counts.get(kind, 0) - len(found)
+    more = shown.counts.get(category, 0) - len(found)
     return lines + [f"… and {more:,} more"] * (more > 0)
 
 
@@ -54,9 +54,9 @@ def print_columns(console: Console, shown: Preview) -> None:
 
 
 def print_findings(console: Console, shown: Preview, *, with_bad: bool) -> None:
-    for kind, title in finding_titles().items():
-        if kind in shown.findings and (with_bad or kind != findings.BAD):
-            _print_list(console, title, finding_lines(shown, kind))
+    for category, title in finding_titles().items():
+        if category in shown.findings and (with_bad or category != findings.BAD):
+            _print_list(console, title, finding_lines(shown, category))
     alike = [
         f"{new['name']}: like {', '.join(new['like'])}" for new in shown.newcomers if new["like"]
     ]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given, strategies as st
 from python_calamine import CalamineWorkbook
 
-from desk.exports.sheets import Sheet, csv_pieces
+from desk.exports.sheets import Export, csv_pieces
 from desk.exports.workbooks import write_workbook
 from desk.games import submit_game
 from desk.imports.cells.values import read_text
@@ -94,8 +94,8 @@ def test_a_formula_stays_text(client):
 @example("#REF!")
 def test_any_text_comes_back_as_itself(text):
     file = io.BytesIO()
-    write_workbook(Sheet("Games", ["player"], [[text]]), file)
-    written = "".join(csv_pieces(Sheet("Games", ["player"], [[text]])))
+    write_workbook(Export("Games", ["player"], [[text]]), file)
+    written = "".join(csv_pieces(Export("Games", ["player"], [[text]])))
     for _, [cell] in (cells_of(file.getvalue()), csv.reader(io.StringIO(written))):
         assert read_text(cell) == text
 

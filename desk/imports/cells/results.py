@@ -69,12 +69,12 @@ def _code(cell: str) -> str:
     return re.sub(r"\.0*$", "", _plain(cell).replace(",", ".")).upper().lstrip("+")
 
 
-def code_meanings(cells: Iterable[str], kind: str, answer: str) -> dict[str, str]:
+def code_meanings(cells: Iterable[str], holds: str, answer: str) -> dict[str, str]:
     """What a column's letters or numbers mean. D is a draw beside W, but a defeat beside V."""
     counts: Counter[str] = Counter()
     for cell, count in Counter(cells).items():
         counts[_code(cell)] += count
-    known = [codes.strip() for line in TABLE["codes"][kind] for codes in line.split(",")]
+    known = [codes.strip() for line in TABLE["codes"][holds] for codes in line.split(",")]
     if answer and len(set(answer.split("/"))) != 3:
         raise Refusal(_("Give three codes, for a win, a draw and a loss, such as W/D/L."), "codes")
 
@@ -96,7 +96,7 @@ def code_meanings(cells: Iterable[str], kind: str, answer: str) -> dict[str, str
     return meanings(fitting[0]) if len(distinct) == 1 else {}
 
 
-class Results:
+class ResultReader:
     """Reads one column. `sides` says which side each of the words in the headings stands for."""
 
     def __init__(

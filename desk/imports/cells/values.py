@@ -123,16 +123,16 @@ def read_whole(cell: str, numbers: Numbers = Numbers()) -> int | None:  # noqa: 
     return None if number is None else int(number)
 
 
-class Round(NamedTuple):
+class RoundLabel(NamedTuple):
     rank: int  # Orders the games of one day.
     number: int | None
 
 
-def round_reader(sample: Iterable[str]) -> Callable[[str], Round | None]:
+def round_reader(sample: Iterable[str]) -> Callable[[str], RoundLabel | None]:
     """R16 is the last sixteen where other rounds have names too, and else the sixteenth round."""
     has_stages = any(STAGES(cell) and not re.fullmatch(r"r?\d+", fold(cell)) for cell in sample)
 
-    def read(cell: str) -> Round | None:
+    def read(cell: str) -> RoundLabel | None:
         stage, digits = STAGES(read_text(cell)), re.search(r"\d{1,9}", cell)
         if (
             stage
@@ -142,12 +142,12 @@ def round_reader(sample: Iterable[str]) -> Callable[[str], Round | None]:
             stage = stage if len(fold(cell)) > 4 else ""
         number = int(digits[0]) if digits else 0
         if STAGES(re.sub(r"\d", "", cell)) == "qualifying":
-            return Round(number - FIRST_KNOCKOUT_RANK, None)
+            return RoundLabel(number - FIRST_KNOCKOUT_RANK, None)
         if stage == "group":
-            return Round(0, None)
+            return RoundLabel(0, None)
         if stage:
-            return Round(FIRST_KNOCKOUT_RANK + STAGE_ORDER.index(stage), None)
-        return Round(number, number) if digits else None
+            return RoundLabel(FIRST_KNOCKOUT_RANK + STAGE_ORDER.index(stage), None)
+        return RoundLabel(number, number) if digits else None
 
     return read
 

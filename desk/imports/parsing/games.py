@@ -57,7 +57,7 @@ class Reading(NamedTuple):
     """What the tables of one import share."""
 
     answers: Answers
-    roster: NameResolver
+    resolver: NameResolver
     findings: Findings
     zone: ZoneInfo
 
@@ -205,7 +205,7 @@ class GameReader:
         if isinstance(error, Question):
             raise error
         if isinstance(error, PassedOver):
-            self.reading.findings.add(error.kind, self.layout.sheet, line, error.text)
+            self.reading.findings.add(error.category, self.layout.sheet, line, error.text)
         else:
             self.reading.findings.add(findings.BAD, self.layout.sheet, line, error.message)
             self.reading.findings.counts[findings.UNDATED] += error.field == "date"

@@ -17,7 +17,7 @@ from players.spelling import name_key, tidy_name
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class WrittenName:
     """Somebody as a row speaks of them."""
 
     text: str
@@ -30,7 +30,7 @@ class NameResolver:
 
     def __init__(self, choices: dict[str, str]) -> None:
         self.choices = {name_key(text): meant for text, meant in choices.items() if meant}
-        self.mentions: dict[Mention, int] = {}
+        self.mentions: dict[WrittenName, int] = {}
         self.names: list[Name] = []  # For each mention, once they are looked up.
         self.new_players: dict[int, Player] = {}
         self.new_names: dict[int, Name] = {}
@@ -50,7 +50,7 @@ class NameResolver:
         for part in found.groups() if (found := QUALIFIED.fullmatch(text[:200])) else [text]:
             tidy_name(part)
         character = read_text(character)
-        mention = Mention(text, character and tidy_name(character), is_ai)
+        mention = WrittenName(text, character and tidy_name(character), is_ai)
         return self.mentions.setdefault(mention, len(self.mentions)), text
 
     def look_up(self, further: Iterable[str] = ()) -> None:
@@ -64,7 +64,7 @@ class NameResolver:
     def resolve(self) -> None:
         self.names = [self.name_of(mention) for mention in self.mentions]
 
-    def name_of(self, mention: Mention) -> Name:
+    def name_of(self, mention: WrittenName) -> Name:
         name = self._by_key.get(key := name_key(mention.text)) or self._find(mention.text)
         self._by_key[key] = name
         if name.player_id < 0:
@@ -97,7 +97,7 @@ class NameResolver:
         if meant := self.choices.pop(name_key(text), ""):
             # They may be a newcomer themselves, from another row.
             is_new = not self._matches[meant] and name_key(meant) in self._mentioned
-            name = self.name_of(Mention(meant)) if is_new else find_name(meant)
+            name = self.name_of(WrittenName(meant)) if is_new else find_name(meant)
             if matches or name.player.is_erased:
                 return next((own for own in matches if own.player == name.player), name)
             return self._name_for(name.player, text, Name.Kind.ALIAS)

@@ -11,7 +11,7 @@ from desk.imports import findings
 from desk.imports.cells.values import Numbers, read_flag, read_text, read_whole
 from desk.imports.cells.words import INCIDENTS
 from desk.imports.parsing.games import Reading
-from desk.imports.parsing.names import Mention
+from desk.imports.parsing.names import WrittenName
 from desk.imports.recognising.layouts import Layout
 from ladder.access import may_change_player
 from ladder.actions.starting_ratings import check_start
@@ -39,7 +39,7 @@ def read_list(layout: Layout, ladder: Ladder, reading: Reading) -> Iterator[List
             continue
         try:
             is_ai = bool(read_flag(cells.get("ai", "")))
-            mention, _text = reading.roster.mention(
+            mention, _text = reading.resolver.mention(
                 cells["player"], cells.get("character", ""), is_ai
             )
             texts = (
@@ -62,16 +62,16 @@ def read_list(layout: Layout, ladder: Ladder, reading: Reading) -> Iterator[List
 def take_list(
     listed: list[Listed], ladder: Ladder, reading: Reading, by: Account | None
 ) -> list[StartingRating]:
-    """Gives the roster the aliases, and returns the starting ratings that the ladder lacks."""
-    roster = reading.roster
-    mentions: list[Mention] = list(roster.mentions)
+    """Gives the resolver the aliases, and returns the starting ratings that the ladder lacks."""
+    resolver = reading.resolver
+    mentions: list[WrittenName] = list(resolver.mentions)
     starts: dict[int, StartingRating] = {}
     for layout, line, mention, aliases, start in listed:
         try:
-            name = roster.name_of(mentions[mention])
+            name = resolver.name_of(mentions[mention])
             player = name.player
             if name.pk < 0 and name.kind == Name.Kind.CHARACTER:
-                roster.check_further(player, mentions[mention].character, name.kind)
+                resolver.check_further(player, mentions[mention].character, name.kind)
             gives_names = player.pk > 0 and (aliases or name.pk < 0)
             if by and gives_names and not may_change_player(by, player):
                 message = _("%s also plays on a ladder that you do not organise.")
@@ -81,11 +81,11 @@ def take_list(
                 check_start(ladder, start)
                 if _values(starts.get(player.pk, start)) != _values(start):
                     raise Refusal(_("%s already has another rating in this list.") % player)
-            roster.add_aliases(player, aliases)
+            resolver.add_aliases(player, aliases)
         except Refusal as refusal:
             reading.findings.add(findings.BAD, layout.sheet, line, refusal.message)
         else:
-            roster.listed.add(name.pk)
+            resolver.listed.add(name.pk)
             starts |= {player.pk: start} if start else {}
     stored = {start.player_id: _values(start) for start in ladder.starts.all()} if starts else {}
     return [start for pk, start in starts.items() if stored.get(pk) != _values(start)]

@@ -13,7 +13,7 @@ from desk.imports.cells.results import (
     SIDE_1,
     SIDE_2,
     CellResult,
-    Results,
+    ResultReader,
     code_meanings,
 )
 from desk.imports.cells.values import NOTHING, quoted, read_whole, remembering
@@ -38,7 +38,7 @@ class SeatResults:
         if self.kind.part is not FATE and not is_ticked and any(len(cell) < 3 for cell in sample):
             cells = (row[layout.columns[self.field][0]] for _line, row in layout.rows())
             meanings = code_meanings(filter(None, cells), "results", codes)
-        self.results = Results(USUAL_SIDES, meanings, sample)
+        self.results = ResultReader(USUAL_SIDES, meanings, sample)
         self.read = remembering(self.results)
         self.read_outcome = remembering(_named_outcome)
 

@@ -36,10 +36,10 @@ Key = tuple[str, ...]
 Cells = dict[str, str]  # One seat's, by field.
 
 
-class Seats:
+class SeatsReader:
     def __init__(self, layout: Layout, reader: GameReader) -> None:
         self.layout, self.reader = layout, reader
-        self.mention = lru_cache(maxsize=2**16)(reader.reading.roster.mention)
+        self.mention = lru_cache(maxsize=2**16)(reader.reading.resolver.mention)
         self.results = SeatResults(layout, reader.reading.answers.codes)
         self.parts = layout.kind.parts
         self.readers = {
@@ -123,26 +123,26 @@ class Seats:
             cells = (row[at] for at in columns.get(field, ()) if row[at] not in NOTHING)
             return (name for cell in cells for name in self.split[field](cell))
 
-        kind = self.layout.kind.part.name if self.layout.kind.part else ""
+        part_field = self.layout.kind.part.name if self.layout.kind.part else ""
         for part in self.parts:
             for place, text in enumerate(named(part)):
                 seat = {"player": text}
-                if kind == "fate" and (found := WITH_POPULATION.fullmatch(text)):
+                if part_field == "fate" and (found := WITH_POPULATION.fullmatch(text)):
                     seat = {"player": found[1], "population": found[2]}
-                elif kind == "fate" and len(columns[part]) > place:
+                elif part_field == "fate" and len(columns[part]) > place:
                     beside = columns[part][place] + 1
                     if beside in columns.get("population", ()):
                         seat["population"] = row[beside]
                 known = by_name.get(name_key(seat["player"]))
-                if known is None or known.get(kind):
+                if known is None or known.get(part_field):
                     seats.append(known := seat)
-                known.update(seat | {kind: part})
+                known.update(seat | {part_field: part})
         if "killed_by_maniac" not in numbered:
             victims = set(map(name_key, named("killed_by_maniac")))
             for seat in seats:
                 seat["killed_by_maniac"] = "yes" if name_key(seat["player"]) in victims else ""
             seats += ({"stray": key} for key in victims - {name_key(s["player"]) for s in seats})
-        if kind == "role" and "role" not in numbered:
+        if part_field == "role" and "role" not in numbered:
             for seat in seats:
                 seat.setdefault("role", next(iter(self.parts)))  # The rest had no special role.
         return (shared | seat for seat in seats)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.cells.phrases import USUAL_SIDES
-from desk.imports.cells.results import BY_SIDE, DRAW, Results
+from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader
 from desk.imports.cells.values import (
     NOTHING,
     field_reader,
@@ -32,10 +32,10 @@ MOST_SHARED_SEATS = 200_000
 COLOUR_LETTERS = {"w": 1, "h": 1, "1": 1, "b": 2, "a": 2, "2": 2}
 
 
-class TwoSides:
+class SidesReader:
     def __init__(self, layout: Layout, reader: GameReader) -> None:
         assert layout.side_fields
-        self.layout, self.reader, self.roster = layout, reader, reader.reading.roster
+        self.layout, self.reader, self.resolver = layout, reader, reader.reading.resolver
         self.fields = layout.side_fields
         self.first = int(self.fields[0] == "player1")
         self.name_columns = [layout.columns[name] for name in self.fields]
@@ -73,7 +73,7 @@ class TwoSides:
                 raise PassedOver(findings.BYE, "")
             if cell in NOTHING:
                 return []
-            return [self.roster.mention(text) for text in (split(cell) if is_list else [cell])]
+            return [self.resolver.mention(text) for text in (split(cell) if is_list else [cell])]
 
         return read
 
@@ -83,7 +83,7 @@ class TwoSides:
             try:
                 yield self._game(line, cells)
             except (Refusal, PassedOver) as error:
-                if isinstance(error, PassedOver) and error.kind == findings.BYE:
+                if isinstance(error, PassedOver) and error.category == findings.BYE:
                     error.text = " · ".join(filter(None, (cells[at] for at in columns)))
                 self.reader.note(line, error)
 
@@ -137,7 +137,7 @@ class TwoSides:
             own = {noun: cells[column] for side, noun, column in self.details if side == seat.side}
             character, is_ai = own.get("character", ""), bool(self.read_flag(own.get("ai", "")))
             if character or is_ai:
-                seat.name_id, _text = self.roster.mention(protected(seat.label), character, is_ai)
+                seat.name_id, _text = self.resolver.mention(protected(seat.label), character, is_ai)
             for name, read in self.readers.items():
                 setattr(seat, name, read(own.get(name, "")))
 
@@ -152,7 +152,7 @@ class TwoSides:
         return first_side(cells[self.first_column], seats, self.winners.plain)
 
 
-def first_side(cell: str, seats: list[SeatDraft], results: Results) -> int:
+def first_side(cell: str, seats: list[SeatDraft], results: ResultReader) -> int:
     if cell in ("1", "2"):
         return int(cell)
     if cell in NOTHING or cell in ("0", "0.0", "0,0") or fold(cell) == "unknown":

@@ -16,7 +16,7 @@ from desk.imports.cells.results import (
     SIDE_1,
     SIDE_2,
     CellResult,
-    Results,
+    ResultReader,
     Scores,
     code_meanings,
     is_in_order,
@@ -66,7 +66,7 @@ class WinnerReader:
         self.sides = USUAL_SIDES | self._sides_in_headings()
         self.headings = [layout.headings[columns[0]] for columns in self.name_columns]
         self.side_2_scores_first = self._side_2_scores_first()
-        self.plain = Results(self.sides, {})
+        self.plain = ResultReader(self.sides, {})
         self.read_plain = self._reader(self.plain)
         told = ["result", "score"]
         told = told if self.winner_is_first else ["winner", "loser", *told]
@@ -105,7 +105,7 @@ class WinnerReader:
             raise Question(message, "first_score", {"2": self.headings[1], "1": self.headings[0]})
         return False
 
-    def _reader(self, results: Results, name: str = "") -> Callable[[str], CellResult | None]:
+    def _reader(self, results: ResultReader, name: str = "") -> Callable[[str], CellResult | None]:
         """Reads a column's cells as side 1 sees them."""
         parts = parts_in(self.layout.headings[self.layout.columns[name][0]]) if name else None
         labels = set(parts.labels if parts else ()) - {"winner", "loser"}
@@ -119,7 +119,7 @@ class WinnerReader:
 
         return remembering(read)
 
-    def _results(self, name: str) -> Results:
+    def _results(self, name: str) -> ResultReader:
         sample, codes = self.layout.sample(name), {}
         if not self.winner_is_first and name != "score" and any(len(c) < 3 for c in sample):
             column, players = self.layout.columns[name][0], self.name_columns
@@ -128,9 +128,9 @@ class WinnerReader:
                 for _line, row in self.layout.rows()
                 if row[column] not in (row[players[0][0]], row[players[1][0]], "")
             )
-            kind = "results" if name == "result" else "winners"
-            codes = code_meanings(cells, kind, self.reader.reading.answers.codes)
-        return Results(self.sides, codes, sample if name != "score" else ())
+            holds = "results" if name == "result" else "winners"
+            codes = code_meanings(cells, holds, self.reader.reading.answers.codes)
+        return ResultReader(self.sides, codes, sample if name != "score" else ())
 
     def read(self, line: int, cells: list[str], seats: list[SeatDraft]) -> CellResult:
         """A named winner counts for more than a score. The outcome is empty if nothing tells it."""

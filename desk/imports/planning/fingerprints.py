@@ -128,7 +128,7 @@ def numbered(keys: Hashes) -> Hashes:
     return mixed(keys, repeats)
 
 
-def pair_off(keys: Hashes, these: Ints, other_keys: Hashes, those: Ints) -> tuple[Ints, Ints]:
+def match_keys(keys: Hashes, these: Ints, other_keys: Hashes, those: Ints) -> tuple[Ints, Ints]:
     """Matches some positions in `keys` with some in `other_keys`, each at most once."""
     if not len(these) or not len(those):
         return these[:0], those[:0]

@@ -13,7 +13,13 @@ from core.arrays import Flags, Ints, Packed
 from core.bulk import fetch_columns
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.days import Days
-from desk.imports.planning.fingerprints import Hashes, floats, mixed, pair_off, stored_fingerprints
+from desk.imports.planning.fingerprints import (
+    Hashes,
+    floats,
+    match_keys,
+    mixed,
+    stored_fingerprints,
+)
 from ladder.columns import read_columns
 from ladder.kinds.base import Kind
 from ladder.kinds.columns import GameColumns
@@ -60,7 +66,7 @@ class Matches:
             keys = mixed(*(prints[name] for name in columns))
             stored_keys = mixed(*(stored[name] for name in columns))
             free = np.flatnonzero(~np.isin(stored["game"], self.games))
-            rows, found = pair_off(keys, self.having(Status.NEW), stored_keys, free)
+            rows, found = match_keys(keys, self.having(Status.NEW), stored_keys, free)
             self.status[rows], self.games[rows] = status, stored["game"][found]
 
     def having(self, status: Status) -> Ints:
@@ -103,7 +109,7 @@ class Matches:
         for vague_time, vague_score in product((NEITHER, OURS, THEIRS), repeat=2):
             our_keys, we = _keys(ours, OURS, days, vague_time, vague_score)
             their_keys, they = _keys(theirs, THEIRS, days, vague_time, vague_score)
-            found, games = pair_off(
+            found, games = match_keys(
                 our_keys, np.flatnonzero(we & unmatched), their_keys, np.flatnonzero(they & free)
             )
             unmatched[found] = free[games] = False

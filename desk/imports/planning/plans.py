@@ -22,8 +22,8 @@ from desk.imports.models import ColumnChoices
 from desk.imports.parsing.games import GameReader, ImportedGame, Reading
 from desk.imports.parsing.names import NameResolver
 from desk.imports.parsing.player_lists import Listed, read_list, take_list
-from desk.imports.parsing.seats import Seats
-from desk.imports.parsing.two_sides import TwoSides, without_mirrors
+from desk.imports.parsing.seats import SeatsReader
+from desk.imports.parsing.two_sides import SidesReader, without_mirrors
 from desk.imports.planning.days import Days
 from desk.imports.planning.editions import Edition, find_editions
 from desk.imports.planning.fingerprints import STORED, fingerprints_of, mixed, numbered
@@ -61,9 +61,9 @@ class Plan:
         self, ladder: Ladder, sources: Sequence[Source], answers: Answers, by: Account | None
     ) -> None:
         self.ladder, self.sources, self.answers, self.by = ladder, sources, answers, by
-        self.roster = NameResolver(answers.names)
+        self.resolver = NameResolver(answers.names)
         self.findings = Findings()
-        self.reading = Reading(answers, self.roster, self.findings, Club.current().zone)
+        self.reading = Reading(answers, self.resolver, self.findings, Club.current().zone)
         self.layouts: list[Layout] = []
         self.date_order = ""  # If the dates needed one.
         self.games: list[ImportedGame] = []  # The new ones, in rating order.
@@ -74,7 +74,7 @@ class Plan:
         self.editions: list[Edition] = []
         self.starts: list[StartingRating] = []
 
-    def make(self, report: OnProgress) -> None:
+    def make(self, on_progress: OnProgress) -> None:
         check_open(self.ladder)
         self._find_layouts()
         listed: list[Listed] = []
@@ -83,12 +83,12 @@ class Plan:
             if layout.shape == Shape.PLAYERS:
                 listed += read_list(layout, self.ladder, self.reading)
             else:
-                tables.append(self._read(layout, report))
+                tables.append(self._read(layout, on_progress))
 
-        report(_("Checking the games"), 0, 1)
-        self.roster.look_up(alias for entry in listed for alias in entry.aliases)
+        on_progress(_("Checking the games"), 0, 1)
+        self.resolver.look_up(alias for entry in listed for alias in entry.aliases)
         self.starts = take_list(listed, self.ladder, self.reading, self.by)
-        self.roster.resolve()
+        self.resolver.resolve()
         rows, prints, times = self._combined([self._checked(rows) for rows in tables])
         if rows:
             self._sort_out(rows, prints, times)
@@ -96,12 +96,12 @@ class Plan:
         names = set(map(attrgetter("name_id"), seats_of(wanted)))
         if "handover_turn" in self.ladder.kind.fields:
             names |= {seat.handover_name_id or 0 for seat in seats_of(wanted)}
-        self.roster.keep(names)
+        self.resolver.keep(names)
 
     def check_ready(self) -> None:
         """Refuses a plan that still needs a word from the user."""
-        if self.roster.ambiguous:
-            text = self.roster.new_players[next(iter(self.roster.ambiguous))]
+        if self.resolver.ambiguous:
+            text = self.resolver.new_players[next(iter(self.resolver.ambiguous))]
             raise Question(
                 _("%s fits more than one player. Who is meant?") % quoted(str(text)), "names"
             )
@@ -114,7 +114,7 @@ class Plan:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.games or self.corrections or self.starts or self.roster.new_names)
+        return not (self.games or self.corrections or self.starts or self.resolver.new_names)
 
     def _find_layouts(self) -> None:
         kind, known = self.ladder.kind, fields_for(self.ladder.kind)
@@ -140,18 +140,18 @@ class Plan:
         if not any(layout.sample_rows for layout in self.layouts):
             raise Refusal(_("%s has headings, but no rows below them.") % self.layouts[0].sheet)
 
-    def _read(self, layout: Layout, report: OnProgress) -> list[ImportedGame]:
+    def _read(self, layout: Layout, on_progress: OnProgress) -> list[ImportedGame]:
         reader = GameReader(layout, self.reading)
         if layout.shape == Shape.TWO_SIDES:
-            games = TwoSides(layout, reader).games()
+            games = SidesReader(layout, reader).games()
         else:
-            seats = Seats(layout, reader)
+            seats = SeatsReader(layout, reader)
             games = seats.games() if layout.shape == Shape.SEATS else seats.line_ups()
         rows, stage, due = [], _("Reading the rows"), 0
         for row in games:
             rows.append(row)
             if row.line >= due:
-                report(stage, min(row.line, layout.sheet.length), layout.sheet.length)
+                on_progress(stage, min(row.line, layout.sheet.length), layout.sheet.length)
                 due = row.line + ROWS_BETWEEN_REPORTS
         self.date_order = reader.dates.order or self.date_order
         if layout.shape == Shape.TWO_SIDES and layout.side_fields == ("player", "opponent"):
@@ -159,9 +159,9 @@ class Plan:
         return rows
 
     def _checked(self, rows: list[ImportedGame]) -> list[ImportedGame]:
-        if refused := self.roster.refused():
+        if refused := self.resolver.refused():
             rows = [row for row in rows if not self._is_refused(row, refused)]
-        self.roster.seat(seats_of(rows))
+        self.resolver.seat(seats_of(rows))
         check = GameChecker(self.ladder.kind, timezone.now()).check
         own_ids, good = set(), []
         for row in rows:
@@ -213,11 +213,11 @@ class Plan:
             if not self.answers.add_lookalikes:
                 matches.find_lookalikes(rows, days)
             editions = find_editions(self.ladder, rows, days, times)
-            corrected = self._note_changes(rows, matches)
+            correcting = self._note_changes(rows, matches)
         self.known += len(matches.having(Status.KNOWN))
         prints["game"] = matches.games
         lookalikes = matches.having(Status.LOOKALIKE)
-        self.further_prints = prints[[*lookalikes, *corrected]]
+        self.further_prints = prints[[*lookalikes, *correcting]]
         self._note(
             findings.LOOKALIKE, _picked(rows, lookalikes), matches.games[lookalikes].tolist()
         )
@@ -250,10 +250,10 @@ class Plan:
         self.corrections = [(stored[pk], row) for pk, row in pairs if pk in stored]
         return list(changed)
 
-    def _note(self, kind: str, rows: list[ImportedGame], games: Sequence[int | None]) -> None:
+    def _note(self, category: str, rows: list[ImportedGame], games: Sequence[int | None]) -> None:
         for row, game in zip(rows, games, strict=True):
-            text = self.ladder.kind.headline(row) if self.findings.has_room(kind) else ""
-            self.findings.add(kind, row.sheet, row.line, text, game)
+            text = self.ladder.kind.headline(row) if self.findings.has_room(category) else ""
+            self.findings.add(category, row.sheet, row.line, text, game)
 
 
 def _picked(rows: list[ImportedGame], places: Ints) -> list[ImportedGame]:

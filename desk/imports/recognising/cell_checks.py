@@ -6,7 +6,7 @@ from contextlib import suppress
 from core.refusals import Refusal
 from desk.imports.cells.dates import NUMERIC, read_time
 from desk.imports.cells.phrases import parts_in
-from desk.imports.cells.results import Results
+from desk.imports.cells.results import ResultReader
 from desk.imports.cells.values import Numbers
 from desk.imports.cells.words import RESULTS
 from desk.imports.recognising.layouts import Layout, Shape
@@ -110,7 +110,7 @@ def _is_twice(layout: Layout) -> bool:
 
 def _scores_are_standings(layout: Layout) -> bool:
     """Chess pairings show the points that each player had before the game."""
-    read = Results({}, {}, layout.sample("result"))
+    read = ResultReader({}, {}, layout.sample("result"))
     if not (read.is_chess and "score1" in layout and "score2" in layout):
         return False
     result, one, two = (layout.columns[name][0] for name in ("result", "score1", "score2"))

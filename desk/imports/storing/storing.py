@@ -38,7 +38,7 @@ def importing(*, wait: bool = True) -> Iterator[bool]:
         yield acquired
 
 
-def store(plan: Plan, report: OnProgress) -> Change | None:
+def store(plan: Plan, on_progress: OnProgress) -> Change | None:
     """Call this within the same `importing` as the plan was made. None if nothing was new."""
     plan.check_ready()
     if plan.is_empty and not len(plan.further_prints):
@@ -49,7 +49,7 @@ def store(plan: Plan, report: OnProgress) -> Change | None:
     try:
         _store_players(plan, record)
         _store_tournaments(plan, record)
-        return _publish(plan, record, _store_games(plan, record, report))
+        return _publish(plan, record, _store_games(plan, record, on_progress))
     except IntegrityError as error:
         clear_leftovers()
         raise _overtaken() from error
@@ -62,14 +62,14 @@ def _overtaken() -> Conflict:
     return Conflict(_("Players or games changed during the import. Nothing was stored: try again."))
 
 
-def _note_made(record: Import, kind: str, ids: list[int]) -> None:
-    record.made.setdefault(kind, []).extend(ids)
+def _note_made(record: Import, what: str, ids: list[int]) -> None:
+    record.made.setdefault(what, []).extend(ids)
     record.save(update_fields=["made"])
 
 
 def _store_players(plan: Plan, record: Import) -> None:
-    """The roster's own objects get their real ids, and stay under their negative ones."""
-    players, names = plan.roster.new_players.values(), plan.roster.new_names.values()
+    """The resolver's own objects get their real ids, and stay under their negative ones."""
+    players, names = plan.resolver.new_players.values(), plan.resolver.new_names.values()
     taken = set()
     for model in (Player, FormerSlug) if players else ():
         taken |= set(model.objects.values_list("slug", flat=True))
@@ -85,7 +85,7 @@ def _store_players(plan: Plan, record: Import) -> None:
         with write_lock():
             _note_made(record, "names", [name.pk for name in Name.objects.bulk_create(some_names)])
 
-    ids = {old: (name.player_id, name.pk) for old, name in plan.roster.new_names.items()}
+    ids = {old: (name.player_id, name.pk) for old, name in plan.resolver.new_names.items()}
     for seat in seats_of(plan.games + [row for _game, row in plan.corrections]):
         if seat.name_id < 0:
             seat.player_id, seat.name_id = ids[seat.name_id]
@@ -109,9 +109,9 @@ def _store_tournaments(plan: Plan, record: Import) -> None:
             _note_made(record, "tournaments", made)
 
 
-def _store_games(plan: Plan, record: Import, report: OnProgress) -> list[int]:
+def _store_games(plan: Plan, record: Import, on_progress: OnProgress) -> list[int]:
     stage, total = _("Storing the games"), len(plan.games)
-    ids = store_batch(record.batch, plan.games, lambda done: report(stage, done, total))
+    ids = store_batch(record.batch, plan.games, lambda done: on_progress(stage, done, total))
     plan.prints["game"] = ids
     record.fingerprints = plan.prints.tobytes() + plan.further_prints.tobytes()
     record.save(update_fields=["fingerprints"])
@@ -137,7 +137,7 @@ def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
         publish_batch(journal, record.batch, plan.games, ids)
         if plan.is_empty:
             return None
-        counts = {"games": len(plan.games), "new_players": len(plan.roster.new_players)}
+        counts = {"games": len(plan.games), "new_players": len(plan.resolver.new_players)}
         record.change = journal.log(ImportPublished(batch=record.pk, parts=parts, **counts), ladder)
         record.save(update_fields=["change"])
         return record.change
@@ -145,7 +145,7 @@ def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
 
 def _check_names_unmoved(plan: Plan) -> None:
     """A merge or a split meanwhile would not have reached the games that were stored after it."""
-    used = (name for name in plan.roster.names if name.pk > 0)
+    used = (name for name in plan.resolver.names if name.pk > 0)
     owners = {name.pk: name.player_id for name in used}
     names = Name.objects.filter(pk__in=id_list(owners), player__merged_into=None)
     if dict(names.values_list("pk", "player")) != owners:

@@ -64,11 +64,11 @@ class Command(SiteCommand):
         target, answers = ladder_called(ladder), _answers(options)
         work = self._rehearse if dry_run else self._import
         try:
-            with self._progress() as report:
+            with self._progress() as on_progress:
                 with without_collector():
-                    shown = work(Plan(target, sources, answers, by=None), report)
+                    shown = work(Plan(target, sources, answers, by=None), on_progress)
                 if not dry_run:
-                    report("Rating the games", 0, 1)
+                    on_progress("Rating the games", 0, 1)
                     catch_up(target.pk)
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}.") from error
@@ -83,17 +83,17 @@ class Command(SiteCommand):
                 task, description=stage, completed=done, total=total
             )
 
-    def _rehearse(self, plan: Plan, report: OnProgress) -> Preview:
-        shown = preview(plan, report)
+    def _rehearse(self, plan: Plan, on_progress: OnProgress) -> Preview:
+        shown = preview(plan, on_progress)
         try:
             plan.check_ready()
         except Refusal as refusal:
             shown.obstacle = shown.obstacle or refusal.message
         return shown
 
-    def _import(self, plan: Plan, report: OnProgress) -> Preview:
+    def _import(self, plan: Plan, on_progress: OnProgress) -> Preview:
         with importing():
-            return carry_out(plan, report)
+            return carry_out(plan, on_progress)
 
     def _print(self, shown: Preview, dry_run: bool, skip_invalid: bool) -> None:
         if dry_run or shown.asks == "columns":

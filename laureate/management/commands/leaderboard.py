@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from desk.exports.leaderboards import leaderboard_sheet, rows_of
+from desk.exports.leaderboards import leaderboard_export, rows_of
 from desk.exports.sheets import csv_pieces
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
@@ -30,12 +30,12 @@ class Command(SiteCommand):
         leaderboard = Leaderboard(Scope(ladder_called(slug)), with_idle=options["all"])
         if leaderboard.ladder.stale_marks.exists():
             self.stderr.write(f"Some results are not rated yet. `recalculate {slug}` rates them.")
-        sheet = leaderboard_sheet(leaderboard)
+        export = leaderboard_export(leaderboard)
         if format == "csv":
-            for piece in csv_pieces(sheet):
+            for piece in csv_pieces(export):
                 self.stdout.write(piece)
         elif format == "json":
-            rows = [dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows]
+            rows = [dict(zip(export.columns, row, strict=True)) for row in export.rows]
             self.stdout.write(json.dumps(rows, ensure_ascii=False, indent=2))
         elif len(leaderboard):
             self.print_table(leaderboard)

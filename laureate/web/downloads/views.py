@@ -10,10 +10,10 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from core.locks import snapshot
-from desk.exports.games import games_sheet, has_more_rows_than, starts_sheet
-from desk.exports.leaderboards import leaderboard_sheet
-from desk.exports.sheets import Sheet, csv_pieces
-from desk.exports.tables import tournament_sheet
+from desk.exports.games import games_export, has_more_rows_than, starts_export
+from desk.exports.leaderboards import leaderboard_export
+from desk.exports.sheets import Export, csv_pieces
+from desk.exports.tables import tournament_export
 from desk.exports.workbooks import write_workbook
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
@@ -32,7 +32,7 @@ MOST_ROWS_IN_A_WORKBOOK = 250_000
 @require_safe
 def leaderboard(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     board = Leaderboard(Scope(get_object_or_404(Ladder, slug=slug)), with_idle="all" in request.GET)
-    return _download(leaderboard_sheet(board), f"{slug}-leaderboard", format)
+    return _download(leaderboard_export(board), f"{slug}-leaderboard", format)
 
 
 @require_safe
@@ -45,35 +45,35 @@ def games(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
         require_organiser(request, ladder)
-    return _download(games_sheet(ladder), f"{slug}-games", format)
+    return _download(games_export(ladder), f"{slug}-games", format)
 
 
 @require_safe
 def starts(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     ladder = get_object_or_404(Ladder, slug=slug)
-    return _download(starts_sheet(ladder), f"{slug}-starting-ratings", format)
+    return _download(starts_export(ladder), f"{slug}-starting-ratings", format)
 
 
 @require_safe
 def tournament(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     table = Table(get_object_or_404(Tournament, slug=slug))
-    return _download(tournament_sheet(table), f"{slug}-table", format)
+    return _download(tournament_export(table), f"{slug}-table", format)
 
 
-def _download(sheet: Sheet, name: str, format: str) -> HttpResponseBase:
+def _download(export: Export, name: str, format: str) -> HttpResponseBase:
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{format}")}
     if format == "csv":
-        pieces = _stream(sheet, timezone.get_current_timezone())
+        pieces = _stream(export, timezone.get_current_timezone())
         return StreamingHttpResponse(pieces, "text/csv; charset=utf-8", headers=headers)
     file = TemporaryFile()  # noqa: SIM115  # The response closes it.
     with snapshot():
-        write_workbook(sheet, file)
+        write_workbook(export, file)
     file.seek(0)
     return FileResponse(file, content_type=XLSX, headers=headers)
 
 
-def _stream(sheet: Sheet, zone: tzinfo) -> Iterator[str]:
+def _stream(export: Export, zone: tzinfo) -> Iterator[str]:
     """This runs after the view has returned, and so outside the club's time zone."""
     with snapshot(), timezone.override(zone):
         yield "\N{BYTE ORDER MARK}"  # Without it, Excel does not read the file as UTF-8.
-        yield from csv_pieces(sheet)
+        yield from csv_pieces(export)

@@ -69,9 +69,9 @@ def look_over(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
         "additions": wording.additions(shown.counts),
         "omissions": wording.omissions(shown.counts),
         "findings": [
-            (kind, title, shown.counts[kind], shown.findings[kind])
-            for kind, title in wording.finding_titles().items()
-            if kind in shown.findings
+            (category, title, shown.counts[category], shown.findings[category])
+            for category, title in wording.finding_titles().items()
+            if category in shown.findings
         ],
     }
     return render(request, "imports/preview.html", context)
