@@ -7,8 +7,7 @@ import pytest
 from hypothesis import example, given, strategies as st
 from python_calamine import CalamineWorkbook
 
-from desk.exports.sheets import Export, csv_pieces
-from desk.exports.workbooks import write_workbook
+from desk.exports.writers import Export, csv_pieces, write_workbook
 from desk.games import submit_game
 from desk.imports.cells.values import read_text
 from ladder.actions.corrections import void_game

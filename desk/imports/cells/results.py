@@ -10,9 +10,8 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.answers import Question
-from desk.imports.cells.phrases import parts_in
 from desk.imports.cells.values import NOTHING
-from desk.imports.cells.words import FLAGS, GAMMONS, INCIDENTS, PADDING, RESULTS, TABLE
+from desk.imports.cells.words import FLAGS, GAMMONS, INCIDENTS, PADDING, RESULTS, TABLE, parts_in
 from ladder.kinds.two_sides import outcome_of
 
 SIDE_1, SIDE_2, DRAW = "side1", "side2", "draw"

@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.cells.phrases import USUAL_SIDES
 from desk.imports.cells.results import (
     BY_SIDE,
     OPPOSITE,
@@ -17,7 +16,7 @@ from desk.imports.cells.results import (
     code_meanings,
 )
 from desk.imports.cells.values import NOTHING, quoted, read_whole, remembering
-from desk.imports.cells.words import FLAGS, INCIDENTS, OUTCOMES, RESULTS, SIDES, fold
+from desk.imports.cells.words import FLAGS, INCIDENTS, OUTCOMES, RESULTS, SIDES, USUAL_SIDES, fold
 from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.parsing.two_sides import first_side

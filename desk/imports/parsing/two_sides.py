@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.cells.phrases import USUAL_SIDES
 from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader
 from desk.imports.cells.values import (
     NOTHING,
@@ -19,7 +18,7 @@ from desk.imports.cells.values import (
     read_flag,
     remembering,
 )
-from desk.imports.cells.words import FLAGS, INCIDENTS, SIDES, fold
+from desk.imports.cells.words import FLAGS, INCIDENTS, SIDES, USUAL_SIDES, fold
 from desk.imports.findings import Findings, PassedOver
 from desk.imports.parsing.games import GameReader, ImportedGame, split_names
 from desk.imports.parsing.winners import WinnerReader, nobody_called, side_named

@@ -9,7 +9,6 @@ from rapidfuzz import fuzz, process
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import Question
-from desk.imports.cells.phrases import USUAL_SIDES, parts_in
 from desk.imports.cells.results import (
     BY_SIDE,
     DRAW,
@@ -23,7 +22,7 @@ from desk.imports.cells.results import (
     sets_won,
 )
 from desk.imports.cells.values import NOTHING, Numbers, quoted, read_flag, read_text, remembering
-from desk.imports.cells.words import FLAGS, INCIDENTS, RESULTS
+from desk.imports.cells.words import FLAGS, INCIDENTS, RESULTS, USUAL_SIDES, parts_in
 from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import GameReader, split_names
 from desk.imports.recognising.layouts import Layout

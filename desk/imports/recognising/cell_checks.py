@@ -5,10 +5,9 @@ from contextlib import suppress
 
 from core.refusals import Refusal
 from desk.imports.cells.dates import NUMERIC, read_time
-from desk.imports.cells.phrases import parts_in
 from desk.imports.cells.results import ResultReader
 from desk.imports.cells.values import Numbers
-from desk.imports.cells.words import RESULTS
+from desk.imports.cells.words import RESULTS, parts_in
 from desk.imports.recognising.layouts import Layout, Shape
 from ladder.kinds.two_sides import outcome_of
 

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from datetime import datetime
 
-from desk.imports.cells.phrases import USUAL_SIDES, Parts, parts_in
-from desk.imports.cells.words import COLUMNS, FATES, ROLES, fold
+from desk.imports.cells.words import COLUMNS, FATES, ROLES, USUAL_SIDES, Parts, fold, parts_in
 from desk.imports.recognising.fields import REPEATABLE, SIDE_FIELDS, fields_for
 from ladder.kinds.base import Kind
 from ladder.kinds.conquest import FATE

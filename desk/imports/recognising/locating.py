@@ -8,9 +8,8 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.answers import Answers, Question
-from desk.imports.cells.phrases import parts_in
 from desk.imports.cells.values import quoted
-from desk.imports.cells.words import COLUMNS, fold
+from desk.imports.cells.words import COLUMNS, fold, parts_in
 from desk.imports.readers import limits, open_sheets
 from desk.imports.readers.sheets import Sheet, Source
 from desk.imports.recognising.cell_checks import check_against_cells, is_data

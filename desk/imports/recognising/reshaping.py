@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from desk.imports.cells.phrases import parts_in
-from desk.imports.cells.words import NAME_PARTS, TABLE, fold
+from desk.imports.cells.words import NAME_PARTS, TABLE, fold, parts_in
 
 VERSUS = "|".join(word.strip() for word in ",".join(TABLE["padding"]["versus"]).split(",") if word)
 BETWEEN_SIDES = re.compile(rf"\s+(?:(?:{VERSUS})\.?|[-–—×])\s+", re.IGNORECASE)

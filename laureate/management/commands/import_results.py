@@ -1,24 +1,31 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
+from rich import box
 from rich.console import Console
 from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
 
 from core.refusals import Refusal
-from desk.imports import findings, wording
+from desk.imports import findings
 from desk.imports.answers import ADD, CORRECT, LEAVE, Answers
-from desk.imports.cells.dates import ORDERS
+from desk.imports.cells.dates import ORDERS, order_names
 from desk.imports.planning.plans import OnProgress, Plan, without_collector
 from desk.imports.previews import Preview, carry_out, preview
 from desk.imports.readers.sheets import Source
 from desk.imports.storing.storing import importing
 from ladder.replay.scheduling import catch_up
-from laureate.ops import import_output
 from laureate.ops.commands import SiteCommand, ladder_called
+
+HINTS = {
+    "columns": "Say so with --map FIELD=COLUMN, as in --map player1=Home --map score=3.",
+    "date": "Give --date YYYY-MM-DD.",
+}
 
 
 class Command(SiteCommand):
@@ -56,6 +63,7 @@ class Command(SiteCommand):
         switch("--add-lookalikes", "add rows even if the ladder has games just like them")
 
     def handle(self, files: list[Path], ladder: str, dry_run: bool, **options: Any) -> None:
+        # Everything from the file is printed as it is, never as markup.
         self.console = Console(file=self.stdout._out, markup=False, emoji=False, highlight=False)
         for path in map(Path, files):
             if not path.is_file():
@@ -97,13 +105,13 @@ class Command(SiteCommand):
 
     def _print(self, shown: Preview, dry_run: bool, skip_invalid: bool) -> None:
         if dry_run or shown.asks == "columns":
-            import_output.print_columns(self.console, shown)
+            print_columns(self.console, shown)
         if dry_run:
-            import_output.print_outlook(self.console, shown)
-        import_output.print_findings(self.console, shown, with_bad=not shown.obstacle)
+            print_outlook(self.console, shown)
+        print_findings(self.console, shown, with_bad=not shown.obstacle)
         if shown.obstacle:
-            bad = import_output.finding_lines(shown, findings.BAD)
-            hints = [import_output.how_to_answer(shown)]
+            bad = finding_lines(shown, findings.BAD)
+            hints = [how_to_answer(shown)]
             if bad and not skip_invalid:
                 hints.append("--skip-invalid imports the rest.")
             if shown.counts.get(findings.UNDATED):
@@ -117,11 +125,11 @@ class Command(SiteCommand):
         if shown.counts.get(findings.LOOKALIKE):
             self.stdout.write("If they are other games after all, give --add-lookalikes.")
         if dry_run:
-            added = wording.additions(shown.counts) or "nothing"
-            text = f"This would import {added}. {wording.omissions(shown.counts)}".strip()
+            added = findings.additions(shown.counts) or "nothing"
+            text = f"This would import {added}. {findings.omissions(shown.counts)}".strip()
             self.stdout.write(f"{text} Nothing was stored.")
         else:
-            self.stdout.write(wording.outcome(shown.counts))
+            self.stdout.write(findings.outcome(shown.counts))
 
 
 def _answers(options: dict[str, Any]) -> Answers:
@@ -138,3 +146,77 @@ def _answers(options: dict[str, Any]) -> Answers:
         sheets=options["sheet"],
         **{name: options[name] for name in alike},
     )
+
+
+def how_to_answer(shown: Preview) -> str:
+    flag = "--" + {"sheets": "sheet"}.get(shown.asks, shown.asks).replace("_", "-")
+    choices = [
+        f"  {flag} {value}" + (f"  ({label})" if label != value else "")
+        for value, label in shown.choices
+    ]
+    choices += [
+        f'  --name "{namesake["name"]}={candidate}"'
+        for namesake in shown.namesakes
+        for candidate in namesake["like"]
+    ]
+    return "\n".join(choices) or HINTS.get(shown.asks, "")
+
+
+def finding_lines(shown: Preview, category: str) -> list[str]:
+    found = shown.findings.get(category, [])
+    lines = [
+        f"{each['sheet']}, line {each['line']}: {each['text']}"
+        + (f" (game {each['game']})" if each["game"] else "")
+        for each in found
+    ]
+    more = shown.counts.get(category, 0) - len(found)
+    return lines + [f"… and {more:,} more"] * (more > 0)
+
+
+def print_columns(console: Console, shown: Preview) -> None:
+    for table in shown.tables:
+        rows = (
+            [c["heading"], c["field"] or "–", ", ".join(c["examples"])] for c in table["columns"]
+        )
+        _print_table(console, table["name"], ["Column", "Read as", "For example"], rows)
+    if shown.date_order:
+        console.print(f"Dates: {order_names()[shown.date_order].lower()}.")
+
+
+def print_findings(console: Console, shown: Preview, *, with_bad: bool) -> None:
+    for category, title in findings.titles().items():
+        if category in shown.findings and (with_bad or category != findings.BAD):
+            _print_list(console, title, finding_lines(shown, category))
+    alike = [
+        f"{new['name']}: like {', '.join(new['like'])}" for new in shown.newcomers if new["like"]
+    ]
+    if alike:
+        _print_list(console, "New players whose names resemble others", alike)
+
+
+def print_outlook(console: Console, shown: Preview) -> None:
+    if shown.games:
+        games = ([g["line"], g["when"], g["headline"], g["terms"]] for g in shown.games)
+        _print_table(console, "The first games", ["Line", "Played", "Result", ""], games)
+    if shown.newcomers:
+        _print_list(console, "New players", [", ".join(new["name"] for new in shown.newcomers)])
+    if shown.leaders:
+        rows = ([r["rank"] or "–", r["name"], r["rating"], r["games"]] for r in shown.leaders)
+        title = "The leaderboard that would result"
+        _print_table(console, title, ["#", "Player", "Rating", "Games"], rows)
+
+
+def _print_list(console: Console, title: str, lines: list[str]) -> None:
+    console.print(f"{title}:", style="bold")
+    for line in lines:
+        console.print(f"  {line}", soft_wrap=True)
+
+
+def _print_table(
+    console: Console, title: str, headings: list[str], rows: Iterable[list[object]]
+) -> None:
+    console.print(title, style="bold")
+    table = Table(*headings, box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console.print(table)

@@ -6,8 +6,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from desk.exports.leaderboards import leaderboard_export, rows_of
-from desk.exports.sheets import csv_pieces
+from desk.exports.standings import leaderboard_export, rows_of
+from desk.exports.writers import csv_pieces
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 from laureate.ops.commands import SiteCommand, ladder_called

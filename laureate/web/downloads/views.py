@@ -11,10 +11,8 @@ from django.views.decorators.http import require_safe
 
 from core.locks import snapshot
 from desk.exports.games import games_export, has_more_rows_than, starts_export
-from desk.exports.leaderboards import leaderboard_export
-from desk.exports.sheets import Export, csv_pieces
-from desk.exports.tables import tournament_export
-from desk.exports.workbooks import write_workbook
+from desk.exports.standings import leaderboard_export, tournament_export
+from desk.exports.writers import Export, csv_pieces, write_workbook
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope

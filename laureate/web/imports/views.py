@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from core.models import Job
-from desk.imports import findings, wording
+from desk.imports import findings
 from desk.imports.answers import Answers
 from desk.imports.models import Upload
 from desk.imports.previews import Preview
@@ -66,11 +66,11 @@ def look_over(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
         "upload": upload,
         "shown": shown,
         "form": form,
-        "additions": wording.additions(shown.counts),
-        "omissions": wording.omissions(shown.counts),
+        "additions": findings.additions(shown.counts),
+        "omissions": findings.omissions(shown.counts),
         "findings": [
             (category, title, shown.counts[category], shown.findings[category])
-            for category, title in wording.finding_titles().items()
+            for category, title in findings.titles().items()
             if category in shown.findings
         ],
     }
@@ -83,7 +83,7 @@ def done(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk, ladder=ladder, result__has_key="counts")
     context = {
         "ladder": ladder,
-        "outcome": wording.outcome(job.result["counts"]),
+        "outcome": findings.outcome(job.result["counts"]),
         "change": Change.objects.filter(pk=job.result["change"] or 0).first(),
     }
     return render(request, "imports/done.html", context)

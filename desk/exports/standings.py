@@ -1,9 +1,12 @@
+"""A ladder's leaderboard and a tournament's table."""
+
 from collections.abc import Callable, Iterator
 
 from django.utils import timezone
 
-from desk.exports.sheets import Cell, Export
+from desk.exports.writers import Cell, Export
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
+from tournaments.tables import Table, TableRow
 
 PLAYERS_AT_ONCE = 2000
 
@@ -22,6 +25,8 @@ COLUMNS: dict[str, Callable[[LeaderboardRow], Cell]] = {
     "status": lambda row: "idle" if row.is_idle else "ranked" if row.rank else "provisional",
     "last_rated": lambda row: str(timezone.localdate(row.rated_at)) if row.rated_at else None,
 }
+RECORD = ["played", "won", "drawn", "lost", "byes"]
+RATINGS = ["rating_before", "rating_after", "rating_change"]
 
 
 def rows_of(leaderboard: Leaderboard) -> Iterator[LeaderboardRow]:
@@ -37,3 +42,14 @@ def leaderboard_export(leaderboard: Leaderboard) -> Export:
     columns = [name for name in COLUMNS if applies.get(name, True)]
     rows = ([COLUMNS[name](row) for name in columns] for row in rows_of(leaderboard))
     return Export("Leaderboard", columns, rows)
+
+
+def tournament_export(table: Table) -> Export:
+    def cells(row: TableRow) -> list[Cell]:
+        figures = [getattr(row, name) for name in RECORD + RATINGS]
+        status = "withdrawn" if row.is_withdrawn else None
+        return [row.place, str(row.player), row.points, *row.tie_breaks.values(), *figures, status]
+
+    tie_breaks = [tie_break.key for tie_break in table.tie_breaks]
+    columns = ["place", "player", "points", *tie_breaks, *RECORD, *RATINGS, "status"]
+    return Export("Table", columns, map(cells, table))
