@@ -7,7 +7,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from desk.exports.writers import Cell, Export
@@ -15,11 +15,12 @@ from desk.imports.cells.words import INCIDENTS
 from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
 from ladder.kinds.fields import Field
-from ladder.models import Game, Ladder, Seat
+from ladder.models import Ladder, Seat
 from players.lookup import KEYS_PER_QUERY, qualified, unambiguous
 from players.models import Name
 
 GAMES_AT_ONCE = 1000
+COMMON_FIELDS = ["played_at", "unrated", "k", "round", "external_id"]
 CLOSING_COLUMNS = ["rated", "unrated", "k", "tournament", "tournament_k", "round", "external_id"]
 
 Cells = dict[str, Any]
@@ -60,14 +61,10 @@ def _yes(flag: bool) -> str:
     return "yes" if flag else "no"
 
 
-def exported_games(ladder: Ladder) -> QuerySet[Game]:
-    return Game.objects.filter(ladder=ladder, is_void=False)
-
-
 def has_more_rows_than(ladder: Ladder, limit: int) -> bool:
     if ladder.game_count > limit:
         return True
-    games = exported_games(ladder)
+    games = ladder.games.filter(is_void=False)
     rows = games if ladder.kind.two_player else Seat.objects.filter(game__in=games)
     return rows.order_by()[limit:].exists()
 
@@ -75,13 +72,10 @@ def has_more_rows_than(ladder: Ladder, limit: int) -> bool:
 def games_export(ladder: Ladder) -> Export:
     """In rating order: a row for each game between two players, and otherwise for each seat."""
     kind = ladder.kind
-    of_game, of_seat = (
-        _names(kind, kind.game_fields),
-        ["character", "ai", *_names(kind, kind.seat_fields)],
-    )
-    if "handover_name_id" in of_seat:
-        at = of_seat.index("handover_name_id")
-        of_seat[at : at + 1] = ["handover", "handover_character"]
+    of_game = _names(kind, kind.game_fields)
+    of_seat = ["character", "ai"]
+    for name in _names(kind, kind.seat_fields):
+        of_seat += ["handover", "handover_character"] if name == "handover_name_id" else [name]
 
     if kind.two_player:
         paired = [f"{column}{side}" for column in of_seat for side in (1, 2)]
@@ -134,44 +128,23 @@ def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
                 row[name] = spellings[name](row[name])
         return found
 
-    game_fields = [
-        "played_at",
-        "unrated",
-        "k",
-        "round",
-        "external_id",
-        *_names(kind, kind.game_fields),
-    ]
+    game_fields = [*COMMON_FIELDS, *_names(kind, kind.game_fields)]
     seat_fields = ["game_id", "name_id", "side", *_names(kind, kind.seat_fields)]
-    renamed = {"game": "pk", "result": "outcome", "tournament_k": "tournament__k"}
-    stored = (
-        exported_games(ladder)
-        .order_by("played_at", "sequence", "pk")
-        .values(
-            *game_fields,
-            "tournament__name",
-            **{column: F(field) for column, field in renamed.items()},
-        )
-        .iterator(GAMES_AT_ONCE)
-    )
+    ordered = ladder.games.filter(is_void=False).order_by("played_at", "sequence", "pk")
+    renamed = {"game": F("pk"), "result": F("outcome"), "tournament_k": F("tournament__k")}
+    stored = ordered.values(*game_fields, "tournament__name", **renamed).iterator(GAMES_AT_ONCE)
     while games := spelled(islice(stored, GAMES_AT_ONCE), game_fields):
         selected = Seat.objects.filter(game__in=[game["game"] for game in games])
         seats = spelled(selected.values(*seat_fields), seat_fields)
-        seats_of = _by_game(seats, people)
+        people.learn({seat.get(name) for seat in seats for name in ("name_id", "handover_name_id")})
+        by_game = defaultdict(list)
+        for seat in seats:
+            seat["player"], seat["character"], seat["ai"] = people[seat["name_id"]]
+            seat["handover"], seat["handover_character"], _ = people[seat.get("handover_name_id")]
+            by_game[seat["game_id"]].append(seat)
         for game in games:
             game["rated"], game["tournament"] = _yes(not game["unrated"]), game["tournament__name"]
-            yield game, seats_of[game["game"]]
-
-
-def _by_game(seats: list[Cells], people: People) -> dict[int, list[Cells]]:
-    """The seats of each game, with their names spelled out."""
-    people.learn({seat.get(name) for seat in seats for name in ("name_id", "handover_name_id")})
-    seats_of = defaultdict(list)
-    for seat in seats:
-        seat["player"], seat["character"], seat["ai"] = people[seat["name_id"]]
-        seat["handover"], seat["handover_character"], _ = people[seat.get("handover_name_id")]
-        seats_of[seat["game_id"]].append(seat)
-    return seats_of
+            yield game, by_game[game["game"]]
 
 
 def starts_export(ladder: Ladder) -> Export:

@@ -223,10 +223,9 @@ def _insert_lines(file: IO[bytes], header: dict[str, Any], models: Models) -> No
                 return
             label, rows = content
             fields = [_fields(models[label])[name] for name in header["tables"][label]]
+            names = [field.attname for field in fields]
             columns = map(_for_database, fields, zip(*rows, strict=True))
-            insert_rows(
-                models[label], [field.attname for field in fields], zip(*columns, strict=True)
-            )
+            insert_rows(models[label], names, zip(*columns, strict=True))
         except DAMAGE as error:
             message = _("Line %(number)d of the file is damaged: %(error)s")
             raise Refusal(message % {"number": number, "error": error}) from error

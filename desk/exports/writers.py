@@ -3,9 +3,8 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from typing import IO
+from itertools import chain, islice
+from typing import IO, NamedTuple
 
 from desk.imports.cells.values import NOTHING, protected
 from ladder.kinds import TIMES
@@ -17,26 +16,20 @@ NARROWEST_COLUMN, NAME_COLUMN = 10, 26
 WIDE = ("player", "character", "handover", "tournament", *TIMES)
 
 
-@dataclass
-class Export:
+class Export(NamedTuple):
     title: str
     columns: Sequence[str]
     rows: Iterable[Sequence[Cell]]
 
 
 def csv_pieces(export: Export) -> Iterator[str]:
-    rows = iter(export.rows)
-    yield _csv_lines([export.columns])
+    rows = chain([export.columns], export.rows)
     while some := list(islice(rows, ROWS_PER_PIECE)):
-        yield _csv_lines(some)
-
-
-def _csv_lines(rows: Iterable[Sequence[Cell]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [protected(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return text.getvalue()
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(
+            [protected(cell) if isinstance(cell, str) else cell for cell in row] for row in some
+        )
+        yield text.getvalue()
 
 
 def write_workbook(export: Export, file: IO[bytes]) -> None:

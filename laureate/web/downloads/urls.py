@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from laureate.web.downloads import views
+from laureate.web.downloads.views import games, leaderboard, starts, tournament
 
 
 class FormatConverter(StringConverter):
@@ -11,14 +11,8 @@ class FormatConverter(StringConverter):
 register_converter(FormatConverter, "sheet")
 
 urlpatterns = [
-    path(
-        "ladders/<slug:slug>/leaderboard.<sheet:format>",
-        views.leaderboard,
-        name="export_leaderboard",
-    ),
-    path("ladders/<slug:slug>/games.<sheet:format>", views.games, name="export_games"),
-    path("ladders/<slug:slug>/starting-ratings.<sheet:format>", views.starts, name="export_starts"),
-    path(
-        "tournaments/<slug:slug>/table.<sheet:format>", views.tournament, name="export_tournament"
-    ),
+    path("ladders/<slug:slug>/leaderboard.<sheet:format>", leaderboard, name="export_leaderboard"),
+    path("ladders/<slug:slug>/games.<sheet:format>", games, name="export_games"),
+    path("ladders/<slug:slug>/starting-ratings.<sheet:format>", starts, name="export_starts"),
+    path("tournaments/<slug:slug>/table.<sheet:format>", tournament, name="export_tournament"),
 ]
