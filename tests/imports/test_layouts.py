@@ -3,6 +3,9 @@
 import pytest
 from django.core.management import CommandError
 
+from core.refusals import Refusal
+from desk.imports.cells.values import field_reader
+from ladder.kinds.fields import Field
 from tests.builders import make_ladder, play
 from tests.imports.running import assert_nothing_stored, games, headlines, names, run_import
 
@@ -407,3 +410,13 @@ def test_a_one_letter_name_is_not_like_every_name_that_holds_it(tmp_path):
     told = run_import(ladder, file, "--dry-run")
     assert "Sindri K: like Sindre K" in told
     assert "Qatar: like" not in told
+
+
+def test_a_new_field_is_read_from_its_declaration_alone():
+    suit = Field("suit", "Suit", str, choices={"hearts": "Hearts", "no_trumps": "No trumps"})
+    assert field_reader(suit, [], None)("No trumps") == "no_trumps"
+    with pytest.raises(Refusal, match="is not a suit"):
+        field_reader(suit, [], None)("Cups")
+    assert field_reader(Field("table", "Table", int, choices={1: "One"}), [], None)("1") == 1
+    with pytest.raises(Refusal, match="not a whole number"):
+        field_reader(Field("moves", "Moves", int, 0, 100), [], None)("0.5")

@@ -66,14 +66,8 @@ def _read_choice(field: Field, words: Words, cell: str) -> str:
     if cell in NOTHING or words(cell):
         return words(cell)
     message = _("%(cell)s is not a %(field)s. There are: %(choices)s.")
-    raise Refusal(
-        message
-        % {
-            "cell": quoted(cell),
-            "field": _(field.label).lower(),
-            "choices": ", ".join(field.choices),
-        }
-    )
+    label, choices = _(field.label).lower(), ", ".join(field.choices)
+    raise Refusal(message % {"cell": quoted(cell), "field": label, "choices": choices})
 
 
 class Numbers:
@@ -156,9 +150,9 @@ def field_reader(
     field: Field, sample: list[str], moment: Callable[[str], datetime | None]
 ) -> Callable[[str], Any]:
     """Reads a column that holds one of a kind's fields."""
-    if field.choices:
-        return partial(_read_choice, field, Words(f"{field.name}s"))
-    if field.highest == 100:
+    if field.choices and field.type is str:
+        return partial(_read_choice, field, Words(f"{field.name}s", field.choices))
+    if field.type is float and field.highest == 100:
         return _percentage_reader(sample)
     readers: dict[type, Callable[[str], Any]] = {
         bool: lambda cell: bool(read_flag(cell)),

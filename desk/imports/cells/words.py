@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -38,16 +39,17 @@ def fold(text: str) -> str:
 
 
 class Words:
-    """One section of the table."""
+    """One section of the table. The `choices` of a field need no entry to be known by name."""
 
-    def __init__(self, section: str) -> None:
+    def __init__(self, section: str, choices: Iterable[str] = ()) -> None:
         self.meanings: dict[str, str] = {}
         self.ranks: dict[str, int] = {}  # How far along its string each word comes.
-        for meaning, languages in TABLE[section].items():
+        for meaning, languages in TABLE.get(section, {}).items():
             for words in [meaning, *languages]:
                 for rank, word in enumerate(filter(None, map(fold, words.split(",")))):
                     self.meanings.setdefault(word, meaning)
                     self.ranks.setdefault(word, rank + (words != meaning))
+        self.meanings = {fold(choice): choice for choice in choices} | self.meanings
 
     def __call__(self, text: str) -> str:
         """What `text` means, or nothing."""

@@ -94,7 +94,7 @@ class Plan:
             self._sort_out(rows, prints, times)
         wanted = self.games + [row for _game, row in self.corrections]
         names = set(map(attrgetter("name_id"), seats_of(wanted)))
-        if "handover_turn" in self.ladder.kind.fields:
+        if "handover_name_id" in self.ladder.kind.fields:
             names |= {seat.handover_name_id or 0 for seat in seats_of(wanted)}
         self.resolver.keep(names)
 

@@ -18,7 +18,9 @@ Columns = dict[str, list[int]]
 class Claims:
     """Of the columns that claim a field, the best gets it, or all of the best if it can repeat."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: Kind) -> None:
+        # What a heading can tell of a side or a seat, beside its name.
+        self.details = ["character", "ai", *(field.name for field in kind.seat_fields)]
         self.ranks: dict[str, list[tuple[int, int]]] = defaultdict(list)
 
     def add(self, field: str, column: int, rank: int = 0) -> None:
@@ -42,7 +44,7 @@ class Claims:
 
 
 def recognise(headings: list[str], kind: Kind) -> Columns:
-    claims = Claims()
+    claims = Claims(kind)
     composed: dict[int, Parts] = {}
     for column, heading in enumerate(headings):
         if (repeat := re.fullmatch(r"(.+)\.\d", heading)) and repeat[1] in headings:
@@ -101,7 +103,7 @@ def _claim_for_no_side(claims: Claims, column: int, parts: Parts) -> None:
     elif "set" in parts.nouns:
         claims.add("sets", column)
     else:
-        for noun in parts.nouns & {"score", "brilliancy", "character", "ai"}:
+        for noun in parts.nouns.intersection(claims.details):
             claims.add(noun, column, 50 + parts.rank)
 
 
@@ -154,7 +156,7 @@ def _claim_for_a_side(
     elif "score" in parts.nouns and label in BY_RESULT:
         claims.add(f"{label}_score", column, parts.rank)
     elif label in sides:
-        for noun in parts.nouns & {"score", "brilliancy", "character", "ai"}:
+        for noun in parts.nouns.intersection(claims.details):
             claims.add(f"{noun}{sides[label]}", column, parts.rank)
 
 
@@ -192,7 +194,7 @@ def _take_sides_from_places(claims: Claims, has_sides: bool) -> None:
         claims.ranks.pop("player", None)
     pairs = ((claims.best(one), claims.best(two)) for one, two in SIDE_FIELDS)
     side_2_is_left = next((two < one for one, two in pairs if one and two), False)
-    for noun in ("player", "side", "score", "brilliancy", "character", "ai"):
+    for noun in ("player", "side", *claims.details):
         columns, is_name = claims.best(noun), noun in ("player", "side")
         one, two = ("player1", "player2") if is_name else (f"{noun}1", f"{noun}2")
         if len(columns) in (2, 4) and one not in claims.ranks and not (is_name and has_sides):
