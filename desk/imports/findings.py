@@ -79,15 +79,10 @@ def omissions(counts: dict[str, int]) -> str:
     """The rows that add nothing, in a sentence or two."""
     known = counts.get("known", 0) + counts.get(LOOKALIKE, 0)
     bad = counts.get(BAD, 0)
-    sentences = [
-        (
-            known,
-            ngettext(
-                "%s game is on the ladder already.", "%s games are on the ladder already.", known
-            ),
-        ),
-        (bad, ngettext("%s row is bad.", "%s rows are bad.", bad)),
-    ]
+    of_known = ngettext(
+        "%s game is on the ladder already.", "%s games are on the ladder already.", known
+    )
+    sentences = [(known, of_known), (bad, ngettext("%s row is bad.", "%s rows are bad.", bad))]
     return " ".join(text % f"{count:,}" for count, text in sentences if count)
 
 

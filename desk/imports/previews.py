@@ -51,12 +51,8 @@ class Preview:
 
 def preview(plan: Plan, on_progress: OnProgress) -> Preview:
     """Makes the plan, and rates the ladder as it would be. This uses up the plan's games."""
-    try:
-        plan.make(on_progress)
-        shown = describe(plan)
-    except Refusal as refusal:
-        return describe(plan, refusal)
-    if not plan.is_empty:
+    shown = _made(plan, on_progress)
+    if not shown.obstacle and not plan.is_empty:
         on_progress(_("Working out the ratings"), 0, 1)
         try:
             shown.leaders = list(_leaders(plan))
@@ -67,26 +63,27 @@ def preview(plan: Plan, on_progress: OnProgress) -> Preview:
 
 def carry_out(plan: Plan, on_progress: OnProgress) -> Preview:
     """Makes the plan and stores it, within `importing`. With an obstacle, nothing was stored."""
+    shown = _made(plan, on_progress)
     try:
-        plan.make(on_progress)
-    except Refusal as refusal:
-        return describe(plan, refusal)
-    shown = describe(plan)
-    try:
-        change = store(plan, on_progress)
-        shown.change = change.pk if change else None
+        if not shown.obstacle and (change := store(plan, on_progress)):
+            shown.change = change.pk
     except Refusal as refusal:
         shown.obstacle = refusal.message
     return shown
 
 
-def describe(plan: Plan, obstacle: Refusal | None = None) -> Preview:
-    shown = Preview(tables=[_table(layout) for layout in plan.layouts], date_order=plan.date_order)
+def _made(plan: Plan, on_progress: OnProgress) -> Preview:
+    """Makes the plan and describes it, as far as it gets."""
+    shown = Preview()
+    try:
+        plan.make(on_progress)
+    except Refusal as refusal:
+        shown.obstacle = refusal.message
+        if isinstance(refusal, Question):
+            shown.asks, shown.choices = refusal.field, list(refusal.choices.items())
+    shown.tables, shown.date_order = list(map(_table, plan.layouts)), plan.date_order
     shown.sheet_names = plan.layouts[0].sheet_names if plan.layouts else []
-    if obstacle:
-        shown.obstacle = obstacle.message
-        if isinstance(obstacle, Question):
-            shown.asks, shown.choices = obstacle.field, list(obstacle.choices.items())
+    if shown.obstacle:
         return shown
 
     resolver = plan.resolver
@@ -125,20 +122,16 @@ def describe(plan: Plan, obstacle: Refusal | None = None) -> Preview:
 
 def _table(layout: Layout) -> Values:
     fields = {column: name for name, columns in layout.columns.items() for column in columns}
-    columns = []
+    columns, rows = [], layout.sample_rows[:200]
     for column, heading in enumerate(layout.headings):
-        cells = dict.fromkeys(
-            _shown(row[column]) for row in layout.sample_rows[:200] if row[column]
-        )
+        cells = dict.fromkeys(_shown(row[column]) for row in rows if row[column])
         if heading or cells:
-            columns.append(
-                {
-                    "label": _shown(layout.label(column), 200),
-                    "heading": _shown(heading) or _("Column %d") % (column + 1),
-                    "field": fields.get(column, ""),
-                    "examples": list(cells)[:EXAMPLES_SHOWN],
-                }
-            )
+            shown = {
+                "label": _shown(layout.label(column), 200),
+                "heading": _shown(heading) or _("Column %d") % (column + 1),
+                "field": fields.get(column, ""),
+            }
+            columns.append(shown | {"examples": list(cells)[:EXAMPLES_SHOWN]})
     sheet = layout.sheet
     return {"name": str(sheet), "sheet": sheet.name, "encoding": sheet.encoding, "columns": columns}
 

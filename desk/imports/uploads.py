@@ -55,29 +55,20 @@ def discard_abandoned() -> None:
 
 
 def start_preview(upload: Upload, answers: Answers) -> Job:
-    return _start(
-        upload, answers, "import.preview", _("Reading the file"), at_once=_is_quick(upload)
-    )
+    return _start(upload, answers, "import.preview", _("Reading the file"), _is_quick(upload))
 
 
 def start_import(upload: Upload, answers: Answers) -> Job:
     with importing(wait=False) as is_free:
         at_once = is_free and _is_quick(upload)
-    return _start(upload, answers, "import.run", _("Importing the file"), at_once=at_once)
+    return _start(upload, answers, "import.run", _("Importing the file"), at_once)
 
 
 def _is_quick(upload: Upload) -> bool:
     return upload.ladder.game_count <= QUICK_GAMES and is_quick_to_read(upload.path)
 
 
-def _start(
-    upload: Upload,
-    answers: Answers,
-    work: str,
-    title: str,
-    *,
-    at_once: bool,
-) -> Job:
+def _start(upload: Upload, answers: Answers, work: str, title: str, at_once: bool) -> Job:
     """A small file needs no worker, and its user no progress bar."""
     with write_lock():
         latest = Upload.objects.filter(pk=upload.pk).values("job")

@@ -183,6 +183,7 @@ def _take_clock(text: str) -> tuple[time, str]:
     return time(hour, minute, second, microsecond, zone), rest
 
 
+@remembering
 def read_time(cell: str) -> time:
     """A time of day from a column of its own."""
     text = _plain(cell)

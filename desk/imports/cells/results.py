@@ -119,9 +119,8 @@ class ResultReader:
             return CellResult(outcome, incident="forfeit")
         if (go := GO_RESULT.fullmatch(text)) and self.sides.get("white"):
             side = self.sides["black" if go[1] == "b" else "white"]
-            return CellResult(
-                BY_SIDE[side], incident="forfeit" if go[2] in ("f", "forfeit") else ""
-            )
+            incident = "forfeit" if go[2] in ("f", "forfeit") else ""
+            return CellResult(BY_SIDE[side], incident=incident)
         if incident := "unplayed" if text == "*" else INCIDENTS(cell):
             return CellResult(incident=incident)
         if found := _scores(text):
@@ -152,13 +151,11 @@ class ResultReader:
         outcomes = {BY_WORD[RESULTS(word)] for word in words if RESULTS(word)}
         incidents = [INCIDENTS(word) or GAMMONS(word) for word in words]
         incident = next(filter(None, incidents), "")
-        if (
-            incident
-            and len(outcomes) < 2
-            and (len(words) == 1 or not RESULTS(words[-1]) or incidents[0])
-        ):
-            return CellResult(outcomes.pop() if outcomes else "", incident=incident)
-        return None
+        if not incident or len(outcomes) > 1:
+            return None
+        if len(words) > 1 and RESULTS(words[-1]) and not incidents[0]:
+            return None
+        return CellResult(outcomes.pop() if outcomes else "", incident=incident)
 
 
 def _scores(text: str) -> CellResult | None:

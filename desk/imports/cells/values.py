@@ -54,6 +54,7 @@ def read_text(cell: str) -> str:
     return cell.removeprefix("'") if NEEDS_APOSTROPHE.match(cell) else cell
 
 
+@remembering
 def read_flag(cell: str) -> bool | None:
     if cell in NOTHING:
         return None
@@ -128,11 +129,8 @@ def round_reader(sample: Iterable[str]) -> Callable[[str], RoundLabel | None]:
 
     def read(cell: str) -> RoundLabel | None:
         stage, digits = STAGES(read_text(cell)), re.search(r"\d{1,9}", cell)
-        if (
-            stage
-            and digits
-            and not (re.match(r"\d/\d", cell) or (has_stages and cell[0].isalpha()))
-        ):
+        names_a_stage = re.match(r"\d/\d", cell) or (has_stages and cell[:1].isalpha())
+        if stage and digits and not names_a_stage:
             stage = stage if len(fold(cell)) > 4 else ""
         number = int(digits[0]) if digits else 0
         if STAGES(re.sub(r"\d", "", cell)) == "qualifying":

@@ -37,7 +37,6 @@ from ladder.models import BaseTournament
 from players.spelling import UNSTORABLE
 
 LONGEST_TOURNAMENT: int = BaseTournament._meta.get_field("name").max_length or 0
-DATE_FIELDS = sorted(TIMES)
 
 
 @dataclass(slots=True)
@@ -68,14 +67,15 @@ class GameReader:
     def __init__(self, layout: Layout, reading: Reading) -> None:
         self.layout = layout
         self.reading = reading
+        self.answers, self.resolver = reading.answers, reading.resolver
         self.dates = Dates(self._date_cells, reading.answers.date_order, timezone.localdate())
-        self.date_columns = self._date_columns()
+        names = ["played_at"] if "played_at" in layout else ["year", "month", "day"]
+        self.date_columns = [layout.columns[name][0] for name in names if name in layout]
         in_utc = any("utc" in fold(layout.headings[column]) for column in self.date_columns)
         self.zone = ZoneInfo("UTC") if in_utc else reading.zone
         self.clock = Clock(self.zone)
         self.time_column = layout.first("time")
         self.round_column = layout.first("round")
-        self.read_time = remembering(read_time)
         self.read_round = remembering(round_reader(layout.sample("round")))
         self.date_above = ""
         self.rank = 0
@@ -100,19 +100,15 @@ class GameReader:
         self.readers = [
             (column, attribute, remembering(read))
             for name, attribute, read in readers
-            for column in layout.columns.get(name, ())
+            for column in layout.all(name)
         ]
 
-    def _date_columns(self) -> list[int]:
-        names = ["played_at"] if "played_at" in self.layout else ["year", "month", "day"]
-        return [self.layout.columns[name][0] for name in names if name in self.layout]
-
     def _date_cells(self) -> Iterator[str]:
-        columns = [at for name in DATE_FIELDS for at in self.layout.columns.get(name, ())]
+        columns = self.layout.all(*TIMES)
         return (cells[column] for _line, cells in self.layout.rows() for column in columns)
 
     def _given_date(self) -> datetime | None:
-        text = self.reading.answers.date
+        text = self.answers.date
         if text in ("", DATE_ABOVE):
             if not self.date_columns and "started_at" not in self.layout:
                 raise Question(_("The file has no dates. When were these games played?"), "date")
@@ -120,9 +116,8 @@ class GameReader:
         try:
             return Dates(lambda: [text], self.dates.order, self.dates.today).read(text)
         except Refusal:
-            raise Question(
-                _("%s is not a date, such as 2025-03-14.") % quoted(text), "date"
-            ) from None
+            message = _("%s is not a date, such as 2025-03-14.")
+            raise Question(message % quoted(text), "date") from None
 
     def moment(self, cell: str) -> datetime | None:
         return None if cell in NOTHING else Clock(self.zone).instant(self.dates.read(cell))[0]
@@ -144,7 +139,7 @@ class GameReader:
             elif (label := cells[self.round_column]) not in self.odd_rounds:
                 self.odd_rounds.add(label)
                 text = _("%s is no round that we know, so such games keep their places.")
-                self.reading.findings.add(findings.ODD, game.sheet, line, text % quoted(label))
+                self.note(findings.ODD, line, text % quoted(label))
             # A time with an offset is a machine's, as in an export, whose order is deliberate.
             game.rank = 0 if written.tzinfo else self.rank
         return game
@@ -157,7 +152,7 @@ class GameReader:
             text = re.sub(r"^(\d+) (\d+) ", r"\1-\2-", text.strip())
         if text in NOTHING and (start := self.layout.first("started_at")) is not None:
             text = cells[start]
-        if text in NOTHING and self.reading.answers.date == DATE_ABOVE:
+        if text in NOTHING and self.answers.date == DATE_ABOVE:
             text = self.date_above
         if is_own := text not in NOTHING:
             written, self.date_above = self.dates.read(text), text
@@ -166,22 +161,21 @@ class GameReader:
         else:
             raise Refusal(_("The date is missing."), "date")
         if self.time_column is not None and (clock := cells[self.time_column]) not in NOTHING:
-            written = datetime.combine(written, self.read_time(clock))
+            written = datetime.combine(written, read_time(clock))
         return written, is_own
 
     def lines_with_players(self, name_columns: list[int]) -> Iterator[Line]:
         """The table's rows, without titles, comments and totals."""
         layout, width = self.layout, len(self.layout.headings)
-        used = {column for columns in layout.columns.values() for column in columns}
+        used = layout.all(*layout.columns)
         for line, cells in layout.rows():
             is_odd = not (cells[name_columns[0]] and cells[name_columns[-1]]) or cells[0][:1] == "#"
-            if (is_odd or cells.count("") > len(cells) - 2) and self._is_aside(
-                line, cells, name_columns
-            ):
+            is_odd = is_odd or cells.count("") > len(cells) - 2
+            if is_odd and self._is_aside(line, cells, name_columns):
                 continue
             if len(cells) > width and width - 1 in used and any(cells[width:]):
                 text = _("The row has more cells than there are headings. Check its separators.")
-                self.reading.findings.add(findings.BAD, layout.sheet, line, text)
+                self.note(findings.BAD, line, text)
             else:
                 yield line, cells
 
@@ -192,22 +186,25 @@ class GameReader:
         is_total = INCIDENTS(filled[0]) == "total" and names in ([], filled[:1])
         is_comment = cells[0].startswith("# ") and 2 * len(filled) <= len(cells) + 1
         told = ("result", "score", "score1", "score2", "winner_score", "role", "fate")
-        results = [cells[at] for name in told for at in self.layout.columns.get(name, ())]
+        results = [cells[at] for at in self.layout.all(*told)]
         if not (is_title or is_total or is_comment or not any(names + results)):
             return False
         if is_title and self.date_columns and cells[self.date_columns[0]][:1].isdigit():
             self.date_above = filled[0]
-        self.reading.findings.add(findings.PASSED, self.layout.sheet, line, quoted(filled[0]))
+        self.note(findings.PASSED, line, quoted(filled[0]))
         return True
 
-    def note(self, line: int, error: Refusal | PassedOver) -> None:
+    def note(self, category: str, line: int, text: str) -> None:
+        self.reading.findings.add(category, self.layout.sheet, line, text)
+
+    def reject(self, line: int, error: Refusal | PassedOver) -> None:
         """Puts a row that gives no game among the findings. A question is for the whole file."""
         if isinstance(error, Question):
             raise error
         if isinstance(error, PassedOver):
-            self.reading.findings.add(error.category, self.layout.sheet, line, error.text)
+            self.note(error.category, line, error.text)
         else:
-            self.reading.findings.add(findings.BAD, self.layout.sheet, line, error.message)
+            self.note(findings.BAD, line, error.message)
             self.reading.findings.counts[findings.UNDATED] += error.field == "date"
 
 

@@ -1,8 +1,8 @@
 """From the names in a file to players. Whoever is new has a negative id until it is stored."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -16,8 +16,7 @@ from players.models import Name, Player
 from players.spelling import name_key, tidy_name
 
 
-@dataclass(frozen=True, slots=True)
-class WrittenName:
+class WrittenName(NamedTuple):
     """Somebody as a row speaks of them."""
 
     text: str
@@ -77,14 +76,18 @@ class NameResolver:
         """All of them or none. Later mentions of these texts then mean this player."""
         texts = [] if player.is_erased else texts
         for text in texts:
-            self.check_further(player, text, Name.Kind.ALIAS)
+            self._check_further(player, text, Name.Kind.ALIAS)
         for text in texts:
             name = self._name_for(player, text, Name.Kind.ALIAS)
             self.listed.add(name.pk)
             if len(self._matches[text]) < 2:
                 self._by_key[name_key(text)] = name
 
-    def check_further(self, player: Player, text: str, kind: str) -> None:
+    def check_character(self, said: WrittenName, name: Name) -> None:
+        if name.pk < 0 and name.kind == Name.Kind.CHARACTER:
+            self._check_further(name.player, said.character, name.kind)
+
+    def _check_further(self, player: Player, text: str, kind: str) -> None:
         known = self._by_key.get(name_key(text))
         holders = [*self._matches[text], *([known] if known else [])]
         if all(held.player != player for held in holders):
@@ -145,8 +148,7 @@ class NameResolver:
             try:
                 if said.is_ai and not name.player.is_ai:
                     raise Refusal(_("%s is a person on this site, not an AI player.") % said.text)
-                if name.pk < 0 and name.kind == Name.Kind.CHARACTER:
-                    self.check_further(name.player, said.character, name.kind)
+                self.check_character(said, name)
             except Refusal as refusal:
                 reasons[number] = refusal.message
         return reasons

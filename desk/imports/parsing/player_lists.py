@@ -11,12 +11,11 @@ from desk.imports import findings
 from desk.imports.cells.values import Numbers, read_flag, read_text, read_whole
 from desk.imports.cells.words import INCIDENTS
 from desk.imports.parsing.games import Reading
-from desk.imports.parsing.names import WrittenName
 from desk.imports.recognising.layouts import Layout
 from ladder.access import may_change_player
 from ladder.actions.starting_ratings import check_start
 from ladder.models import Ladder, StartingRating
-from players.models import Account, Name
+from players.models import Account
 from players.spelling import tidy_name
 
 LEAST_LARGE_RATING = 100
@@ -31,6 +30,7 @@ class Listed(NamedTuple):
 
 
 def read_list(layout: Layout, ladder: Ladder, reading: Reading) -> Iterator[Listed]:
+    resolver, alias_columns = reading.resolver, layout.all("alias")
     is_small = ladder.formula.start.rating < LEAST_LARGE_RATING
     read_rating = Numbers(layout.sample("rating"), small=is_small)
     for line, row in layout.rows():
@@ -39,12 +39,8 @@ def read_list(layout: Layout, ladder: Ladder, reading: Reading) -> Iterator[List
             continue
         try:
             is_ai = bool(read_flag(cells.get("ai", "")))
-            mention, _text = reading.resolver.mention(
-                cells["player"], cells.get("character", ""), is_ai
-            )
-            texts = (
-                t for at in layout.columns.get("alias", ()) for t in re.split("[,;|\n]", row[at])
-            )
+            mention, _text = resolver.mention(cells["player"], cells.get("character", ""), is_ai)
+            texts = (text for at in alias_columns for text in re.split("[,;|\n]", row[at]))
             aliases = [tidy_name(text) for cell in texts if (text := read_text(cell.strip()))]
             start = None
             if (rating := read_rating(cells.get("rating", ""))) is not None:
@@ -64,14 +60,13 @@ def take_list(
 ) -> list[StartingRating]:
     """Gives the resolver the aliases, and returns the starting ratings that the ladder lacks."""
     resolver = reading.resolver
-    mentions: list[WrittenName] = list(resolver.mentions)
+    mentions = list(resolver.mentions)
     starts: dict[int, StartingRating] = {}
     for layout, line, mention, aliases, start in listed:
         try:
             name = resolver.name_of(mentions[mention])
             player = name.player
-            if name.pk < 0 and name.kind == Name.Kind.CHARACTER:
-                resolver.check_further(player, mentions[mention].character, name.kind)
+            resolver.check_character(mentions[mention], name)
             gives_names = player.pk > 0 and (aliases or name.pk < 0)
             if by and gives_names and not may_change_player(by, player):
                 message = _("%s also plays on a ladder that you do not organise.")

@@ -26,6 +26,8 @@ from ladder.kinds.conquest import FATE
 from ladder.kinds.mafia import ROLE, SIDES as TEAM_OF_ROLE
 from ladder.kinds.two_sides import outcome_of
 
+Cells = dict[str, str]  # One seat's, by field.
+
 
 class SeatResults:
     def __init__(self, layout: Layout, codes: str) -> None:
@@ -39,9 +41,8 @@ class SeatResults:
             meanings = code_meanings(filter(None, cells), "results", codes)
         self.results = ResultReader(USUAL_SIDES, meanings, sample)
         self.read = remembering(self.results)
-        self.read_outcome = remembering(_named_outcome)
 
-    def settle(self, game: ImportedGame, seats: list[dict[str, str]]) -> None:
+    def settle(self, game: ImportedGame, seats: list[Cells]) -> None:
         told = [cells.get(self.field, "") for cells in seats]
         if self.kind.part is ROLE:
             game.outcome = self._outcome_by_roles(game, told)
@@ -55,7 +56,7 @@ class SeatResults:
         for index, (seat, cell) in enumerate(zip(game.seats, told, strict=True)):
             if cell in NOTHING:
                 continue
-            if outcome := self.read_outcome(cell):
+            if outcome := _named_outcome(cell):
                 outcomes.setdefault(outcome, index)
             elif INCIDENTS(cell) == "unplayed":
                 raise PassedOver(findings.PASSED, quoted(cell))
@@ -69,22 +70,21 @@ class SeatResults:
                 raise Refusal(message % {"cell": quoted(cell), "choices": choices}, seat=index)
         return _the_one(outcomes)
 
-    def _settle_sides(
-        self, game: ImportedGame, seats: list[dict[str, str]], told: list[str]
-    ) -> None:
+    def _settle_sides(self, game: ImportedGame, seats: list[Cells], told: list[str]) -> None:
         if len(seats) < 2:
             if any(INCIDENTS(cell) == "bye" for cell in told):
                 raise PassedOver(findings.BYE, game.seats[0].label)
             raise Refusal(_("%s is the only player in this game.") % game.seats[0].label)
         places = [read_whole(cells.get("place", "").rstrip(".")) for cells in seats]
         labels = _take_sides(game, seats, told, places)
-        verdicts = [self.read(cell) for cell in told]
-        incident = next((said.incident for said in verdicts if said and said.incident), "")
+        incident = next(
+            (said.incident for said in map(self.read, told) if said and said.incident), ""
+        )
         if incident in ("bye", "unplayed"):
             raise PassedOver(findings.PASSED, _("Not played"))
         game.unrated = "forfeit" if incident == "forfeit" else game.unrated
 
-        game.outcome = self._outcome_by_sides(game, told, verdicts, labels)
+        game.outcome = self._outcome_by_sides(game, told, labels)
         game.written_scores = [seat.score for seat in game.seats] if len(seats) > 2 else None
         ranks = {seat.side: place for seat, place in zip(game.seats, places, strict=True)}
         if not game.outcome and ranks.get(1) and ranks.get(2):
@@ -100,24 +100,18 @@ class SeatResults:
         elif FLAGS(max(firsts)) != "no":
             game.first = first_side(max(firsts), game.seats, self.results)
 
-    def _outcome_by_sides(
-        self,
-        game: ImportedGame,
-        told: list[str],
-        verdicts: list[CellResult | None],
-        labels: dict[str, int],
-    ) -> str:
+    def _outcome_by_sides(self, game: ImportedGame, told: list[str], labels: dict[str, int]) -> str:
         """Rows that all say the same speak of the game. Otherwise each speaks of its player."""
         is_shared = len({fold(cell) for cell in told if cell not in NOTHING}) == 1
         outcomes: dict[str, int] = {}
-        for index, (seat, cell, said) in enumerate(zip(game.seats, told, verdicts, strict=True)):
+        for index, (seat, cell) in enumerate(zip(game.seats, told, strict=True)):
             is_personal = RESULTS(cell) or (FLAGS(cell) and "" in told) or not is_shared
             if cell in NOTHING:
                 continue
             if not is_personal and (side := labels.get(fold(cell)) or side_named(cell, game.seats)):
                 outcomes.setdefault(BY_SIDE[side], index)
                 continue
-            if said is None and FLAGS(cell):
+            if (said := self.read(cell)) is None and FLAGS(cell):
                 said = CellResult(SIDE_1 if FLAGS(cell) == "yes" else SIDE_2)
             if said is None:
                 refusal = nobody_called(cell, game.seats, _("%(cell)s is not a result."))
@@ -129,7 +123,7 @@ class SeatResults:
 
 
 def _take_sides(
-    game: ImportedGame, seats: list[dict[str, str]], told: list[str], places: list[int | None]
+    game: ImportedGame, seats: list[Cells], told: list[str], places: list[int | None]
 ) -> dict[str, int]:
     """Sides go by their own column, or else players who fared alike are on the same one."""
     marks: list[object] = [fold(cells.get("side", "").removesuffix(".0")) for cells in seats]
@@ -151,6 +145,7 @@ def _take_sides(
     return labels
 
 
+@remembering
 def _named_outcome(cell: str) -> str:
     """As in "town", "Mafia wins" or "Победа мирных"."""
     words = [word for word in re.findall(r"\w+", cell) if RESULTS(word) != "win"]

@@ -21,7 +21,7 @@ from desk.imports.cells.values import (
 from desk.imports.cells.words import INCIDENTS, fold
 from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import GameReader, ImportedGame, split_names
-from desk.imports.parsing.seat_results import SeatResults
+from desk.imports.parsing.seat_results import Cells, SeatResults
 from desk.imports.readers.sheets import Line
 from desk.imports.recognising.fields import of_the_game
 from desk.imports.recognising.layouts import Layout
@@ -33,14 +33,13 @@ OCCASION = ("played_at", "year", "month", "day", "time", "tournament", "round")
 WITH_POPULATION = re.compile(r"(.+?)\s*[(:=]\s*(\d[\d\s.,]*)\)?")
 
 Key = tuple[str, ...]
-Cells = dict[str, str]  # One seat's, by field.
 
 
 class SeatsReader:
     def __init__(self, layout: Layout, reader: GameReader) -> None:
         self.layout, self.reader = layout, reader
-        self.mention = lru_cache(maxsize=2**16)(reader.reading.resolver.mention)
-        self.results = SeatResults(layout, reader.reading.answers.codes)
+        self.mention = lru_cache(maxsize=2**16)(reader.resolver.mention)
+        self.results = SeatResults(layout, reader.answers.codes)
         self.parts = layout.kind.parts
         self.readers = {
             field.name: remembering(field_reader(field, layout.sample(field.name), reader.moment))
@@ -48,7 +47,6 @@ class SeatsReader:
             if not field.name.endswith("_id")
         }
         self.of_the_game = of_the_game(layout.kind)
-        self.read_flag = remembering(read_flag)
         self.own_columns = [(name, columns[0]) for name, columns in layout.columns.items()]
         self.shared_columns = [
             column
@@ -60,15 +58,11 @@ class SeatsReader:
 
     def games(self) -> Iterator[ImportedGame]:
         for lines in self._groups():
-            seats = [
-                (line, {name: row[at] for name, at in self.own_columns}) for line, row in lines
-            ]
+            seats = [(n, {name: row[at] for name, at in self.own_columns}) for n, row in lines]
             yield from self._game(lines, seats)
 
     def line_ups(self) -> Iterator[ImportedGame]:
-        columns = [
-            at for name in ("player", *self.parts) for at in self.layout.columns.get(name, ())
-        ]
+        columns = self.layout.all("player", *self.parts)
         for line, row in self.reader.lines_with_players(columns):
             yield from self._game([(line, row)], [(line, seat) for seat in self._unfold(row)])
 
@@ -163,7 +157,7 @@ class SeatsReader:
         except (Refusal, PassedOver) as error:
             if isinstance(error, Refusal) and error.seat is not None:
                 line = seats[error.seat][0]
-            self.reader.note(line, error)
+            self.reader.reject(line, error)
         else:
             yield game
 
@@ -174,18 +168,16 @@ class SeatsReader:
                 shared[column] = row[column]
             elif row[column] not in NOTHING and _differ(row[column], shared[column]):
                 message = _("%(own)s differs from %(other)s on the game’s other lines.")
-                raise Refusal(
-                    message % {"own": quoted(row[column]), "other": quoted(shared[column])}
-                )
+                cells = {"own": quoted(row[column]), "other": quoted(shared[column])}
+                raise Refusal(message % cells)
 
     def _seat(self, cells: Cells) -> SeatDraft:
         if "stray" in cells:
-            raise Refusal(
-                _("The maniac’s victim, %s, is not in the game.") % quoted(cells["stray"])
-            )
+            message = _("The maniac’s victim, %s, is not in the game.")
+            raise Refusal(message % quoted(cells["stray"]))
         if INCIDENTS(cells["player"]) == "bye" and not self.parts:
             raise PassedOver(findings.BYE, cells["player"])
-        is_ai = bool(self.read_flag(cells.get("ai", "")))
+        is_ai = bool(read_flag(cells.get("ai", "")))
         name = cells["player"] or cells.get("character", "")
         number, text = self.mention(name, cells.get("character", ""), is_ai)
         seat = SeatDraft(0, number, label=text)

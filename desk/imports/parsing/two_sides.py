@@ -11,13 +11,7 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader
-from desk.imports.cells.values import (
-    NOTHING,
-    field_reader,
-    protected,
-    read_flag,
-    remembering,
-)
+from desk.imports.cells.values import NOTHING, field_reader, protected, read_flag, remembering
 from desk.imports.cells.words import FLAGS, INCIDENTS, SIDES, USUAL_SIDES, fold
 from desk.imports.findings import Findings, PassedOver
 from desk.imports.parsing.games import GameReader, ImportedGame, split_names
@@ -34,33 +28,28 @@ COLOUR_LETTERS = {"w": 1, "h": 1, "1": 1, "b": 2, "a": 2, "2": 2}
 class SidesReader:
     def __init__(self, layout: Layout, reader: GameReader) -> None:
         assert layout.side_fields
-        self.layout, self.reader, self.resolver = layout, reader, reader.reading.resolver
+        self.layout, self.reader, self.resolver = layout, reader, reader.resolver
         self.fields = layout.side_fields
         self.first = int(self.fields[0] == "player1")
-        self.name_columns = [layout.columns[name] for name in self.fields]
         self.side_columns = [
-            (side, columns, remembering(self._names_reader(name)))
-            for side, name, columns in zip((1, 2), self.fields, self.name_columns, strict=True)
+            (side, layout.columns[name], remembering(self._names_reader(name)))
+            for side, name in enumerate(self.fields, 1)
         ]
+        self.readers = {}
+        for field in side_details(layout.kind):
+            sample = layout.sample(f"{field.name}1", f"{field.name}2")
+            self.readers[field.name] = remembering(field_reader(field, sample, reader.moment))
         self.details = [
             (side, noun, column)
             for side in (1, 2)
-            for noun in ("character", "ai", *(field.name for field in side_details(layout.kind)))
+            for noun in ("character", "ai", *self.readers)
             if (column := layout.first(f"{noun}{side}")) is not None
         ]
-        self.readers = {
-            f.name: remembering(
-                field_reader(f, layout.sample(f"{f.name}1", f"{f.name}2"), reader.moment)
-            )
-            for f in side_details(layout.kind)
-        }
-
         self.seats: dict[tuple[Any, ...], SeatDraft] = {}
         self.seat_key = attrgetter("name_id", "side", "score", *self.readers)
         self.winners = WinnerReader(layout, reader)
         self.first_column, self.neutral = layout.first("first"), layout.first("neutral")
         self.colour = layout.first("colour") if self.fields[0] == "player" else None
-        self.read_flag = remembering(read_flag)
 
     def _names_reader(self, name: str) -> Callable[[str], list[tuple[int, str]]]:
         is_list = not self.layout.kind.two_player and len(self.layout.columns[name]) == 1
@@ -77,14 +66,14 @@ class SidesReader:
         return read
 
     def games(self) -> Iterator[ImportedGame]:
-        columns = [column for side in self.name_columns for column in side]
+        columns = self.layout.all(*self.fields)
         for line, cells in self.reader.lines_with_players(columns):
             try:
                 yield self._game(line, cells)
             except (Refusal, PassedOver) as error:
                 if isinstance(error, PassedOver) and error.category == findings.BYE:
                     error.text = " · ".join(filter(None, (cells[at] for at in columns)))
-                self.reader.note(line, error)
+                self.reader.reject(line, error)
 
     def _game(self, line: int, cells: list[str]) -> ImportedGame:
         seats = [
@@ -99,12 +88,11 @@ class SidesReader:
             raise Refusal(_("A player’s name is missing."))
         outcome, scores, incident, _of_sets = self.winners.read(line, cells, seats)
         game = self.reader.game(line, cells, seats, outcome)
-        if not outcome and game.played_at > timezone.now():
-            raise PassedOver(findings.PASSED, _("Not played yet"))
         if not outcome:
-            raise Refusal(
-                _("The row does not say who won.") if incident else _("The result is missing.")
-            )
+            if game.played_at > timezone.now():
+                raise PassedOver(findings.PASSED, _("Not played yet"))
+            text = _("The row does not say who won.") if incident else _("The result is missing.")
+            raise Refusal(text)
         if incident == "forfeit":
             game.unrated = "forfeit"
         elif incident == "gammon":
@@ -134,14 +122,14 @@ class SidesReader:
     def _add_details(self, cells: list[str], seats: list[SeatDraft]) -> None:
         for seat in seats:
             own = {noun: cells[column] for side, noun, column in self.details if side == seat.side}
-            character, is_ai = own.get("character", ""), bool(self.read_flag(own.get("ai", "")))
+            character, is_ai = own.get("character", ""), bool(read_flag(own.get("ai", "")))
             if character or is_ai:
                 seat.name_id, _text = self.resolver.mention(protected(seat.label), character, is_ai)
             for name, read in self.readers.items():
                 setattr(seat, name, read(own.get(name, "")))
 
     def _first(self, cells: list[str], seats: list[SeatDraft]) -> int:
-        if self.neutral is not None and self.read_flag(cells[self.neutral]):
+        if self.neutral is not None and read_flag(cells[self.neutral]):
             return 0
         if self.colour is not None:
             cell = cells[self.colour]

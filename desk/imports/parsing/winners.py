@@ -31,6 +31,8 @@ from ladder.kinds.two_sides import outcome_of
 from players.lookup import LEAST_LIKENESS
 from players.spelling import name_key, search_key
 
+ReadCell = Callable[[str], CellResult | None]
+
 
 def side_named(cell: str, seats: list[SeatDraft]) -> int:
     """The side of the player that a cell names, or 0."""
@@ -62,8 +64,12 @@ class WinnerReader:
         self.read_number = remembering(lambda cell: numbers(re.sub(r"(?<=\d) ?\(\d+\)$", "", cell)))
         self.score_columns = self._pairs("score1", "score2") or self._pairs("sets1", "sets2")
         self.winner_score_columns = self._pairs("winner_score", "loser_score")
-        self.sides = USUAL_SIDES | self._sides_in_headings()
         self.headings = [layout.headings[columns[0]] for columns in self.name_columns]
+        self.sides = USUAL_SIDES | {
+            parts.labels[0]: side
+            for side, parts in enumerate(map(parts_in, self.headings), 1)
+            if parts and parts.labels and not parts.labels[0].isdigit()
+        }
         self.side_2_scores_first = self._side_2_scores_first()
         self.plain = ResultReader(self.sides, {})
         self.read_plain = self._reader(self.plain)
@@ -74,26 +80,16 @@ class WinnerReader:
             for name in told
             if name in layout
         ]
-        self.set_columns = layout.columns.get("sets", [])
-        self.remarks = layout.columns.get("remark", []) + layout.columns.get("forfeit", [])
+        self.set_columns = layout.all("sets")
+        self.remarks = layout.all("remark", "forfeit")
         self.draw = layout.first("draw")
-        self.read_flag = remembering(read_flag)
 
     def _pairs(self, one: str, two: str) -> list[tuple[int, int]]:
-        columns = self.layout.columns
-        return list(zip(columns.get(one, ()), columns.get(two, ()), strict=False))
-
-    def _sides_in_headings(self) -> dict[str, int]:
-        found = [parts_in(self.layout.headings[columns[0]]) for columns in self.name_columns]
-        return {
-            parts.labels[0]: side
-            for side, parts in enumerate(found, 1)
-            if parts and parts.labels and not parts.labels[0].isdigit()
-        }
+        return list(zip(self.layout.all(one), self.layout.all(two), strict=False))
 
     def _side_2_scores_first(self) -> bool:
         """Under "Away, Home" or "Black, White", a result may follow the columns, or custom."""
-        if answer := self.reader.reading.answers.first_score:
+        if answer := self.reader.answers.first_score:
             return answer == "2"
         layout, (one, two) = self.layout, self.name_columns
         is_by_name = parts_in(self.headings[0]) and "1" not in self.headings[0]
@@ -104,7 +100,7 @@ class WinnerReader:
             raise Question(message, "first_score", {"2": self.headings[1], "1": self.headings[0]})
         return False
 
-    def _reader(self, results: ResultReader, name: str = "") -> Callable[[str], CellResult | None]:
+    def _reader(self, results: ResultReader, name: str = "") -> ReadCell:
         """Reads a column's cells as side 1 sees them."""
         parts = parts_in(self.layout.headings[self.layout.columns[name][0]]) if name else None
         labels = set(parts.labels if parts else ()) - {"winner", "loser"}
@@ -128,7 +124,7 @@ class WinnerReader:
                 if row[column] not in (row[players[0][0]], row[players[1][0]], "")
             )
             holds = "results" if name == "result" else "winners"
-            codes = code_meanings(cells, holds, self.reader.reading.answers.codes)
+            codes = code_meanings(cells, holds, self.reader.answers.codes)
         return ResultReader(self.sides, codes, sample if name != "score" else ())
 
     def read(self, line: int, cells: list[str], seats: list[SeatDraft]) -> CellResult:
@@ -137,9 +133,8 @@ class WinnerReader:
         apart, own_incident = self._scores(cells, self.score_columns or self.winner_score_columns)
         incident = incident or own_incident or self._remarked(cells)
         if incident in ("bye", "unplayed"):
-            raise PassedOver(
-                findings.BYE if incident == "bye" else findings.PASSED, _("Not played")
-            )
+            category = findings.BYE if incident == "bye" else findings.PASSED
+            raise PassedOver(category, _("Not played"))
         if incident == "retired":
             in_one_cell = apart = None  # Whoever retired may have been ahead.
 
@@ -150,7 +145,7 @@ class WinnerReader:
             outcome = DRAW if may_be_drawn and scores and scores[0] == scores[1] else SIDE_1
             if outcome == DRAW:
                 text = _("The scores are level, so this is a draw, though a winner is named.")
-                self.reader.reading.findings.add(findings.ODD, self.layout.sheet, line, text)
+                self.reader.note(findings.ODD, line, text)
         if apart and not self.score_columns:  # They are the winner's and the loser's.
             if not outcome and apart[0] != apart[1]:
                 return CellResult(incident=incident)
@@ -164,7 +159,7 @@ class WinnerReader:
             outcome = outcome or outcome_of(scores)
             if outcome_of(scores) not in (outcome, DRAW) and not incident:
                 text = _("The score is %g–%g, but the result is taken as it is written.") % scores
-                self.reader.reading.findings.add(findings.ODD, self.layout.sheet, line, text)
+                self.reader.note(findings.ODD, line, text)
         return CellResult(outcome, scores, incident)
 
     def _remarked(self, cells: list[str]) -> str:
@@ -183,7 +178,7 @@ class WinnerReader:
         if self.set_columns:
             text = " ".join(cells[at] for at in self.set_columns if cells[at] not in NOTHING)
             found.append(self._told("score", text, self.read_plain, seats))
-        if self.draw is not None and self.read_flag(cells[self.draw]):
+        if self.draw is not None and read_flag(cells[self.draw]):
             return CellResult(DRAW, next((said.scores for said in found if said.scores), None))
         if len(found) == 1:
             return found[0]
@@ -194,9 +189,7 @@ class WinnerReader:
         incident = next((said.incident for said in found if said.incident), "")
         return scored._replace(outcome="".join(outcomes), incident=incident)
 
-    def _told(
-        self, name: str, cell: str, read: Callable[[str], CellResult | None], seats: list[SeatDraft]
-    ) -> CellResult:
+    def _told(self, name: str, cell: str, read: ReadCell, seats: list[SeatDraft]) -> CellResult:
         if name == "loser":
             return self._told("winner", cell, read, seats).turned()
         if name == "winner" and cell and (side := self._side_named(cell, seats)):

@@ -41,11 +41,9 @@ def find_editions(
     for tournament in ladder.tournaments.order_by("starts_on", "pk") if by_name else ():
         stored[key(tournament.name)].append(tournament)
 
-    editions = [
-        edition
-        for (name, _k), by_day in by_name.items()
-        for edition in _split(by_day, stored[name])
-    ]
+    editions: list[Edition] = []
+    for (name, _k), by_day in by_name.items():
+        editions += _split(by_day, stored[name])
     for edition in editions:
         _settle_k(edition)
         _number_stages(edition.rows)
@@ -62,16 +60,10 @@ def _split(
             runs.append([])
         runs[-1].append(day)
     for run in runs:
-        near = [
-            tournament
-            for tournament in stored
-            if distance(tournament, run[0], run[-1]) <= LONGEST_BREAK
-        ]
+        near = [each for each in stored if distance(each, run[0], run[-1]) <= LONGEST_BREAK]
         editions: dict[BaseTournament | None, Edition] = {}
         for day in run:
-            tournament = min(
-                near, key=lambda tournament: distance(tournament, day, day), default=None
-            )
+            tournament = min(near, key=lambda each: distance(each, day, day), default=None)
             name = by_day[day][0].tournament
             edition = editions.setdefault(tournament, Edition(name, day, day, tournament))
             edition.ends_on = day

@@ -69,11 +69,7 @@ def fingerprints_of(kind: Kind, rows: Sequence[ImportedGame]) -> tuple[Packed, I
 
 
 def _fingerprints(
-    kind: Kind,
-    rows: Sequence[ImportedGame],
-    games: GameColumns,
-    names: Hashes,
-    first_place: int,
+    kind: Kind, rows: Sequence[ImportedGame], games: GameColumns, names: Hashes, first_place: int
 ) -> Packed:
     offsets = _column(rows, "offset", _offset_code)
     # A long game is the same game before and after it ends.

@@ -59,10 +59,8 @@ class Matches:
         stored = stored_fingerprints(ladder)
         if len(stored):
             stored = stored[np.isin(stored["game"], _ids(ladder.games.all()))]
-        for status, columns in (
-            (Status.KNOWN, ["identity", "result"]),
-            (Status.CHANGED, ["identity"]),
-        ):
+        agreeing = {Status.KNOWN: ["identity", "result"], Status.CHANGED: ["identity"]}
+        for status, columns in agreeing.items():
             keys = mixed(*(prints[name] for name in columns))
             stored_keys = mixed(*(stored[name] for name in columns))
             free = np.flatnonzero(~np.isin(stored["game"], self.games))
@@ -144,20 +142,12 @@ def _stored_traits(ladder: Ladder, games: QuerySet[Game], days: Days) -> tuple[I
     ids = np.concatenate([finished.ids, np.array([game.pk for game in running], np.int32)])
     at = np.concatenate([played.at for played in both])
 
-    scored = fetch_columns(
-        Seat.objects.filter(game__in=games.values("pk"), score__isnull=False),
-        {
-            "game": (F("game"), np.int32),
-            "score": (Cast(Floor("score"), BigIntegerField()), np.int64),
-        },
-    )
+    seats = Seat.objects.filter(game__in=games.values("pk"), score__isnull=False)
+    whole = Cast(Floor("score"), BigIntegerField())
+    scored = fetch_columns(seats, {"game": (F("game"), np.int32), "score": (whole, np.int64)})
     order, points = np.argsort(ids), np.zeros(len(ids), np.int64)
     np.add.at(points, order[np.searchsorted(ids, scored["game"], sorter=order)], scored["score"])
     is_typed = np.isin(ids, _ids(games.filter(batch=None)))
-    return ids, Traits(
-        at,
-        np.concatenate([_line_ups(ladder.kind, played) for played in both]),
-        points,
-        is_typed | days.are_midnight(at),
-        is_typed | ~np.isin(ids, scored["game"]),
-    )
+    line_ups = np.concatenate([_line_ups(ladder.kind, played) for played in both])
+    any_time, any_score = is_typed | days.are_midnight(at), is_typed | ~np.isin(ids, scored["game"])
+    return ids, Traits(at, line_ups, points, any_time, any_score)

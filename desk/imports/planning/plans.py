@@ -1,7 +1,7 @@
 """Everything that an import would do, worked out without storing anything."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import attrgetter
@@ -102,9 +102,8 @@ class Plan:
         """Refuses a plan that still needs a word from the user."""
         if self.resolver.ambiguous:
             text = self.resolver.new_players[next(iter(self.resolver.ambiguous))]
-            raise Question(
-                _("%s fits more than one player. Who is meant?") % quoted(str(text)), "names"
-            )
+            message = _("%s fits more than one player. Who is meant?")
+            raise Question(message % quoted(str(text)), "names")
         if (count := self.findings.counts[findings.BAD]) and not self.answers.skip_invalid:
             message = _("Nothing was stored, because of the bad rows (%d). Fix them, or skip them.")
             raise Refusal(message % count, "skip_invalid")
@@ -218,16 +217,14 @@ class Plan:
         prints["game"] = matches.games
         lookalikes = matches.having(Status.LOOKALIKE)
         self.further_prints = prints[[*lookalikes, *correcting]]
-        self._note(
-            findings.LOOKALIKE, _picked(rows, lookalikes), matches.games[lookalikes].tolist()
-        )
+        self._note(findings.LOOKALIKE, ((rows[at], int(matches.games[at])) for at in lookalikes))
 
         new = matches.having(Status.NEW)
         ranks = np.fromiter(map(attrgetter("rank"), rows), np.int64)
         new = new[np.lexsort((ranks[new], times[new]))]
         self.games, self.prints = _picked(rows, new), prints[new]
-        forfeits = [row for row in self.games if row.unrated == "forfeit"]
-        self._note(findings.FORFEIT, forfeits, [None] * len(forfeits))
+        forfeits = ((row, None) for row in self.games if row.unrated == "forfeit")
+        self._note(findings.FORFEIT, forfeits)
         if editions and len(new) < len(rows):
             added = set(map(id, self.games))
             editions = [replace(e, rows=[r for r in e.rows if id(r) in added]) for e in editions]
@@ -241,17 +238,17 @@ class Plan:
         self.known += int(is_void.sum())
         changed = changed[~is_void]
         ids = matches.games[changed].tolist()
-        self._note(findings.CHANGED, _picked(rows, changed), ids)
+        pairs = list(zip(_picked(rows, changed), ids, strict=True))
+        self._note(findings.CHANGED, pairs)
         if self.answers.changed != CORRECT:
             return []
         games = Game.objects.with_seats().filter(pk__in=id_list(ids[: MOST_CORRECTIONS + 1]))
-        stored = {game.pk: game for game in games}
-        pairs = zip(ids, _picked(rows, changed), strict=True)
-        self.corrections = [(stored[pk], row) for pk, row in pairs if pk in stored]
+        stored = games.in_bulk()
+        self.corrections = [(stored[pk], row) for row, pk in pairs if pk in stored]
         return list(changed)
 
-    def _note(self, category: str, rows: list[ImportedGame], games: Sequence[int | None]) -> None:
-        for row, game in zip(rows, games, strict=True):
+    def _note(self, category: str, pairs: Iterable[tuple[ImportedGame, int | None]]) -> None:
+        for row, game in pairs:
             text = self.ladder.kind.headline(row) if self.findings.has_room(category) else ""
             self.findings.add(category, row.sheet, row.line, text, game)
 

@@ -57,19 +57,13 @@ def _check_sides(layout: Layout, chosen: set[str]) -> None:
 def _find_verbs(layout: Layout, chosen: set[str]) -> None:
     """In "Ann, lost to, Bo, 3–1" the column between the names says who won, heading or not."""
     columns = layout.columns
-    if (
-        chosen
-        or not layout.side_fields
-        or "winner" in layout
-        or ("result" in layout and "score" in layout)
-    ):
+    is_told = "winner" in layout or ("result" in layout and "score" in layout)
+    if chosen or is_told or not layout.side_fields:
         return
     left, right = (columns[name] for name in layout.side_fields)
-    taken = {at for ats in columns.values() for at in ats}
+    taken, rows = set(layout.all(*columns)), layout.sample_rows
     for column in sorted(set(range(max(left) + 1, min(right))) - taken):
-        if 2 * sum(bool(RESULTS(row[column])) for row in layout.sample_rows) > len(
-            layout.sample_rows
-        ):
+        if 2 * sum(bool(RESULTS(row[column])) for row in rows) > len(rows):
             if "result" in layout:
                 columns["score"] = columns["result"]
             columns["result"] = [column]
@@ -92,7 +86,7 @@ def _may_be_each_for_themselves(layout: Layout) -> bool:
     labels = {
         at: parts.labels for at, text in enumerate(layout.headings) if (parts := parts_in(text))
     }
-    seats = {labels.get(at, ())[:1] for at in layout.columns["player1"] + layout.columns["player2"]}
+    seats = {labels.get(at, ())[:1] for at in layout.all("player1", "player2")}
     if len(seats) < 3:
         return False
     numbered = sum(own[:1] in seats for own in labels.values())

@@ -73,8 +73,6 @@ REPEATABLE = {
     *("player1", "player2", "winner", "loser", "opponent", "sets", "sets1", "sets2", "alias"),
     *("player", "character", "remark"),
 }
-
-
 # Columns that lead to one of a kind's fields in a roundabout way.
 FURTHER = {
     "first": {"neutral": gettext_noop("Neutral ground")},
@@ -105,9 +103,9 @@ def side_details(kind: Kind) -> list[Field]:
 
 def field_groups(kind: Kind) -> dict[str, dict[str, str]]:
     """The fields that this kind has a use for, with their labels, under headings."""
+    of_side = _("Side %(side)d: %(field)s")
     numbered = {
-        f"{field.name}{side}": _("Side %(side)d: %(field)s")
-        % {"side": side, "field": _(field.label)}
+        f"{field.name}{side}": of_side % {"side": side, "field": _(field.label)}
         for field in side_details(kind)
         for side in (1, 2)
     }

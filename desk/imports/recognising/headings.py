@@ -130,10 +130,8 @@ def _claim_sides(claims: Claims, composed: dict[int, Parts]) -> None:
     fields |= {label: label for label in BY_RESULT}
 
     for label, columns in namers.items():
-        best = min(
-            (composed[c].naming or 0 for c in columns if "partner" not in composed[c].nouns),
-            default=0,
-        )
+        own = (composed[c].naming or 0 for c in columns if "partner" not in composed[c].nouns)
+        best = min(own, default=0)
         for column in columns:
             if composed[column].naming == best or "partner" in composed[column].nouns:
                 claims.add(fields.get(label, ""), column)

@@ -43,6 +43,9 @@ class Layout:
     def first(self, name: str) -> int | None:
         return self.columns[name][0] if name in self.columns else None
 
+    def all(self, *names: str) -> list[int]:
+        return [column for name in names for column in self.columns.get(name, ())]
+
     def label(self, column: int) -> str:
         """What to call a column so that `--map` finds it again."""
         heading = fold(self.headings[column])
@@ -84,7 +87,7 @@ class Layout:
 
     def sample(self, *names: str) -> list[str]:
         """What these fields hold in the first rows."""
-        columns = [column for name in names for column in self.columns.get(name, ())]
+        columns = self.all(*names)
         cells = (row[column] for row in self.sample_rows for column in columns)
         return [cell for cell in cells if cell not in NOTHING]
 
@@ -96,11 +99,10 @@ class Layout:
     def shape(self) -> Shape | None:
         has = self.columns.keys()
         if parts := self.kind.parts:
-            if len(has & parts.keys()) > 1 or len(self.columns.get("player", ())) > 2:
+            if len(has & parts.keys()) > 1 or len(self.all("player")) > 2:
                 return Shape.LINE_UPS
-            if "player" in has and has & (
-                {"role"} if self.kind.part is ROLE else {"fate", "result"}
-            ):
+            told = {"role"} if self.kind.part is ROLE else {"fate", "result"}
+            if "player" in has and has & told:
                 return Shape.SEATS
         elif self.side_fields:
             told = {"result", "winner", "score", "sets", "score2", "sets2", "loser"}

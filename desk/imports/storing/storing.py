@@ -50,11 +50,10 @@ def store(plan: Plan, on_progress: OnProgress) -> Change | None:
         _store_players(plan, record)
         _store_tournaments(plan, record)
         return _publish(plan, record, _store_games(plan, record, on_progress))
-    except IntegrityError as error:
+    except BaseException as error:
         clear_leftovers()
-        raise _overtaken() from error
-    except BaseException:
-        clear_leftovers()
+        if isinstance(error, IntegrityError):
+            raise _overtaken() from error
         raise
 
 

@@ -65,10 +65,9 @@ class Command(SiteCommand):
     def handle(self, files: list[Path], ladder: str, dry_run: bool, **options: Any) -> None:
         # Everything from the file is printed as it is, never as markup.
         self.console = Console(file=self.stdout._out, markup=False, emoji=False, highlight=False)
-        for path in map(Path, files):
-            if not path.is_file():
-                raise CommandError(f"There is no file “{path}”.")
-        sources = [Source(Path(path).name, Path(path)) for path in files]
+        sources = [Source(path.name, path) for path in map(Path, files)]
+        if missing := next((path for _name, path in sources if not path.is_file()), None):
+            raise CommandError(f"There is no file “{missing}”.")
         target, answers = ladder_called(ladder), _answers(options)
         work = self._rehearse if dry_run else self._import
         try:

@@ -90,25 +90,17 @@ class AnswersForm(forms.Form):
                 choices=[("", _("Automatic")), *ENCODINGS.items()],
                 help_text=_("Change this if names show the wrong letters."),
             )
-        if shown.asks == "date_order" or shown.date_order or given.date_order:
-            self.fields["date_order"] = forms.ChoiceField(
-                label=_("Order in dates"),
-                choices=choices.get("date_order") or list(order_names().items()),
-                widget=forms.RadioSelect,
-            )
-            self.initial["date_order"] = shown.date_order or given.date_order
-        if shown.asks == "codes" or given.codes:
-            self.fields["codes"] = forms.ChoiceField(
-                label=_("Codes for results"),
-                choices=choices.get("codes") or [(given.codes, given.codes)],
-                widget=forms.RadioSelect,
-            )
-        if shown.asks == "first_score" or given.first_score:
-            self.fields["first_score"] = forms.ChoiceField(
-                label=_("The first number of a result belongs to"),
-                choices=choices.get("first_score") or [("1", _("Side 1")), ("2", _("Side 2"))],
-                widget=forms.RadioSelect,
-            )
+        self.initial["date_order"] = shown.date_order or given.date_order
+        sides = {"1": _("Side 1"), "2": _("Side 2")}
+        for name, label, usual in (
+            ("date_order", _("Order in dates"), order_names()),
+            ("codes", _("Codes for results"), {given.codes: given.codes}),
+            ("first_score", _("The first number of a result belongs to"), sides),
+        ):
+            if shown.asks == name or self.initial.get(name) or getattr(given, name):
+                self.fields[name] = forms.ChoiceField(
+                    label=label, choices=choices.get(name) or usual, widget=forms.RadioSelect
+                )
         if shown.counts.get(findings.UNDATED) or given.date == DATE_ABOVE:
             label = _("A row without a date has the date of the row above")
             self.fields["date_above"] = forms.BooleanField(label=label)
