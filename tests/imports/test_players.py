@@ -95,3 +95,11 @@ def test_an_alias_cannot_be_another_players_name(sheet):
     create_player("Bo")
     with pytest.raises(CommandError, match="already a name of Bo"):
         run_import(make_ladder(), sheet("player,alias\nAnn,Bo"))
+
+
+def test_a_name_may_be_given_to_the_player_whose_new_character_has_it(sheet):
+    ladder = make_ladder()
+    file = sheet("date,p1,p2,result,character1\n2025-03-14,Ann,Bo,1-0,Orc\n2025-03-15,Orc,Bo,1-0,")
+    run_import(ladder, file, "--name", "Orc=Ann")
+    assert names() == ["Ann", "Bo"]
+    assert len(games(ladder)) == 2

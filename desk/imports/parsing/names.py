@@ -84,7 +84,7 @@ class NameResolver:
                 self._by_key[name_key(text)] = name
 
     def check_character(self, said: WrittenName, name: Name) -> None:
-        if name.pk < 0 and name.kind == Name.Kind.CHARACTER:
+        if said.character and name.pk < 0 and name.kind == Name.Kind.CHARACTER:
             self._check_further(name.player, said.character, name.kind)
 
     def _check_further(self, player: Player, text: str, kind: str) -> None:
