@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from django.db.models import F
 from django.utils import timezone
 
+from core.bulk import id_list
 from desk.exports.writers import Cell, Export
 from desk.imports.cells.words import INCIDENTS
 from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
 from ladder.kinds.fields import Field
 from ladder.models import Ladder, Seat
-from players.lookup import KEYS_PER_QUERY, qualified, unambiguous
+from players.lookup import qualified, unambiguous
 from players.models import Name
 
 GAMES_AT_ONCE = 1000
@@ -33,28 +34,24 @@ class Person(NamedTuple):
 
 
 class People(dict[int | None, Person]):
-    """How a sheet spells each name, by its id. None stands for nobody."""
+    """How an export spells each name, by its id. None stands for nobody."""
 
     def __init__(self) -> None:
         super().__init__({None: Person()})
 
     def learn(self, name_ids: set[int | None]) -> None:
-        unknown = [pk for pk in name_ids if pk and pk not in self]
-        for start in range(0, len(unknown), KEYS_PER_QUERY):
-            some = unknown[start : start + KEYS_PER_QUERY]
-            names = list(Name.objects.filter(pk__in=some).select_related("player"))
-            main_names = [
-                Name(player=name.player, kind=Name.Kind.MAIN, text=name.player.name)
-                for name in names
-            ]
-            for name, main, text in zip(names, main_names, unambiguous(main_names), strict=True):
-                # A name such as Bye would be read as the lack of an opponent.
-                is_unclear = name.player.qualifier or INCIDENTS(text) in ("bye", "forfeit")
-                self[name.pk] = Person(
-                    qualified(main) if is_unclear else text,
-                    name.text if name.kind == Name.Kind.CHARACTER else None,
-                    "yes" if name.player.is_ai else None,
-                )
+        if not (unknown := [pk for pk in name_ids if pk and pk not in self]):
+            return
+        names = list(Name.objects.filter(pk__in=id_list(unknown)).select_related("player"))
+        mains = [Name(player=n.player, kind=Name.Kind.MAIN, text=n.player.name) for n in names]
+        for name, main, text in zip(names, mains, unambiguous(mains), strict=True):
+            # A name such as Bye would be read as the lack of an opponent.
+            is_unclear = name.player.qualifier or INCIDENTS(text) in ("bye", "forfeit")
+            self[name.pk] = Person(
+                qualified(main) if is_unclear else text,
+                name.text if name.kind == Name.Kind.CHARACTER else None,
+                "yes" if name.player.is_ai else None,
+            )
 
 
 def _yes(flag: bool) -> str:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from core.arrays import EPOCH
 from core.refusals import Refusal
 from desk.imports.answers import Question
 from desk.imports.cells.values import Numbers, quoted, remembering
@@ -31,7 +32,6 @@ CLOCK = re.compile(
 )
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 SPREADSHEET_DAYS = (10_000, 100_000)
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 NAIVE_EPOCH = EPOCH.replace(tzinfo=None)
 
 

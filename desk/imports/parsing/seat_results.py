@@ -77,9 +77,8 @@ class SeatResults:
             raise Refusal(_("%s is the only player in this game.") % game.seats[0].label)
         places = [read_whole(cells.get("place", "").rstrip(".")) for cells in seats]
         labels = _take_sides(game, seats, told, places)
-        incident = next(
-            (said.incident for said in map(self.read, told) if said and said.incident), ""
-        )
+        results = filter(None, map(self.read, told))
+        incident = next((said.incident for said in results if said.incident), "")
         if incident in ("bye", "unplayed"):
             raise PassedOver(findings.PASSED, _("Not played"))
         game.unrated = "forfeit" if incident == "forfeit" else game.unrated

@@ -1,26 +1,38 @@
-"""Finding the table in a file: which sheet or separator, and which row has the headings."""
+"""Finding the table in a file: its sheet or separator, its headings, and one cell for each name."""
 
+import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.answers import Answers, Question
 from desk.imports.cells.values import quoted
-from desk.imports.cells.words import COLUMNS, fold, parts_in
+from desk.imports.cells.words import COLUMNS, NAME_PARTS, TABLE, fold, parts_in
 from desk.imports.readers import limits, open_sheets
 from desk.imports.readers.sheets import Sheet, Source
 from desk.imports.recognising.cell_checks import check_against_cells, is_data
 from desk.imports.recognising.fields import IGNORE, fields_for
 from desk.imports.recognising.headings import recognise
 from desk.imports.recognising.layouts import RULER, Layout, Mapping, Shape
-from desk.imports.recognising.reshaping import Reshaping, join_names, split_sides
 from ladder.kinds.base import Kind
 
 LINES_ABOVE_HEADINGS = 50
 MAY_PAIR = ("game", "player", "side")  # What a column of "Ann v Bo" may have been taken for.
+VERSUS = "|".join(word.strip() for word in ",".join(TABLE["padding"]["versus"]).split(",") if word)
+BETWEEN_SIDES = re.compile(rf"\s+(?:(?:{VERSUS})\.?|[-–—×])\s+", re.IGNORECASE)
+NAME_PART = re.compile("|".join(sorted(NAME_PARTS.meanings, key=len, reverse=True)))
+
+
+class Reshaping(NamedTuple):
+    """For names that do not fill one cell each: both sides in one column, or one name over two."""
+
+    headings: list[str]
+    change: Callable[[list[str]], list[str]]  # From a row under the old headings to the new.
 
 
 def find_layouts(
@@ -93,7 +105,7 @@ def _best_layout(
         below = {cell for _number, row in lines[place + 1 :] for cell in row if cell}
         has_data = any(is_data(cell) or cell in below for cell in cells)
         best = layout([""] * max(widths), number) if has_data else layout(cells, number + 1)
-    if reshaping := join_names(best.headings) or _sides_in_one_column(best):
+    if reshaping := _join_names(best.headings) or _split_sides(best):
         rows, change = best.rows, reshaping.change
         changed = replace(sheet, lines=lambda: ((line, change(cells)) for line, cells in rows()))
         best = layout(reshaping.headings, best.first_line, changed)
@@ -101,12 +113,28 @@ def _best_layout(
     return best
 
 
-def _sides_in_one_column(layout: Layout) -> Reshaping | None:
+def _split_sides(layout: Layout) -> Reshaping | None:
+    """For the first free column in which most cells are like "Ann v Bo"."""
     if layout.shape or layout.side_fields or layout.kind.parts:
         return None
     taken = {at for name, ats in layout.columns.items() for at in ats if name not in MAY_PAIR}
-    free = [column for column in range(len(layout.headings)) if column not in taken]
-    return split_sides(layout.headings, layout.sample_rows[:200], free)
+    headings, rows = layout.headings, layout.sample_rows[:200]
+    free = (at for at in range(len(headings)) if at not in taken)
+    pairings = (at for at in free if 2 * sum(_is_pairing(row[at]) for row in rows) > len(rows))
+    if (column := next(pairings, None)) is None:
+        return None
+
+    def change(cells: list[str]) -> list[str]:
+        sides = BETWEEN_SIDES.split(cells[column][:2000])
+        sides = sides if len(sides) == 2 else [cells[column], ""]
+        return [*cells[:column], *sides, *cells[column + 1 :]]
+
+    return Reshaping([*headings[:column], "Player 1", "Player 2", *headings[column + 1 :]], change)
+
+
+def _is_pairing(cell: str) -> bool:
+    sides = BETWEEN_SIDES.split(cell[:200])
+    return len(sides) == 2 and all(any(map(str.isalpha, side)) for side in sides)
 
 
 def _joined(above: list[str], cells: list[str]) -> list[str]:
@@ -151,3 +179,32 @@ def _apply(layout: Layout, mapping: Mapping) -> None:
         for name, text in layout.mapping
         if name not in names - {IGNORE} and layout.find(text) not in columns
     ] + [[name, text if at is None else layout.label(at)] for name, at, text in chosen]
+
+
+def _join_names(headings: list[str]) -> Reshaping | None:
+    """Each column of first names gets its surnames, so that two Anns stay two players."""
+    owners: dict[str, dict[str, int]] = {}  # Such as "winner", from "Winner's first name".
+    for column, heading in enumerate(map(fold, headings)):
+        if found := NAME_PART.search(heading):
+            owner = heading.replace(found[0], "", 1)
+            if not owner or parts_in(owner):
+                owners.setdefault(owner, {}).setdefault(NAME_PARTS(found[0]), column)
+    pairs = {owner: both for owner, both in owners.items() if len(both) == 2}
+    if not pairs:
+        return None
+
+    def change(cells: list[str]) -> list[str]:
+        joined = cells.copy()
+        for both in pairs.values():
+            first, last = cells[both["forename"]], cells[both["surname"]]
+            # A column called Name may hold the whole name already.
+            is_whole = first in last.replace(",", " ").split()
+            joined[both["forename"]] = last if is_whole else f"{first} {last}".strip()
+            joined[both["surname"]] = ""
+        return joined
+
+    renamed = headings.copy()
+    for owner, both in pairs.items():
+        renamed[both["forename"]] = f"{owner} name".strip().capitalize()
+        renamed[both["surname"]] = ""
+    return Reshaping(renamed, change)
