@@ -118,7 +118,7 @@ def test_the_reference_leads_from_an_operation_to_its_fields(open_page):
     page = open_page(viewport={"width": 390, "height": 800})
     page.goto("/api/v1/docs/")
     page.get_by_text("Record a game", exact=True).click()
-    page.locator("#submit_game").get_by_role("link", name="Game", exact=True).click()
+    page.locator("#record_game").get_by_role("link", name="Game", exact=True).click()
 
     page.locator("#Game").get_by_text("effective_k").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
