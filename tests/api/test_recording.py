@@ -280,3 +280,10 @@ def test_a_game_with_an_ai_is_unrated_and_labelled(api):
     api.post("players/", {"name": "Robo", "is_ai": True})
     reply = api.record("Anna", player("Robo").pk)
     assert (reply["rated"], reply["seats"][1]["player"]["is_ai"]) == (False, True)
+
+
+def test_a_pairings_result_has_only_the_fields_of_a_two_player_game(api):
+    fields = api.get("schema/")["components"]["schemas"]["PairingResultRequest"]["properties"]
+
+    assert "gammon" in fields
+    assert "started_at" not in fields

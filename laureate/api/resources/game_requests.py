@@ -23,6 +23,7 @@ from laureate.api.fields import (
 from players.spelling import LONGEST_NAME
 
 OUTCOMES = list(dict.fromkeys(outcome for kind in KINDS for outcome in kind.outcomes))
+TWO_PLAYER_FIELDS = [field for kind in KINDS if kind.two_player for field in kind.game_fields]
 
 
 def k_field(help_text: str, *, allow_null: bool = False) -> serializers.FloatField:
@@ -52,7 +53,7 @@ class NewSeatSerializer(Body):
     )
 
 
-@with_fields(GAME_FIELDS, request_field)
+@with_fields(TWO_PLAYER_FIELDS, request_field)
 class ResultFields(Body):
     """How a game went, apart from who played it."""
 
@@ -68,6 +69,7 @@ class ResultFields(Body):
     )
 
 
+@with_fields(GAME_FIELDS, request_field)
 class GameFields(ResultFields):
     tournament = Text("Its slug, or its name.", **OPTIONAL)
     round = whole(LAST_ROUND, **OPTIONAL)
