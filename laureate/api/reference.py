@@ -19,8 +19,7 @@ from laureate.api import limits, retries
 from laureate.api.callers import key_of
 from laureate.api.errors import CODES
 from laureate.api.fields import Values
-from laureate.api.root import openapi_schema
-from laureate.api.schema import FAILURES, WRITE_FAILURES
+from laureate.api.schema import FAILURES, WRITE_FAILURES, openapi_schema
 from laureate.web.middleware import club_of
 
 

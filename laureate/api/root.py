@@ -1,21 +1,15 @@
 """The top of the API, its schema, and every address that is not part of it."""
 
-from functools import cache
 from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from drf_spectacular.generators import SchemaGenerator
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from laureate.api.endpoints import Endpoint
 from laureate.api.errors import Missing
-
-
-@cache
-def openapi_schema() -> Any:
-    return SchemaGenerator().get_schema(public=True)
+from laureate.api.schema import openapi_schema
 
 
 class Index(Endpoint):

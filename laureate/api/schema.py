@@ -1,9 +1,12 @@
 """What the OpenAPI schema says about every operation, beyond what each declares."""
 
+from functools import cache
+from threading import Lock
 from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from laureate.api import retries
@@ -31,6 +34,18 @@ IDEMPOTENCY_KEY = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="Any text that is new for each write. A retry with it is not done twice.",
 )
+
+_generating = Lock()
+
+
+def openapi_schema() -> Any:
+    with _generating:  # drf-spectacular keeps its working state where every thread sees it.
+        return _generated()
+
+
+@cache
+def _generated() -> Any:
+    return SchemaGenerator().get_schema(public=True)
 
 
 class BearerKeyScheme(OpenApiAuthenticationExtension):

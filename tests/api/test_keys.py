@@ -8,7 +8,7 @@ from desk.erasing import erase_account
 from ladder.actions.keys import create_key, key_for
 from ladder.actions.ladders import dismiss_organiser
 from ladder.models import ApiKey, Change, Ladder
-from laureate.api.root import openapi_schema
+from laureate.api.schema import openapi_schema
 from players.models import Club, Player
 from tests.api.conftest import Api, game
 from tests.builders import make_account, make_ladder
