@@ -1,18 +1,15 @@
 """The browsable reference: the OpenAPI schema, laid out as one of the site's own pages."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from laureate.api import limits, retries
@@ -23,48 +20,47 @@ from laureate.api.schema import FAILURES, WRITE_FAILURES, openapi_schema
 from laureate.web.middleware import club_of
 
 
-class FieldLine(NamedTuple):
-    name: str
-    kind: SafeString
-    is_required: bool
-    description: SafeString
+def _prose(text: str) -> list[str]:
+    """For `api/prose.html`. Descriptions use no Markdown but backticks."""
+    return text.split("`") if text else []
 
 
-def _prose(text: str) -> SafeString:
-    """Descriptions use no Markdown but backticks."""
-    return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
-
-
-def _kind(schema: Values) -> SafeString:
+def _kind(schema: Values) -> str:
     if schema.get("nullable"):
-        return format_html("{} or null", _kind(schema | {"nullable": False}))
+        return f"{_kind(schema | {'nullable': False})} or null"
     if options := schema.get("allOf") or schema.get("oneOf") or schema.get("anyOf"):
-        return mark_safe(" or ".join(map(_kind, options)))
+        return " or ".join(map(_kind, options))
     if "$ref" in schema:
-        return format_html('<a href="#{0}">{0}</a>', schema["$ref"].rpartition("/")[2])
+        return f"`#{schema['$ref'].rpartition('/')[2]}`"
     if "items" in schema:
-        return format_html("list of {}", _kind(schema["items"]))
+        return f"list of {_kind(schema['items'])}"
     if "enum" in schema:
-        return _prose(", ".join(f"`{word}`" for word in schema["enum"] if word))
+        return ", ".join(f"`{word}`" for word in schema["enum"] if word)
     kind = schema.get("type", "string" if "format" in schema else "any")
     if "maximum" in schema and schema["maximum"] <= 10_000:
         kind += f", {schema['minimum']:g} to {schema['maximum']:g}"
-    return escape(schema.get("format", kind) if kind == "string" else kind)
+    return str(schema.get("format", kind) if kind == "string" else kind)
 
 
-def _fields(shape: Values, *, mark_required: bool) -> list[FieldLine]:
+def _field(name: str, schema: Values, required: bool = False, description: str = "") -> Values:
+    kind, text = _prose(_kind(schema)), _prose(description)
+    return {"name": name, "kind": kind, "is_required": required, "description": text}
+
+
+def _fields(shape: Values, *, mark_required: bool) -> list[Values]:
     required = shape.get("required", []) if mark_required else []
     fields = (
-        FieldLine(name, _kind(field), name in required, _prose(field.get("description", "")))
+        _field(name, field, name in required, field.get("description", ""))
         for name, field in shape["properties"].items()
     )
-    return sorted(fields, key=lambda field: not field.is_required)
+    return sorted(fields, key=lambda field: not field["is_required"])
 
 
 def _operation(path: str, method: str, operation: Values, shapes: Values) -> Values:
     sent = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
     body = shapes[sent["schema"]["$ref"].rpartition("/")[2]] if sent else {"properties": {}}
     status, reply = next(iter(operation["responses"].items()))
+    answer = reply.get("content", {}).get("application/json")
     return {
         "id": operation["operationId"],
         "method": method.upper(),
@@ -72,9 +68,7 @@ def _operation(path: str, method: str, operation: Values, shapes: Values) -> Val
         "summary": operation["summary"],
         "description": _prose(operation.get("description", "")),
         "parameters": [
-            FieldLine(
-                p["name"], _kind(p["schema"]), p.get("required"), _prose(p.get("description", ""))
-            )
+            _field(p["name"], p["schema"], p.get("required", False), p.get("description", ""))
             for p in operation.get("parameters", [])
             if p["in"] == "query"
         ],
@@ -84,9 +78,7 @@ def _operation(path: str, method: str, operation: Values, shapes: Values) -> Val
             for name, example in sent.get("examples", {}).items()
         ],
         "status": status,
-        "reply": _kind(reply["content"]["application/json"]["schema"])
-        if "content" in reply
-        else "",
+        "reply": _prose(_kind(answer["schema"])) if answer else [],
     }
 
 
