@@ -1,6 +1,7 @@
 """Pages that start from the last thing seen, so that nothing shifts and depth costs nothing."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
@@ -11,7 +12,7 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 from core.arrays import to_micros
 from ladder.kinds.checks import EARLIEST
 from ladder.ratings.timeline import Place
-from laureate.api.fields import LARGEST_ID, LATEST, Output, Query, Values, whole
+from laureate.api.fields import LARGEST_ID, LATEST, From, Output, Query, Until, Values, whole
 
 USUAL_LIMIT = 50
 HIGHEST_LIMIT = 500
@@ -39,8 +40,21 @@ class PageQuery(Query):
     cursor = Cursor()
 
 
+class SpanQuery(PageQuery):
+    cursor = Cursor(2)
+    since = From(required=False, help_text="Games played at this time or later.")
+    until = Until(required=False, help_text="Games played by this time, or by the end of this day.")
+
+
 class Page(Output):
     next = serializers.CharField(allow_null=True, help_text="The address of the next page.")
+
+
+@cache
+def paged(item: type[Output]) -> type[Page]:
+    """A page that has nothing but `results`. The schema calls a page of games `GamePage`."""
+    name = item.__name__.replace("Serializer", "PageSerializer")
+    return type(name, (Page,), {"results": item(many=True)})
 
 
 def link_from(request: Request, *cursor: int) -> str:

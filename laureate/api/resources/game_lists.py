@@ -18,9 +18,8 @@ from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
 from laureate.api.fields import Text, Values
 from laureate.api.finding import ladder_at, player_asked_for, tournament_at
-from laureate.api.paging import PageQuery, page_by_id, page_of, place_in_time
-from laureate.api.resources.game_replies import GamePageSerializer, shown_games
-from laureate.api.resources.histories import SpanQuery
+from laureate.api.paging import PageQuery, SpanQuery, page_by_id, page_of, paged, place_in_time
+from laureate.api.resources.game_replies import GameSerializer, shown_games
 from laureate.api.resources.rivalries import RivalryQuery, rivalry_at
 
 
@@ -89,7 +88,7 @@ def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
 
 
 class Meetings(Endpoint):
-    @reads("list_meetings", GamePageSerializer, MeetingsQuery)
+    @reads("list_meetings", paged(GameSerializer), MeetingsQuery)
     def get(self, request: Request, query: Values, slug: str, other: str) -> Values:
         """List the games of a rivalry, newest first."""
         rivalry, at = rivalry_at(slug, other, query), place_in_time(query).at
@@ -100,7 +99,7 @@ class Meetings(Endpoint):
 
 
 class ImportedGames(Endpoint):
-    @reads("list_imported_games", GamePageSerializer, PageQuery)
+    @reads("list_imported_games", paged(GameSerializer), PageQuery)
     def get(self, request: Request, query: Values, id: int) -> Values:
         """List the games of an import, void ones too, in order of id.
 

@@ -18,7 +18,6 @@ from laureate.api.fields import (
     with_fields,
 )
 from laureate.api.mentions import MentionField
-from laureate.api.paging import Page
 from laureate.api.resources.people import PlayerSerializer
 from players.models import Name
 
@@ -60,10 +59,6 @@ class GameSerializer(Output):
     version = serializers.IntegerField(help_text="Goes up with every correction.")
     pending = serializers.BooleanField(help_text="Results and ratings are null until it is rated.")
     seats = SeatSerializer(many=True)
-
-
-class GamePageSerializer(Page):
-    results = GameSerializer(many=True)
 
 
 def shown_games(ids: Sequence[int]) -> list[Values]:

@@ -12,11 +12,11 @@ from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import path_of
 from laureate.api.fields import Body, Output, Text, Values
 from laureate.api.finding import game_at, ladder_at, name_given
+from laureate.api.paging import paged
 from laureate.api.resources import game_requests as requests
 from laureate.api.resources.game_drafts import Drafter
 from laureate.api.resources.game_lists import GameQuery, page_of_games, selections_for
 from laureate.api.resources.game_replies import (
-    GamePageSerializer,
     GameSerializer,
     shown_game,
     shown_games,
@@ -54,7 +54,7 @@ def _notes(values: Values) -> Values:
 
 
 class Games(Endpoint):
-    @reads("list_games", GamePageSerializer, GameQuery)
+    @reads("list_games", paged(GameSerializer), GameQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List games, newest first."""
         return page_of_games(request, query, selections_for(query))

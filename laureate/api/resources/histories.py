@@ -10,16 +10,10 @@ from ladder.ratings.careers import Career, CareerGame
 from ladder.ratings.timeline import Place, place_of
 from ladder.scopes import Scope
 from laureate.api.endpoints import Endpoint, reads
-from laureate.api.fields import From, Moment, Output, Query, ResultField, Text, Until, Values
+from laureate.api.fields import Moment, Output, Query, ResultField, Text, Values
 from laureate.api.finding import ladder_at
-from laureate.api.paging import Cursor, Page, PageQuery, page_of, place_in_time
+from laureate.api.paging import Page, SpanQuery, page_of, place_in_time
 from players.lookup import player_at
-
-
-class SpanQuery(PageQuery):
-    cursor = Cursor(2)
-    since = From(required=False, help_text="Games played at this time or later.")
-    until = Until(required=False, help_text="Games played by this time, or by the end of this day.")
 
 
 class HistoryQuery(SpanQuery):

@@ -8,7 +8,7 @@ from ladder.models import Ladder
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Moment, Output, Values
 from laureate.api.finding import ladder_at
-from laureate.api.paging import Page, PageQuery, page_by_id
+from laureate.api.paging import PageQuery, page_by_id, paged
 
 
 class LadderSerializer(Output):
@@ -22,10 +22,6 @@ class LadderSerializer(Output):
     is_archived = serializers.BooleanField()
     game_count = serializers.IntegerField()
     last_played_at = Moment(allow_null=True)
-
-
-class LadderPageSerializer(Page):
-    results = LadderSerializer(many=True)
 
 
 class TierSerializer(Output):
@@ -51,7 +47,7 @@ class RulesSerializer(Output):
 
 
 class Ladders(Endpoint):
-    @reads("list_ladders", LadderPageSerializer, PageQuery)
+    @reads("list_ladders", paged(LadderSerializer), PageQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List the ladders."""
         return page_by_id(request, Ladder.objects.all(), query)

@@ -13,7 +13,7 @@ from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
 from laureate.api.fields import Body, Output, Text, Values, whole
 from laureate.api.mentions import MentionField
-from laureate.api.paging import Page, PageQuery, page_by_id
+from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.people import PlayerSerializer, StandingSerializer
 from players.lookup import match_names, player_at
 from players.models import Name, Player
@@ -42,10 +42,6 @@ class ProfileSerializer(PlayerSerializer):
     @extend_schema_field(RatingSerializer(many=True))
     def get_ratings(self, player: Player) -> object:
         return RatingSerializer(rows_for(player), many=True).data
-
-
-class PlayerPageSerializer(Page):
-    results = PlayerSerializer(many=True)
 
 
 class PlayerQuery(PageQuery):
@@ -85,7 +81,7 @@ def _matching(query: Values) -> QuerySet[Player]:
 
 
 class Players(Endpoint):
-    @reads("list_players", PlayerPageSerializer, PlayerQuery)
+    @reads("list_players", paged(PlayerSerializer), PlayerQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List players, or find them by any name."""
         return page_by_id(request, _matching(query), query)

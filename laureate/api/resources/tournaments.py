@@ -9,7 +9,7 @@ from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.fields import Body, NameOrId, Output, Text, Values, whole
 from laureate.api.finding import ladder_at, name_given, tournament_at
-from laureate.api.paging import Page, PageQuery, link_from, page_by_id
+from laureate.api.paging import Page, PageQuery, link_from, page_by_id, paged
 from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
 from laureate.api.resources.games import own_ladder
 from laureate.api.resources.people import PlayerSerializer
@@ -31,10 +31,6 @@ class TournamentSerializer(Output):
     format = serializers.ChoiceField(list(FORMATS))
     rounds = serializers.IntegerField(allow_null=True)
     signup_open = serializers.BooleanField()
-
-
-class TournamentPageSerializer(Page):
-    results = TournamentSerializer(many=True)
 
 
 class TournamentQuery(PageQuery):
@@ -111,10 +107,6 @@ class BoardSerializer(Output):
     second = PlayerSerializer(allow_null=True)
 
 
-class BoardPageSerializer(Page):
-    results = BoardSerializer(many=True)
-
-
 class BoardQuery(PageQuery):
     round = whole(MOST_ROUNDS, required=False)
     unplayed = serializers.BooleanField(default=False, help_text="Only those without a result.")
@@ -127,7 +119,7 @@ def _own_tournament(key: ApiKey, slug: str) -> Tournament:
 
 
 class Tournaments(Endpoint):
-    @reads("list_tournaments", TournamentPageSerializer, TournamentQuery)
+    @reads("list_tournaments", paged(TournamentSerializer), TournamentQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List tournaments, in the order in which they were created."""
         found = Tournament.objects.select_related("ladder").filter(
@@ -183,7 +175,7 @@ class Tables(Endpoint):
 
 
 class Boards(Endpoint):
-    @reads("list_boards", BoardPageSerializer, BoardQuery)
+    @reads("list_boards", paged(BoardSerializer), BoardQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """List who has been paired with whom.
 
