@@ -1,4 +1,4 @@
-"""The browsable reference: the OpenAPI schema, laid out as one of the site's own pages."""
+"""What the API says about itself: its index, its schema, and that laid out as a page."""
 
 import json
 from collections import defaultdict
@@ -10,14 +10,44 @@ from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from laureate.api import limits, retries
 from laureate.api.callers import key_of
-from laureate.api.errors import CODES
+from laureate.api.endpoints import Endpoint
+from laureate.api.errors import CODES, Missing
 from laureate.api.fields import Values
 from laureate.api.schema import FAILURES, WRITE_FAILURES, openapi_schema
 from laureate.web.middleware import club_of
+
+
+class Index(Endpoint):
+    schema = None
+
+    def get(self, request: Request) -> Response:
+        links = {"docs": "api_docs", "schema": "api_schema", "ladders": "api_ladders"}
+        return Response({key: request.build_absolute_uri(reverse(to)) for key, to in links.items()})
+
+
+class Schema(Endpoint):
+    schema = None
+
+    def get(self, request: Request) -> Response:
+        return Response(openapi_schema())
+
+
+class Nowhere(Endpoint):
+    schema = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        # A redirect would make many clients turn a write into a read, and call it a success.
+        if not request.path.endswith("/"):
+            raise Missing(_("There is nothing here. The API’s addresses end with a slash."))
+        raise Missing(_("There is nothing here. See %s.") % reverse("api_docs"))
 
 
 def _prose(text: str) -> list[str]:

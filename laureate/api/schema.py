@@ -27,7 +27,7 @@ WRITE_FAILURES = {
     413: "The body is too large.",
     415: "The body is not JSON.",
 }
-TAGS = {"queue": "queue", "game_lists": "games"}  # By module, where the address would mislead.
+TAGS = {"queue": "queue", "games": "games"}  # By module, where the address would mislead.
 IDEMPOTENCY_KEY = OpenApiParameter(
     retries.HEADER,
     {"type": "string", "maxLength": retries.LONGEST_KEY},

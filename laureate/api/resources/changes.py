@@ -15,8 +15,7 @@ from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Moment, Output, Query, Text, Values, whole
 from laureate.api.finding import ladder_at
 from laureate.api.paging import Page, limit_field
-from laureate.api.resources.game_replies import GameSerializer, shown_games
-from laureate.api.resources.people import PlayerSerializer
+from laureate.api.resources.replies import GameSerializer, PlayerSerializer, shown_games
 
 
 class FeedQuery(Query):

@@ -1,3 +1,9 @@
+"""Listing, recording and correcting games."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -5,18 +11,22 @@ from rest_framework.request import Request
 from core.refusals import Refusal, blaming
 from desk.games import hand_over_race, submit_correction, submit_game, submit_games
 from ladder.actions.corrections import restore_game, void_game
+from ladder.actions.games import with_external_id
 from ladder.actions.naming import name_for, seat_for
-from ladder.models import ApiKey, Game, Ladder
+from ladder.models import ApiKey, Batch, Game, Ladder, Seat
+from ladder.ratings.careers import Career
+from ladder.ratings.timeline import latest_before, place_of
+from ladder.replay.scheduling import stale_ladders
+from ladder.scopes import Scope
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
-from laureate.api.errors import path_of
+from laureate.api.errors import Missing, path_of
 from laureate.api.fields import Body, Output, Text, Values
-from laureate.api.finding import game_at, ladder_at, name_given
-from laureate.api.paging import paged
+from laureate.api.finding import game_at, ladder_at, name_given, player_asked_for, tournament_at
+from laureate.api.paging import PageQuery, SpanQuery, page_by_id, page_of, paged, place_in_time
 from laureate.api.resources import game_requests as requests
-from laureate.api.resources.game_drafts import Drafter
-from laureate.api.resources.game_lists import GameQuery, page_of_games, selections_for
-from laureate.api.resources.game_replies import (
+from laureate.api.resources.careers import RivalryQuery, rivalry_at
+from laureate.api.resources.replies import (
     GameSerializer,
     shown_game,
     shown_games,
@@ -24,6 +34,98 @@ from laureate.api.resources.game_replies import (
 
 MOST_GAMES_IN_A_BATCH = 1000
 MOST_SEATS_IN_A_BATCH = 10_000
+
+
+class GameQuery(SpanQuery):
+    ladder = Text(required=False)
+    player = Text("A slug or a name.", required=False)
+    tournament = Text("A slug.", required=False)
+    external_id = Text("The id that the game was recorded with.", required=False)
+    status = serializers.ChoiceField(
+        ["finished", "in_progress", "any"],
+        required=False,
+        help_text="`any` takes in void games too. It is the default with `external_id`, "
+        "and `finished` is otherwise.",
+    )
+
+
+class MeetingsQuery(SpanQuery, RivalryQuery):
+    pass
+
+
+def page_of_games(request: Request, query: Values, selections: Iterable[QuerySet[Game]]) -> Values:
+    if "since" in query:
+        selections = (games.filter(played_at__gte=query["since"]) for games in selections)
+    ids = latest_before(selections, place_in_time(query), query["limit"] + 1)
+    return page_of(
+        request,
+        shown_games(ids),
+        query["limit"],
+        lambda game: place_of(game["row"]),
+    )
+
+
+def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
+    """The games that `GameQuery` asks for, a ladder at a time.
+
+    Each filter has a way in that does not walk the ladder.
+    """
+    ladders = [ladder_at(query["ladder"], "ladder")] if "ladder" in query else Ladder.objects.all()
+    player = player_asked_for(query["player"], "player") if "player" in query else None
+    tournament = tournament_at(query["tournament"], "tournament") if "tournament" in query else None
+    status = query.get("status", "any" if "external_id" in query else "finished")
+    games = {
+        "finished": Game.objects.counted(),
+        "in_progress": Game.objects.in_progress(),
+        "any": Game.objects.all(),
+    }[status]
+    if player:
+        games = games.filter(Exists(Seat.objects.filter(game=OuterRef("pk"), player=player)))
+    if tournament:
+        games, ladders = (
+            games.filter(tournament=tournament),
+            [x for x in ladders if x == tournament.ladder],
+        )
+    stale = set(stale_ladders()) if player else set()
+
+    for ladder in ladders:
+        if "external_id" in query:
+            if game := with_external_id(ladder, query["external_id"]):
+                yield games.filter(pk=game.pk)
+        elif tournament:
+            yield games
+        elif player and status == "finished" and ladder not in stale:
+            career = Career(Scope(ladder), player, place_in_time(query))
+            yield games.filter(pk__in=[entry.game for entry in career[: query["limit"] + 1]])
+        elif player and status != "in_progress":
+            yield games.filter(ladder=ladder).played_by(player)
+        else:
+            yield games.filter(ladder=ladder)
+
+
+class Meetings(Endpoint):
+    @reads("list_meetings", paged(GameSerializer), MeetingsQuery)
+    def get(self, request: Request, query: Values, slug: str, other: str) -> Values:
+        """List the games of a rivalry, newest first."""
+        rivalry, at = rivalry_at(slug, other, query), place_in_time(query).at
+        # Enough for a page, and whatever shares a time with either end of it.
+        earliest = rivalry.times[rivalry.times < at][-query["limit"] - 1 :].min(initial=at)
+        ids = rivalry.game_ids[np.logical_and(earliest <= rivalry.times, rivalry.times <= at)]
+        return page_of_games(request, query, [Game.objects.filter(pk__in=ids.tolist())])
+
+
+class ImportedGames(Endpoint):
+    @reads("list_imported_games", paged(GameSerializer), PageQuery)
+    def get(self, request: Request, query: Values, id: int) -> Values:
+        """List the games of an import, void ones too, in order of id.
+
+        The change feed gives the import's id as `batch`.
+        """
+        batch = Batch.objects.filter(pk=id, is_published=True).first()
+        if batch is None:
+            raise Missing(_("There is no import %d.") % id)
+        page = page_by_id(request, Game.including_unpublished.filter(batch=batch).only("pk"), query)
+        return page | {"results": shown_games([game.pk for game in page["results"]])}
 
 
 class NewBatchSerializer(Body):
@@ -68,7 +170,7 @@ class Games(Endpoint):
         """
         ladder = own_ladder(key, values)
         return shown_game(
-            submit_game(ladder, Drafter(ladder, key, values).new_game(values), by=key)
+            submit_game(ladder, requests.Drafter(ladder, key, values).new_game(values), by=key)
         )
 
 
@@ -82,7 +184,7 @@ class Batches(Endpoint):
         ladder, drafts = own_ladder(key, values), []
         if sum(len(game["seats"]) for game in values["games"]) > MOST_SEATS_IN_A_BATCH:
             raise Refusal(_("A batch can have at most %d seats.") % MOST_SEATS_IN_A_BATCH, "games")
-        drafter = Drafter(ladder, key, values)
+        drafter = requests.Drafter(ladder, key, values)
         try:
             for index, game in enumerate(values["games"]):
                 with blaming(game=index):
@@ -109,7 +211,7 @@ class OneGame(Endpoint):
         in the game keeps the details that are left out.
         """
         game = _own_game(key, id)
-        draft = Drafter(game.ladder, key, values).corrected_game(game, values)
+        draft = requests.Drafter(game.ladder, key, values).corrected_game(game, values)
         submit_correction(game, draft, by=key, despite_scores="outcome" in values, **_notes(values))
         return shown_game(game)
 

@@ -1,3 +1,8 @@
+"""Ladders, with their rules and leaderboards."""
+
+from bisect import bisect_right
+
+import numpy as np
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -5,10 +10,14 @@ from rest_framework.request import Request
 from ladder.kinds.conquest import FATE
 from ladder.kinds.mafia import ROLE
 from ladder.models import Ladder
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.scopes import Scope
 from laureate.api.endpoints import Endpoint, reads
-from laureate.api.fields import Moment, Output, Values
-from laureate.api.finding import ladder_at
-from laureate.api.paging import PageQuery, page_by_id, paged
+from laureate.api.errors import Missing
+from laureate.api.fields import Moment, Output, Text, Until, Values, whole
+from laureate.api.finding import ladder_at, player_asked_for
+from laureate.api.paging import Cursor, Page, PageQuery, link_from, page_by_id, paged
+from laureate.api.resources.replies import StandingSerializer
 
 
 class LadderSerializer(Output):
@@ -81,4 +90,68 @@ class Rules(Endpoint):
                 for s in ladder.rules.declared.values()
             ],
             "tiers": ladder.tiers,
+        }
+
+
+class LeaderboardQuery(PageQuery):
+    cursor = Cursor(3)
+    as_of = Until(required=False, help_text="The ladder at this time, or at the end of this day.")
+    idle = serializers.BooleanField(default=False, help_text="List idle players too.")
+    around = Text("A slug or a name. Puts that player in the middle of the page.", required=False)
+    offset = whole(default=0, help_text="How many players to skip.")
+
+
+class LeaderboardSerializer(Page):
+    count = serializers.IntegerField()
+    pending = serializers.BooleanField(help_text="A recalculation is under way.")
+    results = StandingSerializer(many=True)
+
+
+def _cursor_at(leaderboard: Leaderboard, position: int) -> list[int]:
+    """What the list is sorted by. The rating goes as its bits, which lose nothing."""
+    group, below_zero, player_id = leaderboard.sort_key(position)
+    return [group, int(np.float64(-below_zero).view(np.int64)), player_id]
+
+
+def _sort_key(cursor: list[int]) -> tuple[int, float, int]:
+    group, bits, player_id = cursor
+    return group, -float(np.uint64(bits % 2**64).view(np.float64)), player_id
+
+
+def _start(leaderboard: Leaderboard, query: Values) -> int:
+    if "cursor" in query:
+        return bisect_right(
+            range(len(leaderboard)),
+            _sort_key(query["cursor"]),
+            key=leaderboard.sort_key,
+        )
+    if "around" not in query:
+        return int(query["offset"])
+    player = player_asked_for(query["around"], "around")
+    row = leaderboard.row_of(player)
+    if row is None or row.position is None:
+        raise Missing(_("%s has no rating on this ladder.") % player, "around")
+    if row.position >= len(leaderboard):
+        raise Missing(_("%s is idle. Add idle=true to list idle players.") % player, "around")
+    return int(max(row.position - query["limit"] // 2, 0))
+
+
+class Leaderboards(Endpoint):
+    @reads("get_leaderboard", LeaderboardSerializer, LeaderboardQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """Get a ladder's leaderboard.
+
+        Ranked players come first, then provisional ones, then idle ones if asked for.
+        """
+        ladder = ladder_at(slug)
+        leaderboard = Leaderboard(Scope(ladder), with_idle=query["idle"], as_of=query.get("as_of"))
+        start = _start(leaderboard, query)
+        stop = start + query["limit"]
+        return {
+            "next": link_from(request, *_cursor_at(leaderboard, stop - 1))
+            if stop < len(leaderboard)
+            else None,
+            "count": len(leaderboard),
+            "pending": ladder.stale_marks.exists(),
+            "results": leaderboard[start:stop],
         }

@@ -12,9 +12,9 @@ from laureate.api.callers import require_any_ladder, require_player
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
 from laureate.api.fields import Body, Output, Text, Values, whole
-from laureate.api.mentions import MentionField
 from laureate.api.paging import PageQuery, page_by_id, paged
-from laureate.api.resources.people import PlayerSerializer, StandingSerializer
+from laureate.api.resources.replies import PlayerSerializer, StandingSerializer
+from laureate.api.retries import MentionField
 from players.lookup import match_names, player_at
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME

@@ -11,10 +11,13 @@ from laureate.api.endpoints import Endpoint, writes
 from laureate.api.errors import Missing
 from laureate.api.fields import Body, Moment, NameOrId, Output, Values
 from laureate.api.finding import ladder_at, name_given
-from laureate.api.resources.game_drafts import Drafter
-from laureate.api.resources.game_replies import GameSerializer, shown_game
-from laureate.api.resources.game_requests import ResultFields, create_players_field, seats_field
-from laureate.api.resources.people import PlayerSerializer
+from laureate.api.resources.game_requests import (
+    Drafter,
+    ResultFields,
+    create_players_field,
+    seats_field,
+)
+from laureate.api.resources.replies import GameSerializer, PlayerSerializer, shown_game
 from matchmaking.matches import check_ladder
 from matchmaking.models import Match
 from matchmaking.queue import join_queue, leave_queue

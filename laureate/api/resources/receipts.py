@@ -16,9 +16,8 @@ from ladder.ratings.receipts import forecast, receipt_of
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Output, Query, Text, Values, whole
 from laureate.api.finding import game_at, ladder_at, player_asked_for
-from laureate.api.resources.game_replies import GameSerializer, shown_game
 from laureate.api.resources.game_requests import k_field
-from laureate.api.resources.people import PlayerSerializer
+from laureate.api.resources.replies import GameSerializer, PlayerSerializer, shown_game
 from players.models import Player
 
 MOST_PLAYERS_IN_ODDS = 50  # A 4X game has a result for each, and each result a line for each.

@@ -1,4 +1,4 @@
-"""How a game is shown: in the words it was sent in, with what it did to ratings."""
+"""How every resource shows a player, a standing and a game."""
 
 from collections.abc import Sequence
 
@@ -17,9 +17,35 @@ from laureate.api.fields import (
     reply_field,
     with_fields,
 )
-from laureate.api.mentions import MentionField
-from laureate.api.resources.people import PlayerSerializer
+from laureate.api.retries import MentionField
 from players.models import Name
+
+
+class PlayerSerializer(Output):
+    id = serializers.IntegerField()
+    slug = MentionField("slug")
+    name = MentionField(help_text="With the qualifier, if any: `Anna (Oslo)`.")
+    is_ai = serializers.BooleanField()
+
+
+class StandingSerializer(Output):
+    rank = serializers.IntegerField(allow_null=True, help_text="Null if provisional or idle.")
+    player = PlayerSerializer()
+    rating = serializers.FloatField()
+    deviation = serializers.FloatField(allow_null=True, help_text="Aged to the present.")
+    volatility = serializers.FloatField(allow_null=True)
+    tier = serializers.CharField(source="tier.name", allow_null=True)
+    peak = serializers.FloatField(allow_null=True)
+    games = serializers.IntegerField(help_text="Rated games.")
+    played = serializers.IntegerField(help_text="Games, rated or not.")
+    wins = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    form = serializers.ListField(child=ResultField(), help_text="The last results, oldest first.")
+    places_gained = serializers.IntegerField(allow_null=True, help_text="Over 30 days.")
+    last_rated_at = Moment(source="rated_at", allow_null=True)
+    is_provisional = serializers.BooleanField()
+    is_idle = serializers.BooleanField()
 
 
 class HandoverSerializer(Output):
