@@ -1,9 +1,7 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
@@ -47,13 +45,24 @@ def ladder_called(slug: str) -> Ladder:
     return ladder
 
 
-@contextmanager
-def failures_explained(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise CommandError(refusal.message) from refusal
-    except OSError as error:
-        raise CommandError(f"{file}: {error.strerror}") from error
-    except OperationalError as error:
-        raise CommandError(f"The database cannot be used: {error}") from error
+class FileCommand(BaseCommand):
+    """Copies the whole site to a file or from one, and explains a failure without a traceback."""
+
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, file: Path, **options: Any) -> str:
+        try:
+            return self.copy(file)
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from refusal
+        except OSError as error:
+            raise CommandError(f"{file}: {error.strerror}") from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
+
+    def copy(self, file: Path) -> str:
+        """Returns what to print."""
+        raise NotImplementedError

@@ -1,22 +1,15 @@
 from pathlib import Path
-from typing import Any
-
-from django.core.management import CommandParser
 
 from desk.exports.whole_site import import_site
 from ladder.models import Ladder
-from laureate.ops.commands import SiteCommand, failures_explained
+from laureate.ops.commands import FileCommand, SiteCommand
 
 
-class Command(SiteCommand):
+class Command(FileCommand, SiteCommand):
     help = "Fill an empty site from a file that export_site wrote."
 
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
-
-    def handle(self, file: Path, **options: Any) -> None:
-        with failures_explained(file), file.open("rb") as opened:
+    def copy(self, file: Path) -> str:
+        with file.open("rb") as opened:
             import_site(opened)
-        self.stdout.write(f"Imported {file}.")
-        for ladder in Ladder.objects.all():
-            self.stdout.write(f"  {ladder.slug}: {ladder.game_count:,} games")
+        counts = (f"  {each.slug}: {each.game_count:,} games" for each in Ladder.objects.all())
+        return "\n".join([f"Imported {file}.", *counts])
