@@ -12,7 +12,6 @@ from django.http.request import split_domain_port
 
 from laureate.ops import environment
 from laureate.ops.logs import without_addresses
-from laureate.ops.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -34,7 +33,7 @@ WEB_PROCESSES = environment.count("LAUREATE_WEB_PROCESSES", 2)
 WORKER_PROCESSES = environment.count("LAUREATE_WORKER_PROCESSES", 2)
 
 DEBUG = env.bool("LAUREATE_DEBUG", False)
-SECRET_KEY = env.str("LAUREATE_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret_key")
+SECRET_KEY = env.str("LAUREATE_SECRET_KEY", "") or environment.stored_key(DATA_DIR / "secret_key")
 
 # The site's address
 

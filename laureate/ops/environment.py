@@ -1,7 +1,11 @@
-"""Environment variables that need checking. A wrong one stops the start, and is named."""
+"""What the settings take from outside. A wrong variable stops the start, and is named."""
 
 import os
 import re
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -39,3 +43,14 @@ def log_level() -> str:
     levels = ["debug", "info", "warning", "error"]
     expected = f"one of {', '.join(levels)}"
     return (_matching("LAUREATE_LOG_LEVEL", "|".join(levels), expected) or "info").upper()
+
+
+def stored_key(path: Path) -> str:
+    """The secret key in `path`, made on first use and readable by its owner alone."""
+    if not path.exists():
+        # Linking a finished file lets processes that start together agree on one key.
+        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            path.hardlink_to(draft.name)
+    return path.read_text().strip()

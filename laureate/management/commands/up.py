@@ -15,7 +15,6 @@ from core.locks import exclusive
 from laureate.ops import services
 from laureate.ops.commands import migrate_if_needed
 from laureate.ops.first_administrator import has_administrator, welcome_path
-from laureate.ops.supervisor import Supervisor
 
 LOOPBACK = "127.0.0.1"
 
@@ -35,7 +34,7 @@ class Command(BaseCommand):
             start_again_as_demo()
         address = None if only == "worker" else free_address(host, port)
         self.prepare_database()
-        with Supervisor() as supervisor:
+        with services.Supervisor() as supervisor:
             if address:
                 web = supervisor.start(services.web_server(address, port))
                 invitation = "" if has_administrator() else welcome_path()
