@@ -63,10 +63,6 @@ def enrol_members(rng: random.Random) -> list[Member]:
 def in_character(rng: random.Random, members: list[Member], characters: str) -> list[Member]:
     """The same people under other names, and with other talents."""
     return [
-        Member(
-            name_for(member.name, text, by=None),
-            rng.gauss(0, 250),
-            member.keenness,
-        )
+        Member(name_for(member.name, text, by=None), rng.gauss(0, 250), member.keenness)
         for member, text in zip(members, _listed(characters), strict=False)
     ]

@@ -1,4 +1,4 @@
-"""Builds the demo through the same writes as a real club would use."""
+"""Builds the demo through the same actions as a real club would use."""
 
 import random
 from dataclasses import replace
@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from core.locks import write_lock
 from desk.games import publish_batch, store_batch, submit_game
+from desk.member_requests import ask_for_name
+from desk.reports import send_played_game
 from ladder.actions.corrections import correct_game, void_game
 from ladder.actions.ladders import create_ladder
 from ladder.actions.naming import seat_for
@@ -18,11 +20,13 @@ from ladder.models import Batch, Ladder
 from ladder.replay.scheduling import catch_up
 from laureate.demo import simulation
 from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
-from laureate.demo.errands import leave_errands
 from laureate.demo.tournaments import hold_tournaments
+from matchmaking.matches import invite
+from matchmaking.models import Match, Report
+from matchmaking.reports import dispute
 from players.enrolment import create_player
 from players.lookup import find_name
-from players.models import Account, Club
+from players.models import Account, Club, Name, Player
 
 # User name: the player they are, and whether they organise.
 LOGINS = {
@@ -45,40 +49,28 @@ def build_demo(password: str) -> None:
     with write_lock():
         Club(name="Harbour Games Club", open_signup=True).save()
         members = enrol_members(rng)
-        for slug, language, board, games in WORD_LADDERS:
+        for slug, language, board, count in WORD_LADDERS:
             ladder = create_ladder(
                 slug, "word", title="Word game", language=language, board=board, by=None
             )
-            _play_duels(
-                rng,
-                ladder,
-                members if language == "English" else members[1::3] + members[5:6],
-                now,
-                games,
-            )
+            regulars = members if language == "English" else members[1::3] + members[5:6]
+            _play_duels(rng, ladder, regulars, now, count)
         gamblers = [replace(member, skill=rng.gauss(0, 260)) for member in members[:34]]
         _play_duels(rng, create_ladder("backgammon", "backgammon", by=None), gamblers, now, 1100)
 
         masks = in_character(rng, members[5:], MASKS)
         times = simulation.evenings(rng, now, HISTORY_DAYS, 150)
-        _store(
-            create_ladder("mafia", "mafia", by=None),
-            [simulation.mafia(rng, masks, at) for at in times],
-        )
-        races = in_character(rng, members[2:], RACES)
-        _store(
-            create_ladder("galaxy", "galaxy", by=None),
-            list(simulation.conquests(rng, races, now, 34)),
-        )
+        games = [simulation.mafia(rng, masks, at) for at in times]
+        _store(create_ladder("mafia", "mafia", by=None), games)
+        games = list(simulation.conquests(rng, in_character(rng, members[2:], RACES), now, 34))
+        _store(create_ladder("galaxy", "galaxy", by=None), games)
         times = simulation.evenings(rng, now, 300, 140)
-        _store(
-            create_ladder("table-football", "teams", by=None),
-            [simulation.doubles(rng, members[8:22], at) for at in times],
-        )
+        games = [simulation.doubles(rng, members[8:22], at) for at in times]
+        _store(create_ladder("table-football", "teams", by=None), games)
         _open_accounts(password)
         hold_tournaments(rng, members, masks, now)
         _add_oddities(members, now)
-        leave_errands(now)
+        _leave_errands(now)
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
 
@@ -98,12 +90,9 @@ def _play_duels(
 
 def _store(ladder: Ladder, games: list[GameDraft]) -> None:
     """Past seasons go in as an import's games do: checked, but with no log entry each."""
-    check, batch = (
-        GameChecker(ladder.kind, timezone.now()).check,
-        Batch.objects.create(ladder=ladder),
-    )
+    checker, batch = GameChecker(ladder.kind, timezone.now()), Batch.objects.create(ladder=ladder)
     for game in games:
-        check(game)
+        checker.check(game)
     with changing(None) as journal:
         publish_batch(journal, batch, games, store_batch(batch, games))
 
@@ -122,10 +111,8 @@ def _open_accounts(password: str) -> None:
 
 def _add_oddities(members: list[Member], now: datetime) -> None:
     """An AI game, a local game, a corrected one and a void one."""
-    ladder, organiser = (
-        Ladder.objects.get(slug="word-english"),
-        Account.objects.get(username="organiser"),
-    )
+    ladder = Ladder.objects.get(slug="word-english")
+    organiser = Account.objects.get(username="organiser")
     names = [member.name for member in members]
     robot = create_player("Lexibot", is_ai=True).main_name
 
@@ -134,18 +121,39 @@ def _add_oddities(members: list[Member], now: datetime) -> None:
             seat_for(names[one], side=1, score=417 + 7 * hours_ago),
             seat_for(robot if other is None else names[other], side=2, score=404 - 8 * hours_ago),
         ]
-        return GameDraft(
-            now.replace(second=0, microsecond=0) - timedelta(hours=hours_ago),
-            seats,
-            "side1",
-            first=1,
-            unrated=unrated,
-        )
+        return GameDraft(_hours_before(now, hours_ago), seats, "side1", first=1, unrated=unrated)
 
     submit_game(ladder, game(9, 5, None), by=organiser)
     submit_game(ladder, game(8, 8, 9, "local"), by=organiser)
-    void_game(
-        submit_game(ladder, game(7, 6, 7), by=organiser), by=organiser, reason="Entered twice"
-    )
+    twin = submit_game(ladder, game(7, 6, 7), by=organiser)
+    void_game(twin, by=organiser, reason="Entered twice")
     mistake = submit_game(ladder, game(2, 4, 5), by=organiser)
     correct_game(mistake, game(2, 5, 4), by=organiser, reason="The names were the wrong way round")
+
+
+def _leave_errands(now: datetime) -> None:
+    """Things that wait for the players and organisers, so that each login has work to do."""
+    ase, quinn, ragnhild = (
+        Player.objects.get(account__username=name) for name in ("ase", "quinn", "organiser")
+    )
+    word, backgammon = (Ladder.objects.get(slug=slug) for slug in ("word-english", "backgammon"))
+
+    def report(sender: Player, opponent: Player, hours_ago: int) -> Match:
+        match = Match(
+            ladder=backgammon, player1=sender, player2=opponent, origin=Match.Origin.TABLE
+        )
+        at, details = _hours_before(now, hours_ago), {"gammon": True}
+        return send_played_game(
+            Report(match=match, side=1, played_at=at, outcome="side1", details=details)
+        )
+
+    invite(word, quinn, ase, rated=True)
+    report(ragnhild, ase, hours_ago=3)
+    contested = report(quinn, ase, hours_ago=26)
+    dispute(contested, ase, contested.report.pk, "Quinn did win, but it was no gammon.")
+    assert quinn.account is not None
+    ask_for_name(quinn.account, quinn, "Quicksilver", Name.Kind.CHARACTER)
+
+
+def _hours_before(now: datetime, hours: int) -> datetime:
+    return now.replace(second=0, microsecond=0) - timedelta(hours=hours)

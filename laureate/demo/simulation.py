@@ -13,9 +13,13 @@ from laureate.demo.cast import Member, beats
 KEY_ROLES = ["boss", "mafioso", "commissar", "doctor", "maniac", "mafioso", "sergeant"]
 
 
+def evening(now: datetime, days_ago: int, hour: int = 17) -> datetime:
+    return (now - timedelta(days=days_ago)).replace(hour=hour, minute=0, second=0, microsecond=0)
+
+
 def evenings(rng: random.Random, now: datetime, days: int, count: int) -> list[datetime]:
     """Times on the evenings of the last `days`, oldest first."""
-    last = (now - timedelta(days=1)).replace(hour=17, minute=0, second=0, microsecond=0)
+    last = evening(now, 1)
     return sorted(
         last - timedelta(days=rng.randrange(days), minutes=-rng.randrange(300))
         for _ in range(count)
@@ -32,12 +36,8 @@ def even_pair(rng: random.Random, members: list[Member]) -> tuple[Member, Member
 
 def duel(rng: random.Random, ladder: Ladder, one: Member, other: Member, at: datetime) -> GameDraft:
     fields, won = ladder.kind.fields, beats(rng, one.skill - other.skill + 14)
-    game = GameDraft(
-        at,
-        [seat_for(one.name, side=1), seat_for(other.name, side=2)],
-        "side1" if won else "side2",
-        first=1,
-    )
+    seats = [seat_for(one.name, side=1), seat_for(other.name, side=2)]
+    game = GameDraft(at, seats, "side1" if won else "side2", first=1)
     game.gammon = "gammon" in fields and rng.random() < 0.2
     if "brilliancy" in fields:
         losing_score, margin = rng.randint(290, 410), int(rng.expovariate(1 / 55))
@@ -64,15 +64,9 @@ def mafia(rng: random.Random, members: list[Member], at: datetime) -> GameDraft:
     if "maniac" in roles:
         for victim in rng.sample(seats, 2):
             victim.killed_by_maniac = victim.role != "maniac"
-    town_wins = beats(
-        rng,
-        sum(m.skill for m in table[2:]) / (len(table) - 2)
-        - table[0].skill / 2
-        - table[1].skill / 2,
-    )
-    outcome = (
-        rng.choice(["omon1", "omon2"]) if rng.random() < 0.1 else "town" if town_wins else "mafia"
-    )
+    town_skill = sum(member.skill for member in table[2:]) / (len(table) - 2)
+    winner = "town" if beats(rng, town_skill - (table[0].skill + table[1].skill) / 2) else "mafia"
+    outcome = rng.choice(["omon1", "omon2"]) if rng.random() < 0.1 else winner
     return GameDraft(at, seats, outcome)
 
 
@@ -81,31 +75,21 @@ def conquests(
 ) -> Iterator[GameDraft]:
     """Games of two to three months that overlap. The last few are still being played."""
     for number in range(count):
-        started_at = (now - timedelta(days=20 * (count - number))).replace(
-            hour=18, minute=0, second=0, microsecond=0
-        )
+        started_at = evening(now, 20 * (count - number), hour=18)
         ended_at = started_at + timedelta(days=rng.randint(55, 90))
         stand_in, *field = rng.sample(members, rng.randint(9, 15))
         field.sort(key=lambda member: -rng.gauss(member.skill, 300))
-        game = GameDraft(
-            started_at, [seat_for(member.name) for member in field], started_at=started_at
-        )
+        seats = [seat_for(member.name) for member in field]
+        game = GameDraft(started_at, seats, started_at=started_at)
         if number % 4 == 0:
             turn = rng.choice([8, 31])
             newcomer = seat_for(stand_in.name, joined_at=started_at + timedelta(days=turn))
             hand_over(game, len(field) - 2, newcomer, turn, now)
         if ended_at < now:
             game.played_at, winners = ended_at, rng.randint(1, 3)
-            for place, seat in enumerate(game.seats):
-                seat.fate = (
-                    "winner"
-                    if place < winners
-                    else "survivor"
-                    if place < winners + 2
-                    else "eliminated"
-                )
-                seat.population = {
-                    "winner": rng.randint(9000, 35000),
-                    "survivor": rng.randint(400, 6000),
-                }.get(seat.fate, 0)
+            fates = iter(["winner"] * winners + ["survivor"] * 2)
+            for seat in game.seats:
+                seat.fate = next(fates, "eliminated")
+                sizes = {"winner": rng.randint(9000, 35000), "survivor": rng.randint(400, 6000)}
+                seat.population = sizes.get(seat.fate, 0)
         yield game

@@ -30,7 +30,7 @@ def hold_tournaments(
         k: float,
     ) -> None:
         """One round a day. Today's is paired, but has yet to be played."""
-        start = _evening(now, days_ago)
+        start = simulation.evening(now, days_ago)
         days = (start.date(), start.date() + timedelta(days=rounds - 1))
         tournament = create_tournament(
             ladder, name, *days, k=k, format=format, rounds=rounds, by=None
@@ -52,24 +52,14 @@ def hold_tournaments(
     hold(word, "Harbour Masters", 130, regulars[:8], "round_robin", 7, k=2)
     hold(word, "Winter Open", 3, regulars[:16], "swiss", 6, k=1.5)
     hold(backgammon, "Doubling Cube Cup", 60, regulars[4:10], "round_robin", 5, k=1)
+    soon = (now + timedelta(days=12)).date()
     create_tournament(
-        word,
-        "Newcomers’ Night",
-        (now + timedelta(days=12)).date(),
-        k=0.5,
-        format="swiss",
-        rounds=4,
-        signup_open=True,
-        by=None,
+        word, "Newcomers’ Night", soon, k=0.5, format="swiss", rounds=4, signup_open=True, by=None
     )
 
-    start = _evening(now, 45)
+    start = simulation.evening(now, 45)
     cup = create_tournament(mafia, "Осенний кубок", start.date(), k=1.5, by=None)
     games = [simulation.mafia(rng, masks[:12], start + timedelta(minutes=50 * n)) for n in range(6)]
     for number, game in enumerate(games, 1):
         game.tournament_id, game.round = cup.pk, number
     submit_games(mafia, games, by=None)
-
-
-def _evening(now: datetime, days_ago: int) -> datetime:
-    return (now - timedelta(days=days_ago)).replace(hour=17, minute=0, second=0, microsecond=0)
