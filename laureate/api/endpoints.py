@@ -132,13 +132,11 @@ def writes(
                 outcome = handler(view, key, values, **path)
                 return reply(outcome).data if reply else None
 
-            with (
-                nullcontext() if is_poll and retries.HEADER not in request.headers else write_lock()
-            ):
+            locks_by_itself = is_poll and retries.HEADER not in request.headers
+            with nullcontext() if locks_by_itself else write_lock():
                 data, is_replay = retries.once(request, key, perform)
-            return Response(
-                data, status, headers={"Idempotent-Replay": "true"} if is_replay else {}
-            )
+            headers = {"Idempotent-Replay": "true"} if is_replay else {}
+            return Response(data, status, headers=headers)
 
         return write
 

@@ -109,9 +109,8 @@ class Moment(serializers.DateTimeField):
 
     def in_range(self, moment: datetime) -> datetime:
         if not EARLIEST <= moment <= LATEST:
-            raise serializers.ValidationError(
-                _("Check the year: %d cannot be right.") % moment.year
-            )
+            message = _("Check the year: %d cannot be right.")
+            raise serializers.ValidationError(message % moment.year)
         return moment.astimezone(UTC)
 
     def default_timezone(self) -> Any:
@@ -177,30 +176,22 @@ class TextOrNull(serializers.CharField):
         return value or None
 
 
+FIELD_CLASSES = {int: serializers.IntegerField, float: serializers.FloatField, datetime: Moment}
+
+
 def request_field(field: Field) -> Any:
     if field.type is bool:
         return serializers.BooleanField(required=False)
     if field.type is str and field.choices:
         return serializers.ChoiceField(list(field.choices), **OPTIONAL)
-    limits: Values = (
-        {"min_value": field.lowest, "max_value": field.highest} if field.highest else {}
-    )
-    types = {int: serializers.IntegerField, float: serializers.FloatField, datetime: Moment}
-    return types.get(field.type, Text)(**limits, **OPTIONAL)
+    limits = {"min_value": field.lowest, "max_value": field.highest} if field.highest else {}
+    return FIELD_CLASSES.get(field.type, Text)(**limits | OPTIONAL)
 
 
 def reply_field(field: Field) -> Any:
-    types = {
-        bool: serializers.BooleanField,
-        int: serializers.IntegerField,
-        float: serializers.FloatField,
-        datetime: Moment,
-    }
-    return (
-        types[field.type](allow_null=field.type is not bool)
-        if field.type in types
-        else TextOrNull()
-    )
+    if field.type is bool:
+        return serializers.BooleanField()
+    return TextOrNull() if field.type is str else FIELD_CLASSES[field.type](allow_null=True)
 
 
 def with_fields(

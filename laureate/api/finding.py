@@ -5,7 +5,9 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal, blaming
 from ladder.actions.naming import NewName, Who, name_for
 from ladder.models import ApiKey, Game, Ladder
+from laureate.api.callers import require_ladder
 from laureate.api.errors import Missing
+from laureate.api.fields import Values
 from players.lookup import find_name
 from players.models import Name, Player
 from tournaments.models import Tournament
@@ -46,3 +48,8 @@ def who(given: str | int, create: bool) -> Who:
 def name_given(given: str | int, field: str, key: ApiKey, *, create: bool = False) -> Name:
     with blaming(field):
         return name_for(who(given, create), by=key)
+
+
+def own_ladder(key: ApiKey, values: Values) -> Ladder:
+    """The ladder that a body names, which has to be one of the key's."""
+    return require_ladder(key, ladder_at(values["ladder"], "ladder", Refusal))

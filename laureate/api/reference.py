@@ -24,6 +24,8 @@ from laureate.api.fields import Values
 from laureate.api.schema import FAILURES, WRITE_FAILURES, openapi_schema
 from laureate.web.middleware import club_of
 
+View = Callable[[HttpRequest], HttpResponse]
+
 
 class Index(Endpoint):
     schema = None
@@ -130,9 +132,6 @@ def _contents() -> Values:
             for status, meaning in sorted((FAILURES | WRITE_FAILURES).items())
         ],
     }
-
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 def _closed_with_the_site(view: View) -> View:

@@ -27,7 +27,7 @@ WRITE_FAILURES = {
     413: "The body is too large.",
     415: "The body is not JSON.",
 }
-TAGS = {"queue": "queue", "games": "games"}  # By module, where the address would mislead.
+TAGGED_BY_MODULE = ("games", "queue")  # Where the address would mislead.
 IDEMPOTENCY_KEY = OpenApiParameter(
     retries.HEADER,
     {"type": "string", "maxLength": retries.LONGEST_KEY},
@@ -62,7 +62,8 @@ class AutoSchema(openapi.AutoSchema):
         return self.method == "GET"
 
     def get_tags(self) -> list[str]:
-        return [TAGS.get(type(self.view).__module__.rpartition(".")[2]) or super().get_tags()[0]]
+        module = type(self.view).__module__.rpartition(".")[2]
+        return [module] if module in TAGGED_BY_MODULE else super().get_tags()
 
     def get_summary(self) -> str:
         """A handler's docstring has the summary on its first line, and the description below."""
@@ -79,9 +80,8 @@ class AutoSchema(openapi.AutoSchema):
 
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         responses = super()._get_response_bodies(direction)
-        for status, meaning in sorted(
-            (FAILURES | ({} if self.is_read else WRITE_FAILURES)).items()
-        ):
+        failures = FAILURES if self.is_read else FAILURES | WRITE_FAILURES
+        for status, meaning in sorted(failures.items()):
             failure = OpenApiResponse(ErrorsSerializer, meaning)
             responses[str(status)] = self._get_response_for_code(failure, str(status))
         if self.is_read:

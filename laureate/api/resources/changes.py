@@ -80,10 +80,8 @@ class Changes(Endpoint):
 
         Keep the reply's `cursor`, and send it as `after` the next time. Nothing is ever missed.
         """
-        changes, limit = (
-            Change.objects.filter(action__in=actions_for(Audience.PUBLIC), pk__gt=query["after"]),
-            query["limit"],
-        )
+        after, limit = query["after"], query["limit"]
+        changes = Change.objects.filter(action__in=actions_for(Audience.PUBLIC), pk__gt=after)
         if "ladder" in query:
             links = Change.ladders.through.objects.filter(change=OuterRef("pk"))
             own = links.filter(ladder=ladder_at(query["ladder"], "ladder"))

@@ -36,9 +36,8 @@ from tournaments.actions import tournament_called
 OUTCOMES = list(dict.fromkeys(outcome for kind in KINDS for outcome in kind.outcomes))
 TWO_PLAYER_FIELDS = [field for kind in KINDS if kind.two_player for field in kind.game_fields]
 # The fields that pass straight into a draft, each with what null stands for.
-GAME_BLANKS = {"outcome": "", "k": None, "round": None, "external_id": ""} | {
-    f.name: f.blank for f in GAME_FIELDS
-}
+GAME_BLANKS: Values = {"outcome": "", "k": None, "round": None, "external_id": ""}
+GAME_BLANKS |= {field.name: field.blank for field in GAME_FIELDS}
 SEAT_BLANKS = {"side": 0} | {field.name: field.blank for field in SEAT_FIELDS}
 
 
@@ -201,9 +200,8 @@ class Drafter:
     def corrected_game(self, game: Game, values: Values) -> GameDraft:
         old = game.as_draft()
         # Until it ends, a game is dated by its start.
-        draft = self._updated(
-            old if old.outcome else replace(old, played_at=timezone.now()), values
-        )
+        base = old if old.outcome else replace(old, played_at=timezone.now())
+        draft = self._updated(base, values)
         if "seats" in values:
             self._keep_what_is_left_out(draft.seats, values["seats"], old.seats)
         return draft
@@ -213,14 +211,7 @@ class Drafter:
         draft.played_at = values.get("played_at") or old.played_at
         draft.unrated = _unrated(old.unrated, values)
         if "seats" in values:
-            draft.seats = [
-                seat_for(
-                    who(seat["player"], self.may_create),
-                    seat.get("character") or "",
-                    **_given(seat, SEAT_BLANKS),
-                )
-                for seat in values["seats"]
-            ]
+            draft.seats = [self._seat(seat) for seat in values["seats"]]
         if "tournament" in values:
             day, k = timezone.localdate(draft.played_at), draft.k if self.may_create else None
             with blaming("tournament"):
@@ -229,6 +220,10 @@ class Drafter:
                     self.ladder, text, day, k, by=self.key
                 )
         return draft
+
+    def _seat(self, values: Values) -> SeatDraft:
+        player, character = who(values["player"], self.may_create), values.get("character") or ""
+        return seat_for(player, character, **_given(values, SEAT_BLANKS))
 
     def _keep_what_is_left_out(
         self, seats: list[SeatDraft], sent: list[Values], old: list[SeatDraft]
@@ -243,12 +238,10 @@ class Drafter:
                 seats[index] = replace(kept, **_given(values, SEAT_BLANKS))
         # Kept scores are their side's whole, and must not be added to those that were sent.
         scored = {seat.side for seat, values in zip(seats, sent, strict=True) if "score" in values}
-        kept_scores = side_scores(
-            seat for seat, values in zip(seats, sent, strict=True) if "score" not in values
-        )
-        for seat, values in zip(seats, sent, strict=True):
-            if "score" not in values:
-                seat.score = None if seat.side in scored else kept_scores.pop(seat.side, None)
+        others = [seat for seat, values in zip(seats, sent, strict=True) if "score" not in values]
+        kept_scores = side_scores(others)
+        for seat in others:
+            seat.score = None if seat.side in scored else kept_scores.pop(seat.side, None)
 
 
 def _unrated(old: str, values: Values) -> str:

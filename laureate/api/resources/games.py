@@ -22,7 +22,14 @@ from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing, path_of
 from laureate.api.fields import Body, Output, Text, Values
-from laureate.api.finding import game_at, ladder_at, name_given, player_asked_for, tournament_at
+from laureate.api.finding import (
+    game_at,
+    ladder_at,
+    name_given,
+    own_ladder,
+    player_asked_for,
+    tournament_at,
+)
 from laureate.api.paging import PageQuery, SpanQuery, page_by_id, page_of, paged, place_in_time
 from laureate.api.resources import game_requests as requests
 from laureate.api.resources.careers import RivalryQuery, rivalry_at
@@ -57,12 +64,7 @@ def page_of_games(request: Request, query: Values, selections: Iterable[QuerySet
     if "since" in query:
         selections = (games.filter(played_at__gte=query["since"]) for games in selections)
     ids = latest_before(selections, place_in_time(query), query["limit"] + 1)
-    return page_of(
-        request,
-        shown_games(ids),
-        query["limit"],
-        lambda game: place_of(game["row"]),
-    )
+    return page_of(request, shown_games(ids), query["limit"], lambda game: place_of(game["row"]))
 
 
 def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
@@ -82,10 +84,8 @@ def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
     if player:
         games = games.filter(Exists(Seat.objects.filter(game=OuterRef("pk"), player=player)))
     if tournament:
-        games, ladders = (
-            games.filter(tournament=tournament),
-            [x for x in ladders if x == tournament.ladder],
-        )
+        games = games.filter(tournament=tournament)
+        ladders = [ladder for ladder in ladders if ladder == tournament.ladder]
     stale = set(stale_ladders()) if player else set()
 
     for ladder in ladders:
@@ -140,11 +140,6 @@ class BatchSerializer(Output):
     results = GameSerializer(many=True)
 
 
-def own_ladder(key: ApiKey, values: Values) -> Ladder:
-    """The ladder that a body names, which has to be one of the key's."""
-    return require_ladder(key, ladder_at(values["ladder"], "ladder", Refusal))
-
-
 def _own_game(key: ApiKey, pk: int) -> Game:
     game = game_at(pk)
     require_ladder(key, game.ladder)
@@ -169,9 +164,8 @@ class Games(Endpoint):
         if so many games follow this one that a worker has to recalculate them.
         """
         ladder = own_ladder(key, values)
-        return shown_game(
-            submit_game(ladder, requests.Drafter(ladder, key, values).new_game(values), by=key)
-        )
+        draft = requests.Drafter(ladder, key, values).new_game(values)
+        return shown_game(submit_game(ladder, draft, by=key))
 
 
 class Batches(Endpoint):

@@ -120,11 +120,8 @@ def _sort_key(cursor: list[int]) -> tuple[int, float, int]:
 
 def _start(leaderboard: Leaderboard, query: Values) -> int:
     if "cursor" in query:
-        return bisect_right(
-            range(len(leaderboard)),
-            _sort_key(query["cursor"]),
-            key=leaderboard.sort_key,
-        )
+        positions = range(len(leaderboard))
+        return bisect_right(positions, _sort_key(query["cursor"]), key=leaderboard.sort_key)
     if "around" not in query:
         return int(query["offset"])
     player = player_asked_for(query["around"], "around")
@@ -147,10 +144,9 @@ class Leaderboards(Endpoint):
         leaderboard = Leaderboard(Scope(ladder), with_idle=query["idle"], as_of=query.get("as_of"))
         start = _start(leaderboard, query)
         stop = start + query["limit"]
+        has_more = stop < len(leaderboard)
         return {
-            "next": link_from(request, *_cursor_at(leaderboard, stop - 1))
-            if stop < len(leaderboard)
-            else None,
+            "next": link_from(request, *_cursor_at(leaderboard, stop - 1)) if has_more else None,
             "count": len(leaderboard),
             "pending": ladder.stale_marks.exists(),
             "results": leaderboard[start:stop],

@@ -8,10 +8,9 @@ from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.fields import Body, NameOrId, Output, Text, Values, whole
-from laureate.api.finding import ladder_at, name_given, tournament_at
+from laureate.api.finding import ladder_at, name_given, own_ladder, tournament_at
 from laureate.api.paging import Page, PageQuery, link_from, page_by_id, paged
 from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
-from laureate.api.resources.games import own_ladder
 from laureate.api.resources.replies import PlayerSerializer
 from players.lookup import player_at
 from tournaments import actions as tournaments
