@@ -77,7 +77,7 @@ def test_a_generated_client_records_a_game_and_reads_the_leaderboard(
     seats = [models.NewSeatRequest("Anna", score=431), models.NewSeatRequest("Bob", score=388)]
     body = models.NewGameRequest(ladder="word", seats=seats, create_players=True)
     with generated("client").AuthenticatedClient(live_server.url, api.secret) as client:
-        recorded = generated("api.games.submit_game").sync(client=client, body=body)
+        recorded = generated("api.games.record_game").sync(client=client, body=body)
         leaders = generated("api.ladders.get_leaderboard").sync("word", client=client).results
 
     assert (leaders[0].rank, leaders[0].player.name) == (1, "Anna")
