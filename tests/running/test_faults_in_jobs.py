@@ -101,4 +101,4 @@ def test_an_import_delivered_twice_runs_once_and_holds_up_no_rating(league, orga
         assert league.post("east", late=True)["pending"]
         league.wait_until_rated("east")
     web_import.assert_stored_once(job_page)
-    assert league.site.log.count(f"Job {job} (desk.imports.uploads.run_import) starts") == 1
+    assert league.site.log.count(f"Job {job} (import.run) starts") == 1
