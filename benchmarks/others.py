@@ -11,7 +11,7 @@ from benchmarks.visiting import as_organiser, factory, send
 from core.jobs import run_job, start_job
 from core.models import Job
 from desk.merging import merge_players
-from ladder.actions.previews import Proposal, compute_preview
+from ladder.actions.previews import Proposal
 from ladder.models import Ladder, Seat
 from ladder.replay.scheduling import catch_up, recalculate
 from matchmaking.models import QueueEntry
@@ -49,8 +49,8 @@ def waits() -> dict[str, float]:
 
 def _preview(ladder: Ladder) -> None:
     values = {"ladder": ladder.pk, "settings": {"tau": 0.6}}
-    proposal = Proposal("laureate.web.organising.rules.apply_settings", values, [ladder.pk], "/")
-    job = start_job(compute_preview, "Preview", owner=Account.objects.get(), **vars(proposal))
+    proposal = Proposal("ladder.settings", values, [ladder.pk], "/")
+    job = start_job("preview", "Preview", owner=Account.objects.get(), **vars(proposal))
     run_job(str(job.pk))
     assert Job.objects.get(pk=job.pk).state == Job.State.DONE
 

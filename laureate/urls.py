@@ -1,26 +1,97 @@
+from allauth.account import views as allauth
+from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
-from laureate.web.jobs import job
-from laureate.web.pickers import player_options
-from laureate.web.previews import preview
+from laureate.web import jobs, pickers
+from laureate.web.corrections import changes, leaving, players
+from laureate.web.matchmaking import finding, matches
+from laureate.web.members import admission, my_page
+from laureate.web.organising import ladders, rules, site
+from laureate.web.results import views as results
+from laureate.web.sharing import views as sharing
+
+one_ladder = [
+    path("", ladders.desk_ladder, name="desk_ladder"),
+    path("settings/", rules.ladder_settings, name="ladder_settings"),
+    path("tiers/", rules.ladder_tiers, name="ladder_tiers"),
+    path("starts/", rules.starting_ratings, name="starting_ratings"),
+    path("starts/<int:pk>/remove/", rules.remove_starting_rating, name="remove_starting_rating"),
+    path("name/", ladders.ladder_name, name="ladder_name"),
+    path("organisers/", ladders.ladder_organisers, name="ladder_organisers"),
+    path("archive/", ladders.archive_ladder, {"is_archived": True}, name="archive_ladder"),
+    path("reopen/", ladders.archive_ladder, {"is_archived": False}, name="reopen_ladder"),
+]
 
 urlpatterns = [
     path("", include("laureate.web.pages.urls")),
     path("", include("laureate.api.urls")),
-    path("", include("laureate.web.members.urls")),
-    path("", include("laureate.web.sharing.urls")),
     path("", include("laureate.ops.urls")),
-    path("", include("laureate.web.organising.urls")),
-    path("", include("laureate.web.results.urls")),
-    path("", include("laureate.web.corrections.urls")),
     path("", include("laureate.web.imports.urls")),
     path("", include("laureate.web.downloads.urls")),
     path("", include("laureate.web.tournaments.urls")),
-    path("", include("laureate.web.matchmaking.urls")),
-    path("jobs/<uuid:pk>/", job, name="job"),
-    path("previews/<uuid:pk>/", preview, name="preview"),
-    path("names/", player_options, name="player_options"),
+    path("jobs/<uuid:pk>/", jobs.job, name="job"),
+    path("previews/<uuid:pk>/", jobs.preview, name="preview"),
+    path("names/", pickers.player_options, name="player_options"),
+    # Sharing
+    path(
+        "rivalries/<slug:slug>/<slug:other>/card.png", sharing.rivalry_image, name="rivalry_image"
+    ),
+    path("ladders/<slug:slug>/embed/", sharing.ladder_embed, name="ladder_embed"),
+    path("ladders/<slug:slug>/share/", sharing.ladder_share, name="ladder_share"),
+    # Organising
+    path("desk/", ladders.desk, name="desk"),
+    path("desk/ladders/new/", ladders.new_ladder, name="new_ladder"),
+    path("desk/players/new/", players.new_player, name="new_player"),
+    path("desk/keys/", site.keys, name="api_keys"),
+    path("desk/keys/<int:pk>/revoke/", site.revoke, name="revoke_api_key"),
+    path("desk/site/", site.club_settings, name="club_settings"),
+    path("ladders/<slug:slug>/manage/", include(one_ladder)),
+    # Results
+    path("ladders/<slug:slug>/enter/", results.enter_game, name="enter_game"),
+    path("games/<int:pk>/edit/", results.edit_game, name="edit_game"),
+    path("games/<int:pk>/void/", results.set_void, {"is_void": True}, name="void_game"),
+    path("games/<int:pk>/restore/", results.set_void, {"is_void": False}, name="restore_game"),
+    path("games/<int:pk>/reorder/", results.reorder_game, name="reorder_game"),
+    path("games/<int:pk>/hand-over/", results.change_hands, name="hand_over"),
+    # Corrections
+    path("changes/", changes.changes, name="changes"),
+    path("changes/<int:pk>/", changes.change, name="change"),
+    path("players/<slug:slug>/manage/", players.manage_player, name="manage_player"),
+    path("players/<slug:slug>/split/", players.split_player, name="split_player"),
+    path("desk/duplicates/", players.duplicates, name="duplicates"),
+    path("players/<slug:slug>/erase/", leaving.erase, name="erase_player"),
+    path("me/data/", leaving.my_data, name="my_data"),
+    path("me/data.json", leaving.download, name="download_my_data"),
+    path("me/erase/", leaving.erase_me, name="erase_me"),
+    # Matchmaking
+    path("play/", finding.find_game, name="find_game"),
+    path("play/invite/", finding.invite_anybody, name="invite"),
+    path("ladders/<slug:slug>/queue/", finding.wait, name="queue"),
+    path("ladders/<slug:slug>/report/", finding.report_played, name="report_played"),
+    path("players/<slug:slug>/challenge/", finding.challenge, name="challenge"),
+    path("matches/<int:pk>/", matches.show, name="match"),
+    path("matches/<int:pk>/news/", matches.news, name="match_news"),
+    path("matches/<int:pk>/answer/", matches.answer, name="answer_match"),
+    path("desk/disputes/", matches.disputes, name="disputes"),
+    path("desk/disputes/<int:pk>/", matches.rule, name="dispute"),
+    # Members
+    path("me/", my_page.me, name="me"),
+    path("me/player/", my_page.choose_name, name="choose_name"),
+    path("me/names/", my_page.ask_for_name, name="ask_for_name"),
+    path("me/claim/", my_page.find_claim, name="find_claim"),
+    path("me/requests/<int:pk>/withdraw/", my_page.withdraw, name="withdraw_request"),
+    path("players/<slug:slug>/claim/", my_page.claim, name="claim_player"),
+    path("desk/requests/", my_page.pending_requests, name="requests"),
+    path("desk/requests/<int:pk>/", my_page.decide, name="decide_request"),
+    path("desk/members/", admission.members, name="members"),
+    path("desk/members/<int:pk>/", admission.member, name="member"),
+    path("join/<str:code>/", admission.join, name="join"),
+    # These stand in front of allauth's and the admin's routes at the same addresses.
+    path("accounts/signup/", admission.sign_up),
+    path("accounts/email/", admission.needs_mail(allauth.email)),
+    path("accounts/password/reset/", admission.needs_mail(allauth.password_reset)),
+    path("admin/login/", secure_admin_login(admin.site.login)),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from ladder.access import may_organise
 from ladder.models import Ladder
 from players.models import Account
+from tournaments.models import Tournament
 
 
 def account_of(request: HttpRequest) -> Account:
@@ -47,6 +48,16 @@ def organised_ladder(request: HttpRequest, slug: str) -> Ladder:
     ladder = get_object_or_404(Ladder, slug=slug)
     require_organiser(request, ladder)
     return ladder
+
+
+def tournament_at(slug: str) -> Tournament:
+    return get_object_or_404(Tournament.objects.select_related("ladder"), slug=slug)
+
+
+def organised_tournament(request: HttpRequest, slug: str) -> Tournament:
+    tournament = tournament_at(slug)
+    require_organiser(request, tournament.ladder)
+    return tournament
 
 
 def for_players(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

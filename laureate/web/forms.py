@@ -1,4 +1,6 @@
-from collections.abc import Iterable, Iterator
+"""What the forms share: their look, their refusals, their rows and a few fields."""
+
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -9,8 +11,10 @@ from django.db import transaction
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from core.refusals import Refusal
+from ladder.models.change import LONGEST_REASON
 
 
 class LocalTimeField(forms.DateTimeField):
@@ -69,3 +73,45 @@ class DayInput(forms.DateInput):
 def offer(field: forms.Field, choices: Iterable[tuple[Any, Any]]) -> None:
     assert isinstance(field, forms.ChoiceField)
     field.choices = list(choices)
+
+
+def understood(form: forms.Form) -> dict[str, Any]:
+    """What makes sense of an address's query. A mangled part is left out, and is no error."""
+    form.is_valid()
+    return form.cleaned_data
+
+
+def show_labels_inside(row: forms.BaseForm) -> None:
+    """On a phone a row has no headings above it."""
+    for field in row.fields.values():
+        if isinstance(field.widget, (forms.TextInput, forms.NumberInput)):
+            field.widget.attrs["placeholder"] = field.label
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Reason"),
+        max_length=LONGEST_REASON,
+        required=False,
+        help_text=_("Optional. It goes in the change log."),
+    )
+
+
+def label_by_number(row: forms.Form, number: int) -> None:
+    """A column's heading names no single field, so each is named for screen readers."""
+    for field in row.fields.values():
+        if not field.widget.is_hidden:
+            field.widget.attrs["aria-label"] = f"{field.label} {number}"
+
+
+class FormWithRows(forms.Form):
+    """Unlike a formset, it has fields of its own, and a place for a write's refusal."""
+
+    rows: Sequence[forms.Form]
+
+    @property
+    def media(self) -> forms.Media:
+        return self.rows[0].media
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(row.is_valid() for row in self.rows)])

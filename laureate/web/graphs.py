@@ -1,22 +1,58 @@
-"""Rating curves: one player's with its band and tiers, or two rivals' together."""
+"""Rating curves, and the look that all Plotly figures share. static/js/graphs.js draws them."""
 
 from collections.abc import Mapping
+from html import escape
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from django.http import HttpResponse
 from django.utils import timezone
 
 from core.arrays import Ints, from_micros
 from ladder.models import Ladder
 from ladder.ratings.careers import Career, Curve
 from ladder.scopes import Scope
-from laureate.web.figures import CARD, GOLD, LAUREL, TINT, as_text, figure
 from players.models import Player
+
+# The stylesheet's tokens, which the browser fills in for its theme.
+LAUREL, TINT, GOLD = "var(--laurel)", "var(--tint)", "var(--gold)"
+INK, SOFT, LINE, CARD = "var(--ink)", "var(--soft)", "var(--line)", "var(--card)"
+
+AXIS = {"fixedrange": True, "zeroline": False, "automargin": True, "gridcolor": LINE}
+LAYOUT = {
+    "template": {},
+    "font": {"family": "Inter, sans-serif", "size": 12, "color": SOFT},
+    "paper_bgcolor": CARD,
+    "plot_bgcolor": CARD,
+    "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
+    "showlegend": False,
+    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    "hovermode": "closest",
+    "hoverlabel": {"bgcolor": CARD, "bordercolor": LINE, "font": {"color": INK}},
+    "dragmode": False,
+}
 
 MOST_POINTS = 500
 TIME_AXIS = {"type": "date", "showgrid": False, "tickangle": 0}
 FEW_POINTS = 40  # Up to here, each game gets a dot.
+
+
+def as_text(text: object) -> str:
+    """Users' text for a figure, where it would otherwise be read as markup or as a colour."""
+    return escape(str(text), quote=False).replace("(", "&#40;").replace("%", "&#37;")
+
+
+def figure(traces: list[dict[str, Any]], **layout: Any) -> Any:
+    """A `plotly.graph_objects.Figure`. `xaxis` and `yaxis` add to the shared axis style."""
+    from plotly.graph_objects import Figure  # Too slow to load for pages that have no graph.
+
+    axes = {name: AXIS | layout.pop(name, {}) for name in ("xaxis", "yaxis")}
+    return Figure(traces, LAYOUT | axes | layout)
+
+
+def figure_response(built: Any) -> HttpResponse:
+    return HttpResponse(built.to_json(validate=False), content_type="application/json")
 
 
 def _thinned(points: Curve) -> Ints:
@@ -112,9 +148,4 @@ def rivalry_graph(ladder: Ladder, player: Player, opponent: Player) -> Any:
             _curve(ladder, points.take(_thinned(points)), colour, dash=dash)
             | {"name": as_text(who)}
         )
-    return figure(
-        curves,
-        showlegend=True,
-        xaxis=TIME_AXIS,
-        yaxis={"tickformat": "~f"},
-    )
+    return figure(curves, showlegend=True, xaxis=TIME_AXIS, yaxis={"tickformat": "~f"})

@@ -6,7 +6,7 @@ from hypothesis import given, settings, strategies as st
 from ladder.models import Game, Ladder
 from ladder.presets import PRESETS
 from ladder.replay import scheduling
-from laureate.web.results.entering import FORMS
+from laureate.web.results.views import FORMS
 from players.enrolment import create_player
 from players.models import Club, Player
 from tests.builders import add_name, assert_fresh, day, play, player, ratings, work

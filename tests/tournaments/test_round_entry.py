@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from ladder.models import Game
-from laureate.web.tournaments.result_forms import MOST_ROWS
+from laureate.web.tournaments.round_forms import MOST_ROWS
 from players.models import Club, Player
 from tests.builders import assert_fresh, day, make_account, make_ladder, play
 from tests.tournaments.builders import formset, make_tournament, rows

@@ -19,10 +19,9 @@ from ladder.models import Change, Game, Ladder
 from ladder.ratings.moves import moves_by_ladder
 from laureate.web.access import require_any_organiser
 from laureate.web.corrections.forms import LARGEST_ID
-from laureate.web.forms import refusals_shown_on
-from laureate.web.jobs import look_again
+from laureate.web.forms import ReasonForm, refusals_shown_on
+from laureate.web.jobs import render_waiting, show_preview
 from laureate.web.pickers import PlayerField
-from laureate.web.previews import ReasonForm, show_preview
 from players.models import Name, Player
 
 
@@ -124,7 +123,5 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
         "is_allowed": is_allowed,
         "form": form,
     }
-    response = render(request, "corrections/change.html", context)
-    if pending and not form.is_bound:
-        look_again(request, response)
-    return response
+    is_waiting = bool(pending) and not form.is_bound
+    return render_waiting(request, "corrections/change.html", context, is_waiting)

@@ -18,8 +18,9 @@ from ladder.actions.players import rename_player, set_ai
 from ladder.actions.voiding import void_games_of
 from ladder.models import Change, Ladder
 from laureate.web.access import account_of
+from laureate.web.forms import ReasonForm
+from laureate.web.jobs import show_preview
 from laureate.web.pickers import PlayerField
-from laureate.web.previews import ReasonForm, show_preview
 from players.lookup import match_names
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME

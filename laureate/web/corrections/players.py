@@ -2,38 +2,79 @@
 
 from collections.abc import Iterable
 
+from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext, gettext_lazy as _
 
+from core.once import submitted_once
 from desk.duplicates import alike_pairs, could_be_one
 from ladder.access import may_change_player
+from ladder.actions.players import add_player
 from ladder.events.log import latest_changes
 from ladder.models import Game, Seat
 from laureate.web.access import account_of, require_any_organiser
-from laureate.web.corrections import forms
+from laureate.web.corrections import forms as player_forms
 from laureate.web.corrections.changes import listed
 from laureate.web.forms import refusals_shown_on
+from laureate.web.pages.reading import page_of
 from players.lookup import near_matches, player_at, unambiguous
 from players.models import Name, Player
+from players.spelling import LONGEST_NAME
 
 GAMES_PER_PAGE = 50
 PAIRS_PER_PAGE = 25
 CHANGES_SHOWN = 5
 FORMS = (
-    forms.Rename,
-    forms.AddName,
-    forms.RemoveName,
-    forms.MoveName,
-    forms.Merge,
-    forms.VoidGames,
-    forms.MarkAi,
+    player_forms.Rename,
+    player_forms.AddName,
+    player_forms.RemoveName,
+    player_forms.MoveName,
+    player_forms.Merge,
+    player_forms.VoidGames,
+    player_forms.MarkAi,
 )
 
 
-def _submitted(shown: Iterable[forms.PlayerForm]) -> HttpResponse | None:
+class NewPlayerForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"), max_length=LONGEST_NAME, widget=forms.TextInput({"autofocus": True})
+    )
+    qualifier = forms.CharField(
+        label=_("Qualifier"),
+        max_length=LONGEST_NAME,
+        required=False,
+        help_text=_("Only to tell namesakes apart: a town, say."),
+    )
+    is_ai = forms.BooleanField(
+        label=_("This is an AI player"),
+        required=False,
+        help_text=_("AI players are labelled and never ranked, and their games are unrated."),
+    )
+
+
+@login_required
+@submitted_once
+def new_player(request: HttpRequest) -> HttpResponse:
+    account = require_any_organiser(request)
+    form = NewPlayerForm(request.POST or None)
+    alike = []
+    if form.is_valid():
+        name = form.cleaned_data["name"]
+        if request.POST.get("is_another") != name:
+            alike = near_matches(name)
+        if not alike:
+            with refusals_shown_on(form):
+                player = add_player(**form.cleaned_data, by=account)
+                messages.success(request, gettext("Added %s.") % player)
+                return redirect(request.path)
+    return render(request, "organising/new_player.html", {"form": form, "alike": alike})
+
+
+def _submitted(shown: Iterable[player_forms.PlayerForm]) -> HttpResponse | None:
     for form in shown:
         if form.is_valid():
             with refusals_shown_on(form):
@@ -46,7 +87,7 @@ def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
     player = player_at(slug)
     if player.slug != slug:
         return redirect("manage_player", player.slug)
-    forms.require_right_to(request, player)
+    player_forms.require_right_to(request, player)
     shown = {form.key: form(request, player, to=request.GET.get("into", "")) for form in FORMS}
     shown["move"].initial.clear()
     if response := _submitted(shown.values()):
@@ -73,12 +114,12 @@ def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def split_player(request: HttpRequest, slug: str) -> HttpResponse:
     player = player_at(slug)
-    forms.require_right_to(request, player)
-    form = forms.Split(request, player)
+    player_forms.require_right_to(request, player)
+    form = player_forms.Split(request, player)
     if response := _submitted([form]):
         return response
     games = Game.objects.played_by(player).newest_first().with_seats().select_related("ladder")
-    page = Paginator(games, GAMES_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, games, GAMES_PER_PAGE)
     context = {"player": player, "form": form, "page": page}
     return render(request, "corrections/split.html", context)
 
@@ -86,7 +127,7 @@ def split_player(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def duplicates(request: HttpRequest) -> HttpResponse:
     account = require_any_organiser(request)
-    page = Paginator(alike_pairs(), PAIRS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, alike_pairs(), PAIRS_PER_PAGE)
     players = Player.objects.in_bulk([pk for pair in page for pk in pair])
     seats = Seat.objects.filter(player__in=players).order_by()
     games = dict(seats.values_list("player").annotate(Count("pk")))

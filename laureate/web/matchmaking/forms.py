@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _, gettext_lazy
 from ladder.models import Ladder
 from laureate.web.forms import LocalTimeField, offer
 from laureate.web.pickers import PlayerField
-from laureate.web.results.fields import form_field
+from laureate.web.results.fields import form_field, unless_untouched
 from matchmaking.matches import duelling_ladders
 from matchmaking.models import LONGEST_OBJECTION, Match, Report
 from players.models import Player
@@ -81,10 +81,8 @@ class ResultForm(forms.Form):
 
     def clean_played_at(self) -> datetime:
         typed: datetime | None = self.cleaned_data["played_at"]
-        # The box has no seconds, so these times come back from it a little early.
-        for exact in filter(None, [self.initial.get("played_at"), self.match.agreed_at]):
-            if typed == timezone.localtime(exact).replace(second=0, microsecond=0):
-                typed = exact
+        for exact in (self.initial.get("played_at"), self.match.agreed_at):
+            typed = unless_untouched(typed, exact)
         return typed or timezone.now()
 
     def as_report(self) -> Report:

@@ -1,7 +1,9 @@
-"""One match as its players see it, from the invitation to the page after the game."""
+"""One match, from the invitation to the page after the game or an organiser's ruling."""
 
 from typing import Any
 
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -10,18 +12,21 @@ from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
 
 from core.once import submitted_once
 from core.refusals import Refusal
-from desk.games import board_for
+from desk.games import board_for, submit_game
 from desk.reports import brought_up_to_date, confirm
+from ladder.access import organised_by
 from ladder.models import Game
 from ladder.ratings.changes import pending_games, progress_in
 from ladder.ratings.leaderboards import strengths
 from ladder.ratings.rivalries import rivalry_between
-from laureate.web.access import for_players
+from laureate.web.access import for_players, require_any_organiser, require_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
-from laureate.web.jobs import look_again
+from laureate.web.jobs import render_waiting
 from laureate.web.matchmaking.forms import AnswerForm, ResultForm
+from laureate.web.pages.reading import page_of
 from matchmaking import matches, reports
 from matchmaking.models import LONGEST_OBJECTION, Match
+from matchmaking.reports import dismiss
 from players.models import Player
 
 
@@ -67,10 +72,7 @@ def _after_the_game(
         "progress": progress_in(game, player),
         "rivalry": rivalry_between(player, context["opponent"], game.ladder),
     }
-    response = render(request, "matchmaking/after_game.html", context)
-    if context["is_pending"]:
-        look_again(request, response)
-    return response
+    return render_waiting(request, "matchmaking/after_game.html", context, context["is_pending"])
 
 
 @for_players
@@ -108,3 +110,32 @@ def _act(action: str | None, match: Match, player: Player, report: int, objectio
         confirm(match, player, report)
     elif action == "dispute":
         reports.dispute(match, player, report, objection or _("No reason given."))
+
+
+@login_required
+def disputes(request: HttpRequest) -> HttpResponse:
+    ladders = organised_by(require_any_organiser(request))
+    referred = Match.objects.referred_on(ladders)
+    page = page_of(request, referred.in_full().order_by("pk"), 25)
+    return render(request, "matchmaking/disputes.html", {"page": page})
+
+
+@login_required
+@submitted_once
+def rule(request: HttpRequest, pk: int) -> HttpResponse:
+    match = get_object_or_404(Match.objects.in_full(), pk=pk)
+    organiser = require_organiser(request, match.ladder)
+    if match.state != Match.State.REFERRED:
+        messages.info(request, _("That game needs no ruling any more."))
+        return redirect("disputes")
+    if "dismiss" in request.POST:
+        dismiss(match, organiser)
+        messages.success(request, _("The game will not be counted."))
+        return redirect("disputes")
+    form = ResultForm(request.POST or None, match=match, side=0)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            game = submit_game(match.ladder, form.as_report().as_draft(), by=organiser, match=match)
+            messages.success(request, _("Recorded: %s.") % game.headline)
+            return redirect("disputes")
+    return render(request, "matchmaking/dispute.html", {"match": match, "form": form})

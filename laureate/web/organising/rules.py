@@ -1,4 +1,4 @@
-"""A ladder's settings and tiers."""
+"""What a ladder's ratings rest on besides games: its settings, tiers and starting ratings."""
 
 from typing import Any
 
@@ -6,19 +6,34 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.utils.translation import gettext, gettext_lazy
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy, gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
+from core.refusals import Refusal
+from ladder.actions.naming import name_for
 from ladder.actions.settings import change_settings
-from ladder.models import Ladder
+from ladder.actions.starting_ratings import MOST_EARLIER_GAMES, apply_starts
+from ladder.models import Actor, Ladder, StartingRating
 from ladder.settings import LONGEST_TIER_NAME, MOST_TIERS, Setting, Settings
 from laureate.web.access import account_of, organised_ladder
-from laureate.web.form_rows import FormWithRows, label_by_number
-from laureate.web.forms import NumberField, refusals_shown_on
-from laureate.web.previews import show_preview
+from laureate.web.forms import (
+    FormWithRows,
+    NumberField,
+    label_by_number,
+    refusals_as_messages,
+    refusals_shown_on,
+    show_labels_inside,
+)
+from laureate.web.jobs import show_preview
+from laureate.web.pages.reading import page_of
+from laureate.web.pickers import PlayerField
 
 SPARE_TIERS = 4
+START_ROWS = 6
+STARTS_PER_PAGE = 50
 
 
 class SettingsForm(forms.Form):
@@ -125,3 +140,75 @@ def ladder_tiers(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, gettext("The tiers are saved."))
             return redirect("desk_ladder", slug)
     return render(request, "organising/tiers.html", {"ladder": ladder, "form": form})
+
+
+class StartForm(forms.Form):
+    player = PlayerField(label=_("Player"), may_create=True)
+    rating = NumberField(label=_("Rating"))
+    deviation = NumberField(label=_("Deviation"), required=False)
+    games = forms.IntegerField(
+        label=_("Earlier games"), min_value=0, max_value=MOST_EARLIER_GAMES, required=False
+    )
+
+    def __init__(self, ladder: Ladder, data: Any, number: int) -> None:
+        super().__init__(
+            data, prefix=f"start{number}", empty_permitted=True, use_required_attribute=False
+        )
+        if not ladder.formula.has_deviation:
+            del self.fields["deviation"]
+        label_by_number(self, number)
+        show_labels_inside(self)
+
+    def start(self, by: Actor) -> dict[str, Any]:
+        data = self.cleaned_data
+        values = {name: data[name] for name in self.fields if data[name] is not None}
+        return {"player_id": name_for(values.pop("player"), by=by).player_id} | values
+
+
+class StartsForm(FormWithRows):
+    rows: list[StartForm]
+
+    def __init__(self, ladder: Ladder, data: Any = None) -> None:
+        super().__init__(data)
+        self.rows = [StartForm(ladder, data, number) for number in range(1, START_ROWS + 1)]
+
+    def starts(self, by: Actor) -> list[dict[str, Any]]:
+        """Makes any new players."""
+        starts = [row.start(by) for row in self.rows if row.has_changed()]
+        if not starts:
+            raise Refusal(gettext("Give a player and their rating."))
+        if len({start["player_id"] for start in starts}) < len(starts):
+            raise Refusal(gettext("One player is in two rows."))
+        return starts
+
+
+@login_required
+def starting_ratings(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = organised_ladder(request, slug)
+    form = StartsForm(ladder, request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            title, given = gettext("Set starting ratings"), form.starts(account_of(request))
+            return _propose(request, ladder, title, starts=given, remove=[])
+    starts = ladder.starts.select_related("player").order_by("player__key")
+    page = page_of(request, starts, STARTS_PER_PAGE)
+    context = {"ladder": ladder, "form": form, "page": page}
+    return render(request, "organising/starts.html", context)
+
+
+@login_required
+@require_POST
+def remove_starting_rating(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    ladder = organised_ladder(request, slug)
+    start = get_object_or_404(StartingRating, ladder=ladder, pk=pk)
+    with refusals_as_messages(request):
+        title = gettext("Remove a starting rating")
+        return _propose(request, ladder, title, starts=[], remove=[start.player_id])
+    return redirect("starting_ratings", slug)
+
+
+def _propose(request: HttpRequest, ladder: Ladder, title: str, **values: Any) -> HttpResponse:
+    back = reverse("starting_ratings", args=[ladder.slug])
+    return show_preview(
+        request, apply_starts, title, ladders=[ladder], back=back, ladder=ladder.pk, **values
+    )

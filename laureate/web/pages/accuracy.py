@@ -15,10 +15,9 @@ from ladder.accuracy.report import Accuracy, report_for
 from ladder.accuracy.tuning import FEWEST_GAMES, Tuning, apply_tuning, is_outdated
 from ladder.models import Game, Ladder
 from laureate.web.access import account_of, organised_ladder
-from laureate.web.figures import CARD, LAUREL, SOFT, figure
 from laureate.web.forms import refusals_as_messages
-from laureate.web.jobs import look_again
-from laureate.web.previews import show_preview
+from laureate.web.graphs import CARD, LAUREL, SOFT, figure
+from laureate.web.jobs import render_waiting, show_preview
 
 
 @require_safe
@@ -39,10 +38,7 @@ def accuracy(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if report and report["games"]:
         context |= {"calibration": _calibration(report), "upsets": _upsets(ladder, report)}
-    response = render(request, "accuracy/accuracy.html", context)
-    if report is None:
-        look_again(request, response)
-    return response
+    return render_waiting(request, "accuracy/accuracy.html", context, report is None)
 
 
 def _upsets(ladder: Ladder, report: Accuracy) -> list[tuple[Game, float]]:
@@ -102,19 +98,16 @@ def tuning(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {"ladder": ladder, "running": running, "fewest": FEWEST_GAMES}
     if job := searches.filter(state=Job.State.DONE).order_by("created_at").last():
         found = Tuning.from_json(job.result["tuning"])
+        current, tuned = found.current.settings, found.tuned.settings
         context |= {
             "job": job,
             "tuning": found,
             "is_outdated": is_outdated(found, ladder),
-            "is_applied": found.changes and found.tuned.settings.items() <= ladder.settings.items(),
+            "is_applied": found.changes and tuned.items() <= ladder.settings.items(),
             "settings": [
-                (
-                    ladder.rules.label_of(name),
-                    found.current.settings[name],
-                    found.tuned.settings[name],
-                )
+                (ladder.rules.label_of(name), current[name], tuned[name])
                 for name in ladder.rules.declared
-                if name in found.current.settings
+                if name in current
             ],
         }
     return render(request, "accuracy/tuning.html", context)

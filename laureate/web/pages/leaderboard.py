@@ -1,3 +1,5 @@
+"""Every ladder's leaders on the home page, and one ladder's whole leaderboard."""
+
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from itertools import groupby
@@ -14,20 +16,38 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from ladder.access import may_organise
 from ladder.kinds.checks import EARLIEST
-from ladder.models import Ladder
+from ladder.models import Game, Ladder
 from ladder.ratings.changes import game_lines
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 from ladder.ratings.receipts import receipt_of
+from ladder.ratings.timeline import latest_before
 from ladder.scopes import Scope
 from laureate.web.pages.reading import reading
 from players.models import Player
 
+LEADERS = 3
+GAMES_ON_HOME_PAGE = 8
 PAGE_SIZE = 50
 LATEST_GAMES = 5
 GAMES_IN_PROGRESS = 5
 BARS = 24
 MOST_MATCHES = 2000
 LAST_DAY = date(9000, 1, 1)
+
+
+@reading
+def home(request: HttpRequest) -> HttpResponse:
+    ladders = list(Ladder.objects.all())
+    active = [ladder for ladder in ladders if not ladder.is_archived]
+    latest = latest_before((ladder.games.counted() for ladder in active), None, GAMES_ON_HOME_PAGE)
+    leaderboards = [Leaderboard(Scope(ladder)) for ladder in active]
+    context = {
+        "leaderboards": [(each, each[:LEADERS]) for each in leaderboards],
+        "archived": [ladder for ladder in ladders if ladder.is_archived],
+        "game_count": sum(ladder.game_count for ladder in ladders),
+        "lines": game_lines(Game.objects.listed(latest, active)),
+    }
+    return render(request, "pages/home.html", context)
 
 
 class ViewForm(forms.Form):
@@ -53,37 +73,37 @@ class Bar:
 
 
 @reading
-def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
-    ladders = list(Ladder.objects.all())
-    ladder = next((ladder for ladder in ladders if ladder.slug == slug), None) or get_object_or_404(
-        Ladder, slug=slug
-    )
+def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
+    ladders = {ladder.slug: ladder for ladder in Ladder.objects.all()}
+    ladder = ladders.get(slug) or get_object_or_404(Ladder, slug=slug)
     form = ViewForm(request.GET)
     chosen = form.cleaned_data if form.is_valid() else {}
     day, query = chosen.get("as_of"), chosen.get("q")
-    board = Leaderboard(Scope(ladder), with_idle="all" in request.GET, as_of=day and end_of(day))
+    leaderboard = Leaderboard(
+        Scope(ladder), with_idle="all" in request.GET, as_of=day and end_of(day)
+    )
 
-    followed = _followed_row(request, board)
+    followed = _followed_row(request, leaderboard)
     number: Any = request.GET.get("page")
     if followed and followed.position is not None and "player" in request.GET:
-        board.with_idle |= followed.is_idle
+        leaderboard.with_idle |= followed.is_idle
         number = number or followed.position // PAGE_SIZE + 1
-    listing: Any = _matching(board, query) if query else board
-    page = Paginator(listing, PAGE_SIZE).get_page(number)
+    found: Any = _matching(leaderboard, query) if query else leaderboard
+    page = Paginator(found, PAGE_SIZE).get_page(number)
 
     context = {
         "ladder": ladder,
         "kind": ladder.kind,
-        "board": board,
+        "leaderboard": leaderboard,
         "page": page,
         "groups": [(title, list(rows)) for title, rows in groupby(page.object_list, _group_title)],
         "form": form,
         "day": day,
         "query": query,
-        "switches": _switches(ladder, ladders),
+        "switches": _switches(ladder, list(ladders.values())),
         "followed": followed,
-        "standing": followed and followed.rank and _standing(board, followed),
-        "bars": _distribution(board, followed),
+        "standing": followed and followed.rank and _standing(leaderboard, followed),
+        "bars": _distribution(leaderboard, followed),
         "is_pending": ladder.stale_marks.exists(),
         "may_organise": may_organise(request.user, ladder),
     }
@@ -96,23 +116,20 @@ def end_of(day: date) -> datetime:
     return datetime.combine(day, time.max, timezone.get_current_timezone())
 
 
-def _followed_row(request: HttpRequest, board: Leaderboard) -> LeaderboardRow | None:
+def _followed_row(request: HttpRequest, leaderboard: Leaderboard) -> LeaderboardRow | None:
     """The player asked for in the address, or else the visitor's own."""
     slug = request.GET.get("player", "")
     if slug.isprintable() and slug:
         player = Player.objects.filter(slug=slug).first()
     else:
         player = getattr(request.user, "player", None)
-    return board.row_of(player) if player else None
+    return leaderboard.row_of(player) if player else None
 
 
-def _matching(board: Leaderboard, query: str) -> list[LeaderboardRow]:
-    rows = board.rows_of(
-        Player.objects.current().search(query).order_by("pk")[:MOST_MATCHES]
-    ).values()
-    return sorted(
-        (row for row in rows if row.position is not None), key=lambda row: row.position or 0
-    )
+def _matching(leaderboard: Leaderboard, query: str) -> list[LeaderboardRow]:
+    players = Player.objects.current().search(query).order_by("pk")[:MOST_MATCHES]
+    listed = [row for row in leaderboard.rows_of(players).values() if row.position is not None]
+    return sorted(listed, key=lambda row: row.position or 0)
 
 
 def _group_title(row: LeaderboardRow) -> str:
@@ -143,8 +160,8 @@ def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladd
     return switches
 
 
-def _standing(board: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
-    ladder, ratings = board.ladder, board.ranked_ratings
+def _standing(leaderboard: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
+    ladder, ratings = leaderboard.ladder, leaderboard.ranked_ratings
     tier = ladder.tier_above(row.rating)
     return {
         "ahead_of": int(100 * np.count_nonzero(ratings < row.rating) / max(len(ratings) - 1, 1)),
@@ -153,18 +170,16 @@ def _standing(board: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
     }
 
 
-def _distribution(board: Leaderboard, followed: LeaderboardRow | None) -> list[Bar]:
-    rising = board.ranked_ratings[::-1]
+def _distribution(leaderboard: Leaderboard, followed: LeaderboardRow | None) -> list[Bar]:
+    rising = leaderboard.ranked_ratings[::-1]
     if len(rising) < 3 or rising[0] == rising[-1]:
         return []
     edges = np.linspace(rising[0], rising[-1], min(BARS, max(len(rising) // 3, 6)) + 1)
     counts = np.diff([*np.searchsorted(rising, edges[:-1]), len(rising)]).tolist()
-    own = (
-        np.searchsorted(edges[1:-1], followed.rating, "right")
-        if followed and followed.rank
-        else None
-    )
-    limits, most = [board.ladder.show(edge) for edge in edges.tolist()], max(counts)
+    own = None
+    if followed and followed.rank:
+        own = np.searchsorted(edges[1:-1], followed.rating, "right")
+    limits, most = [leaderboard.ladder.show(edge) for edge in edges.tolist()], max(counts)
     return [
         Bar(limits[i], limits[i + 1], count, 100 * count // most, i == own)
         for i, count in enumerate(counts)
@@ -172,13 +187,11 @@ def _distribution(board: Leaderboard, followed: LeaderboardRow | None) -> list[B
 
 
 def _lately(ladder: Ladder) -> dict[str, Any]:
+    latest = ladder.games.counted().newest_first().with_seats()[:LATEST_GAMES]
+    begun = ladder.tournaments.filter(starts_on__lte=timezone.localdate())
     lately: dict[str, Any] = {
-        "lines": game_lines(
-            list(ladder.games.counted().newest_first().with_seats()[:LATEST_GAMES])
-        ),
-        "tournament": ladder.tournaments.filter(starts_on__lte=timezone.localdate())
-        .order_by("-starts_on", "-pk")
-        .first(),
+        "lines": game_lines(list(latest)),
+        "tournament": begun.order_by("-starts_on", "-pk").first(),
     }
     if "started_at" in ladder.kind.fields:
         games = ladder.games.in_progress().newest_first().with_seats()[:GAMES_IN_PROGRESS]

@@ -33,10 +33,7 @@ class Calculator(forms.Form):
                 label = _(team.label) if size == 1 else f"{_(team.label)} {n}"
                 self.fields[name] = PlayerField(label=label, required=size == 1)
         if ladder.settings.get("first_win_rate", 0.5) != 0.5:
-            choices = [
-                (0, _("Not known")),
-                *((n, _(team.label)) for n, team in enumerate(self.teams, 1)),
-            ]
+            choices = list(enumerate([_("Not known"), *(_(team.label) for team in self.teams)]))
             self.fields["first"] = forms.TypedChoiceField(
                 label=_("Moves first"), choices=choices, coerce=int, required=False
             )
@@ -78,17 +75,14 @@ def _calculate(form: Calculator) -> dict[str, Any]:
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = get_object_or_404(Ladder, slug=slug)
     form = Calculator(ladder, request.GET)
+    shown = {name: _plain(value) for name, value in ladder.settings.items()}
     context = {
         "ladder": ladder,
         "rules_template": f"pages/rules/{ladder.formula.key}.html",
-        "s": {name: _plain(value) for name, value in ladder.settings.items()},
+        "s": shown,
         "settings": [
-            (
-                _(setting.label),
-                _plain(value := ladder.settings[setting.name]),
-                value != ladder.rules.settings[setting.name],
-            )
-            for setting in ladder.rules.declared.values()
+            (_(setting.label), shown[name], ladder.settings[name] != ladder.rules.settings[name])
+            for name, setting in ladder.rules.declared.items()
         ],
         "form": form,
     }

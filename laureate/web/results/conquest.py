@@ -13,11 +13,10 @@ from ladder.actions.naming import name_for, seat_for
 from ladder.kinds.conquest import LAST_TURN
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Actor, Change, Game, Seat
-from laureate.web.forms import DayInput, offer
+from laureate.web.forms import DayInput, offer, show_labels_inside
 from laureate.web.pickers import PlayerField
 from laureate.web.results.fields import MomentField, on_day, translated, unless_untouched
-from laureate.web.results.games import CorrectionForm, GameForm, Values
-from laureate.web.results.seats import SeatForm
+from laureate.web.results.games import CorrectionForm, GameForm, SeatForm, Values
 from players.models import Name
 from players.spelling import LONGEST_NAME
 
@@ -29,8 +28,7 @@ class RaceForm(SeatForm):
 
     def suit_kind(self) -> None:
         offer(self.fields["fate"], [("", _("At play")), *translated(self.kind.parts)])
-        for name in ("player", "race", "population"):
-            self.fields[name].widget.attrs["placeholder"] = self.fields[name].label
+        show_labels_inside(self)
 
     @classmethod
     def initial_for(cls, seat: Seat) -> dict[str, Any]:
@@ -38,6 +36,11 @@ class RaceForm(SeatForm):
         if seat.name.kind == Name.Kind.CHARACTER:
             initial |= {"player": seat.player.main_name, "race": seat.name.text}
         return initial | {"joined_at": seat.joined_at and timezone.localdate(seat.joined_at)}
+
+    @property
+    def columns(self) -> list[forms.BoundField]:
+        """The sign-up dates are folded away below the table."""
+        return [field for field in self.facts if field.name != "joined_at"]
 
     def has_details(self) -> bool:
         return super().has_details() or bool(self.cleaned_data.get("race"))

@@ -12,14 +12,10 @@ from ladder.kinds.fields import Field
 from laureate.web.forms import DayInput, NumberField
 
 
-class ClockInput(forms.TimeInput):
-    input_type = "time"
-
-
 class MomentInput(forms.MultiWidget):
     def __init__(self) -> None:
         day = DayInput({"aria-label": _("Date")})
-        clock = ClockInput({"aria-label": _("Time")}, format="%H:%M")
+        clock = forms.TimeInput({"type": "time", "aria-label": _("Time")}, format="%H:%M")
         super().__init__({"day": day, "time": clock})
 
     def use_required_attribute(self, initial: Any) -> bool:

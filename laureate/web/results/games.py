@@ -9,32 +9,79 @@ from typing import Any, ClassVar, Self
 from django import forms
 from django.http import QueryDict
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _
 
 from core.refusals import Refusal
+from ladder.actions.naming import details_of, seat_for
+from ladder.kinds.base import Kind
 from ladder.kinds.checks import HIGHEST_K, LAST_ROUND
-from ladder.kinds.drafts import GAME_COLUMNS, MOST_SEATS, GameDraft
-from ladder.models import BaseTournament, Game, Ladder
-from ladder.models.change import LONGEST_REASON
-from laureate.web.form_rows import FormWithRows
-from laureate.web.forms import NumberField, refusals_shown_on
+from ladder.kinds.drafts import GAME_COLUMNS, MOST_SEATS, GameDraft, SeatDraft
+from ladder.models import BaseTournament, Game, Ladder, Seat
+from laureate.web.forms import (
+    FormWithRows,
+    NumberField,
+    ReasonForm,
+    label_by_number,
+    refusals_shown_on,
+)
+from laureate.web.pickers import PlayerField
 from laureate.web.results.fields import MomentField, form_field, unless_untouched
-from laureate.web.results.seats import SeatForm
 
 TOURNAMENTS_OFFERED = 50
 Values = dict[str, Any]
 
 
-class CorrectionForm(forms.Form):
+class SeatForm(forms.Form):
+    """One row, with an input for each of the kind's seat fields. Without a player it is no seat.
+
+    `stored` is the seat that the row edits, if any.
+    """
+
+    player = PlayerField(label=_("Player"), may_create=True, required=False)
+
+    def __init__(self, *, kind: Kind, number: int, stored: Seat | None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.kind = kind
+        self.number = number
+        self.stored = stored
+        for field in kind.typed(kind.seat_fields):
+            self.fields.setdefault(field.name, form_field(field))
+        self.suit_kind()
+        label_by_number(self, self.number)
+
+    def suit_kind(self) -> None:
+        """For whatever differs from the usual inputs."""
+
+    @property
+    def facts(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name in self.kind.fields]
+
+    @classmethod
+    def initial_for(cls, seat: Seat) -> dict[str, Any]:
+        return details_of(seat.as_draft()) | {"player": seat.name}
+
+    def has_details(self) -> bool:
+        """Whether the row holds something that would be dropped unseen without a player."""
+        data = self.cleaned_data
+        return any(data.get(f.name) not in (None, False, "", f.field.initial) for f in self.facts)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("player", "") is None and self.has_details():
+            self.add_error("player", gettext("Name the player, or empty this row."))
+
+    def details(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "player"}
+
+    def draft(self) -> SeatDraft:
+        """What the row does not show stays as it is stored."""
+        stored = details_of(self.stored.as_draft()) if self.stored else {}
+        return seat_for(self.cleaned_data["player"], **stored | self.details())
+
+
+class CorrectionForm(ReasonForm):
     """Which version of a game its editor saw, and why they change it."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
-    reason = forms.CharField(
-        label=_("Reason"),
-        max_length=LONGEST_REASON,
-        required=False,
-        help_text=_("Optional. It goes in the change log."),
-    )
 
 
 class GameForm(CorrectionForm, FormWithRows):

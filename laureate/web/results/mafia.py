@@ -7,8 +7,7 @@ from ladder.kinds.mafia import ROLE
 from ladder.models import Game
 from laureate.web.forms import offer
 from laureate.web.results.fields import form_field, translated
-from laureate.web.results.games import GameForm, Values
-from laureate.web.results.seats import SeatForm
+from laureate.web.results.games import GameForm, SeatForm, Values
 from players.models import Name
 
 

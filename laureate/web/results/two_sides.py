@@ -8,9 +8,8 @@ from django.utils.translation import gettext, gettext_lazy as _
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.two_sides import side_scores
 from ladder.models import Game
-from laureate.web.forms import NumberField, offer
-from laureate.web.results.games import GameForm, Values
-from laureate.web.results.seats import SeatForm
+from laureate.web.forms import NumberField, offer, show_labels_inside
+from laureate.web.results.games import GameForm, SeatForm, Values
 
 SIDES = (1, 2)
 
@@ -24,7 +23,7 @@ class SideSeatForm(SeatForm):
 class TeamSeatForm(SideSeatForm):
     def suit_kind(self) -> None:
         del self.fields["score"]  # It is typed once for the side.
-        self.fields["player"].widget.attrs["placeholder"] = self.fields["player"].label
+        show_labels_inside(self)
 
 
 class DuelSeatForm(SideSeatForm):

@@ -13,7 +13,7 @@ from ladder.kinds.columns import Result
 from ladder.ratings.leaderboards import LeaderboardRow
 from ladder.ratings.rivalries import Rivalry
 from laureate.web.sharing.canvas import SANS, SERIF, Canvas, drawable, fitted, oklch, width_of
-from laureate.web.templatetags.rivalry_cards import rivalry_card
+from laureate.web.templatetags.fragments import rivalry_card
 from players.models import Player
 
 WIDTH, HEIGHT, MARGIN = 1200, 630, 60

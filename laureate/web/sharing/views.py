@@ -15,10 +15,10 @@ from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import rivalry_between
 from ladder.scopes import Scope
+from laureate.web.forms import understood
 from laureate.web.middleware import club_of
-from laureate.web.pages.profile import ladder_in_query
+from laureate.web.pages.players import ladder_in_query, pair_at
 from laureate.web.pages.reading import reading
-from laureate.web.pages.rivalry import pair_at
 from laureate.web.sharing.card import Card, draw
 
 USUAL_ROWS, MOST_ROWS = 10, 100
@@ -52,8 +52,7 @@ class EmbedForm(forms.Form):
     @property
     def chosen(self) -> dict[str, Any]:
         """With the usual value in place of any that is refused."""
-        self.is_valid()
-        return self.USUAL | self.cleaned_data
+        return self.USUAL | understood(self)
 
 
 @xframe_options_exempt

@@ -1,4 +1,4 @@
-"""The macros of templates/fragments.html, as filters and tags of Django's templates."""
+"""The filters and tags that every template has, so that all pages write a thing alike."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -7,22 +7,40 @@ from typing import Any
 
 from django import template
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.dateformat import format as format_date
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language, gettext as _
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from core import words
 from core.once import TOKEN
+from ladder.events.base import plain
 from ladder.kinds.base import Kind
-from laureate.web.templatetags import scoring
+from ladder.kinds.columns import Result
+from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
+from ladder.models import BaseTournament, Game, Ladder, Seat
+from ladder.ratings.changes import GameLine
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.rivalries import Rivalry
+from ladder.scopes import Scope
+from tournaments.results import POINTS
 
 register = template.Library()
+register.filter("percent", words.percent)
 
+# The macros of templates/fragments.html.
 FILTERS = """
     avatar ai_badge person coloured rating status record record_heading places form chip sparkline
     meeting
 """
 TAGS = "leaderboard_rows table_rows once_token"
+
+DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
+RESULTS = {"side1": "1–0", "side2": "0–1", "draw": "½–½"}
+RECENT_MEETINGS = 10
 
 
 def spark_points(values: Sequence[float]) -> str:
@@ -46,8 +64,8 @@ def _macros() -> Any:
     environment = Environment(
         loader=FileSystemLoader(settings.ASSETS_DIR / "templates"), autoescape=True
     )
-    helpers = (spark_points, letters, token_urlsafe, scoring.halves, scoring.scoreline)
-    names = {"_": gettext, "DECIDED": scoring.DECIDED, "TOKEN": TOKEN}
+    helpers = (spark_points, letters, token_urlsafe, halves, scoreline)
+    names = {"_": _, "DECIDED": DECIDED, "TOKEN": TOKEN}
     environment.globals |= names | {helper.__name__: helper for helper in helpers}
     return environment.get_template("fragments.html").module
 
@@ -68,3 +86,82 @@ for name in FILTERS.split():
     register.filter(name, _as_filter(name))
 for name in TAGS.split():
     register.simple_tag(_as_tag(name), name=name)
+
+
+@register.filter
+def shown(rating: float, ladder: Ladder) -> str:
+    return ladder.show(rating)
+
+
+@register.filter
+def share(fraction: float | None, decimals: int = 1) -> str:
+    """A measured share in per cent. Unlike a chance, it can be all or nothing."""
+    return "–" if fraction is None else f"{fraction:.{decimals}%}"
+
+
+@register.filter
+def halves(points: float) -> str:
+    whole, half = divmod(round(2 * points), 2)
+    return f"{whole or ''}½" if half else str(whole)
+
+
+@register.filter
+def worths(kind: Kind) -> str:
+    """What each result scores, in the kind's own words."""
+    wording = kind.result_words
+    return ", ".join(f"{_(wording[result][1])} {halves(POINTS[result])}" for result in DECIDED)
+
+
+def scoreline(line: GameLine) -> str:
+    """A two-player game's scores, or else its points."""
+    scores = [seat.score for seat, _change in line.seats if seat.score is not None]
+    if len(scores) == 2:
+        return shown_scores(scores)
+    game = line.game
+    neither_came = game.unrated == Game.Unrated.FORFEIT and game.outcome == "draw"
+    return "0–0" if neither_came else RESULTS[game.outcome]
+
+
+@register.filter
+def dates(tournament: BaseTournament) -> str:
+    """The first and the last day, without repeating what they share."""
+    first, last = tournament.starts_on, tournament.ends_on
+    ending = format_date(last, "j M Y")
+    if first == last:
+        return ending
+    if (first.year, first.month) == (last.year, last.month):
+        return f"{first.day}–{ending}"
+    return f"{format_date(first, 'j M' if first.year == last.year else 'j M Y')} – {ending}"
+
+
+@register.inclusion_tag("ladder/rivalry_card.html")
+def rivalry_card(rivalry: Rivalry) -> dict[str, Any]:
+    """The card, seen from `rivalry.player`. It needs css/almanac.css."""
+    players = [rivalry.player, rivalry.opponent]
+    rows = Leaderboard(Scope(rivalry.ladder)).rows_of(players) if rivalry.ladder else {}
+    winners = {Result.WIN: rivalry.player, Result.LOSS: rivalry.opponent}
+    leader, streak = rivalry.streak
+    chance = rivalry.win_chance
+    return {
+        "rivalry": rivalry,
+        "corners": [(player, rows.get(player.pk)) for player in players],
+        "recent": [
+            (result, winners.get(result)) for result in rivalry.results[-RECENT_MEETINGS:].tolist()
+        ],
+        "leader": leader if streak > 1 else None,
+        "streak": streak,
+        "chances": None if chance is None else (chance, 1 - chance),
+    }
+
+
+@register.filter
+def facts(seat: Seat | SeatDraft, kind: Kind) -> list[str]:
+    """A seat's fields in words, except those that pages have words of their own for."""
+    found = []
+    for field in kind.typed(kind.seat_fields):
+        value, label = getattr(seat, field.name), _(field.label).lower()
+        if value and field not in (kind.part, SCORE, BRILLIANCY):
+            text = intcomma(value) if field.type is int else plain(value)
+            text = _(field.choices[value]) if field.choices else text
+            found.append(label if field.type is bool else f"{label} {text}")
+    return found

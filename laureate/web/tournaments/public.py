@@ -1,10 +1,8 @@
 """What anyone can see."""
 
 from itertools import groupby
-from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -12,8 +10,9 @@ from django.utils.translation import gettext as _
 from ladder.access import may_organise, organised_by
 from ladder.kinds.checks import LAST_ROUND
 from ladder.models import Ladder
-from laureate.web.pages.reading import reading
-from laureate.web.tournaments.requests import check_round, tournament_at
+from laureate.web.access import tournament_at
+from laureate.web.forms import understood
+from laureate.web.pages.reading import page_of, reading
 from players.models import Player
 from players.spelling import search_key
 from tournaments.crosstables import crosstable_of
@@ -37,21 +36,15 @@ class RoundFilter(forms.Form):
     round = forms.IntegerField(required=False, min_value=0, max_value=LAST_ROUND)
 
 
-def _understood(form: forms.Form) -> dict[str, Any]:
-    """The filters that make sense. A mangled address shows everything, not an error."""
-    form.is_valid()
-    return form.cleaned_data
-
-
 @reading
 def tournaments(request: HttpRequest) -> HttpResponse:
-    wanted = _understood(ListFilter(request.GET))
+    wanted = understood(ListFilter(request.GET))
     found = Tournament.objects.select_related("ladder")
     if query := wanted.get("q"):
         found = found.named_like(query)
     if slug := wanted.get("ladder"):
         found = found.filter(ladder__slug=slug)
-    page = Paginator(found.latest_first(), TOURNAMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, found.latest_first(), TOURNAMENTS_PER_PAGE)
     unfinished = sorted((t for t in page if not t.is_over), key=lambda t: t.starts_on)
     context = {
         "page": page,
@@ -69,13 +62,13 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = tournament_at(slug)
     schedule = Schedule(tournament)
     table, open_round = schedule.table, schedule.open_round
-    number = _understood(RoundFilter(request.GET)).get("round")
+    number = understood(RoundFilter(request.GET)).get("round")
     games = games_of(tournament, number).values_list("pk", flat=True)
-    page = Paginator(games, GAMES_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, games, GAMES_PER_PAGE)
     lines = lines_for(tournament, page)
     byes = schedule.byes(*{line.game.round for line in lines if line.game.round is not None})
     own: Player | None = getattr(request.user, "player", None)
-    # The pairings of the round asked for, or else of the one being played.
+    # The boards of the round asked for, or else of the one being played.
     paired = open_round if number is None else schedule.round(number)
     context = {
         "tournament": tournament,
@@ -98,7 +91,7 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     if paired and paired.waiting:
         context |= {
             "paired": paired,
-            "pairings": schedule.waiting_boards(paired.number),
+            "boards": schedule.waiting_boards(paired.number),
             "byes": schedule.byes(paired.number),
         }
     return render(request, "tournaments/tournament.html", context)
@@ -107,7 +100,7 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
 @reading
 def whole_table(request: HttpRequest, slug: str) -> HttpResponse:
     table = Table(tournament_at(slug))
-    page = Paginator(table, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, table, ROWS_PER_PAGE)
     context = {
         "tournament": table.tournament,
         "ladder": table.ladder,
@@ -124,24 +117,25 @@ def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """A round's pairings to print, with room for the results."""
     check_round(number)
     schedule = Schedule(tournament_at(slug))
-    tournament, table = schedule.tournament, schedule.table
-    pairings = list(
-        tournament.boards.filter(
-            round=number, first__isnull=False, second__isnull=False
-        ).select_related("first", "second")
-    )
-    if not pairings:
+    drawn = schedule.tournament.boards.filter(round=number)
+    boards = list(drawn.exclude(first=None).exclude(second=None).select_related("first", "second"))
+    if not boards:
         raise Http404(_("This round has no pairings."))
-    points = table.points_before(number)
-    boards = [
-        (p, points.get(p.first_id or 0, 0), points.get(p.second_id or 0, 0)) for p in pairings
-    ]
-    by_name = [(p.first, p.number) for p in pairings] + [(p.second, p.number) for p in pairings]
+    points = schedule.table.points_before(number)
+    by_name = [(player, board.number) for board in boards for player in (board.first, board.second)]
     context = {
-        "tournament": tournament,
+        "tournament": schedule.tournament,
         "number": number,
-        "boards": boards,
+        "boards": [
+            (board, points.get(board.first_id or 0, 0), points.get(board.second_id or 0, 0))
+            for board in boards
+        ],
         "byes": schedule.byes(number),
         "by_name": sorted(by_name, key=lambda entry: search_key(str(entry[0]))),
     }
     return render(request, "tournaments/sheet.html", context)
+
+
+def check_round(number: int) -> None:
+    if number > LAST_ROUND:
+        raise Http404(_("No tournament has that many rounds."))

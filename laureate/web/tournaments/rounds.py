@@ -15,11 +15,10 @@ from django.views.decorators.http import require_POST
 from core.once import submitted_once
 from core.refusals import Refusal
 from desk.games import submit_round
-from laureate.web.access import account_of
+from laureate.web.access import account_of, organised_tournament
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
-from laureate.web.tournaments.board_forms import board_set
-from laureate.web.tournaments.requests import check_round, organised_tournament
-from laureate.web.tournaments.result_forms import TimeForm, row_set, usual_time
+from laureate.web.tournaments.public import check_round
+from laureate.web.tournaments.round_forms import TimeForm, board_set, result_set, usual_time
 from tournaments import round_actions
 from tournaments.game_lists import games_of, lines_for
 from tournaments.models import MOST_ENTRIES, Tournament
@@ -103,7 +102,7 @@ def enter_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return redirect(reverse("enter_game", args=[tournament.ladder.slug], query=query))
     schedule, data = Schedule(tournament), request.POST or None
     form = TimeForm(data, initial={"played_at": usual_time(tournament, number)})
-    rows = row_set(schedule, number, data)
+    rows = result_set(schedule, number, data)
     if form.is_valid() and rows.is_valid():
         with refusals_shown_on(form):
             played_at = form.cleaned_data["played_at"] or timezone.now()

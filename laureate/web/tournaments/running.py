@@ -1,28 +1,67 @@
 """The organiser's page for a tournament, with its entrants, and players' own sign-up."""
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _, ngettext
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from core.refusals import Refusal
-from ladder.actions.naming import name_for
-from laureate.web.access import account_of
+from ladder.actions.naming import NewName, Who, name_for
+from laureate.web.access import account_of, organised_tournament, tournament_at
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
-from laureate.web.tournaments.requests import organised_tournament, tournament_at
+from laureate.web.pages.reading import page_of
+from laureate.web.pickers import PlayerField
 from laureate.web.tournaments.rounds import next_step
-from laureate.web.tournaments.setup_forms import EntrantForm, EntrantListForm
-from players.lookup import player_at
+from players.lookup import AmbiguousName, UnknownName, match_names, player_at
 from players.models import Player
-from players.spelling import search_key
+from players.spelling import LONGEST_NAME, search_key
 from tournaments import actions
 from tournaments.models import MOST_ENTRIES
 from tournaments.rounds import Schedule
+
+MOST_NAMES_QUERIED = 20
+
+
+class EntrantForm(forms.Form):
+    player = PlayerField(label=gettext_lazy("Add a player"), may_create=True)
+
+
+class EntrantListForm(forms.Form):
+    names = forms.CharField(
+        label=gettext_lazy("Names, one to a line"),
+        widget=forms.Textarea({"rows": 8}),
+        max_length=MOST_ENTRIES * 2 * LONGEST_NAME,
+    )
+    create = forms.BooleanField(
+        label=gettext_lazy("Add unknown names as new players"), required=False
+    )
+
+    def clean_names(self) -> list[str]:
+        lines: list[str] = self.cleaned_data["names"].splitlines()
+        names = list(dict.fromkeys(filter(None, map(str.strip, lines))))
+        if len(names) > MOST_ENTRIES:
+            raise forms.ValidationError(
+                gettext_lazy("A tournament takes at most %d entries.") % MOST_ENTRIES
+            )
+        return names
+
+    def clean(self) -> None:
+        doubtful = [
+            (text, names)
+            for text, names in match_names(self.cleaned_data.get("names", [])).items()
+            if len(names) > 1 or not (names or self.cleaned_data["create"])
+        ]
+        for text, names in doubtful[:MOST_NAMES_QUERIED]:
+            doubt = AmbiguousName(text, names) if names else UnknownName(text)
+            self.add_error("names", doubt.message)
+
+    def entrants(self) -> list[Who]:
+        return [NewName(text) for text in self.cleaned_data["names"]]
 
 
 @login_required
@@ -41,7 +80,7 @@ def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
 
     one.fields["player"].widget.attrs["autofocus"] = one.is_bound or "adding" in request.GET
     schedule = Schedule(tournament)
-    page = Paginator(schedule.table, MOST_ENTRIES).get_page(request.GET.get("page"))
+    page = page_of(request, schedule.table, MOST_ENTRIES)
     context = {
         "tournament": tournament,
         "ladder": tournament.ladder,

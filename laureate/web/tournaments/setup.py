@@ -1,22 +1,73 @@
 """Creating a tournament, and changing its details and its K."""
 
+from typing import Any
+
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext, gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
 from ladder.actions.settings import change_k
-from laureate.web.access import account_of, organised_ladder
-from laureate.web.forms import refusals_as_messages, refusals_shown_on
-from laureate.web.previews import show_preview
-from laureate.web.tournaments.requests import organised_tournament
-from laureate.web.tournaments.setup_forms import DetailsForm, KForm, NewTournamentForm
+from ladder.kinds.checks import HIGHEST_K
+from ladder.models import Ladder
+from laureate.web.access import account_of, organised_ladder, organised_tournament
+from laureate.web.forms import DayInput, refusals_as_messages, refusals_shown_on
+from laureate.web.jobs import show_preview
 from tournaments import actions
-from tournaments.models import Tournament
+from tournaments.actions import LONGEST_NAME
+from tournaments.formats import FORMATS
+from tournaments.formats.base import Format
+from tournaments.models import MOST_ROUNDS, Tournament
+
+
+class KForm(forms.Form):
+    k = forms.FloatField(
+        label=_("K"),
+        initial=1,
+        min_value=0,
+        max_value=HIGHEST_K,
+        help_text=_("Multiplies every rating change. Usually 0.5 to 2, and 0 means unrated."),
+    )
+
+
+class DetailsForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=LONGEST_NAME)
+    starts_on = forms.DateField(label=_("First day"), widget=DayInput)
+    ends_on = forms.DateField(
+        label=_("Last day"), widget=DayInput, required=False, help_text=_("Empty for one day.")
+    )
+    format = forms.ChoiceField(
+        label=_("Pairing"),
+        widget=forms.RadioSelect,
+        initial=Format.key,
+        choices=[(key, each.summary) for key, each in FORMATS.items()],
+    )
+    rounds = forms.IntegerField(
+        label=_("Rounds"),
+        required=False,
+        min_value=1,
+        max_value=MOST_ROUNDS,
+        help_text=_("Empty to decide as you go."),
+    )
+    signup_open = forms.BooleanField(label=_("Players may sign themselves up"), required=False)
+
+    def __init__(self, ladder: Ladder, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not ladder.kind.two_player:
+            del self.fields["format"]
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        return values | {"ends_on": values.get("ends_on") or values.get("starts_on")}
+
+
+class NewTournamentForm(DetailsForm):
+    k = KForm.base_fields["k"]
 
 
 @login_required
@@ -40,7 +91,7 @@ def edit_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             actions.edit_tournament(tournament, **form.cleaned_data, by=account_of(request))
-            messages.success(request, _("The details are saved."))
+            messages.success(request, gettext("The details are saved."))
             return redirect("run_tournament", slug)
     return _edit_page(request, tournament, form, KForm(initial={"k": f"{tournament.k:g}"}))
 
@@ -52,7 +103,7 @@ def tournament_k(request: HttpRequest, slug: str) -> HttpResponse:
     form = KForm(request.POST)
     if form.is_valid():
         k = form.cleaned_data["k"]
-        title = _("Change the K of %(name)s from %(old)g to %(new)g")
+        title = gettext("Change the K of %(name)s from %(old)g to %(new)g")
         with refusals_shown_on(form):
             return show_preview(
                 request,
@@ -73,7 +124,7 @@ def delete_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = organised_tournament(request, slug)
     with refusals_as_messages(request):
         actions.delete_tournament(tournament, by=account_of(request))
-        messages.success(request, _("%s is deleted.") % tournament)
+        messages.success(request, gettext("%s is deleted.") % tournament)
         return redirect("tournaments")
     return redirect("edit_tournament", slug)
 

@@ -1,5 +1,6 @@
-"""A whole round's results on one screen."""
+"""A whole round on one screen: its boards and byes set by hand, and its results."""
 
+from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
@@ -15,18 +16,66 @@ from ladder.actions.naming import SeatResolver, name_for, seat_for
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.two_sides import outcome_of
 from ladder.models import Actor, Game, Ladder
-from laureate.web.forms import LocalTimeField
+from laureate.web.forms import LocalTimeField, offer, show_labels_inside
 from laureate.web.pickers import PlayerField
-from laureate.web.tournaments.board_forms import show_labels_inside, typed_names
-from players.models import Player
+from players.lookup import unambiguous
+from players.models import Name, Player
 from tournaments.models import Tournament
 from tournaments.round_actions import Byes
 from tournaments.rounds import Schedule
 
+SPARE_ROWS = 3
+MOST_BOARDS = 300  # With three fields each, these stay within what Django takes in one request.
 # With eight fields each, this many rows stay within what Django takes in one request.
 MOST_ROWS = 120
 MOST_PAIRED_ROWS = 100
 FREE_ROWS = range(4, 21)
+
+
+def typed_names(players: Sequence[int]) -> dict[int, str]:
+    """By player id, what a player field has to hold to mean that player."""
+    names = Name.objects.filter(player__in=players, kind=Name.Kind.MAIN).select_related("player")
+    found = list(names)
+    return {name.player_id: text for name, text in zip(found, unambiguous(found), strict=True)}
+
+
+class BoardForm(forms.Form):
+    first = PlayerField(label=_("Moves first"), may_create=True, required=False)
+    second = PlayerField(label=_("Moves second"), may_create=True, required=False)
+    bye = forms.ChoiceField(
+        label=_("If alone"),
+        required=False,
+        choices=[("1", _("Bye, 1 point")), ("0.5", _("Bye, ½ point")), ("0", _("No points"))],
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        show_labels_inside(self)
+
+
+class BoardSet(forms.BaseFormSet[BoardForm]):
+    def placed(self, by: Actor) -> tuple[list[tuple[Player, Player]], Byes]:
+        """The boards and the byes. This makes any new players, so call it in a transaction."""
+        boards, byes = [], []
+        for row in self.cleaned_data:
+            match [name_for(row[key], by=by).player for key in ("first", "second") if row.get(key)]:
+                case [first, second]:
+                    boards.append((first, second))
+                case [alone]:
+                    byes.append((alone, float(row["bye"] or 1)))
+        return boards, byes
+
+
+def board_set(schedule: Schedule, number: int, data: Any) -> Any:
+    boards, byes = schedule.round(number).waiting, schedule.byes(number)
+    paired = [pk for _board, *players in boards for pk in players]
+    names = typed_names([*paired, *(bye.player_id for bye in byes)])
+    initial = [{"first": names[one], "second": names[other]} for _board, one, other in boards]
+    initial += [{"first": names[bye.player_id], "bye": f"{bye.points:g}"} for bye in byes]
+    factory = forms.formset_factory(
+        BoardForm, BoardSet, SPARE_ROWS, max_num=MOST_BOARDS, absolute_max=MOST_BOARDS
+    )
+    return factory(data, prefix="row") if data else factory(initial=initial, prefix="row")
 
 
 class Ending(NamedTuple):
@@ -75,8 +124,8 @@ def usual_time(tournament: Tournament, number: int) -> datetime | None:
     return datetime.combine(tournament.starts_on, time(), timezone.get_current_timezone())
 
 
-class RowForm(forms.Form):
-    """A game or a bye. With a board it comes from a pairing, and may be left for later."""
+class ResultRow(forms.Form):
+    """A game or a bye. With a board its players are given, and it may be left for later."""
 
     board = forms.IntegerField(required=False, widget=forms.HiddenInput)
     player1 = PlayerField(label=_("Player 1"), may_create=True, required=False)
@@ -97,15 +146,16 @@ class RowForm(forms.Form):
         self.question = ""
         show_labels_inside(self)
         has_gammons = "gammon" in ladder.kind.fields
-        self.fields["result"].choices = [  # type: ignore[attr-defined]
+        results = [
             ("", _("By score")),
             *((key, end.label) for key, end in ENDINGS.items() if has_gammons or not end.gammon),
             *((key, label) for key, (label, _points) in BYES.items() if not self["board"].value()),
         ]
+        offer(self.fields["result"], results)
 
     @property
     def is_fixed(self) -> bool:
-        """Whether the players come from a pairing, and need no fields."""
+        """Whether the players come from a board, and need no fields."""
         return bool(self["board"].value()) and not {"player1", "player2"} & self.errors.keys()
 
     @property
@@ -140,9 +190,8 @@ class RowForm(forms.Form):
 
     def as_bye(self, by: Actor) -> tuple[Player, float]:
         values = self.cleaned_data
-        return name_for(values["player1"] or values["player2"], by=by).player, BYES[
-            values["result"]
-        ][1]
+        _label, points = BYES[values["result"]]
+        return name_for(values["player1"] or values["player2"], by=by).player, points
 
     def as_draft(self, played_at: datetime, number: int) -> GameDraft:
         values, ending = self.cleaned_data, ENDINGS[self.cleaned_data["result"]]
@@ -172,7 +221,7 @@ class RowForm(forms.Form):
         return ""
 
 
-class RowSet(forms.BaseFormSet[RowForm]):
+class ResultSet(forms.BaseFormSet[ResultRow]):
     def results(
         self, schedule: Schedule, number: int, played_at: datetime, by: Actor
     ) -> tuple[list[GameDraft], Byes]:
@@ -200,18 +249,18 @@ class RowSet(forms.BaseFormSet[RowForm]):
         return drafts, byes
 
 
-def row_set(schedule: Schedule, number: int, data: Any) -> Any:
-    """A row for each pairing that waits for a result, and free rows for everyone else."""
-    pairings = [] if data else schedule.round(number).waiting[:MOST_PAIRED_ROWS]
-    names = typed_names([pk for _board, *players in pairings for pk in players])
+def result_set(schedule: Schedule, number: int, data: Any) -> Any:
+    """A row for each board that waits for a result, and free rows for everyone else."""
+    boards = [] if data else schedule.round(number).waiting[:MOST_PAIRED_ROWS]
+    names = typed_names([pk for _board, *players in boards for pk in players])
     initial = [
         {"board": board, "player1": names[one], "player2": names[other], "first": 1}
-        for board, one, other in pairings
+        for board, one, other in boards
     ]
     expected = (len(schedule.playing) + 1) // 2 - schedule.round(number).games
     free = 1 if schedule.round(number).boards else min(max(expected, FREE_ROWS[0]), FREE_ROWS[-1])
     factory = forms.formset_factory(
-        RowForm, RowSet, free, max_num=MOST_ROWS, absolute_max=MOST_ROWS, validate_max=True
+        ResultRow, ResultSet, free, max_num=MOST_ROWS, absolute_max=MOST_ROWS, validate_max=True
     )
     ladder = schedule.tournament.ladder
     return factory(data, initial=initial, prefix="row", form_kwargs={"ladder": ladder})

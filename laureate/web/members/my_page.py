@@ -1,22 +1,83 @@
-"""Asking for a player or a name, and the organisers' answer."""
+"""A member's own page, what they ask for there, and the organisers' answer."""
 
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
 from desk import member_requests
-from ladder.ratings.leaderboards import rows_for
+from desk.reports import brought_up_to_date
+from ladder.models.ladder import Tier
+from ladder.ratings.leaderboards import LeaderboardRow, rows_for
 from laureate.web.access import account_of, for_players, require_any_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.members.forms import ClaimForm, FurtherNameForm, OwnNameForm
+from laureate.web.pages.reading import page_of
+from matchmaking.matches import duelling_ladders, suggested_opponents
+from matchmaking.models import Match
+from matchmaking.reports import note_seen
 from players.lookup import match_names, player_at
-from players.models import MemberRequest, Player
+from players.models import MemberRequest, Name, Player
+
+RECENT_MATCHES = 5
+
+
+class Climb(NamedTuple):
+    tier: Tier
+    points: float
+
+
+@never_cache
+@login_required
+def me(request: HttpRequest) -> HttpResponse:
+    account = account_of(request)
+    asked = list(account.member_requests.select_related("player").order_by("pk"))
+    undecided = {each.kind for each in asked if not each.is_declined}
+    context = {
+        "member_requests": asked,
+        "is_claiming": MemberRequest.Kind.CLAIM in undecided,
+        "has_mail": bool(settings.EMAIL_URL),
+        **(_playing(account.own_player) if account.own_player else {}),
+    }
+    return render(request, "members/me.html", context)
+
+
+def _playing(player: Player) -> dict[str, Any]:
+    own = Match.objects.of(player).in_full().order_by("-pk")
+    unfinished = [match for match in map(brought_up_to_date, own.open()) if match.is_open]
+    for match in unfinished:
+        if match.state == Match.State.REPORTED:
+            note_seen(match, player)
+    rows, duelling = rows_for(player), duelling_ladders()
+    favourites = [row.ladder for row in rows if row.ladder in duelling] or duelling
+    return {
+        "player": player,
+        "unfinished": _from_side_of(player, sorted(unfinished, key=lambda m: not m.awaits(player))),
+        "recent": _from_side_of(player, own.exclude(state__in=Match.OPEN_STATES)[:RECENT_MATCHES]),
+        "queues": player.queue_entries.waiting().select_related("ladder"),
+        "standings": [(row, _climb(row)) for row in rows],
+        "suggestions": suggested_opponents(favourites[0], player) if favourites else [],
+        "names": player.names.exclude(kind=Name.Kind.MAIN).order_by("kind", "search"),
+    }
+
+
+def _from_side_of(player: Player, matches: Iterable[Match]) -> list[tuple[Match, Player, bool]]:
+    return [(match, match.opponent_of(player), match.awaits(player)) for match in matches]
+
+
+def _climb(row: LeaderboardRow) -> Climb | None:
+    """The next tier, and the points to it from the rating as it is shown."""
+    tier = None if row.is_provisional else row.ladder.tier_above(row.rating)
+    return Climb(tier, tier.floor - row.ladder.rounded(row.rating)) if tier else None
 
 
 @login_required
@@ -77,11 +138,11 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-def listing(request: HttpRequest) -> HttpResponse:
+def pending_requests(request: HttpRequest) -> HttpResponse:
     pending = list(member_requests.requests_before(require_any_organiser(request)))
-    page = Paginator(pending, 25).get_page(request.GET.get("page"))
+    page = page_of(request, pending, 25)
     bearers = match_names(member_request.text for member_request in page)
-    items = [(p, p.player.survivor, bearers[p.text]) for p in page]
+    items = [(each, each.player.survivor, bearers[each.text]) for each in page]
     return render(request, "members/requests.html", {"page": page, "items": items})
 
 

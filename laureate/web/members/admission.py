@@ -1,22 +1,58 @@
-"""The administrator's list of members."""
+"""Who gets in: the ways in that add to allauth's, and the administrator's list of members."""
 
+from collections.abc import Callable
+from functools import wraps
+
+from allauth.account import views as allauth
 from django.conf import settings
-from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
+from django.contrib.auth.decorators import login_not_required, login_required
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from core.locks import exclusive
 from desk import admission
+from desk.admission import INVITATION, is_invitation
 from laureate.web.access import require_administrator
 from laureate.web.forms import refusals_as_messages
 from laureate.web.middleware import club_of
+from laureate.web.pages.reading import page_of
 from players.models import Account, Player
 from players.spelling import LONGEST_NAME, name_key
 
+View = Callable[[HttpRequest], HttpResponse]
 MEMBERS_PER_PAGE = 50
+
+
+@login_not_required
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    club = club_of(request)
+    if is_invitation(club, code):
+        request.session[INVITATION] = code
+    elif not club.open_signup:
+        return render(request, "account/signup_closed.html", {"is_old_link": True}, status=404)
+    return redirect("account_signup")
+
+
+@login_not_required
+def sign_up(request: HttpRequest) -> HttpResponse:
+    """One at a time, or a double click would find its username free twice."""
+    view: View = allauth.signup
+    if request.method != "POST":
+        return view(request)
+    request.POST  # noqa: B018  (A slow upload must not hold the lock.)
+    with exclusive("sign-up", wait=True):
+        return view(request)
+
+
+def needs_mail(view: View) -> View:
+    @wraps(view)
+    def explaining(request: HttpRequest) -> HttpResponse:
+        return view(request) if settings.EMAIL_URL else render(request, "account/no_mail.html")
+
+    return explaining
 
 
 @never_cache
@@ -40,9 +76,7 @@ def members(request: HttpRequest) -> HttpResponse:
     invitation = club.invitation_code and reverse("join", args=[club.invitation_code])
     context = {
         "invitation": invitation and request.build_absolute_uri(invitation),
-        "page": Paginator(accounts.order_by("-pk"), MEMBERS_PER_PAGE).get_page(
-            request.GET.get("page")
-        ),
+        "page": page_of(request, accounts.order_by("-pk"), MEMBERS_PER_PAGE),
     }
     return render(request, "members/members.html", context)
 
