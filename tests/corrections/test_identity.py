@@ -35,9 +35,15 @@ from tests.builders import (
     seat,
 )
 from tests.corrections.record import record
+from tests.results.sending import form_of
 from tournaments.editions import add_tournament
 
 pytestmark = pytest.mark.usefixtures("organiser")
+
+
+def rename(client, slug, **typed):
+    page = client.get(f"/players/{slug}/manage/")
+    return send(client, slug, "rename", **form_of(page, "#rename")[1] | typed)
 
 
 def send(client, slug, do, page="manage", **fields):
@@ -54,7 +60,7 @@ def confirm(client, response):
 
 def test_after_a_rename_the_old_name_and_address_still_lead_to_the_player(client):
     ann = player("Ann")
-    response = send(client, "ann", "rename", name="Anna Berg")
+    response = rename(client, "ann", name="Anna Berg")
     assert response.url == "/players/anna-berg/manage/"
     assert player("Ann") == player("anna berg") == ann
     assert client.get("/players/ann/").url == "/players/anna-berg/"
@@ -63,7 +69,7 @@ def test_after_a_rename_the_old_name_and_address_still_lead_to_the_player(client
 
 def test_a_name_with_its_old_qualifier_still_leads_to_the_player(client):
     oslo = create_player("Ann", qualifier="Oslo")
-    send(client, oslo.slug, "rename", name="Ann", qualifier="Bergen")
+    rename(client, oslo.slug, name="Ann", qualifier="Bergen")
     assert player("Ann (Oslo)") == player("Ann (Bergen)") == oslo
 
 
@@ -72,7 +78,7 @@ def test_a_name_with_its_old_qualifier_still_leads_to_the_player(client):
     [("bob", "already a player"), ("Ann", "Nothing has"), ("\u200b", "empty"), ("A\0", "Null")],
 )
 def test_a_rename_that_cannot_be_is_explained(client, name, words):
-    assert words in send(client, "ann", "rename", name=name).text
+    assert words in rename(client, "ann", name=name).text
     assert player("Ann").name == "Ann"
 
 

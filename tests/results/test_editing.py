@@ -97,10 +97,10 @@ def test_the_second_of_two_editors_is_told_and_keeps_their_text(organise, edit):
     first, second = edit(game), edit(game)
     send(first, {"outcome": "draw"})
     refused = send(second, {"seat1-score": "12"})
-    assert "Somebody else has changed this game" in refused.text
+    assert "this has changed since you opened it" in refused.text
     assert form_of(refused)[1]["seat1-score"] == "12"
-    assert "Somebody else" in send(refused).text
-    assert "Somebody else" in send(second, action=f"/games/{game.pk}/void/").text
+    assert "has changed since" in send(refused).text
+    assert "has changed since" in send(second, action=f"/games/{game.pk}/void/").text
     assert (stored(game).outcome, stored(game).seats[0].score) == ("draw", None)
 
 

@@ -18,6 +18,7 @@ from ladder.actions.players import rename_player, set_ai
 from ladder.actions.voiding import void_games_of
 from ladder.models import Change, Ladder
 from laureate.web.access import account_of
+from laureate.web.editing import EditingForm
 from laureate.web.forms import ReasonForm
 from laureate.web.jobs import show_preview
 from laureate.web.pickers import PlayerField
@@ -81,7 +82,7 @@ class PlayerForm(forms.Form):
         self.fields["name"].queryset = names  # type: ignore[attr-defined]
 
 
-class Rename(PlayerForm):
+class Rename(EditingForm, PlayerForm):
     key = "rename"
     name = forms.CharField(label=_("Name"), max_length=LONGEST_NAME)
     qualifier = forms.CharField(

@@ -83,9 +83,10 @@ def _submitted(shown: Iterable[player_forms.PlayerForm]) -> HttpResponse | None:
 
 
 @login_required
+@submitted_once
 def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
     player = player_at(slug)
-    if player.slug != slug:
+    if player.slug != slug and request.method != "POST":  # A redirect would drop what was typed.
         return redirect("manage_player", player.slug)
     player_forms.require_right_to(request, player)
     shown = {form.key: form(request, player, to=request.GET.get("into", "")) for form in FORMS}

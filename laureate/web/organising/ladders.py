@@ -32,6 +32,7 @@ from laureate.web.access import (
     require_administrator,
     require_any_organiser,
 )
+from laureate.web.editing import EditingForm
 from laureate.web.forms import refusals_shown_on
 from laureate.web.middleware import club_of
 from players.models import Account, Club
@@ -42,7 +43,11 @@ GAMES_IN_PROGRESS_SHOWN = 100
 MOST_AT_ONCE = 50
 ACCOUNTS_SUGGESTED = 500
 
-NameForm = forms.modelform_factory(Ladder, fields=["title", "language", "board"])
+
+class NameForm(EditingForm, forms.ModelForm[Ladder]):
+    class Meta:
+        model = Ladder
+        fields = ["title", "language", "board"]
 
 
 @login_required

@@ -19,6 +19,7 @@ from ladder.actions.starting_ratings import MOST_EARLIER_GAMES, apply_starts
 from ladder.models import Actor, Ladder, StartingRating
 from ladder.settings import LONGEST_TIER_NAME, MOST_TIERS, Setting, Settings
 from laureate.web.access import account_of, organised_ladder
+from laureate.web.editing import EditingForm
 from laureate.web.forms import (
     FormWithRows,
     NumberField,
@@ -107,11 +108,11 @@ class TierForm(forms.Form):
             self.add_error("floor", gettext("Give the tier’s lowest rating."))
 
 
-class TiersForm(FormWithRows):
+class TiersForm(EditingForm, FormWithRows):
     """Rows without a name are no tiers."""
 
     def __init__(self, ladder: Ladder, data: Any = None) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"tiers": ladder.tiers})
         stored = dict(enumerate(tier._asdict() for tier in ladder.tiers))
         self.rows = [
             TierForm(data, prefix=f"tier{index + 1}", initial=stored.get(index))

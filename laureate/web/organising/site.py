@@ -14,11 +14,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from core.locks import write_lock
+from core.once import submitted_once
 from core.versions import bump_version
 from ladder.access import organised_by
 from ladder.actions.keys import LONGEST_KEY_NAME, create_key, keys_overseen_by, revoke_key
 from ladder.models import Ladder
 from laureate.web.access import account_of, require_administrator, require_any_organiser
+from laureate.web.editing import EditingForm
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from players.models import Account, Club
 
@@ -32,7 +34,7 @@ def time_zones(current: str) -> list[tuple[str, str]]:
     return sorted((labels | {"UTC": "UTC"}).items(), key=lambda choice: choice[1])
 
 
-class ClubForm(forms.ModelForm[Club]):
+class ClubForm(EditingForm, forms.ModelForm[Club]):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         choices=lambda: time_zones(Club.current().time_zone),
@@ -49,6 +51,7 @@ class ClubForm(forms.ModelForm[Club]):
 
 
 @login_required
+@submitted_once
 def club_settings(request: HttpRequest) -> HttpResponse:
     require_administrator(request)
     form = ClubForm(request.POST or None, instance=Club.current())

@@ -103,11 +103,11 @@ class HandoverForm(CorrectionForm):
         label=_("The newcomer signed up"),
         help_text=_("Leave empty for now, or in a finished game for its start."),
     )
+    game: Game
     field_order = ["seat", "player", "turn", "race", "joined_at", "reason"]
 
     def __init__(self, game: Game, data: Any = None) -> None:
-        super().__init__(data, initial={"version": game.version})
-        self.game = game
+        super().__init__(game, data)
         offer(self.fields["seat"], enumerate(game.lineup))
 
     def submit(self, by: Actor, **notes: Any) -> Change:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from django import forms
 from django.http import QueryDict
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy as _
 
@@ -17,6 +18,7 @@ from ladder.kinds.base import Kind
 from ladder.kinds.checks import HIGHEST_K, LAST_ROUND
 from ladder.kinds.drafts import GAME_COLUMNS, MOST_SEATS, GameDraft, SeatDraft
 from ladder.models import BaseTournament, Game, Ladder, Seat
+from laureate.web.editing import EditingForm
 from laureate.web.forms import (
     FormWithRows,
     NumberField,
@@ -78,10 +80,19 @@ class SeatForm(forms.Form):
         return seat_for(self.cleaned_data["player"], **stored | self.details())
 
 
-class CorrectionForm(ReasonForm):
+class CorrectionForm(EditingForm, ReasonForm):
     """Which version of a game its editor saw, and why they change it."""
 
-    version = forms.IntegerField(widget=forms.HiddenInput)
+    def __init__(self, game: Game | None, data: QueryDict | None = None, **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        self.game = game
+        if game:
+            self.page = reverse("edit_game", args=[game.pk])
+        else:
+            del self.fields["version"], self.fields["reason"]
+
+    def edited(self) -> Any:
+        return self.game and self.game.version
 
 
 class GameForm(CorrectionForm, FormWithRows):
@@ -119,15 +130,13 @@ class GameForm(CorrectionForm, FormWithRows):
         initial: Values | None = None,
     ) -> None:
         """`initial` may hold the rows' values under "seats"."""
-        self.ladder, self.kind, self.game = ladder, ladder.kind, game
+        self.ladder, self.kind = ladder, ladder.kind
         initial = (self.initial_for(game) if game else {}) | (initial or {})
-        super().__init__(data, initial=initial)
+        super().__init__(game, data, initial=initial)
         self._offer_tournaments()
         if game:
             self.fields["played_at"].help_text = ""
             self.fields["played_at"].required = bool(game.outcome)
-        else:
-            del self.fields["version"], self.fields["reason"]
         for field in self.kind.typed(self.kind.game_fields):
             self.fields.setdefault(field.name, form_field(field))
         self.suit_kind()
@@ -141,7 +150,7 @@ class GameForm(CorrectionForm, FormWithRows):
         return [self[field.name] for field in self.kind.typed(self.kind.game_fields)]
 
     def initial_for(self, game: Game) -> Values:
-        shown = {name: getattr(game, name) for name in (*GAME_COLUMNS, "version")}
+        shown = {name: getattr(game, name) for name in GAME_COLUMNS}
         seats = [self.seat_form.initial_for(seat) for seat in game.lineup]
         return shown | {"tournament": game.tournament and game.tournament.slug, "seats": seats}
 
@@ -186,10 +195,6 @@ class GameForm(CorrectionForm, FormWithRows):
             tournament.slug: f"{tournament} ({tournament.starts_on.year})" for tournament in offered
         }
         field.widget.choices = [("", _("None")), *labels.items()]
-
-    @property
-    def is_outdated(self) -> bool:
-        return bool(self.game and str(self["version"].value()) != str(self.game.version))
 
     @property
     def has_occasion(self) -> bool:

@@ -153,7 +153,7 @@ def edit_game(request: HttpRequest, pk: int) -> HttpResponse:
 @submitted_once
 def set_void(request: HttpRequest, pk: int, is_void: bool) -> HttpResponse:
     game = _organised_game(request, pk)
-    form = CorrectionForm(request.POST, prefix="void")
+    form = CorrectionForm(game, request.POST, prefix="void")
     if form.is_valid():
         with refusals_shown_on(form):
             write = void_game if is_void else restore_game
@@ -198,8 +198,7 @@ def _has_handovers(game: Game) -> bool:
 
 
 def _signed(request: HttpRequest, form: CorrectionForm) -> dict[str, Any]:
-    data = form.cleaned_data
-    return {"by": account_of(request), "reason": data["reason"], "version": data["version"]}
+    return {"by": account_of(request), "reason": form.cleaned_data["reason"]}
 
 
 def _played_with(game: Game) -> list[Game]:
@@ -215,7 +214,7 @@ def _edit_page(request: HttpRequest, game: Game, **sent: forms.Form) -> HttpResp
         "game": game,
         "ladder": game.ladder,
         "form": sent.get("form") or form_for(game.ladder)(game.ladder, game=game),
-        "void_form": CorrectionForm(prefix="void", initial={"version": game.version}),
+        "void_form": CorrectionForm(game, prefix="void"),
         "order": _played_with(game),
         "has_handovers": _has_handovers(game),
     }
