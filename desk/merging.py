@@ -1,20 +1,23 @@
 """Two players turn out to be one person, or turn out not to have been."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
-from ladder.actions.moving_names import NameMoves, NamesEvent, active_player
+from ladder.access import ladders_of
+from ladder.actions.moving_names import NameMoves, NamesEvent, active_player, revive
 from ladder.actions.names import other_than
 from ladder.actions.players import keep_qualified_name, remember_label
 from ladder.actions.previews import previewable
 from ladder.actions.starting_ratings import logged_start
+from ladder.events.base import Difference, plain
 from ladder.events.journal import changing
 from ladder.models import Actor, Change, Ladder, StartingRating
 from matchmaking import merging as matchmaking
-from players.models import Name, Player
+from players.models import Account, Name, Player
 from tournaments import merging as tournaments
 
 
@@ -27,15 +30,17 @@ class PlayersMerged(NamesEvent):
     matches: dict[str, Any]
     account: int | None
 
+    def differences(self) -> Iterator[Difference]:
+        if account := Account.objects.filter(pk=self.account or 0).first():
+            players = Player.objects.in_bulk(self.about())
+            before, after = (plain(players.get(pk)) for pk in self.about())
+            yield Difference(_("The account %s plays as") % account, before, after)
+
     def undo(self, by: Actor, reason: str) -> Change:
         """Games played since the merge go with the name that they were played under."""
         with changing(by, reason) as journal:
             target, name_moves = active_player(self.other), NameMoves(journal)
-            source = Player.objects.get(pk=self.player)
-            if Player.objects.current().filter(key=source.key).exists():
-                raise Conflict(_("Another player is called “%s” now. Rename them first.") % source)
-            source.merged_into = None
-            source.save(update_fields=["merged_into"])
+            source = revive(self.player)
             name_moves.revert(self.steps)
 
             _unmerge_starts(name_moves, source, target, self.starts)
@@ -62,6 +67,7 @@ def merge_players(source: Player, target: Player, *, by: Actor, reason: str = ""
         source, name_moves = active_player(source.pk), NameMoves(journal)
         target = other_than(source, target)
         _check_alike(source, target)
+        name_moves.ladders |= {*ladders_of(source)}  # The merge ends some of these ties.
         twins = {name.key: name for name in target.names.all()}
         for name in source.names.order_by("pk"):
             if name.key in twins:

@@ -1,9 +1,14 @@
 """Who may change what. Every page and endpoint that writes asks here."""
 
-from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from operator import or_
+from typing import Any
 
-from ladder.models import ApiKey, Game, Ladder, StartingRating
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from ladder.models import ApiKey, Game, Ladder, Seat
 from players.models import Account, Player
 
 Visitor = Account | ApiKey | AnonymousUser
@@ -24,15 +29,31 @@ def may_organise(visitor: Visitor, ladder: Ladder) -> bool:
     return visitor.pk is not None and organised_by(visitor).filter(pk=ladder.pk).exists()
 
 
+Ties = Callable[[Player], Iterable[QuerySet[Any, Any]]]
+TIES: list[Ties] = []
+
+
+def ties(find: Ties) -> Ties:
+    """Marks a function that gives, as queries, the ids of ladders that show or expect a player."""
+    TIES.append(find)
+    return find
+
+
+@ties
+def _in_the_record(player: Player) -> Iterator[QuerySet[Any, Any]]:
+    yield Game.objects.played_by(player).values("ladder")
+    yield Seat.objects.filter(handover_name__in=player.names.all()).values("game__ladder")
+    yield player.starts.values("ladder")
+
+
 def ladders_of(player: Player) -> QuerySet[Ladder]:
-    """Every ladder on which the player has a game, void or not, or a starting rating."""
-    played = Game.objects.played_by(player).values("ladder")
-    seeded = StartingRating.objects.filter(player=player, ladder=OuterRef("pk"))
-    return Ladder.objects.filter(Q(pk__in=played) | Exists(seeded))
+    """Every ladder that a change to the player would reach. A void game counts too."""
+    each = (Q(pk__in=ids) for find in TIES for ids in find(player))
+    return Ladder.objects.filter(reduce(or_, each))
 
 
 def may_change_player(visitor: Visitor, player: Player) -> bool:
-    """That takes the right to every ladder they have played on, and to one at least."""
+    """That takes the right to all of their ladders, and to one at least."""
     if isinstance(visitor, Account) and visitor.is_superuser:
         return True
     own = organised_by(visitor)

@@ -1,13 +1,23 @@
 """Matchmaking's part in merging and erasing players. Call all of these within `write_lock`."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import QuerySet
+
+from ladder.access import ties
 from matchmaking.events import CalledOff, advance
 from matchmaking.matches import release
 from matchmaking.models import Match, Report
 from players.models import Player
 
 SIDES = ("player1", "player2")
+
+
+@ties
+def _in_matches(player: Player) -> Iterator[QuerySet[Any, Any]]:
+    yield Match.objects.of(player).filter(state__in=Match.OPEN_STATES).values("ladder")
+    yield player.queue_entries.values("ladder")
 
 
 def move_player(source: Player, target: Player) -> dict[str, Any]:

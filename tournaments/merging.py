@@ -1,14 +1,22 @@
 """A tournament's part in merging two players, and in undoing that, within `write_lock`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from ladder.access import ties
 from players.models import Player
 from tournaments.models import Board, Bye, Entry, Tournament
 
 MODELS: dict[str, Any] = {"entries": Entry, "byes": Bye, "pairings": Board}
 COLUMNS = [("entries", "player"), ("byes", "player"), ("pairings", "first"), ("pairings", "second")]
+
+
+@ties
+def _in_tournaments(player: Player) -> Iterator[QuerySet[Any, Any]]:
+    for name, column in COLUMNS:
+        yield MODELS[name].objects.filter(**{column: player}).values("tournament__ladder")
 
 
 def move_player(source: Player, target: Player) -> dict[str, Any]:

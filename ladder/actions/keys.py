@@ -37,6 +37,11 @@ class KeyRevoked(KeyCreated):
     title = gettext_noop("Revoked the API key “%(key)s”")
 
 
+class KeyBarred(KeyCreated):
+    action = "key.barred"
+    title = gettext_noop("Took the ladder off the API key “%(key)s”")
+
+
 def _digest(secret: str) -> str:
     # A key has 256 random bits, so it needs neither salt nor a slow hash.
     return hashlib.sha256(secret.encode()).hexdigest()
@@ -65,12 +70,24 @@ def key_for(secret: str) -> ApiKey | None:
     return working.select_related("created_by").filter(digest=_digest(secret)).first()
 
 
+def may_revoke(account: Account, key: ApiKey) -> bool:
+    others = key.ladders.exclude(pk__in=organised_by(account))
+    return account == key.created_by or not others.exists()
+
+
 def revoke_key(key: ApiKey, *, by: Account | None) -> None:
-    """The row stays, so that the change log can go on naming it."""
+    """Whoever may not revoke it takes their own ladders off it. The row stays, for the log."""
     with changing(by) as journal:
-        if not ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        working = ApiKey.objects.filter(pk=key.pk, revoked_at=None)
+        if not working.exists():
             raise Conflict(_("The key “%s” has already been revoked.") % key)
-        journal.log(KeyRevoked(key=key.pk), *key.ladders.all())
+        if by and not may_revoke(by, key):
+            own = list(organised_by(by).filter(api_keys=key))
+            key.ladders.remove(*own)
+            journal.log(KeyBarred(key=key.pk), *own)
+        else:
+            working.update(revoked_at=timezone.now())
+            journal.log(KeyRevoked(key=key.pk), *key.ladders.all())
 
 
 def revoke_keys_made_by(account: Account) -> None:
@@ -80,5 +97,5 @@ def revoke_keys_made_by(account: Account) -> None:
 
 
 def keys_overseen_by(account: Account) -> QuerySet[ApiKey]:
-    """Whoever organises a ladder may see and revoke every key that can write to it."""
+    """Whoever organises a ladder sees every key that can write to it."""
     return ApiKey.objects.filter(Exists(organised_by(account).filter(api_keys=OuterRef("pk"))))

@@ -34,10 +34,9 @@ class NamesEvent(PlayerEvent):
 
     def taken_back(self, opposite: type["NamesEvent"], by: Actor, reason: str) -> Change:
         with changing(by, reason) as journal:
-            players = [active_player(pk) for pk in reversed(self.about())]
-            name_moves = NameMoves(journal)
+            player, name_moves = active_player(self.player), NameMoves(journal)
             name_moves.revert(self.steps)
-            return name_moves.log(opposite, *players)
+            return name_moves.log(opposite, player)
 
 
 class NameMoves:
@@ -165,6 +164,16 @@ def active_player(pk: int) -> Player:
             _("%(player)s has been merged into %(other)s.")
             % {"player": player, "other": player.merged_into}
         )
+    return player
+
+
+def revive(pk: int) -> Player:
+    """Makes a merged player one of their own again."""
+    player = Player.objects.get(pk=pk)
+    if Player.objects.current().filter(key=player.key).exists():
+        raise Conflict(_("Another player is called “%s” now. Rename them first.") % player)
+    player.merged_into = None
+    player.save(update_fields=["merged_into"])
     return player
 
 

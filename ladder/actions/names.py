@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
-from ladder.actions.moving_names import NameMoves, NamesEvent, active_player
+from ladder.access import ladders_of
+from ladder.actions.moving_names import NameMoves, NamesEvent, active_player, revive
 from ladder.actions.previews import previewable
 from ladder.events.journal import changing
 from ladder.models import Actor, Change
@@ -35,9 +36,25 @@ class NameRemoved(NamesEvent):
 class NameMoved(NamesEvent):
     action = "name.moved"
     title = gettext_noop("Moved “%(name)s” from %(player)s to %(other)s, with %(games)s")
+    made_other: bool = False
+    retired_player: bool = False
 
     def undo(self, by: Actor, reason: str) -> Change:
-        return self.taken_back(type(self), by, reason)
+        """A player who was made for this goes again, or their name would stay taken.
+
+        They count as merged, so that the log can name them and a redo can bring them back.
+        """
+        with changing(by, reason) as journal:
+            if self.retired_player:
+                revive(self.player)
+            (owner, other), name_moves = map(active_player, self.about()), NameMoves(journal)
+            name_moves.revert(self.steps)
+            if retires := self.made_other and _has_nothing(other):
+                other.merged_into = owner
+                other.save(update_fields=["merged_into"])
+            return name_moves.log(
+                type(self), other, owner, made_other=self.retired_player, retired_player=retires
+            )
 
 
 class GamesSplit(NameMoved):
@@ -80,13 +97,13 @@ def move_name(
     """
     with changing(by, reason) as journal:
         name, name_moves = _further_name(name, (player or name.player).pk), NameMoves(journal)
-        owner = name.player
+        owner, is_new = name.player, not isinstance(to, Player)
         to = other_than(owner, to or create_player(name.text, despite=name))
         if twin := to.names.filter(key=name.key).first():
             name_moves.remove(name, twin)
         else:
             name_moves.assign(name, to, name.kind)
-        return name_moves.log(NameMoved, owner, to)
+        return name_moves.log(NameMoved, owner, to, made_other=is_new)
 
 
 @previewable("player.split")
@@ -96,7 +113,7 @@ def split_games(
     """Says that these games of one player's were really played by another."""
     with changing(by, reason) as journal:
         player, name_moves = active_player(player.pk), NameMoves(journal)
-        to = other_than(player, to)
+        is_new, to = isinstance(to, str), other_than(player, to)
         if not games:
             raise Refusal(_("Choose at least one game."), "games")
         if strays := set(games) - set(player.seats.values_list("game", flat=True)):
@@ -105,7 +122,7 @@ def split_games(
         for name in player.names.all():
             target = to.names.filter(key=name.key).first() or to.main_name
             name_moves.reseat(name, target, sorted(games), handovers=[])
-        return name_moves.log(GamesSplit, player, to)
+        return name_moves.log(GamesSplit, player, to, made_other=is_new)
 
 
 def other_than(player: Player, other: Player | str) -> Player:
@@ -116,6 +133,11 @@ def other_than(player: Player, other: Player | str) -> Player:
     if other == player:
         raise Refusal(_("Choose a player other than %s.") % player, "to")
     return active_player(other.pk)
+
+
+def _has_nothing(player: Player) -> bool:
+    is_wanted = player.account_id or player.member_requests.exists()
+    return not (is_wanted or player.names.count() > 1 or ladders_of(player).exists())
 
 
 def _further_name(name: Name, player_id: int) -> Name:

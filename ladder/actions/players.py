@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
+from ladder.access import ladders_of
 from ladder.actions.moving_names import NameMoves, NamesEvent, active_player, first_played
 from ladder.actions.previews import previewable
 from ladder.events.base import Difference, PlayerEvent, Ref, has_become, plain
@@ -126,7 +127,6 @@ def set_ai(player: Player, is_ai: bool, *, by: Actor, reason: str = "") -> Chang
             raise Refusal(message % player, "is_ai")
         player.is_ai = is_ai
         player.save(update_fields=["is_ai"])
-        ladders = first_played(Game.objects.played_by(player))
-        for ladder, since in ladders.items():
+        for ladder, since in first_played(Game.objects.played_by(player)).items():
             journal.mark_stale(ladder, since)
-        return journal.log(AiChanged(player=player.pk, after=is_ai), *ladders)
+        return journal.log(AiChanged(player=player.pk, after=is_ai), *ladders_of(player))

@@ -21,6 +21,7 @@ from core.locks import write_lock
 from core.models import Job
 from core.refusals import Conflict
 from ladder.access import organised_by
+from ladder.events.base import Event
 from ladder.models import Change, Ladder
 from ladder.ratings.rehearsals import read_for_moves
 from ladder.replay.scheduling import catch_up
@@ -119,7 +120,10 @@ def apply(job: Job, reason: str) -> Change:
     with write_lock():
         job.refresh_from_db()
         if "change" not in job.result:
-            job.result["change"] = Proposal(**job.arguments).carry_out(job.owner, reason).pk
+            change = Proposal(**job.arguments).carry_out(job.owner, reason)
+            if job.result.get("differences") not in (None, _differences(change)):
+                raise Conflict(_("What this would replace has changed since. Preview it again."))
+            job.result["change"] = change.pk
             job.save(update_fields=["result"])
         return Change.objects.get(pk=job.result["change"])
 
@@ -131,8 +135,17 @@ def _rehearse(proposal: Proposal, by: Account | None) -> tuple[dict[str, Any], l
     # These rows will not outlast the rehearsal, or will not look like this after it.
     notes = {player.pk: str(player) for player in Player.objects.filter(pk__gt=newest)}
     gone = change.players.exclude(merged_into=None).values_list("pk", flat=True)
-    outlook = {"moves": change.moves, "newcomers": list(notes.items()), "merged": list(gone)}
+    outlook = {
+        "moves": change.moves,
+        "newcomers": list(notes.items()),
+        "merged": list(gone),
+        "differences": _differences(change),
+    }
     return outlook, list(change.stale_marks.values_list("ladder", flat=True))
+
+
+def _differences(change: Change) -> list[list[str]]:
+    return [list(map(str, each)) for each in Event.of(change).differences()]
 
 
 def _require_organiser(account: Account | None, ladder_ids: Iterable[int]) -> None:

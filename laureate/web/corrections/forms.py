@@ -1,6 +1,8 @@
 """The forms on a player's organising page. Each checks its input and then does its one thing."""
 
 import re
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
@@ -16,7 +18,7 @@ from ladder.access import ladders_of, may_change_player
 from ladder.actions.names import add_player_name, move_name, remove_name, split_games
 from ladder.actions.players import rename_player, set_ai
 from ladder.actions.voiding import void_games_of
-from ladder.models import Change, Ladder
+from ladder.models import Change, Game, Ladder
 from laureate.web.access import account_of
 from laureate.web.editing import EditingForm
 from laureate.web.forms import ReasonForm
@@ -36,7 +38,7 @@ def require_right_to(request: HttpRequest, player: Player) -> None:
 
 
 def _lacking_right(player: Player) -> str:
-    message = gettext("Changing %s takes the right to every ladder that they have played on.")
+    message = gettext("Changing %s takes the right to every ladder that they are on.")
     return message % player
 
 
@@ -177,11 +179,20 @@ class Split(PlayerForm):
         help_text=_("The numbers of games that are not on this page, such as 12, 40, 41."),
     )
 
-    def ticked(self) -> list[str]:
-        return self.request.POST.getlist("game")
+    @cached_property
+    def chosen(self) -> list[str]:
+        """What was ticked or typed, unchecked."""
+        sent = self.request.POST
+        return re.findall(r"[^\s,;#]+", " ".join([*sent.getlist("game"), sent.get("games", "")]))
+
+    def turn_to(self, games: Iterable[Game]) -> None:
+        """Ticks that have no box on this page go on as further games."""
+        boxes = {str(game.pk) for game in games}
+        further = ", ".join(word for word in dict.fromkeys(self.chosen) if word not in boxes)
+        self.initial = {"to": self.request.POST.get("to"), "games": further}
 
     def clean_games(self) -> list[int]:
-        typed = re.findall(r"[^\s,;#]+", " ".join([*self.ticked(), self.cleaned_data["games"]]))
+        typed = self.chosen
         if len(typed) > MOST_TYPED_GAMES:
             raise forms.ValidationError(
                 gettext("Move at most %d games at once.") % MOST_TYPED_GAMES

@@ -121,6 +121,7 @@ def split_player(request: HttpRequest, slug: str) -> HttpResponse:
         return response
     games = Game.objects.played_by(player).newest_first().with_seats().select_related("ladder")
     page = page_of(request, games, GAMES_PER_PAGE)
+    form.turn_to(page)
     context = {"player": player, "form": form, "page": page}
     return render(request, "corrections/split.html", context)
 

@@ -17,7 +17,13 @@ from core.locks import write_lock
 from core.once import submitted_once
 from core.versions import bump_version
 from ladder.access import organised_by
-from ladder.actions.keys import LONGEST_KEY_NAME, create_key, keys_overseen_by, revoke_key
+from ladder.actions.keys import (
+    LONGEST_KEY_NAME,
+    create_key,
+    keys_overseen_by,
+    may_revoke,
+    revoke_key,
+)
 from ladder.models import Ladder
 from laureate.web.access import account_of, require_administrator, require_any_organiser
 from laureate.web.editing import EditingForm
@@ -102,7 +108,7 @@ def keys(request: HttpRequest) -> HttpResponse:
         "secret": secret,
         "has_ladders": organised_by(account).exists(),
         "keys": [
-            (key, organised_by(key))
+            (key, organised_by(key), may_revoke(account, key))
             for key in listed.select_related("created_by").prefetch_related("ladders")
         ],
     }
@@ -116,5 +122,5 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     key = get_object_or_404(keys_overseen_by(account), pk=pk)
     with refusals_as_messages(request):
         revoke_key(key, by=account)
-        messages.success(request, gettext("The key “%s” no longer works.") % key)
+        messages.success(request, gettext("The key “%s” no longer works on your ladders.") % key)
     return redirect("api_keys")
