@@ -2,7 +2,7 @@ FROM python:3.13-slim-trixie
 
 # For backup and restore. The client must be no older than the server in compose.yaml.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends postgresql-client \
+    && apt-get install --yes --no-install-recommends postgresql-client libfribidi0 \
     && rm -rf /var/lib/apt/lists/*
 
 COPY requirements.txt /source/

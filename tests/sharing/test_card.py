@@ -2,11 +2,12 @@ import io
 
 import pytest
 from hypothesis import given, strategies as st
-from PIL import Image
+from PIL import Image, features
 
 from ladder.ratings.rivalries import rivalry_between
-from laureate.web.sharing.canvas import SANS, SERIF, drawable, fitted, oklch, width_of
+from laureate.web.sharing.canvas import fitted, oklch, width_of
 from laureate.web.sharing.card import Card
+from laureate.web.sharing.typefaces import SANS, SERIF, drawable, runs_of
 from players.enrolment import create_player
 from players.spelling import LONGEST_NAME
 from tests.builders import day, make_ladder, play, player
@@ -63,10 +64,32 @@ def test_any_name_gets_a_card_before_and_after_a_meeting(client, db, name):
 
 
 @pytest.mark.parametrize("face", [SERIF, SANS])
-def test_latin_and_cyrillic_are_drawn_as_they_are_and_other_scripts_spelled_out(face):
+def test_latin_and_cyrillic_are_drawn_in_the_cards_own_fonts(face):
     names = "Åse Bjørn Inês Łukasz Şükrü Nguyễn Þóra Дмитрий Ёжик Їжак Ґалаґан Ђорђе Әлия"
-    assert drawable(names, face) == names
-    assert drawable("李 Wei🎲", face) == "Li Wei"
+    assert runs_of(drawable(names), face) == [(face, names)]
+
+
+@pytest.mark.parametrize("name", ["🦊", "Wei 🎲", "Արամ", "ნინო"])
+def test_emoji_and_other_alphabets_are_drawn_as_written(name):
+    assert drawable(name) == name
+
+
+@pytest.mark.skipif(not features.check("raqm"), reason="FriBiDi is not installed")
+def test_words_from_the_right_keep_their_order_within_an_english_line():
+    assert drawable("محمد علي שרה अर्जुन สมชาย") == "محمد علي שרה अर्जुन สมชาย"
+    assert [run.text for run in runs_of("for محمد علي", SANS)] == ["for ", "علي", " ", "محمد"]
+    assert [run.text for run in runs_of("علي (دبي) 12", SANS)] == ["12 (", "دبي", ") ", "علي"]
+    assert [run.text for run in runs_of("Ann (دبي)", SANS)] == ["Ann (", "دبي", ")"]
+
+
+def test_a_word_that_no_font_has_is_left_out_and_never_respelled(db):
+    assert drawable("Abe አበበx") == "Abe"
+    ladder = make_ladder()
+    for number in range(3):
+        play(ladder, "አበበ", "Bo", at=day(number))
+    card = Card.of(rivalry_between(player("አበበ"), player("Bo")), "Harbour")
+    assert card.corners[0].initials == ""
+    assert "in a row" not in card.outlook
 
 
 @given(st.text("WШi. ", min_size=1, max_size=2 * LONGEST_NAME))

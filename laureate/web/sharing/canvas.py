@@ -2,20 +2,14 @@
 
 import io
 import math
-import unicodedata
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
-from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
-from players.spelling import INVISIBLE
+from laureate.web.sharing.typefaces import drawable, runs_of
 
-FONTS = Path(__file__).parent / "fonts"
-SERIF, SANS = "SourceSerif4-SemiBold.ttf", "Inter-Medium.ttf"
 SCALE = 2  # Pillow draws shapes with hard edges, so the picture is drawn larger and then shrunk.
-NO_CHARACTER = "\uffff"
 # From https://bottosson.github.io/posts/oklab/
 OKLAB_TO_CONES = np.array([[1, 0.39634, 0.2158], [1, -0.10556, -0.06385], [1, -0.08948, -1.29149]])
 CONES_TO_RGB = np.array(
@@ -32,39 +26,20 @@ def oklch(lightness: float, chroma: float, hue: float) -> str:
     return "#" + bytes(round(255 * level) for level in levels).hex()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _font(face: str, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONTS / face, size * SCALE)
-
-
-@lru_cache(maxsize=4096)
-def _has_glyph(face: str, letter: str) -> bool:
-    # Only the basic layout draws one missing letter just like another.
-    font = _font(face, 12).font_variant(layout_engine=ImageFont.Layout.BASIC)
-    return bytes(font.getmask(letter)) != bytes(font.getmask(NO_CHARACTER))
-
-
-def drawable(text: str, face: str) -> str:
-    """The text, with what the font lacks spelled in Latin letters instead of as empty boxes."""
-    letters = INVISIBLE.sub("", text)
-    has_words = any(letter.isalnum() for letter in letters)
-
-    def stand_in(letter: str) -> str:
-        is_ornament = has_words and unicodedata.category(letter) in ("So", "Sk")  # Such as emoji.
-        return "" if is_ornament else anyascii(letter)
-
-    return "".join(letter if _has_glyph(face, letter) else stand_in(letter) for letter in letters)
+    return ImageFont.truetype(face, size * SCALE)
 
 
 def width_of(text: str, face: str, size: int) -> float:
-    return _font(face, size).getlength(text) / SCALE
+    return sum(_font(run.face, size).getlength(run.text) for run in runs_of(text, face)) / SCALE
 
 
 def fitted(
     text: str, face: str, sizes: range, width: float, most_lines: int = 1
 ) -> tuple[list[str], int]:
     """The text's lines at the first of `sizes` that fits. Failing all, it is cut short."""
-    text = drawable(text, face)
+    text = drawable(text)
     for size in sizes:
         lines = _wrapped(text, face, size, width, split_words=size == sizes[-1])
         if len(lines) <= most_lines and all(width_of(line, face, size) <= width for line in lines):
@@ -102,7 +77,10 @@ class Canvas:
         self, x: float, y: float, text: str, face: str, size: int, fill: str, align: str = "m"
     ) -> None:
         """`y` is the baseline, and `align` puts the "l"eft, "m"iddle or "r"ight at `x`."""
-        self._draw.text((x * SCALE, y * SCALE), text, fill, _font(face, size), f"{align}s")
+        x -= width_of(text, face, size) * {"l": 0, "m": 0.5, "r": 1}[align]
+        for run in runs_of(text, face):
+            self._draw.text((x * SCALE, y * SCALE), run.text, fill, _font(run.face, size), "ls")
+            x += width_of(run.text, run.face, size)
 
     def png(self) -> bytes:
         file = io.BytesIO()

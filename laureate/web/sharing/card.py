@@ -12,7 +12,8 @@ from core.words import percent
 from ladder.kinds.columns import Result
 from ladder.ratings.leaderboards import LeaderboardRow
 from ladder.ratings.rivalries import Rivalry
-from laureate.web.sharing.canvas import SANS, SERIF, Canvas, drawable, fitted, oklch, width_of
+from laureate.web.sharing.canvas import Canvas, fitted, oklch, width_of
+from laureate.web.sharing.typefaces import SANS, SERIF, drawable, is_from_the_right
 from laureate.web.templatetags.fragments import rivalry_card
 from players.models import Player
 
@@ -36,7 +37,7 @@ class Corner(NamedTuple):
         if row and row.games:
             rating = row.ladder.show(row.rating) + "?" * row.is_provisional
             standing = f"{rating} · {row.tier.name}" if row.tier else rating
-        return cls(str(player), player.initials, player.hue, standing)
+        return cls(str(player), _initials(player), player.hue, standing)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Card:
     def of(cls, rivalry: Rivalry, source: str) -> Self:
         shown, draws = rivalry_card(rivalry), rivalry.draws
         outlook = []
-        if shown["leader"]:
+        if shown["leader"] and drawable(str(shown["leader"])):
             outlook.append(_("%(streak)s in a row for %(leader)s") % shown)
         if shown["chances"]:
             one, other = map(percent, shown["chances"])
@@ -66,7 +67,7 @@ class Card:
             record=(rivalry.wins, draws, rivalry.losses),
             draws=ngettext("%(draws)s draw", "%(draws)s draws", draws) % {"draws": draws},
             recent=tuple(
-                (Result(result), winner.name[0].upper() if winner else "=")
+                (Result(result), _initials(winner)[:1] if winner else "=")
                 for result, winner in shown["recent"]
             ),
             outlook=" · ".join(outlook),
@@ -95,7 +96,7 @@ def draw(card: Card) -> bytes:
     for number, (result, letter) in enumerate(card.recent):
         x = MARGIN + number * (CHIP + CHIP_GAP)
         canvas.box(x, 484, CHIP, CHIP, 8, COLOURS[result])
-        canvas.text(x + CHIP / 2, 512, _letters(letter, 1), SANS, 22, DARK)
+        canvas.text(x + CHIP / 2, 512, letter, SANS, 22, DARK)
     room = INNER_WIDTH - (len(card.recent) + 1) * (CHIP + CHIP_GAP)
     _line(canvas, WIDTH - MARGIN, 513, card.outlook, room, align="r")
     _line(canvas, MIDDLE, 588, card.source, INNER_WIDTH, face=SERIF)
@@ -109,13 +110,14 @@ def _line(
     canvas.text(x, y, line, face, size, SOFT, align)
 
 
-def _letters(text: str, most: int) -> str:
-    return "".join(drawable(letter, SANS).strip(":")[:1].upper() for letter in text[:most])
+def _initials(player: Player) -> str:
+    letters = "".join(word[0].upper()[0] for word in drawable(player.name).split()[:2])
+    return letters[:1] if is_from_the_right(letters) else letters  # Two would join into a word.
 
 
 def _corner(canvas: Canvas, x: float, corner: Corner) -> None:
     canvas.box(x - AVATAR / 2, 126, AVATAR, AVATAR, AVATAR // 2, oklch(0.48, 0.09, corner.hue))
-    canvas.text(x, 215, _letters(corner.initials, 2), SANS, 52, "#fff")
+    canvas.text(x, 215, corner.initials, SANS, 52, "#fff")
     lines, size = fitted(corner.name, SERIF, range(44, 25, -3), CORNER_WIDTH, most_lines=2)
     y = 280
     for line in lines:
