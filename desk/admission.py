@@ -13,6 +13,7 @@ from core.refusals import Refusal
 from core.versions import bump_version
 from matchmaking.matches import release
 from players.models import Account, Club, Player
+from players.sessions import end_sessions
 
 INVITATION = "invitation"  # Where a session keeps the code that it came in by.
 
@@ -45,6 +46,8 @@ def set_active(account: Account, is_active: bool, *, by: Account) -> None:
     """A suspended account is signed out, and its player keeps their games."""
     with write_lock():
         _check_other(account, by)
+        if Account.objects.filter(pk=account.pk, is_active=not is_active).exists():
+            end_sessions(account)
         Account.objects.filter(pk=account.pk).update(is_active=is_active)
         if account.own_player and not is_active:
             release(account.own_player)

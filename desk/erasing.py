@@ -28,8 +28,8 @@ class PlayerErased(PlayerEvent):
     title = gettext_noop("Erased the player who is now %(player)s")
 
 
-def erase_account(account: Account) -> None:
-    """A member leaves: the account goes, and its player, if it has one, is erased."""
+def erase_account(account: Account) -> bool:
+    """A member leaves: the account goes, and its player is erased. Returns whether it had one."""
     with write_lock():
         others = Account.objects.filter(is_superuser=True, is_active=True).exclude(pk=account.pk)
         if account.is_superuser and not others.exists():
@@ -39,6 +39,7 @@ def erase_account(account: Account) -> None:
         traces.remove_account(account)
         if player:
             erase_player(player, by=None)
+    return player is not None
 
 
 def erase_player(player: Player, *, by: Actor) -> Change:

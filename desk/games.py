@@ -47,7 +47,7 @@ def submit_game(
 ) -> Game:
     """`match` is the one whose result this is, if the door knows."""
     with write_lock():
-        SeatResolver(by).resolve(draft.seats)
+        SeatResolver(ladder, by).resolve(draft.seats)
         if match:
             match = latest_match(match, *Match.UNSETTLED)
             check_result(match, draft)
@@ -71,7 +71,7 @@ def submit_games(
     """Resolves names, checks, stores, settles boards and matches, and logs: all or none."""
     with changing(by) as journal:
         check_open(ladder)
-        resolver, external_ids = SeatResolver(by), set()
+        resolver, external_ids = SeatResolver(ladder, by), set()
         for index, draft in enumerate(drafts):
             with blaming(game=index):
                 resolver.resolve(draft.seats)
@@ -137,7 +137,7 @@ def submit_correction(
 ) -> Change:
     """`notes` are those of `correct_game`: the reason, and the version that its editor saw."""
     with write_lock():
-        SeatResolver(by).resolve(draft.seats)
+        SeatResolver(game.ladder, by).resolve(draft.seats)
         old, by_scores = game.as_draft(), game.ladder.kind.outcome_by_scores
         is_left_behind = draft.outcome == old.outcome and not despite_scores
         if is_left_behind and by_scores(draft) not in ("", old.outcome, by_scores(old)):

@@ -11,13 +11,13 @@ from desk.merging import merge_players
 from ladder.access import ladders_of, may_change_player
 from ladder.actions.moving_names import active_player
 from ladder.actions.names import add_player_name
-from ladder.actions.players import add_player
+from ladder.actions.players import add_player, rename_player
 from ladder.events.base import Audience, PlayerEvent, Ref
 from ladder.events.journal import changing
-from players.enrolment import check_further_name
+from players.enrolment import check_further_name, check_label_free
 from players.lookup import match_names
 from players.models import Account, MemberRequest, Name, Player
-from players.spelling import name_key, tidy_name
+from players.spelling import keys_like, name_key, tidy_name
 
 MOST_REQUESTS = 10
 
@@ -47,6 +47,11 @@ class RequestDeclined(RequestEvent):
     title = gettext_noop("Declined the request of %(account)s about %(player)s (%(kind)s)")
 
 
+class RequestWithdrawn(RequestEvent):
+    action = "request.withdrawn"
+    title = gettext_noop("%(account)s withdrew a request about %(player)s (%(kind)s)")
+
+
 def _log(event: type[RequestEvent], asked: MemberRequest, by: Account) -> None:
     with changing(by) as journal:
         logged = event(player=asked.player_id, account=asked.account_id, kind=asked.kind)
@@ -68,19 +73,21 @@ def start_as_new_player(account: Account, name: str, qualifier: str = "") -> Pla
     return player
 
 
-def ask_for_player(account: Account, player: Player) -> None:
+def ask_for_player(account: Account, player: Player, *, keeps_name: bool = True) -> None:
     """This replaces the account's earlier claim."""
     with write_lock():
         _check_claimable(active_player(player.pk))
         account.member_requests.filter(kind=MemberRequest.Kind.CLAIM).delete()
-        asked = account.member_requests.create(kind=MemberRequest.Kind.CLAIM, player=player)
+        asked = account.member_requests.create(
+            kind=MemberRequest.Kind.CLAIM, player=player, keeps_name=keeps_name
+        )
         _log(RequestMade, asked, account)
 
 
 def ask_for_name(account: Account, player: Player, text: str, kind: str) -> None:
     text = tidy_name(text, "text")
     with write_lock():
-        if player.names.filter(key=name_key(text)).exists():
+        if player.names.filter(key__in=keys_like(text)).exists():
             raise Refusal(_("You already have the name “%s”.") % text, "text")
         with blaming("text"):
             check_further_name(Name.spelled(text, player, kind), match_names([text])[text])
@@ -93,6 +100,36 @@ def ask_for_name(account: Account, player: Player, text: str, kind: str) -> None
             account.member_requests.create(kind=kind, player=player, text=text),
             account,
         )
+
+
+def change_name(account: Account, player: Player, name: str, qualifier: str = "") -> bool:
+    """Returns whether it is done, as it is for a name that already leads to the player.
+
+    Any other waits for approval as an alias does, since the old name stays as one.
+    """
+    name, qualifier = tidy_name(name), qualifier.strip() and tidy_name(qualifier, "qualifier")
+    with write_lock():
+        player = active_player(player.pk)
+        account.member_requests.filter(kind=MemberRequest.Kind.NAME).delete()
+        own = player.names.exclude(kind=Name.Kind.CHARACTER).filter(key__in=keys_like(name))
+        if own.exists() and name_key(qualifier) in ("", name_key(player.qualifier)):
+            rename_player(player, name, qualifier=qualifier, by=account)
+            return True
+        asked = account.member_requests.create(
+            kind=MemberRequest.Kind.NAME, player=player, text=name, qualifier=qualifier
+        )
+        check_label_free(asked.label, player)
+        _log(RequestMade, asked, account)
+    return False
+
+
+def withdraw(account: Account, request_id: int) -> None:
+    """Takes back one of the account's own requests, or clears away a declined one."""
+    with write_lock():
+        for asked in account.member_requests.filter(pk=request_id):
+            if not asked.is_declined:
+                _log(RequestWithdrawn, asked, account)
+            asked.delete()
 
 
 def requests_before(organiser: Account) -> Iterator[MemberRequest]:
@@ -111,16 +148,19 @@ def may_decide(organiser: Account, member_request: MemberRequest) -> bool:
 
 
 def approve(member_request: MemberRequest, *, by: Account) -> None:
-    """A claimant who already has a player has that one merged into the one they claim."""
+    """A claimant who already has a player has the two merged, under the name that they chose."""
     with write_lock():
         member_request = _pending(member_request)
         player, own = member_request.player.survivor, _player_of(member_request.account)
-        if member_request.kind != MemberRequest.Kind.CLAIM:
+        if member_request.kind == MemberRequest.Kind.NAME:
+            rename_player(player, member_request.text, qualifier=member_request.qualifier, by=by)
+        elif member_request.kind != MemberRequest.Kind.CLAIM:
             add_player_name(player, member_request.text, member_request.kind, by=by)
         elif player != own:
             _check_claimable(player)
             if own:
-                merge_players(own, player, by=by, reason=_("Claim approved"))
+                goes, stays = (player, own) if member_request.keeps_name else (own, player)
+                merge_players(goes, stays, by=by, reason=_("Claim approved"))
             else:
                 player.account = member_request.account
                 player.save(update_fields=["account"])

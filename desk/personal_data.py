@@ -42,7 +42,9 @@ def personal_data(account: Account) -> dict[str, Any]:
                 "is_administrator": account.is_superuser,
                 "organises": list(account.ladders.values_list("slug", flat=True)),
                 "requests": list(
-                    account.member_requests.values("kind", "text", "made_at", "is_declined")
+                    account.member_requests.values(
+                        "kind", "text", "qualifier", "made_at", "is_declined"
+                    )
                 ),
             },
             "player": _player(player) if player else None,

@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterator
 
 from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
@@ -18,14 +16,14 @@ from ladder.models import Change
 from ladder.models.change import LONGEST_REASON
 from players.lookup import match_names
 from players.models import Account, Player
+from players.sessions import end_sessions
+from players.spelling import APOSTROPHE
 
 
 def remove_account(account: Account) -> None:
     addresses = EmailAddress.objects.filter(user=account).values_list("email", flat=True)
     words = {account.username, account.email, account.get_full_name(), *addresses}
-    for session in list(Session.objects.all()):
-        if session.get_decoded().get(SESSION_KEY) == str(account.pk):
-            session.delete()
+    end_sessions(account)
     _remove(words, Change.objects.filter(account=account))
     Account.objects.filter(pk=account.pk).delete()
 
@@ -79,4 +77,5 @@ def _blank_reasons(changes: QuerySet[Change], pattern: re.Pattern[str]) -> None:
 def _pattern(words: Collection[str]) -> re.Pattern[str]:
     """Any of the words, whole and in any case. Without words it matches nothing."""
     choices = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
+    choices = APOSTROPHE.sub(f"(?:{APOSTROPHE.pattern})", choices)
     return re.compile(rf"(?<!\w)(?:{choices or '(?!)'})(?!\w)", re.IGNORECASE)

@@ -15,6 +15,7 @@ from core.versions import bump_version
 from ladder.actions.keys import revoke_keys_made_by
 from ladder.models import Change, Game, Ladder
 from players.models import Account, Player
+from players.sessions import end_sessions
 
 admin.site.site_header = admin.site.site_title = _("Laureate administration")
 # The site's own sign-in page limits guessing, and the admin's would not.
@@ -30,6 +31,11 @@ class AccountAdmin(UserAdmin[Account]):
         (None, {"fields": ["username", "password", "email"]}),
         (_("Rights"), {"fields": ["is_active", "is_superuser", "is_staff"]}),
     ]
+
+    def save_model(self, request: HttpRequest, obj: Account, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "is_active" in form.changed_data:
+            end_sessions(obj)
 
     def delete_model(self, request: HttpRequest, obj: Account) -> None:
         with write_lock():

@@ -192,6 +192,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 ACCOUNT_ADAPTER = "laureate.web.members.adapter.ClubAdapter"
 ACCOUNT_FORMS = {
+    "add_email": "laureate.web.members.adapter.NewAddressForm",
     "login": "laureate.web.members.adapter.SignInForm",
     "signup": "laureate.web.members.adapter.SignUpForm",
 }
@@ -200,7 +201,7 @@ ACCOUNT_USERNAME_VALIDATORS = "laureate.web.members.adapter.USERNAME_VALIDATORS"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_CHANGE_EMAIL = True
-ACCOUNT_PREVENT_ENUMERATION = "strict"
+ACCOUNT_PREVENT_ENUMERATION = True  # "strict" would let two accounts have one address.
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 

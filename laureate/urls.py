@@ -78,6 +78,7 @@ urlpatterns = [
     # Members
     path("me/", my_page.me, name="me"),
     path("me/player/", my_page.choose_name, name="choose_name"),
+    path("me/name/", my_page.change_name, name="change_name"),
     path("me/names/", my_page.ask_for_name, name="ask_for_name"),
     path("me/claim/", my_page.find_claim, name="find_claim"),
     path("me/requests/<int:pk>/withdraw/", my_page.withdraw, name="withdraw_request"),
@@ -90,7 +91,7 @@ urlpatterns = [
     # These stand in front of allauth's and the admin's routes at the same addresses.
     path("accounts/signup/", admission.sign_up),
     path("accounts/email/", admission.needs_mail(allauth.email)),
-    path("accounts/password/reset/", admission.needs_mail(allauth.password_reset)),
+    path("accounts/password/reset/", admission.needs_mail(admission.PasswordResetView.as_view())),
     path("admin/login/", secure_admin_login(admin.site.login)),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from players.lookup import QUALIFIED, match_names
+from players.lookup import QUALIFIED, match_names, match_own_names
 from players.models import FormerSlug, Name, Player
 from players.spelling import free_slug, name_key, tidy_name
 
@@ -42,17 +42,22 @@ def relabel(player: Player, name: str, qualifier: str, despite: Name | None = No
     player.qualifier = tidy_name(qualifier, "qualifier") if qualifier.strip() else ""
     label = str(player)
     if name_key(label) != player.key:
-        bearers = {found.player_id for found in match_names([label])[label] if found != despite}
-        is_taken = Player.objects.current().filter(key=name_key(label)).exists()
-        if is_taken or (bearers and player.pk not in bearers):
-            raise Refusal(
-                _("There is already a player called “%(name)s”. Add a qualifier, such as a town.")
-                % {"name": label},
-                "qualifier",
-            )
+        check_label_free(label, player, despite)
         player.key = name_key(label)
         _readdress(player)
     player.save()
+
+
+def check_label_free(label: str, player: Player, despite: Name | None = None) -> None:
+    """Somebody's character keeps nobody from having that name as their own."""
+    bearers = {name.player_id for name in match_own_names([label])[label] if name != despite}
+    is_taken = Player.objects.current().filter(key=name_key(label)).exclude(pk=player.pk).exists()
+    if is_taken or (bearers and player.pk not in bearers):
+        raise Refusal(
+            _("There is already a player called “%(name)s”. Add a qualifier, such as a town.")
+            % {"name": label},
+            "qualifier",
+        )
 
 
 def _readdress(player: Player) -> None:

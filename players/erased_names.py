@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from players.models import ErasedName, Name, Player
-from players.spelling import name_key
+from players.spelling import keys_like, name_key
 
 
 def _digest(secret: str, text: str) -> str:
@@ -38,6 +38,7 @@ def match_erased(texts: Iterable[str]) -> dict[str, list[Name]]:
     found = defaultdict(list)
     for text in set(texts):
         for secret, known in bearers.items():
-            for player_id in known.get(_digest(secret, text), ()):
+            digests = (_digest(secret, key) for key in keys_like(text))
+            for player_id in sorted({pk for digest in digests for pk in known.get(digest, ())}):
                 found[text].append(names[player_id])
     return dict(found)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
 from django.http import Http404
@@ -11,12 +11,14 @@ from rapidfuzz import fuzz, process
 
 from core.refusals import Refusal
 from players.models import Name, Player
-from players.spelling import name_key, search_key
+from players.spelling import keys_like, loose_key, name_key, search_key
 
 QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")
 KEYS_PER_QUERY = 5000
 LEAST_LIKENESS = 75
 FEWEST_TELLING_LETTERS = 3
+
+Matcher = Callable[[Iterable[str]], dict[str, list[Name]]]  # Such as `match_names`.
 
 
 class UnknownName(Refusal):
@@ -66,7 +68,7 @@ def match_names(texts: Iterable[str]) -> dict[str, list[Name]]:
             or [
                 name
                 for name in namesakes
-                if wanted in (name_key(name.player.qualifier), name.player.slug)
+                if loose_key(wanted) in (loose_key(name.player.qualifier), name.player.slug)
             ]
             # Sheets go on holding the slug that a player had before a rename or a merge.
             or [name for name in namesakes if name.player == once_at(wanted)]
@@ -75,19 +77,36 @@ def match_names(texts: Iterable[str]) -> dict[str, list[Name]]:
     return {text: fitting(key) for text, key in keys.items()}
 
 
-def _names_by_key(keys: Collection[str]) -> defaultdict[str, list[Name]]:
+def match_own_names(texts: Iterable[str]) -> dict[str, list[Name]]:
+    """As `match_names`, without characters."""
+    return {
+        text: [name for name in names if name.kind != Name.Kind.CHARACTER]
+        for text, names in match_names(texts).items()
+    }
+
+
+def _names_by_key(keys: Collection[str]) -> dict[str, list[Name]]:
     found = defaultdict(list)
-    wanted = list(keys)
+    wanted = list({like for key in keys for like in keys_like(key)})
     for start in range(0, len(wanted), KEYS_PER_QUERY):
         names = Name.objects.filter(key__in=wanted[start : start + KEYS_PER_QUERY])
         for name in names.filter(player__merged_into=None).select_related("player").order_by("pk"):
-            found[name.key].append(name)
-    return found
+            found[loose_key(name.key)].append(name)
+    return {key: _closest(key, found[loose_key(key)]) for key in keys}
 
 
-def find_name(text: str) -> Name:
+def _closest(key: str, names: list[Name]) -> list[Name]:
+    """One for each player. Where only an apostrophe tells players apart, it goes on doing so."""
+    exact = [name for name in names if name.key == key]
+    are_namesakes = any(n.player.qualifier or n.kind == Name.Kind.CHARACTER for n in names)
+    if exact and not are_namesakes:
+        return exact
+    return list({name.player_id: name for name in (*names, *exact)}.values())
+
+
+def find_name(text: str, matcher: Matcher = match_names) -> Name:
     """The one name that `text` fits, with its player loaded."""
-    match match_names([text])[text]:
+    match matcher([text])[text]:
         case [name]:
             return name
         case []:
@@ -117,6 +136,12 @@ def near_matches(text: str, limit: int = 5) -> list[Name]:
     return [found[pk] for pk in alike]
 
 
+def spelled_alike(text: str) -> list[Name]:
+    """The names that are `text` but for accents or alphabet, as `Åse` is `Ase`."""
+    names = Name.objects.filter(search=search_key(text), player__merged_into=None)
+    return list(names.select_related("player").order_by("pk"))
+
+
 def is_telling(one: str, other: str) -> bool:
     """WRatio rates any text highly that lies within the other, be it a single letter."""
     is_long = min(len(one), len(other)) >= FEWEST_TELLING_LETTERS
@@ -137,7 +162,8 @@ def _player_once_at(slug: str) -> Player | None:
     return player.survivor if player else None
 
 
-def unambiguous(names: list[Name]) -> list[str]:
+def unambiguous(names: list[Name], matcher: Matcher = match_names) -> list[str]:
     """Each name as it has to be typed to find its player: qualified only among namesakes."""
-    fitting = match_names(name.text for name in names)
-    return [name.text if len(fitting[name.text]) < 2 else qualified(name) for name in names]
+    fitting = matcher(name.text for name in names)
+    bearers = {text: [name.player_id for name in found] for text, found in fitting.items()}
+    return [n.text if bearers[n.text] == [n.player_id] else qualified(n) for n in names]

@@ -18,13 +18,39 @@ INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe
 # These would turn round the text that follows a name.
 DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+# What keyboards give for an apostrophe, as a key holds it. The last is an acute accent.
+APOSTROPHES = ("'", "’", "‘", "ʼ", "`", "′", " \u0301")
+APOSTROPHE = re.compile("|".join(APOSTROPHES))
 
 
 def name_key(text: str) -> str:
-    """Equal for two spellings that differ only in case, spacing or Unicode form."""
+    """Equal for two spellings that differ only in case, spacing or Unicode form.
+
+    Keys are stored, also within fingerprints and digests, so this has to stay as it is.
+    """
     visible = INVISIBLE.sub("", UNSTORABLE.sub("\ufffd", text))
     folded = unicodedata.normalize("NFKC", visible).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+def loose_key(text: str) -> str:
+    """Equal also for `O'Dell` and `O’Dell`."""
+    return APOSTROPHE.sub("'", name_key(text))
+
+
+def keys_like(text: str) -> set[str]:
+    """The keys that this name may be stored under, whichever apostrophe it was typed with."""
+    key = name_key(text)
+    return {key, *(APOSTROPHE.sub(mark, key) for mark in APOSTROPHES if APOSTROPHE.search(key))}
+
+
+def sort_key(text: str) -> str:
+    """Puts Émile among the Es and Łukasz among the Ls. Other alphabets keep their own order."""
+    return "".join(
+        anyascii(letter) if unicodedata.name(letter, "").startswith("LATIN") else letter
+        for letter in unicodedata.normalize("NFD", loose_key(text))
+        if not unicodedata.combining(letter)
+    ).lower()
 
 
 def search_key(text: str) -> str:

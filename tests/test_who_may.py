@@ -31,6 +31,7 @@ PUBLIC = """
 BY_SECRET_LINK = "join welcome"
 MEMBERS = """
     me choose_name ask_for_name find_claim withdraw_request claim_player my_data download_my_data
+    change_name
     erase_me tournament_sign_up invite queue report_played challenge
 """
 THE_TWO_PLAYERS = "match match_news answer_match"

@@ -130,7 +130,7 @@ class Schedule:
         """Some of those who have no game, board or bye in that round."""
         paired = {pk for _board, *players in self.round(number).waiting for pk in players}
         ids = [pk for pk in self.playing if pk not in paired and not self.is_settled(number, pk)]
-        return list(Player.objects.filter(pk__in=ids[:most]).order_by("key"))
+        return list(Player.objects.filter(pk__in=ids[:most]).by_name())
 
     def entrants(self) -> list[Entrant]:
         """The field for the next round, in order of entry. A waiting board counts as a game."""

@@ -13,6 +13,7 @@ from django.utils import timezone
 from core.bulk import id_list
 from desk.exports.writers import Cell, Export
 from desk.imports.cells.words import INCIDENTS
+from ladder.actions.ladder_names import LadderNames
 from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
 from ladder.kinds.fields import Field
@@ -36,15 +37,16 @@ class Person(NamedTuple):
 class People(dict[int | None, Person]):
     """How an export spells each name, by its id. None stands for nobody."""
 
-    def __init__(self) -> None:
+    def __init__(self, ladder: Ladder) -> None:
         super().__init__({None: Person()})
+        self.match = LadderNames(ladder).match
 
     def learn(self, name_ids: set[int | None]) -> None:
         if not (unknown := [pk for pk in name_ids if pk and pk not in self]):
             return
         names = list(Name.objects.filter(pk__in=id_list(unknown)).select_related("player"))
         mains = [Name(player=n.player, kind=Name.Kind.MAIN, text=n.player.name) for n in names]
-        for name, main, text in zip(names, mains, unambiguous(mains), strict=True):
+        for name, main, text in zip(names, mains, unambiguous(mains, self.match), strict=True):
             # A name such as Bye would be read as the lack of an opponent.
             is_unclear = name.player.qualifier or INCIDENTS(text) in ("bye", "forfeit")
             self[name.pk] = Person(
@@ -107,7 +109,7 @@ def _rows(ladder: Ladder, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
 
 
 def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
-    kind, zone, people = ladder.kind, timezone.get_current_timezone(), People()
+    kind, zone, people = ladder.kind, timezone.get_current_timezone(), People(ladder)
 
     def time(moment: datetime | None) -> str | None:
         return moment.astimezone(zone).isoformat(" ") if moment else None
@@ -147,7 +149,7 @@ def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
 def starts_export(ladder: Ladder) -> Export:
     starts = ladder.starts.filter(player__names__kind=Name.Kind.MAIN).order_by("-rating", "pk")
     columns = ["rating", *(["deviation"] if ladder.formula.has_deviation else []), "games"]
-    rows, people = list(starts.values_list("player__names", *columns)), People()
+    rows, people = list(starts.values_list("player__names", *columns)), People(ladder)
     people.learn({name_id for name_id, *_ in rows})
     cells = ([people[name_id].player, *rest] for name_id, *rest in rows)
     return Export("Starting ratings", ["player", *columns], cells)

@@ -7,14 +7,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal, blaming
+from ladder.actions.ladder_names import LadderNames
 from ladder.actions.names import add_player_name
 from ladder.actions.players import add_player
 from ladder.kinds.drafts import SEAT_COLUMNS, SeatDraft
-from ladder.models import Actor
+from ladder.models import Actor, Ladder
 from players.enrolment import name_and_qualifier
-from players.lookup import find_name, match_names
+from players.lookup import find_name, match_own_names
 from players.models import Name, Player
-from players.spelling import name_key, tidy_name
+from players.spelling import keys_like, tidy_name
 
 
 class NewName(str):
@@ -37,35 +38,40 @@ def seat_for(who: Who, character: str = "", **details: Any) -> SeatDraft:
     return UnresolvedSeat(0, 0, who=who, character=character, **details)
 
 
-def name_for(who: Who, character: str = "", *, by: Actor) -> Name:
-    """A character that the player does not have yet becomes theirs."""
-    name = who if isinstance(who, Name) else _found(who, by)
+def name_for(who: Who, character: str = "", *, by: Actor, on: LadderNames | None = None) -> Name:
+    """A character that the player does not have yet becomes theirs.
+
+    Text is taken for a character only `on` a ladder.
+    """
+    name = who if isinstance(who, Name) else _found(who, by, on)
     if not character:
         return name
     player = name.player
     with blaming("character"):
-        if not (names := player.names.filter(key=name_key(tidy_name(character)))).exists():
+        names = player.names.filter(key__in=keys_like(tidy_name(character)))
+        if not names.exists():
             add_player_name(player, character, Name.Kind.CHARACTER, by=by)
-    return names.get()
+    return names.earliest("pk")
 
 
-def _found(who: str | int, by: Actor) -> Name:
+def _found(who: str | int, by: Actor, on: LadderNames | None) -> Name:
     if isinstance(who, int):
         if player := Player.objects.filter(pk=who).first():
             return player.survivor.main_name
         raise Refusal(_("No player has the id %d.") % who, "player")
-    if isinstance(who, NewName) and not match_names([who])[who]:
+    if isinstance(who, NewName) and not (on.match if on else match_own_names)([who])[who]:
         name, qualifier = name_and_qualifier(who)
         with blaming("player"):
             return add_player(name, qualifier=qualifier, by=by).main_name
-    return find_name(who)
+    return on.find(who) if on else find_name(who, match_own_names)
 
 
 class SeatResolver:
     """Looks each name up once, however many games it is in."""
 
-    def __init__(self, by: Actor) -> None:
-        self.name_for = cache(partial(name_for, by=by))
+    def __init__(self, ladder: Ladder, by: Actor) -> None:
+        self.names = LadderNames(ladder)
+        self.name_for = cache(partial(name_for, by=by, on=self.names))
 
     def resolve(self, seats: list[SeatDraft]) -> None:
         for index, seat in enumerate(seats):
@@ -73,6 +79,7 @@ class SeatResolver:
                 with blaming(seat=index):
                     name = self.name_for(seat.who, seat.character)
                 seats[index] = seat_for(name, **details_of(seat))
+        self.names.joining.update(seat.player_id for seat in seats)
 
 
 def details_of(seat: SeatDraft) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal, blaming
+from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import NewName, Who, name_for
 from ladder.models import ApiKey, Game, Ladder
 from laureate.api.callers import require_ladder
@@ -45,9 +46,11 @@ def who(given: str | int, create: bool) -> Who:
     return NewName(given) if create and isinstance(given, str) else given
 
 
-def name_given(given: str | int, field: str, key: ApiKey, *, create: bool = False) -> Name:
+def name_given(
+    given: str | int, field: str, key: ApiKey, ladder: Ladder, *, create: bool = False
+) -> Name:
     with blaming(field):
-        return name_for(who(given, create), by=key)
+        return name_for(who(given, create), by=key, on=LadderNames(ladder))
 
 
 def own_ladder(key: ApiKey, values: Values) -> Ladder:

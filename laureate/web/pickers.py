@@ -5,18 +5,15 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, JsonResponse
 from django.urls import reverse_lazy
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from core.refusals import Refusal
+from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import NewName
-from players.lookup import (
-    UnknownName,
-    find_name,
-    match_names,
-    near_matches,
-    unambiguous,
-)
+from ladder.models import Ladder
+from players.lookup import UnknownName, match_names, near_matches, unambiguous
 from players.models import Name
 from players.spelling import LONGEST_NAME, name_key, search_key, tidy_name
 
@@ -40,6 +37,7 @@ class PlayerField(forms.CharField):
     """
 
     widget = PlayerInput
+    ladder: Ladder | None = None  # See `pick_on`.
 
     def __init__(self, *, may_create: bool = False, **kwargs: Any) -> None:
         self.may_create = may_create
@@ -61,7 +59,7 @@ class PlayerField(forms.CharField):
         is_new = self.may_create and text.startswith(NEW) and not match_names([text])[text]
         try:
             text = tidy_name(text.removeprefix(NEW)) if is_new else text
-            return find_name(text)
+            return LadderNames(self.ladder).find(text)
         except UnknownName as unknown:
             if is_new:
                 return NewName(text)
@@ -69,6 +67,14 @@ class PlayerField(forms.CharField):
             raise forms.ValidationError(f"{unknown.message} {advice}".strip()) from None
         except Refusal as refusal:
             raise forms.ValidationError(refusal.message) from None
+
+
+def pick_on(ladder: Ladder, *some: forms.BaseForm) -> None:
+    """Makes the player fields of these forms read names as they are meant on this ladder."""
+    for form in some:
+        for field in form.fields.values():
+            if isinstance(field, PlayerField):
+                field.ladder, field.widget.attrs["data-ladder"] = ladder, ladder.slug
 
 
 @require_safe
@@ -84,16 +90,22 @@ def player_options(request: HttpRequest) -> JsonResponse:
     if not name_key(typed):
         return JsonResponse({"options": [], "preferred": None, "note": ""})
 
-    exact, begun = match_names([typed])[typed], _names_begun_by(typed)
-    found = [*exact, *begun]
+    here = LadderNames(Ladder.objects.filter(slug=slugify(request.GET.get("ladder", ""))).first())
+    anywhere = match_names([typed])[typed]
+    exact = here.narrowed(typed, anywhere)
+    all_begun = _names_begun_by(typed)
+    begun = list(filter(here.leads_here, all_begun))
+    found = [*exact, *begun, *anywhere]
     if not exact and len(begun) < OPTIONS_SHOWN:
-        found += near_matches(typed)
+        found += filter(here.leads_here, near_matches(typed))
     found = list(dict.fromkeys(found))[: max(OPTIONS_SHOWN, len(exact))]
     options = [
         {"value": value, "detail": _detail(name)}
-        for name, value in zip(found, unambiguous(found), strict=True)
+        for name, value in zip(found, unambiguous(found, here.match), strict=True)
     ]
-    is_sure = len(exact) == 1 if exact else _fit_one_player(begun)
+    # A full list may have been cut short of somebody else's name.
+    fits_one = len(all_begun) < OPTIONS_SHOWN and len({name.player_id for name in begun}) == 1
+    is_sure = len(exact) == 1 if exact else fits_one
     preferred = 0 if is_sure else None
     if "create" in request.GET and not exact:
         options.append({"value": NEW + typed, "detail": _("new player")})
@@ -118,11 +130,6 @@ def _names_begun_by(typed: str) -> list[Name]:
         *names.filter(search__startswith=search)[:OPTIONS_SHOWN],
         *names.filter(search__contains=f" {search}")[:OPTIONS_SHOWN],
     ]
-
-
-def _fit_one_player(names: list[Name]) -> bool:
-    # A full list may have been cut short of somebody else's name.
-    return len(names) < OPTIONS_SHOWN and len({name.player_id for name in names}) == 1
 
 
 def _detail(name: Name) -> str:

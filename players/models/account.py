@@ -21,6 +21,7 @@ class MemberRequest(models.Model):
 
     class Kind(models.TextChoices):
         CLAIM = "claim", _("claim")
+        NAME = "name", _("new name")
         ALIAS = "alias", _("alias")
         CHARACTER = "character", _("character")
 
@@ -29,6 +30,9 @@ class MemberRequest(models.Model):
     # The player who is claimed, or who is to get the name.
     player = models.ForeignKey(Player, models.CASCADE, related_name="member_requests")
     text = models.CharField(_("name"), max_length=LONGEST_NAME, blank=True)
+    qualifier = models.CharField(max_length=LONGEST_NAME, blank=True)  # Of a new name.
+    # Whether a claimant who has a player goes on under that name, rather than the claimed one.
+    keeps_name = models.BooleanField(default=False)
     made_at = models.DateTimeField(default=timezone.now)
     is_declined = models.BooleanField(default=False)
 
@@ -42,4 +46,9 @@ class MemberRequest(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()}: {self.text or self.player}"
+        return f"{self.get_kind_display()}: {self.label}"
+
+    @property
+    def label(self) -> str:
+        """The name that is asked for."""
+        return str(Player(name=self.text, qualifier=self.qualifier) if self.text else self.player)

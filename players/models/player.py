@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from players.spelling import LONGEST_NAME, name_key, search_key
+from players.spelling import LONGEST_NAME, name_key, search_key, sort_key
 
 GOLDEN_ANGLE = 137  # Spreads neighbouring ids round the colour wheel.
 
@@ -17,9 +17,20 @@ def _profile_address(slug: str) -> str:
     return reverse("player", args=[slug])
 
 
+class SortKeyField(models.TextField[str, str]):
+    """Follows the player's name at every save, in bulk too. SQLite cannot sort accents itself."""
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        setattr(model_instance, self.attname, key := sort_key(str(model_instance)))
+        return key
+
+
 class PlayerQuerySet(models.QuerySet["Player"]):
     def current(self) -> Self:
         return self.filter(merged_into=None)
+
+    def by_name(self) -> Self:
+        return self.order_by("sort_key", "pk")
 
     def search(self, text: str) -> Self:
         """Players with `text` in any of their names, whatever its case and accents."""
@@ -35,6 +46,7 @@ class Player(models.Model):
         _("qualifier"), max_length=LONGEST_NAME, blank=True, help_text=_("Tells namesakes apart.")
     )
     key = models.TextField(editable=False)  # The `name_key` of the name with its qualifier.
+    sort_key = SortKeyField(editable=False, default="")
     slug = models.SlugField(max_length=80, unique=True)
     is_ai = models.BooleanField(_("AI player"), default=False)
     account = models.OneToOneField(
@@ -51,6 +63,7 @@ class Player(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["key"], name="player_key"),
+            models.Index(fields=["sort_key", "id"], name="player_order"),
             models.Index(fields=["id"], condition=Q(is_ai=True), name="ai_players"),
         ]
         constraints = [

@@ -51,6 +51,7 @@
       const text = this.input.value;
       const query = new URLSearchParams({ q: text });
       if ("mayCreate" in this.input.dataset) query.set("create", "");
+      if (this.input.dataset.ladder) query.set("ladder", this.input.dataset.ladder);
       try {
         const answer = await (await fetch(`${this.input.dataset.picker}?${query}`)).json();
         return text === this.input.value ? answer : null;

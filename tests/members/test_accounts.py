@@ -20,15 +20,6 @@ def admin():
     return signed_in(make_account("root", admin=True))
 
 
-@pytest.fixture
-def with_mail(settings):
-    settings.EMAIL_URL = "memorymail://"
-    settings.ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
-    settings.ACCOUNT_LOGIN_METHODS = {"username", "email"}
-    settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
-    Club(name="Harbour", open_signup=True).save()
-
-
 def sign_up(client, username="ann", name="Ann", **data):
     data |= {"username": username, "name": name, "password1": PASSWORD, "password2": PASSWORD}
     return words(client.post("/accounts/signup/", data, follow=True))
@@ -103,14 +94,31 @@ def test_with_mail_an_address_is_confirmed_and_resets_a_password(client, with_ma
         assert "ann@example.org" not in Client().get(url, follow=True).text
 
 
-def test_a_mail_server_that_is_down_stops_no_sign_up(client, with_mail, monkeypatch):
-    def refuse(*args, **kwargs):
-        raise ConnectionRefusedError
+@pytest.mark.parametrize("by_link", [True, False])
+def test_a_new_password_ends_a_lockout(admin, by_link):
+    ann = make_account("ann")
+    for _ in range(5):
+        log_in("Ann", "wrong")
+    assert "Too many failed" in log_in("ann")
+    if by_link:
+        reset_by(link_in(admin.post(f"/desk/members/{ann.pk}/", {"action": "reset"}).text))
+    else:  # As `changepassword` does.
+        ann.set_password(NEW_PASSWORD["password1"])
+        ann.save()
+    assert "My page" in log_in("ann", NEW_PASSWORD["password1"])
 
-    monkeypatch.setattr(mail.EmailMessage, "send", refuse)
-    page = sign_up(client, email="ann@example.org")
-    assert "could not be sent" in page
-    assert "What waits for me" in page
+
+@pytest.mark.parametrize("in_admin", [False, True])
+def test_a_session_does_not_outlive_a_suspension(admin, in_admin):
+    ann = make_account("ann")
+    session = signed_in(ann)
+    for action, ticks in (("suspend", {}), ("readmit", {"is_active": "on"})):
+        if in_admin:
+            admin.post(f"/admin/players/account/{ann.pk}/change/", {"username": "ann"} | ticks)
+        else:
+            admin.post(f"/desk/members/{ann.pk}/", {"action": action})
+    assert session.get("/me/").status_code == 302
+    assert "My page" in log_in("ann")
 
 
 def test_guessing_passwords_is_limited_and_the_admin_is_no_way_round(client):

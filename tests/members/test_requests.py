@@ -1,4 +1,5 @@
 import pytest
+from django.test import Client
 
 from desk.member_requests import MOST_REQUESTS
 from players.enrolment import create_player
@@ -70,12 +71,62 @@ def test_claiming_an_old_player_brings_the_new_games_along(client, ladder, organ
     play(ladder, "Annie", "Bo")
     assert client.get("/me/claim/", {"player": "Ann"}).url == "/players/ann/claim/"
     client.post("/players/ann/claim/")
-    assert "Approving merges Annie into Ann" in words(organiser.get("/desk/requests/"))
+    assert "Approving merges Ann into Annie" in words(organiser.get("/desk/requests/"))
     decide(organiser)
     assert player("Annie") == player("Ann")
     assert player("Ann").account.username == "ann"
-    assert board(ladder)["Ann"].games == 2
+    assert board(ladder)["Annie"].games == 2
     assert_fresh()
+
+
+def test_a_claimant_can_choose_the_claimed_name_and_change_back(client, ladder, organiser):
+    sign_up(client, name="Annie")
+    send(client.get("/players/ann/claim/"), {"name": "claimed"})
+    assert "Approving merges Annie into Ann" in words(organiser.get("/desk/requests/"))
+    decide(organiser)
+    assert player("Annie").name == "Ann"
+    assert "has been changed" in words(send(client.get("/me/name/"), {"name": "Annie"}))
+    assert player("Ann").name == "Annie"
+
+
+def test_a_new_name_waits_for_approval_and_cannot_be_somebody_elses(organiser):
+    ann = signed_in(make_account("ann", plays_as="Ann"))
+    stale = ann.get("/me/name/")
+    refused = send(ann.get("/me/name/"), {"name": "Bo"})
+    assert "already a player called" in words(refused)
+    assert not MemberRequest.objects.exists()
+    assert "awaiting approval" in words(send(refused, {"qualifier": "Oslo"}))
+    assert str(player("Ann")) == "Ann"
+    assert "the new name “Bo (Oslo)”" in words(organiser.get("/desk/requests/"))
+    decide(organiser)
+    assert str(player("Ann")) == "Bo (Oslo)"
+    assert "has changed since" in words(send(stale, {"name": "Ann"}))
+
+
+def test_signing_up_without_an_accent_asks_about_the_player_who_has_it(client, ladder):
+    play(ladder, "Åse Berg", "Bo")
+    assert "Yes, I am Åse Berg" in sign_up(client, name="Ase Berg")
+    sign_up(client, name="Ase Berg", who=player("Åse Berg").pk)
+    assert MemberRequest.objects.get().player == player("Åse Berg")
+    sign_up(Client(), "other", name="Ase Berg", who="namesake")
+    assert player("Ase Berg").account.username == "other"
+
+
+@pytest.mark.parametrize(
+    ("is_claiming", "warning"),
+    [(True, "The name Ann stays public"), (False, "No player is linked")],
+)
+def test_leaving_without_a_player_says_that_the_name_stays(client, ladder, is_claiming, warning):
+    sign_up(client, who=player("Ann").pk)
+    if not is_claiming:
+        client.post(f"/me/requests/{MemberRequest.objects.get().pk}/withdraw/")
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    asked = client.get("/me/erase/")
+    assert warning in words(asked)
+    page = words(send(asked, {"understood": "on"}))
+    assert "Your account has been deleted" in page
+    assert warning in page
+    assert "have been erased" not in page
 
 
 def test_a_claim_on_ones_own_opponent_is_refused_with_the_reason(client, ladder, organiser):
@@ -139,6 +190,7 @@ def test_requests_are_limited_and_only_their_maker_withdraws_them(organiser):
     assert MemberRequest.objects.count() == MOST_REQUESTS
     ann.post(url)
     assert MemberRequest.objects.count() == MOST_REQUESTS - 1
+    assert "ann withdrew a request" in words(organiser.get("/changes/"))
 
 
 def test_an_organiser_is_told_of_the_requests_that_they_can_decide(client, organiser):

@@ -8,12 +8,14 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.cells.values import read_text
+from ladder.actions.ladder_names import LadderNames
 from ladder.kinds.drafts import SeatDraft
+from ladder.models import Ladder
 from players.enrolment import check_further_name
 from players.erased_names import match_erased
 from players.lookup import QUALIFIED, find_name, match_names
 from players.models import Name, Player
-from players.spelling import name_key, tidy_name
+from players.spelling import loose_key, name_key, tidy_name
 
 
 class WrittenName(NamedTuple):
@@ -27,7 +29,8 @@ class WrittenName(NamedTuple):
 class NameResolver:
     """Names are collected while rows are read, and then looked up all at once."""
 
-    def __init__(self, choices: dict[str, str]) -> None:
+    def __init__(self, ladder: Ladder, choices: dict[str, str]) -> None:
+        self._here = LadderNames(ladder)
         self.choices = {name_key(text): meant for text, meant in choices.items() if meant}
         self.mentions: dict[WrittenName, int] = {}
         self.names: list[Name] = []  # For each mention, once they are looked up.
@@ -59,6 +62,8 @@ class NameResolver:
         self._matches = match_names(texts)
         for text, anonymous in match_erased(texts).items():
             self._matches[text] = [*self._matches[text], *anonymous]
+        in_character = (self._matches[said.text] for said in self.mentions if said.character)
+        self._here.joining = {names[0].player_id for names in in_character if len(names) == 1}
 
     def resolve(self) -> None:
         self.names = [self.name_of(mention) for mention in self.mentions]
@@ -81,7 +86,7 @@ class NameResolver:
             name = self._name_for(player, text, Name.Kind.ALIAS)
             self.listed.add(name.pk)
             if len(self._matches[text]) < 2:
-                self._by_key[name_key(text)] = name
+                self._by_key[name_key(text) if self._matches[text] else loose_key(text)] = name
 
     def check_character(self, said: WrittenName, name: Name) -> None:
         if said.character and name.pk < 0 and name.kind == Name.Kind.CHARACTER:
@@ -104,24 +109,23 @@ class NameResolver:
             if matches or name.player.is_erased:
                 return next((own for own in matches if own.player == name.player), name)
             return self._name_for(name.player, text, Name.Kind.ALIAS)
-        if len(matches) == 1:
+        if len(matches := self._here.narrowed(text, matches)) == 1:
             return matches[0]
 
         found = QUALIFIED.fullmatch(text)
         parts = [tidy_name(part) for part in (found.groups() if found else [text])]
         player = Player(pk=next(self._ids), name=parts[0], qualifier="".join(parts[1:]))
         player.key = name_key(str(player))
-        if twin := self._by_key.get(player.key):  # As "Ann(Oslo)" is of "Ann (Oslo)".
+        key = loose_key(player.key)
+        if twin := self._by_key.get(key):  # As "Ann(Oslo)" is of "Ann (Oslo)".
             return twin
         self.new_players[player.pk] = player
         if matches:
             self.ambiguous[player.pk] = matches
-        return self._by_key.setdefault(
-            player.key, self._name_for(player, player.name, Name.Kind.MAIN)
-        )
+        return self._by_key.setdefault(key, self._name_for(player, player.name, Name.Kind.MAIN))
 
     def _name_for(self, player: Player, text: str, kind: str) -> Name:
-        if (place := (player.pk, name_key(text))) not in self._by_owner:
+        if (place := (player.pk, loose_key(text))) not in self._by_owner:
             matches = self._matches.get(text, ())
             name = next((own for own in matches if own.player_id == player.pk), None)
             if name is None:

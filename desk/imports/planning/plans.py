@@ -61,7 +61,7 @@ class Plan:
         self, ladder: Ladder, sources: Sequence[Source], answers: Answers, by: Account | None
     ) -> None:
         self.ladder, self.sources, self.answers, self.by = ladder, sources, answers, by
-        self.resolver = NameResolver(answers.names)
+        self.resolver = NameResolver(ladder, answers.names)
         self.findings = Findings()
         self.reading = Reading(answers, self.resolver, self.findings, Club.current().zone)
         self.layouts: list[Layout] = []

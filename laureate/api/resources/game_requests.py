@@ -228,7 +228,7 @@ class Drafter:
     def _keep_what_is_left_out(
         self, seats: list[SeatDraft], sent: list[Values], old: list[SeatDraft]
     ) -> None:
-        SeatResolver(self.key).resolve(seats)
+        SeatResolver(self.ladder, self.key).resolve(seats)
         earlier = {seat.player_id: seat for seat in old}
         main_names = Name.objects.filter(player__in=earlier, kind=Name.Kind.MAIN).in_bulk()
         for index, (seat, values) in enumerate(zip(seats, sent, strict=True)):

@@ -237,8 +237,10 @@ class Handovers(Endpoint):
         Before turn 15 the newcomer takes the seat. Later, the result stays with its holder.
         """
         game = _own_game(key, id)
-        holder = name_given(values["player"], "player", key).player
-        name = name_given(values["to"], "to", key, create=values.get("create_players", False))
+        holder = name_given(values["player"], "player", key, game.ladder).player
+        name = name_given(
+            values["to"], "to", key, game.ladder, create=values.get("create_players", False)
+        )
         name = name_for(name, values.get("character") or "", by=key)
         newcomer = seat_for(name, joined_at=values.get("joined_at"))
         hand_over_race(game, holder, newcomer, values["turn"], by=key, **_notes(values))

@@ -52,7 +52,7 @@ class Queue(Endpoint):
         ladder = require_ladder(key, ladder_at(slug))
         check_ladder(ladder)  # Before a new player is made for it.
         create = values.get("create_players", False)
-        player = name_given(values["player"], "player", key, create=create).player
+        player = name_given(values["player"], "player", key, ladder, create=create).player
         entry = join_queue(ladder, player)
         return {
             "status": "paired" if entry.pairing else "waiting",

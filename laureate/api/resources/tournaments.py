@@ -195,7 +195,7 @@ class Entries(Endpoint):
         """Enter players in a tournament."""
         tournament, create = _own_tournament(key, slug), values.get("create_players", False)
         players = [
-            name_given(given, f"players[{index}]", key, create=create).player
+            name_given(given, f"players[{index}]", key, tournament.ladder, create=create).player
             for index, given in enumerate(values["players"])
         ]
         return {"entered": tournaments.enter(tournament, players, by=key)}

@@ -15,6 +15,7 @@ from desk.personal_data import personal_data
 from laureate.web.access import account_of, require_administrator
 from laureate.web.forms import refusals_shown_on
 from players.lookup import player_at
+from players.models import Account, MemberRequest
 
 
 class Confirmation(forms.Form):
@@ -43,12 +44,40 @@ def erase_me(request: HttpRequest) -> HttpResponse:
     form = Confirmation(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_shown_on(form):
-            erase_account(account)
+            left_behind = _left_behind(account)
+            had_player = erase_account(account)
             logout(request)
-            messages.success(request, _("Your account and your names have been erased."))
+            if had_player:
+                messages.success(request, _("Your account and your names have been erased."))
+            else:
+                messages.success(request, _("Your account has been deleted."))
+            if left_behind:
+                messages.warning(request, left_behind)
             return redirect("home")
-    context = {"form": form, "player": account.own_player, "is_own": True}
+    context = {
+        "form": form,
+        "player": account.own_player,
+        "is_own": True,
+        "left_behind": _left_behind(account),
+    }
     return render(request, "corrections/erase.html", context)
+
+
+def _left_behind(account: Account) -> str:
+    """Erasing reaches only the account's own player: anybody can claim to be anybody."""
+    claim = account.member_requests.filter(kind=MemberRequest.Kind.CLAIM, is_declined=False).first()
+    if claim and claim.player.survivor != account.own_player:
+        message = _(
+            "The name %s stays public, because your claim is not approved. "
+            "The administrator can erase it."
+        )
+        return message % claim.player.survivor
+    if account.own_player:
+        return ""
+    return _(
+        "No player is linked to this account, so any name that you have played under stays "
+        "public. The administrator can erase it."
+    )
 
 
 @login_required

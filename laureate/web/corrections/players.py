@@ -23,7 +23,7 @@ from laureate.web.forms import refusals_shown_on
 from laureate.web.pages.reading import page_of
 from players.lookup import near_matches, player_at, unambiguous
 from players.models import Name, Player
-from players.spelling import LONGEST_NAME
+from players.spelling import LONGEST_NAME, sort_key
 
 GAMES_PER_PAGE = 50
 PAIRS_PER_PAGE = 25
@@ -106,7 +106,7 @@ def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
             (name, games.get(name.pk, 0)) for name in names if name.kind != Name.Kind.MAIN
         ],
         "game_count": sum(games.values()),
-        "alike": sorted(unambiguous(alike_names)),
+        "alike": sorted(unambiguous(alike_names), key=sort_key),
         "entries": listed(recent),
     }
     return render(request, "corrections/player.html", context)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from ladder.models import Ladder
 from laureate.web.forms import LocalTimeField, offer
-from laureate.web.pickers import PlayerField
+from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import form_field, unless_untouched
 from matchmaking.matches import duelling_ladders
 from matchmaking.models import LONGEST_OBJECTION, Match, Report
@@ -35,6 +35,9 @@ class InvitationForm(forms.Form):
         field.queryset = Ladder.objects.filter(pk__in=[ladder.pk for ladder in self.ladders])
         asked = [ladder for ladder in self.ladders if ladder.slug == self.initial.get("ladder")]
         self.initial["ladder"] = next(iter(asked or self.ladders), None)
+        for ladder in self.ladders:
+            if str(ladder.pk) == self.data.get("ladder"):
+                pick_on(ladder, self)
 
 
 class ResultForm(forms.Form):
@@ -111,6 +114,10 @@ class PlayedGameForm(ResultForm):
         initial="rated",
         widget=forms.RadioSelect,
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        pick_on(self.match.ladder, self)
 
     def as_report(self) -> Report:
         kind = self.cleaned_data["kind"]

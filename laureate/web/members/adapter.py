@@ -4,18 +4,23 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.forms import LoginForm, SignupForm
+from allauth.account.forms import AddEmailForm, LoginForm, SignupForm
+from allauth.account.utils import filter_users_by_email
+from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import messages
 from django.core.validators import RegexValidator
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.translation import gettext as _, gettext_lazy
 
 from desk.admission import INVITATION, is_invitation
 from laureate.web.middleware import club_of
+from players.models import Account
 
 logger = logging.getLogger(__name__)
 
+CONFIRMATION_SENT = "account/messages/email_confirmation_sent.txt"
 # Without an @, because others can see a username, and must never see an e-mail address.
 USERNAME_VALIDATORS = [
     RegexValidator(
@@ -40,6 +45,15 @@ class SignUpForm(SignupForm):  # type: ignore[misc]
             self.fields[name].widget.render_value = True
 
 
+class NewAddressForm(AddEmailForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        """allauth would take another account's address, and then send it no reset mail."""
+        address: str = super().clean_email()
+        if any(holder != self.user for holder in filter_users_by_email(address)):
+            raise ClubAdapter().validation_error("email_taken")
+        return address
+
+
 class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         club = club_of(request)
@@ -54,5 +68,25 @@ class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context | {"current_site": site})
         except OSError as error:
             logger.error("The mail server took no mail: %s", type(error).__name__)
+            self.request.mail_has_failed = True
+            # Or trying again within three minutes would silently send nothing.
+            ratelimit.clear(self.request, action="confirm_email", key=email.lower())
             message = _("The e-mail could not be sent. Try later, or tell the administrator.")
             messages.error(self.request, message)
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **more: Any
+    ) -> None:
+        if not (message_template == CONFIRMATION_SENT and mail_has_failed(request)):
+            super().add_message(request, level, message_template, *args, **more)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """Wrong guesses count against one password, so a new one ends a lockout, however set."""
+        key = super()._get_login_attempts_cache_key(request, **credentials)
+        login = credentials.get("email") or credentials.get("username") or ""
+        accounts = Account.objects.filter(Q(username__iexact=login) | Q(email__iexact=login))
+        return " ".join([key, *accounts.order_by("pk").values_list("password", flat=True)])
+
+
+def mail_has_failed(request: HttpRequest) -> bool:
+    return getattr(request, "mail_has_failed", False)

@@ -7,6 +7,7 @@ from allauth.account import views as allauth
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required, login_required
 from django.db.models import Q
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,6 +18,7 @@ from desk import admission
 from desk.admission import INVITATION, is_invitation
 from laureate.web.access import require_administrator
 from laureate.web.forms import refusals_as_messages
+from laureate.web.members.adapter import mail_has_failed
 from laureate.web.middleware import club_of
 from laureate.web.pages.reading import page_of
 from players.models import Account, Player
@@ -45,6 +47,12 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     request.POST  # noqa: B018  (A slow upload must not hold the lock.)
     with exclusive("sign-up", wait=True):
         return view(request)
+
+
+class PasswordResetView(allauth.PasswordResetView):  # type: ignore[misc]
+    def form_valid(self, form: Form) -> HttpResponse:
+        sent: HttpResponse = super().form_valid(form)
+        return self.form_invalid(form) if mail_has_failed(self.request) else sent
 
 
 def needs_mail(view: View) -> View:

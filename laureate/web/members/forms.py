@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from core.refusals import Refusal
 from desk.member_requests import ask_for_player, is_claimable, start_as_new_player
+from laureate.web.editing import EditingForm
 from laureate.web.pickers import PlayerField
-from players.lookup import match_names
+from players.lookup import match_names, match_own_names, spelled_alike
 from players.models import Account, MemberRequest, Player
-from players.spelling import LONGEST_NAME, tidy_name
+from players.spelling import LONGEST_NAME, search_key, tidy_name
 
 NAMESAKE = "namesake"
 
@@ -18,7 +19,7 @@ NAMESAKE = "namesake"
 class OwnNameForm(forms.Form):
     """The name to play under. allauth builds its sign-up form on this one.
 
-    Only when the name is taken does it go on to ask whether that player is oneself.
+    Only when a player has the name, or nearly, does it go on to ask whether that player is oneself.
     """
 
     name = forms.CharField(
@@ -44,8 +45,10 @@ class OwnNameForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         typed = self.data.get("name", "").strip()[:LONGEST_NAME]
-        bearers = [name.player for name in match_names([typed])[typed]] if typed else []
-        self.claimable = {str(player.pk): player for player in bearers if is_claimable(player)}
+        self.bearers = bearers = match_own_names([typed])[typed] if typed else []
+        alike = [*match_names([typed])[typed], *spelled_alike(typed)] if search_key(typed) else []
+        players = [name.player for name in (*bearers, *alike)]
+        self.claimable = {str(player.pk): player for player in players if is_claimable(player)}
         if not bearers:
             del self.fields["qualifier"]
         if self.claimable:
@@ -67,7 +70,11 @@ class OwnNameForm(forms.Form):
 
     def clean_who(self) -> str:
         if not self.cleaned_data["who"]:
-            raise forms.ValidationError(_("A player has this name already. Say if that is you."))
+            raise forms.ValidationError(
+                _("A player has this name already. Say if that is you.")
+                if self.bearers
+                else _("A player has a name like this. Say if that is you.")
+            )
         return str(self.cleaned_data["who"])
 
     def clean_qualifier(self) -> str:
@@ -75,7 +82,7 @@ class OwnNameForm(forms.Form):
             return ""
         qualifier = self.cleaned_data["qualifier"] and _tidied(self.cleaned_data["qualifier"])
         label = str(Player(name=self.cleaned_data["name"], qualifier=qualifier))
-        if match_names([label])[label]:
+        if match_own_names([label])[label]:
             message = _("Somebody is called “%s” already. Add something that tells you apart.")
             raise forms.ValidationError(message % label)
         return qualifier
@@ -99,6 +106,16 @@ def _tidied(text: str) -> str:
         return tidy_name(text)
     except Refusal as refusal:
         raise forms.ValidationError(refusal.message) from None
+
+
+class NewNameForm(EditingForm):
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=LONGEST_NAME)
+    qualifier = forms.CharField(
+        label=gettext_lazy("What tells you apart"),
+        max_length=LONGEST_NAME,
+        required=False,
+        help_text=gettext_lazy("Only if somebody else has the same name. Such as your town."),
+    )
 
 
 class FurtherNameForm(forms.Form):

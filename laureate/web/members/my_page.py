@@ -20,7 +20,7 @@ from ladder.models.ladder import Tier
 from ladder.ratings.leaderboards import LeaderboardRow, rows_for
 from laureate.web.access import account_of, for_players, require_any_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
-from laureate.web.members.forms import ClaimForm, FurtherNameForm, OwnNameForm
+from laureate.web.members.forms import ClaimForm, FurtherNameForm, NewNameForm, OwnNameForm
 from laureate.web.pages.reading import page_of
 from matchmaking.matches import duelling_ladders, suggested_opponents
 from matchmaking.models import Match
@@ -93,6 +93,21 @@ def choose_name(request: HttpRequest) -> HttpResponse:
     return render(request, "members/choose_name.html", {"form": form})
 
 
+@submitted_once
+@for_players
+def change_name(request: HttpRequest, player: Player) -> HttpResponse:
+    initial = {"name": player.name, "qualifier": player.qualifier}
+    form = NewNameForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            if member_requests.change_name(account_of(request), player, **form.cleaned_data):
+                messages.success(request, _("Your name has been changed."))
+            else:
+                messages.success(request, _("Your request is with the organisers."))
+            return redirect("me")
+    return render(request, "members/change_name.html", {"form": form})
+
+
 @for_players
 def ask_for_name(request: HttpRequest, player: Player) -> HttpResponse:
     form = FurtherNameForm(request.POST or None)
@@ -119,7 +134,8 @@ def claim(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect("me")
     if request.method == "POST":
         with refusals_as_messages(request):
-            member_requests.ask_for_player(account, player)
+            keeps_name = request.POST.get("name") != "claimed"
+            member_requests.ask_for_player(account, player, keeps_name=keeps_name)
             messages.success(request, _("Your request is with the organisers."))
         return redirect("me")
     context = {
@@ -133,7 +149,7 @@ def claim(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
-    account_of(request).member_requests.filter(pk=pk).delete()
+    member_requests.withdraw(account_of(request), pk)
     return redirect("me")
 
 
@@ -141,8 +157,10 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 def pending_requests(request: HttpRequest) -> HttpResponse:
     pending = list(member_requests.requests_before(require_any_organiser(request)))
     page = page_of(request, pending, 25)
-    bearers = match_names(member_request.text for member_request in page)
-    items = [(each, each.player.survivor, bearers[each.text]) for each in page]
+    bearers = match_names(member_request.label for member_request in page)
+    items = [
+        (each, each.player.survivor, bearers[each.label] if each.text else []) for each in page
+    ]
     return render(request, "members/requests.html", {"page": page, "items": items})
 
 

@@ -36,7 +36,7 @@ from laureate.web.editing import EditingForm
 from laureate.web.forms import refusals_shown_on
 from laureate.web.middleware import club_of
 from players.models import Account, Club
-from players.spelling import free_slug
+from players.spelling import free_slug, sort_key
 
 GAMES_SHOWN = 8
 GAMES_IN_PROGRESS_SHOWN = 100
@@ -205,7 +205,7 @@ def ladder_organisers(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "ladder": ladder,
         "form": form,
-        "organisers": accounts.filter(ladders=ladder),
+        "organisers": sorted(accounts.filter(ladders=ladder), key=lambda a: sort_key(a.username)),
         "others": accounts.filter(is_active=True).exclude(ladders=ladder)[:ACCOUNTS_SUGGESTED],
     }
     return render(request, "organising/organisers.html", context)

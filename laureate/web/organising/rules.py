@@ -30,7 +30,7 @@ from laureate.web.forms import (
 )
 from laureate.web.jobs import show_preview
 from laureate.web.pages.reading import page_of
-from laureate.web.pickers import PlayerField
+from laureate.web.pickers import PlayerField, pick_on
 
 SPARE_TIERS = 4
 START_ROWS = 6
@@ -157,6 +157,7 @@ class StartForm(forms.Form):
         )
         if not ladder.formula.has_deviation:
             del self.fields["deviation"]
+        pick_on(ladder, self)
         label_by_number(self, number)
         show_labels_inside(self)
 
@@ -191,7 +192,7 @@ def starting_ratings(request: HttpRequest, slug: str) -> HttpResponse:
         with refusals_shown_on(form):
             title, given = gettext("Set starting ratings"), form.starts(account_of(request))
             return _propose(request, ladder, title, starts=given, remove=[])
-    starts = ladder.starts.select_related("player").order_by("player__key")
+    starts = ladder.starts.select_related("player").order_by("player__sort_key")
     page = page_of(request, starts, STARTS_PER_PAGE)
     context = {"ladder": ladder, "form": form, "page": page}
     return render(request, "organising/starts.html", context)

@@ -32,7 +32,7 @@ RANGES = {"3m": (_("3 months"), 92), "year": (_("Year"), 366), "all": (_("All"),
 @reading
 def players(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "")[: 2 * LONGEST_NAME].strip()
-    everyone = Player.objects.current().filter(is_erased=False).order_by("key")
+    everyone = Player.objects.current().filter(is_erased=False).by_name()
     matching = everyone.search(query) if query else everyone
     page = page_of(request, matching.prefetch_related("names"), PLAYERS_PER_PAGE)
     found = list(page)

@@ -15,7 +15,7 @@ from ladder.models import Ladder
 from ladder.ratings.receipts import forecast
 from laureate.web.forms import refusals_shown_on
 from laureate.web.pages.reading import reading
-from laureate.web.pickers import PlayerField
+from laureate.web.pickers import PlayerField, pick_on
 
 
 class Calculator(forms.Form):
@@ -32,6 +32,7 @@ class Calculator(forms.Form):
             for n, name in enumerate(self.seats[-1], 1):
                 label = _(team.label) if size == 1 else f"{_(team.label)} {n}"
                 self.fields[name] = PlayerField(label=label, required=size == 1)
+        pick_on(ladder, self)
         if ladder.settings.get("first_win_rate", 0.5) != 0.5:
             choices = list(enumerate([_("Not known"), *(_(team.label) for team in self.teams)]))
             self.fields["first"] = forms.TypedChoiceField(

@@ -14,7 +14,7 @@ from ladder.kinds.conquest import LAST_TURN
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Actor, Change, Game, Seat
 from laureate.web.forms import DayInput, offer, show_labels_inside
-from laureate.web.pickers import PlayerField
+from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import MomentField, on_day, translated, unless_untouched
 from laureate.web.results.games import CorrectionForm, GameForm, SeatForm, Values
 from players.models import Name
@@ -109,6 +109,7 @@ class HandoverForm(CorrectionForm):
     def __init__(self, game: Game, data: Any = None) -> None:
         super().__init__(game, data)
         offer(self.fields["seat"], enumerate(game.lineup))
+        pick_on(game.ladder, self)
 
     def submit(self, by: Actor, **notes: Any) -> Change:
         data = self.cleaned_data

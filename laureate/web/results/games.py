@@ -26,7 +26,7 @@ from laureate.web.forms import (
     label_by_number,
     refusals_shown_on,
 )
-from laureate.web.pickers import PlayerField
+from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import MomentField, form_field, unless_untouched
 
 TOURNAMENTS_OFFERED = 50
@@ -141,6 +141,7 @@ class GameForm(CorrectionForm, FormWithRows):
             self.fields.setdefault(field.name, form_field(field))
         self.suit_kind()
         self.rows = self._make_rows(initial.get("seats", []))
+        pick_on(ladder, *self.rows)
 
     def suit_kind(self) -> None:
         """For whatever differs from the usual inputs."""

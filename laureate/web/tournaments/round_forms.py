@@ -17,7 +17,7 @@ from ladder.kinds.drafts import GameDraft
 from ladder.kinds.two_sides import outcome_of
 from ladder.models import Actor, Game, Ladder
 from laureate.web.forms import LocalTimeField, offer, show_labels_inside
-from laureate.web.pickers import PlayerField
+from laureate.web.pickers import PlayerField, pick_on
 from players.lookup import unambiguous
 from players.models import Name, Player
 from tournaments.models import Tournament
@@ -75,7 +75,9 @@ def board_set(schedule: Schedule, number: int, data: Any) -> Any:
     factory = forms.formset_factory(
         BoardForm, BoardSet, SPARE_ROWS, max_num=MOST_BOARDS, absolute_max=MOST_BOARDS
     )
-    return factory(data, prefix="row") if data else factory(initial=initial, prefix="row")
+    rows = factory(data, prefix="row") if data else factory(initial=initial, prefix="row")
+    pick_on(schedule.tournament.ladder, *rows)
+    return rows
 
 
 class Ending(NamedTuple):
@@ -144,6 +146,7 @@ class ResultRow(forms.Form):
         super().__init__(*args, **kwargs)
         self.ladder = ladder
         self.question = ""
+        pick_on(ladder, self)
         show_labels_inside(self)
         has_gammons = "gammon" in ladder.kind.fields
         results = [
@@ -235,7 +238,7 @@ class ResultSet(forms.BaseFormSet[ResultRow]):
                     byes.append(row.as_bye(by))
                 elif result:
                     drafts.append(draft := row.as_draft(played_at, number))
-                    SeatResolver(by).resolve(draft.seats)
+                    SeatResolver(row.ladder, by).resolve(draft.seats)
                     row.question = row.doubt_about(draft, seated)
                     seated |= {seat.player_id for seat in draft.seats}
             except Refusal as refusal:

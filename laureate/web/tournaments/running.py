@@ -4,20 +4,21 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _, gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from core.refusals import Refusal
+from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import NewName, Who, name_for
 from laureate.web.access import account_of, organised_tournament, tournament_at
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.pages.reading import page_of
-from laureate.web.pickers import PlayerField
+from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.tournaments.rounds import next_step
-from players.lookup import AmbiguousName, UnknownName, match_names, player_at
+from players.lookup import player_at
 from players.models import Player
 from players.spelling import LONGEST_NAME, search_key
 from tournaments import actions
@@ -41,6 +42,10 @@ class EntrantListForm(forms.Form):
         label=gettext_lazy("Add unknown names as new players"), required=False
     )
 
+    def __init__(self, data: QueryDict | None, here: LadderNames) -> None:
+        super().__init__(data)
+        self.here = here
+
     def clean_names(self) -> list[str]:
         lines: list[str] = self.cleaned_data["names"].splitlines()
         names = list(dict.fromkeys(filter(None, map(str.strip, lines))))
@@ -52,13 +57,15 @@ class EntrantListForm(forms.Form):
 
     def clean(self) -> None:
         doubtful = [
-            (text, names)
-            for text, names in match_names(self.cleaned_data.get("names", [])).items()
+            text
+            for text, names in self.here.match(self.cleaned_data.get("names", [])).items()
             if len(names) > 1 or not (names or self.cleaned_data["create"])
         ]
-        for text, names in doubtful[:MOST_NAMES_QUERIED]:
-            doubt = AmbiguousName(text, names) if names else UnknownName(text)
-            self.add_error("names", doubt.message)
+        for text in doubtful[:MOST_NAMES_QUERIED]:
+            try:
+                self.here.find(text)
+            except Refusal as doubt:
+                self.add_error("names", doubt.message)
 
     def entrants(self) -> list[Who]:
         return [NewName(text) for text in self.cleaned_data["names"]]
@@ -68,12 +75,14 @@ class EntrantListForm(forms.Form):
 def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = organised_tournament(request, slug)
     one = EntrantForm(request.POST if "player" in request.POST else None)
-    many = EntrantListForm(request.POST if "names" in request.POST else None)
+    pick_on(tournament.ladder, one)
+    here = LadderNames(tournament.ladder)
+    many = EntrantListForm(request.POST if "names" in request.POST else None, here)
     form = many if many.is_bound else one
     if form.is_valid():
         with refusals_shown_on(form):
             chosen = many.entrants() if form is many else [one.cleaned_data["player"]]
-            players = [name_for(who, by=account_of(request)).player for who in chosen]
+            players = [name_for(who, by=account_of(request), on=here).player for who in chosen]
             entered = actions.enter(tournament, players, by=account_of(request))
             messages.success(request, _entered(entered))
             return redirect(reverse("run_tournament", args=[slug]) + "?adding" * (form is one))
