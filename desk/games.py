@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from core.bulk import id_list
 from core.locks import in_turns, write_lock
-from core.refusals import Refusal, blaming
+from core.refusals import Conflict, Refusal, blaming
 from ladder.actions.corrections import GameRecorded, correct_game, latest_game
 from ladder.actions.games import check_game, check_open, likely_duplicate
 from ladder.actions.naming import SeatResolver
@@ -20,7 +20,9 @@ from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.models import Actor, Batch, Change, Game, Ladder
 from matchmaking.matches import latest_match
 from matchmaking.models import Match
-from matchmaking.reports import check_result, settle_matches
+from matchmaking.reports import check_result
+from matchmaking.rulings import check_may_rule, is_ruling
+from matchmaking.settling import games_like, reports_like, settle, settle_matches
 from players.models import Player
 from tournaments.actions import latest_tournament
 from tournaments.models import Board, Tournament
@@ -31,10 +33,10 @@ SEATS_AT_A_TIME = 100_000
 
 
 class LikelyDuplicate(Exception):
-    """No refusal, but a question: is this another game than that one?"""
+    """No refusal, but a question: is this another game than these, stored or still open?"""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, games: Sequence[Game], matches: Sequence[Match]) -> None:
+        self.games, self.matches = games, matches
 
 
 def submit_game(
@@ -43,20 +45,39 @@ def submit_game(
     *,
     by: Actor,
     match: Match | None = None,
-    unless_duplicate: bool = False,
+    is_another: bool | None = None,
 ) -> Game:
-    """`match` is the one whose result this is, if the door knows."""
+    """`match` is the one whose result this is, if the door knows.
+
+    `is_another` is whether somebody has said that this is not the game that it looks like, or
+    None from a door that has nobody to ask.
+    """
     with write_lock():
         SeatResolver(ladder, by).resolve(draft.seats)
         if match:
             match = latest_match(match, *Match.UNSETTLED)
             check_result(match, draft)
             draft.unrated = match.unrated or draft.unrated
+            if is_ruling(match, draft, by):
+                check_may_rule(by, match)
+            if match.open_report and not is_another and (doubts := match.doubts):
+                message = _(
+                    "This may be game %d, which is already on record. Say if it is another."
+                )
+                raise Conflict(message % doubts[-1].pk)
             if board := board_for(match, draft):
                 draft.tournament_id, draft.round = board.tournament_id, board.round
-        if unless_duplicate and (twin := likely_duplicate(ladder, draft)):
-            raise LikelyDuplicate(twin)
-        return submit_games(ladder, [draft], by=by, match=match)[0]
+        elif is_another is False:
+            _ask_if_known(ladder, draft)
+        return submit_games(ladder, [draft], by=by, match=match, is_another=bool(is_another))[0]
+
+
+def _ask_if_known(ladder: Ladder, draft: GameDraft) -> None:
+    games = [twin] if (twin := likely_duplicate(ladder, draft)) else []
+    if not games and ladder.kind.two_player:
+        games = games_like(ladder.games.filter(match__isnull=False), draft)
+    if (reported := reports_like(ladder, draft)) or games:
+        raise LikelyDuplicate(games, reported)
 
 
 def board_for(match: Match, draft: GameDraft) -> Board | None:
@@ -66,7 +87,12 @@ def board_for(match: Match, draft: GameDraft) -> Board | None:
 
 
 def submit_games(
-    ladder: Ladder, drafts: Sequence[GameDraft], *, by: Actor, match: Match | None = None
+    ladder: Ladder,
+    drafts: Sequence[GameDraft],
+    *,
+    by: Actor,
+    match: Match | None = None,
+    is_another: bool = False,
 ) -> list[Game]:
     """Resolves names, checks, stores, settles boards and matches, and logs: all or none."""
     with changing(by) as journal:
@@ -81,7 +107,10 @@ def submit_games(
             external_ids |= {draft.external_id} - {""}
         place_on_boards(drafts)
         ids = store_games(ladder, drafts)
-        settle_matches(ladder, drafts, ids, by=by, known=match)
+        if match:
+            settle(match, drafts[0], ids[0], by)
+        else:
+            settle_matches(ladder, drafts, ids, by=by, is_another=is_another)
         journal.log_all([GameRecorded(game=pk) for pk in ids], ladder)
         if times := [draft.played_at for draft in drafts if draft.outcome]:
             journal.mark_stale(ladder, min(times))

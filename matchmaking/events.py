@@ -72,6 +72,12 @@ class Reported(MatchEvent):
     state, lasts = State.REPORTED, WEEK
 
 
+class Withdrawn(MatchEvent):
+    action = "match.withdrawn"
+    title = gettext_noop("%(player)s withdrew a report of a game against %(other)s")
+    state, lasts = State.AGREED, Accepted.lasts
+
+
 class Disputed(MatchEvent):
     action = "match.disputed"
     title = gettext_noop("%(player)s disputed a report by %(other)s")

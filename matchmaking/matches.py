@@ -11,7 +11,7 @@ from ladder.actions.games import check_open
 from ladder.models import Actor, Ladder
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, strengths
 from ladder.scopes import Scope
-from matchmaking.events import WEEK, Accepted, CalledOff, Declined, Invited, advance
+from matchmaking.events import WEEK, Accepted, CalledOff, Declined, Invited, Unanswered, advance
 from matchmaking.models import Match, QueueEntry
 from players.models import Player
 
@@ -101,25 +101,29 @@ def _invitation_to(match: Match, player: Player) -> Match:
 
 
 def call_off(match: Match, player: Player, by: Actor = None) -> None:
-    """Withdraws an invitation or one's own report, or backs out of a game.
+    """Withdraws an invitation, or backs out of a game.
 
     The opponent may still report a game that was agreed, or losers could call off their defeats.
     """
     with write_lock():
         match = latest_match(match, Match.State.INVITED, Match.State.AGREED, Match.State.REPORTED)
-        match.called_off_by = match.side_of(player)
         if match.state == Match.State.REPORTED:
-            if match.report.side != match.called_off_by:
-                raise Conflict(_("%s has reported a result.") % match.report.reporter)
-            match.report.delete()
+            raise Conflict(_("%s has reported a result.") % match.report.reporter)
+        match.called_off_by = match.side_of(player)
         advance(match, CalledOff, by or player.account, player, WEEK if match.agreed_at else None)
 
 
 def release(player: Player) -> None:
-    """Takes a player who can no longer answer out of every queue and unfinished match."""
+    """Takes a player who can no longer answer out of every queue and unplayed match.
+
+    No result goes with them: reports go to the organisers, and an agreed game can be reported.
+    """
     with write_lock():
         for match in Match.objects.of(player).open():
-            advance(match, CalledOff, None)
+            if match.state == Match.State.REPORTED:
+                advance(match, Unanswered, None)
+            elif match.state != Match.State.REFERRED:
+                advance(match, CalledOff, None, lasting=WEEK if match.agreed_at else None)
         QueueEntry.objects.filter(player=player).delete()
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -23,6 +23,12 @@ LONGEST_SILENCE = timedelta(minutes=2)
 LONGEST_OBJECTION = 300
 
 
+def scores_fit(one: GameDraft, other: GameDraft) -> bool:
+    """A score that either leaves out contradicts nothing."""
+    told = {seat.player_id: seat.score for seat in one.seats}
+    return all(len({told.get(seat.player_id), seat.score} - {None}) < 2 for seat in other.seats)
+
+
 class MatchQuerySet(models.QuerySet["Match"]):
     def of(self, player: Player) -> Self:
         return self.filter(Q(player1=player) | Q(player2=player))
@@ -33,17 +39,42 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def open(self) -> Self:
         return self.filter(state__in=Match.OPEN_STATES)
 
+    def could_end_in_a_game(self) -> Self:
+        """A game that was called off can still be reported until it is due."""
+        reportable = Q(state=Match.State.CALLED_OFF, due_at__isnull=False)
+        return self.filter(Q(state__in=Match.UNSETTLED) | reportable)
+
     def awaiting(self, account: Account) -> Self:
-        """Invitations and reports that this account's player has yet to answer."""
-        reported = Q(state=Match.State.REPORTED)
-        return self.open().filter(
-            Q(state=Match.State.INVITED, player2__account=account)
-            | reported & Q(report__side=1, player2__account=account)
-            | reported & Q(report__side=2, player1__account=account)
+        """What this account's player has yet to answer, to play from the queue, or to read."""
+        paired = Q(state=Match.State.AGREED, origin=Match.Origin.QUEUE)
+        reported, invited = Q(state=Match.State.REPORTED), Q(state=Match.State.INVITED)
+        for_player1 = paired | reported & Q(report__side=2) | Q(is_news_to_player1=True)
+        for_player2 = paired | reported & Q(report__side=1) | Q(is_news_to_player2=True) | invited
+        own = Player.objects.filter(account=account)
+        return self.filter(Q(player1__in=own) & for_player1 | Q(player2__in=own) & for_player2)
+
+    def ruled_unseen_by(self, player: Player) -> Self:
+        return self.filter(
+            Q(player1=player, is_news_to_player1=True) | Q(player2=player, is_news_to_player2=True)
         )
 
     def referred_on(self, ladders: models.QuerySet[Ladder]) -> Self:
         return self.filter(state=Match.State.REFERRED, ladder__in=ladders)
+
+    def decidable_by(self, organiser: Account) -> Self:
+        """Nobody judges their own game while somebody else could."""
+        others = Account.objects.filter(
+            Q(is_superuser=True) | Q(ladders=OuterRef("ladder")),
+            ~Exists(
+                Player.objects.filter(
+                    Q(pk=OuterRef(OuterRef("player1"))) | Q(pk=OuterRef(OuterRef("player2"))),
+                    account=OuterRef("pk"),
+                )
+            ),
+            is_active=True,
+        )
+        own = Player.objects.filter(account=organiser)
+        return self.exclude(Q(player1__in=own) | Q(player2__in=own), Exists(others))
 
     def due(self) -> Self:
         return self.filter(due_at__lte=timezone.now())
@@ -87,6 +118,11 @@ class Match(models.Model):
     due_at = models.DateTimeField(null=True, blank=True)  # When its state runs out.
     called_off_by = models.SmallIntegerField(default=0)  # A side.
     game = models.OneToOneField(Game, models.SET_NULL, null=True, blank=True, related_name="match")
+    # Games of the two that were stored while it was open, and may or may not be its own.
+    lookalikes = models.ManyToManyField(Game, blank=True, related_name="+")
+    # Whether each has yet to read the organisers' ruling.
+    is_news_to_player1 = models.BooleanField(default=False)
+    is_news_to_player2 = models.BooleanField(default=False)
 
     objects = MatchQuerySet.as_manager()
 
@@ -128,6 +164,25 @@ class Match(models.Model):
         """Differs whenever there is news for the players."""
         return f"{self.state}-{self.report.pk}" if self.state == self.State.REPORTED else self.state
 
+    @property
+    def open_report(self) -> "Report | None":
+        return self.report if self.state in (self.State.REPORTED, self.State.REFERRED) else None
+
+    @property
+    def doubts(self) -> list[Game]:
+        """The lookalikes that still count."""
+        return list(self.lookalikes.filter(is_void=False).with_seats().order_by("pk"))
+
+    @property
+    def doubts_key(self) -> str:
+        """What somebody sends to say that this is none of the lookalikes that they were shown."""
+        return ",".join(str(game.pk) for game in self.doubts)
+
+    def was_agreed_by(self, moment: datetime) -> bool:
+        """To the minute, which is all that a form gives."""
+        agreed_at = self.agreed_at
+        return agreed_at is not None and agreed_at.replace(second=0, microsecond=0) <= moment
+
     def side_of(self, player: Player) -> int:
         return (self.player1_id, self.player2_id).index(player.pk) + 1
 
@@ -163,6 +218,31 @@ class Report(models.Model):
     @property
     def starter(self) -> Player | None:
         return self.match.players[first - 1] if (first := self.details.get("first")) else None
+
+    def moved_to(self, match: Match) -> "Report":
+        """The same word on another match of the two, whose sides may be the other way round."""
+        sides = {n: match.side_of(player) for n, player in enumerate(self.match.players, 1)}
+
+        def moved(name: str) -> str:
+            return name[:-1] + str(sides[int(name[-1])]) if name[-1].isdigit() else name
+
+        details = {moved(name): value for name, value in self.details.items()}
+        if first := details.get("first"):
+            details["first"] = sides[first]
+        return Report(
+            match=match,
+            side=sides[self.side],
+            played_at=max(self.played_at, match.agreed_at or self.played_at),
+            outcome=moved(self.outcome),
+            details=details,
+        )
+
+    def agrees_with(self, game: GameDraft) -> bool:
+        """Whether a game of the same two has this result, on the same terms."""
+        winner = {"side1": self.match.player1_id, "side2": self.match.player2_id}.get(self.outcome)
+        won = next((s.player_id for s in game.seats if game.outcome == f"side{s.side}"), None)
+        told = (winner, bool(self.details.get("gammon")), self.match.is_rated)
+        return told == (won, game.gammon, not game.unrated) and scores_fit(self.as_draft(), game)
 
     def as_draft(self) -> GameDraft:
         def told(declared: Iterable[Field], side: object = "") -> dict[str, Any]:

@@ -51,11 +51,19 @@ def poll_queue(ladder: Ladder, player: Player) -> QueueEntry | None:
     return entry
 
 
-def leave_queue(ladder: Ladder, player: Player, by: Actor = None) -> None:
-    """Also calls off the player's pairing on this ladder. Leaving twice does no harm."""
+def leave_queue(
+    ladder: Ladder, player: Player, by: Actor = None, *, keep_pairing: bool = False
+) -> None:
+    """Also calls off the player's pairing on this ladder. Leaving twice does no harm.
+
+    `keep_pairing` is for a player who believes that they still wait, and refuses if they do not.
+    """
     with write_lock():
         pairing = pairing_of(player)
         if pairing and pairing.ladder_id == ladder.pk:
+            if keep_pairing:
+                message = _("%(player)s has just been paired with %(other)s.")
+                raise Conflict(message % {"player": player, "other": pairing.opponent_of(player)})
             call_off(pairing, player, by)
         ladder.queue.filter(player=player).delete()
 

@@ -25,7 +25,9 @@ from matchmaking.matches import invite
 from matchmaking.models import Match, Report
 from players.models import MemberRequest
 from tests.builders import assert_fresh, day, make_account, make_ladder, play, player, seat, work
+from tests.matchmaking.playing import fill_in, ruling_page
 from tests.members.visitors import signed_in, words
+from tests.results.sending import send
 from tests.running.site import CHECKOUT, plain_environment
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.formats import FORMATS
@@ -142,7 +144,7 @@ def test_the_log_tells_of_pairings_reports_disputes_claims_and_new_players(db):
     bo.post(
         f"/matches/{match.pk}/answer/", {"action": "dispute", "report": Report.objects.get().pk}
     )
-    olga.post(f"/desk/disputes/{match.pk}/", {"dismiss": ""})
+    fill_in(ruling_page(olga), dismiss="")
     invite(ladder, player("Ann"), player("Bo"), rated=True)
     game = submit_game(
         ladder, GameDraft(day(0), [seat("Ann"), seat_for(NewName("Cy"))], "draw"), by=None
@@ -173,9 +175,7 @@ def pair_up(ladder):
 
 
 def rename_the_site(ladder):
-    signed_in(make_account("root", admin=True)).post(
-        "/desk/site/", {"name": "Rooks", "time_zone": "UTC"}
-    )
+    send(signed_in(make_account("root", admin=True)).get("/desk/site/"), {"name": "Rooks"})
 
 
 @pytest.mark.parametrize(

@@ -12,66 +12,11 @@ from matchmaking.models import Match, QueueEntry, Report
 from players.enrolment import create_player
 from players.models import Account, Club
 from tests.builders import assert_fresh, duel, make_account, make_ladder, play, ratings
+from tests.matchmaking.playing import answer, fill_in, invite, played, ruling_page, send, state
 from tests.matchmaking.test_queue import rate
 from tests.members.visitors import signed_in, words
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("wait")]
-
-
-@pytest.fixture(autouse=True)
-def long_sessions(settings):
-    settings.SESSION_COOKIE_AGE *= 100
-
-
-@pytest.fixture
-def ladder():
-    return make_ladder("word")
-
-
-@pytest.fixture
-def ann(ladder):
-    return signed_in(make_account("ann", plays_as="Ann"))
-
-
-@pytest.fixture
-def bo(ladder):
-    return signed_in(make_account("bo", plays_as="Bo"))
-
-
-@pytest.fixture
-def organiser(ladder):
-    return signed_in(make_account("olga", organises=[ladder]))
-
-
-@pytest.fixture
-def paired(ann, bo):
-    """The address of their match, in which Ann is side 1."""
-    ann.post("/ladders/word/queue/")
-    bo.post("/ladders/word/queue/")
-    return Match.objects.get().get_absolute_url()
-
-
-def send(client, url, **data):
-    return words(client.post(url, data, follow=True))
-
-
-def answer(client, action, **data):
-    match, report = Match.objects.latest("pk"), Report.objects.last()
-    data = {"report": report.pk if report else ""} | data
-    return send(client, f"/matches/{match.pk}/answer/", action=action, **data)
-
-
-def invite(client, slug="bo", **data):
-    return send(client, f"/players/{slug}/challenge/", ladder=Ladder.objects.get().pk, **data)
-
-
-def played(client, opponent="Bo", kind="rated", **data):
-    data = {"opponent": opponent, "kind": kind, "outcome": "side1"} | data
-    return send(client, "/ladders/word/report/", **data)
-
-
-def state():
-    return Match.objects.latest("pk").state
 
 
 def test_a_visitor_is_led_to_sign_in_and_a_player_to_two_player_ladders(client, ann):
@@ -185,7 +130,7 @@ def test_a_changed_report_has_to_be_seen_and_confirmed_anew(ann, bo, paired, wai
     bo.get(paired)
     seen = Report.objects.get().pk
     wait(hours=47)
-    send(ann, paired, outcome="side1")
+    fill_in(ann.get(paired), outcome="side1")
     wait(hours=2)
     sweep()
     assert "has changed the report" in answer(bo, "confirm", report=seen)
@@ -225,7 +170,7 @@ def test_organisers_rule_on_a_dispute(ann, bo, organiser, paired, wait, ruling, 
     assert "Nothing to decide" in words(outsider.get("/desk/disputes/"))
     assert [client.post(url, ruling).status_code for client in (ann, outsider)] == [403, 403]
 
-    assert "Nothing to decide" in send(organiser, url, **ruling)
+    assert "Nothing to decide" in fill_in(ruling_page(organiser), **ruling)
     assert [game.headline for game in Game.objects.all()] == headlines
 
 
@@ -280,7 +225,7 @@ def test_a_game_across_the_table_counts_only_once_confirmed(ladder, ann, bo, wai
 
 def test_a_game_that_both_players_send_is_reported_once(ann, bo):
     played(ann)
-    assert "Ann has reported a game at about this time" in played(bo, "Ann", outcome="side2")
+    assert "Ann has already reported a game" in played(bo, "Ann", outcome="side2")
     assert "Ann beat Bo" in answer(bo, "confirm")
     assert Match.objects.count() == Game.objects.count() == 1
 
@@ -292,14 +237,14 @@ def test_a_reported_game_that_an_organiser_enters_too_counts_once(
     send(ann, paired, outcome="side1")
     wait(minutes=minutes)
     play(ladder, "Bo", "Ann", "side2", at=timezone.now())
-    answer(bo, "confirm")
+    answer(bo, "confirm", apart_from=Game.objects.get().pk)
     assert (state(), Game.objects.count()) == ("finished", games)
 
 
 def test_a_withdrawn_report_cannot_be_confirmed(ann, bo):
     played(ann)
     sent = Report.objects.get().pk
-    assert "You called this game off" in answer(ann, "call_off")
+    assert "The report was withdrawn" in answer(ann, "withdraw")
     assert "It is now: called off" in answer(bo, "confirm", report=sent)
 
 
@@ -316,7 +261,7 @@ def test_ai_and_local_games_are_logged_unrated(ann, bo):
 
 def test_nobody_can_flood_an_opponent(ann, bo):
     for _ in range(MOST_UNANSWERED):
-        played(ann)
+        played(ann, is_another="on")
     assert "unanswered" in played(ann)
     assert "unanswered" in invite(ann)
     assert Match.objects.count() == MOST_UNANSWERED
@@ -346,7 +291,7 @@ def test_a_new_tier_is_announced_only_when_it_changes(ladder, ann, bo, wait):
     announced = []
     for _ in range(3):
         wait(minutes=5)
-        played(ann)
+        played(ann, is_another="on")
         answer(bo, "confirm")
         page = words(ann.get(Match.objects.latest("pk").get_absolute_url()))
         announced.append(page.partition("New tier: ")[2].partition(" ")[0])
@@ -373,7 +318,7 @@ def test_a_dispute_from_the_hour_that_the_clocks_repeat_keeps_its_time(ann, bo, 
 
     url = f"/desk/disputes/{Match.objects.get().pk}/"
     assert 'value="2023-10-29T02:30"' in organiser.get(url).text
-    send(organiser, url, outcome="side1", played_at="2023-10-29T02:30")
+    fill_in(organiser.get(url), outcome="side1", played_at="2023-10-29T02:30")
 
     assert Game.objects.get().played_at == second_time_round
 

@@ -18,6 +18,7 @@ from ladder.events.base import Event, games_in_words
 from ladder.events.journal import changing
 from ladder.models import Actor, BaseTournament, Batch, Change, Game, HistoryChunk, Seat
 from ladder.replay.scheduling import catch_up
+from matchmaking.settling import unsettle_matches
 from players.models import Name, Player
 from tournaments.models import Tournament
 
@@ -66,6 +67,7 @@ def _take_back(batch_id: int, by: Actor, reason: str) -> Change:
             is_long = count > GAMES_AT_A_TIME
             since = None if is_long else games.aggregate(first=Min("played_at"))["first"]
             journal.mark_stale(batch.ladder, since)
+        unsettle_matches(games)
         Batch.objects.filter(pk=batch.pk).update(is_published=False)
         reversal = journal.log(ImportUndone(batch=batch.pk, games=count), batch.ladder)
 

@@ -9,7 +9,7 @@ from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import Body, Moment, NameOrId, Output, Values
+from laureate.api.fields import Body, Moment, NameOrId, Output, Query, Values
 from laureate.api.finding import ladder_at, name_given
 from laureate.api.resources.game_requests import (
     Drafter,
@@ -27,6 +27,12 @@ from players.lookup import player_at
 class JoiningSerializer(Body):
     player = NameOrId()
     create_players = create_players_field()
+
+
+class LeavingQuery(Query):
+    keep_pairing = serializers.BooleanField(
+        default=False, help_text="Answer 409 if the player is paired, and call nothing off."
+    )
 
 
 class QueueEntrySerializer(Output):
@@ -64,13 +70,15 @@ class Queue(Endpoint):
 
 
 class QueuePlace(Endpoint):
-    @writes("leave_queue", None)
+    @writes("leave_queue", None, query=LeavingQuery)
     def delete(self, key: ApiKey, values: Values, slug: str, player: str) -> None:
         """Leave the queue.
 
-        This also calls off the player's pairing. Leaving twice does no harm.
+        This also calls off the player's pairing, unless `keep_pairing` is set. Leaving twice
+        does no harm.
         """
-        leave_queue(require_ladder(key, ladder_at(slug)), player_at(player), key)
+        ladder = require_ladder(key, ladder_at(slug))
+        leave_queue(ladder, player_at(player), key, keep_pairing=values["keep_pairing"])
 
 
 class PairingResults(Endpoint):
@@ -78,7 +86,8 @@ class PairingResults(Endpoint):
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Record the result of a pairing from the queue.
 
-        It counts at once, without the players' confirmation.
+        It counts at once, without the players' confirmation. If they have reported otherwise or
+        are in dispute, it is a ruling, which a key made by one of them may be refused.
         """
         pairing = Match.objects.in_full().filter(pk=id, origin=Match.Origin.QUEUE).first()
         if pairing is None:

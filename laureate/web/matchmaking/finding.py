@@ -9,11 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from core.once import submitted_once
-from core.refusals import Refusal
+from core.refusals import Conflict, Refusal
+from desk.games import LikelyDuplicate
 from desk.reports import send_played_game
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
@@ -72,7 +74,11 @@ def _join_or_leave(request: HttpRequest, ladder: Ladder, player: Player) -> Http
     if "leave" not in request.POST:
         join_queue(ladder, player)
         return redirect("queue", ladder.slug)
-    leave_queue(ladder, player)
+    try:
+        leave_queue(ladder, player, keep_pairing=True)
+    except Conflict:
+        messages.info(request, _("You were paired just before you left. Play, or call it off."))
+        return redirect("queue", ladder.slug)
     if request.POST["leave"] == "to_invite":
         return redirect(reverse("invite", query={"ladder": ladder.slug}))
     return redirect("find_game")
@@ -107,7 +113,11 @@ def invite_anybody(request: HttpRequest, player: Player) -> HttpResponse:
 def _invitation(request: HttpRequest, player: Player, opponent: Player | None) -> HttpResponse:
     initial = {"ladder": request.GET.get("ladder"), "rated": "unrated" not in request.GET}
     form = InvitationForm(request.POST or None, initial=initial, opponent=opponent)
+    if "played" in request.POST and not opponent:
+        form.fields["opponent"].required = False
     if form.is_valid():
+        if "played" in request.POST:
+            return redirect(_report_address(form.cleaned_data, opponent))
         with refusals_shown_on(form):
             chosen = form.cleaned_data
             guest = opponent or chosen["opponent"].player
@@ -115,6 +125,14 @@ def _invitation(request: HttpRequest, player: Player, opponent: Player | None) -
     rivalry = opponent and rivalry_between(player, opponent)
     context = {"form": form, "opponent": opponent, "rivalry": rivalry}
     return render(request, "matchmaking/invite.html", context)
+
+
+def _report_address(chosen: dict[str, Any], opponent: Player | None) -> str:
+    """Takes along what the invitation's form says."""
+    query = {} if chosen["rated"] else {"unrated": ""}
+    if opponent := opponent or (chosen["opponent"] and chosen["opponent"].player):
+        query["opponent"] = opponent.slug
+    return reverse("report_played", args=[chosen["ladder"].slug], query=query)
 
 
 @for_players
@@ -126,14 +144,20 @@ def report_played(request: HttpRequest, player: Player, slug: str) -> HttpRespon
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("find_game")
-    opponent = request.GET.get("opponent", "")
-    form = PlayedGameForm(
-        request.POST or None,
-        match=Match(ladder=ladder, player1=player),
-        side=1,
-        initial={"opponent": player_at(opponent).main_name} if slug_re.match(opponent) else None,
-    )
+    initial: dict[str, Any] = {"kind": "unrated" if "unrated" in request.GET else "rated"}
+    if slug_re.match(opponent := request.GET.get("opponent", "")):
+        initial["opponent"] = player_at(opponent).main_name
+    match = Match(ladder=ladder, player1=player)
+    form = PlayedGameForm(request.POST or None, match=match, side=1, initial=initial)
+    context: dict[str, Any] = {"form": form, "ladder": ladder}
     if form.is_valid():
-        with refusals_shown_on(form):
-            return redirect(send_played_game(form.as_report()))
-    return render(request, "matchmaking/report_played.html", {"form": form, "ladder": ladder})
+        answers = {name: form.cleaned_data[name] for name in ("is_another", "despite_scores")}
+        try:
+            with refusals_shown_on(form):
+                match = send_played_game(form.as_report(), **answers)
+                if match.agreed_at:
+                    messages.info(request, _("This counts as the game that you two had arranged."))
+                return redirect(match)
+        except LikelyDuplicate as question:
+            context["duplicate"] = question
+    return render(request, "matchmaking/report_played.html", context)

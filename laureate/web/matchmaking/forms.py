@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _, gettext_lazy
 
 from ladder.models import Ladder
+from laureate.web.editing import EditingForm
 from laureate.web.forms import LocalTimeField, offer
 from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import form_field, unless_untouched
@@ -40,7 +41,7 @@ class InvitationForm(forms.Form):
                 pick_on(ladder, self)
 
 
-class ResultForm(forms.Form):
+class ResultForm(EditingForm):
     """The result of a match, in the words of one side, or of an organiser if `side` is 0."""
 
     outcome = forms.ChoiceField(label=gettext_lazy("Result"), widget=forms.RadioSelect)
@@ -49,6 +50,9 @@ class ResultForm(forms.Form):
         required=False,
         widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
         help_text=gettext_lazy("Leave this empty if it was just now."),
+    )
+    despite_scores = forms.BooleanField(
+        label=gettext_lazy("Keep this result all the same"), required=False
     )
 
     def __init__(self, *args: Any, match: Match, side: int, **kwargs: Any) -> None:
@@ -73,6 +77,11 @@ class ResultForm(forms.Form):
             self.initial.update(
                 earlier.details, outcome=earlier.outcome, played_at=earlier.played_at
             )
+        if not earlier or side not in (0, earlier.side):
+            del self.fields["version"]  # This form replaces nothing.
+
+    def edited(self) -> Any:
+        return self.match.report.pk, self.match.report.objection
 
     def figures(self) -> list[list[forms.BoundField]]:
         """A row for each of a seat's fields, with one's own first."""
@@ -99,6 +108,10 @@ class ResultForm(forms.Form):
         return report
 
 
+class RulingForm(ResultForm):
+    apart_from = forms.CharField(required=False)
+
+
 class PlayedGameForm(ResultForm):
     opponent = PlayerField(
         label=gettext_lazy("Opponent"),
@@ -113,6 +126,9 @@ class PlayedGameForm(ResultForm):
         },
         initial="rated",
         widget=forms.RadioSelect,
+    )
+    is_another = forms.BooleanField(
+        label=gettext_lazy("This is another game. Report it too."), required=False
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -131,4 +147,5 @@ class AnswerForm(forms.Form):
     """What goes with the button that a player has pressed."""
 
     report = forms.IntegerField(required=False)
+    apart_from = forms.CharField(required=False)
     objection = forms.CharField(required=False, max_length=LONGEST_OBJECTION)

@@ -12,8 +12,8 @@ from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
 
 from core.once import submitted_once
 from core.refusals import Refusal
-from desk.games import board_for, submit_game
-from desk.reports import brought_up_to_date, confirm
+from desk.games import board_for
+from desk.reports import brought_up_to_date, confirm, rule_on
 from ladder.access import organised_by
 from ladder.models import Game
 from ladder.ratings.changes import pending_games, progress_in
@@ -22,11 +22,10 @@ from ladder.ratings.rivalries import rivalry_between
 from laureate.web.access import for_players, require_any_organiser, require_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.jobs import render_waiting
-from laureate.web.matchmaking.forms import AnswerForm, ResultForm
+from laureate.web.matchmaking.forms import AnswerForm, ResultForm, RulingForm
 from laureate.web.pages.reading import page_of
-from matchmaking import matches, reports
+from matchmaking import matches, reports, rulings
 from matchmaking.models import LONGEST_OBJECTION, Match
-from matchmaking.reports import dismiss
 from players.models import Player
 
 
@@ -40,13 +39,15 @@ def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     match = _own_match(player, pk)
     side, opponent = match.side_of(player), match.opponent_of(player)
     context: dict[str, Any] = {"match": match, "side": side, "opponent": opponent}
+    rulings.note_ruling_seen(match, player)
     if match.game_id:
         return _after_the_game(request, player, match.game_id, context)
 
     form = ResultForm(request.POST or None, match=match, side=side)
     if form.is_valid():
         with refusals_shown_on(form):
-            return redirect(reports.file_report(form.as_report()))
+            is_sure = form.cleaned_data["despite_scores"]
+            return redirect(reports.file_report(form.as_report(), despite_scores=is_sure))
     if match.state == Match.State.REPORTED:
         reports.note_seen(match, player)
     both = strengths(match.ladder, [player.pk, opponent.pk])
@@ -65,7 +66,10 @@ def _after_the_game(
     request: HttpRequest, player: Player, game_id: int, context: dict[str, Any]
 ) -> HttpResponse:
     game = Game.objects.with_seats().select_related("ladder").get(pk=game_id)
+    report = getattr(context["match"], "report", None)
     context |= {
+        "report": report,
+        "is_changed": report and not report.agrees_with(game.as_draft()),
         "game": game,
         "ladder": game.ladder,
         "is_pending": bool(pending_games([game])),
@@ -99,7 +103,9 @@ def answer(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     return redirect(match)
 
 
-def _act(action: str | None, match: Match, player: Player, report: int, objection: str) -> None:
+def _act(
+    action: str | None, match: Match, player: Player, report: int, apart_from: str, objection: str
+) -> None:
     if action == "accept":
         matches.accept(match, player)
     elif action == "decline":
@@ -107,17 +113,20 @@ def _act(action: str | None, match: Match, player: Player, report: int, objectio
     elif action == "call_off":
         matches.call_off(match, player)
     elif action == "confirm":
-        confirm(match, player, report)
+        confirm(match, player, report, apart_from)
+    elif action == "withdraw":
+        reports.withdraw_report(match, player, report)
     elif action == "dispute":
         reports.dispute(match, player, report, objection or _("No reason given."))
 
 
 @login_required
 def disputes(request: HttpRequest) -> HttpResponse:
-    ladders = organised_by(require_any_organiser(request))
-    referred = Match.objects.referred_on(ladders)
+    organiser = require_any_organiser(request)
+    referred = Match.objects.referred_on(organised_by(organiser))
     page = page_of(request, referred.in_full().order_by("pk"), 25)
-    return render(request, "matchmaking/disputes.html", {"page": page})
+    decidable = referred.filter(pk__in=[match.pk for match in page]).decidable_by(organiser)
+    return render(request, "matchmaking/disputes.html", {"page": page, "decidable": decidable})
 
 
 @login_required
@@ -125,17 +134,20 @@ def disputes(request: HttpRequest) -> HttpResponse:
 def rule(request: HttpRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(Match.objects.in_full(), pk=pk)
     organiser = require_organiser(request, match.ladder)
-    if match.state != Match.State.REFERRED:
+    if not match.open_report:
         messages.info(request, _("That game needs no ruling any more."))
         return redirect("disputes")
-    if "dismiss" in request.POST:
-        dismiss(match, organiser)
-        messages.success(request, _("The game will not be counted."))
+    form = RulingForm(request.POST or None, match=match, side=0)
+    if "dismiss" in request.POST and not form.is_outdated:
+        with refusals_as_messages(request):
+            rulings.dismiss(match, organiser)
+            messages.success(request, _("The game will not be counted."))
         return redirect("disputes")
-    form = ResultForm(request.POST or None, match=match, side=0)
     if form.is_valid():
+        answers = {name: form.cleaned_data[name] for name in ("apart_from", "despite_scores")}
         with refusals_shown_on(form):
-            game = submit_game(match.ladder, form.as_report().as_draft(), by=organiser, match=match)
+            game = rule_on(form.as_report(), by=organiser, **answers)
             messages.success(request, _("Recorded: %s.") % game.headline)
             return redirect("disputes")
-    return render(request, "matchmaking/dispute.html", {"match": match, "form": form})
+    context = {"match": match, "form": form, "may_rule": rulings.may_rule(organiser, match)}
+    return render(request, "matchmaking/dispute.html", context)

@@ -62,6 +62,7 @@ def _playing(player: Player) -> dict[str, Any]:
     return {
         "player": player,
         "unfinished": _from_side_of(player, sorted(unfinished, key=lambda m: not m.awaits(player))),
+        "rulings": _from_side_of(player, own.ruled_unseen_by(player)),
         "recent": _from_side_of(player, own.exclude(state__in=Match.OPEN_STATES)[:RECENT_MATCHES]),
         "queues": player.queue_entries.waiting().select_related("ladder"),
         "standings": [(row, _climb(row)) for row in rows],

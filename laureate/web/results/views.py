@@ -64,13 +64,13 @@ def enter_game(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         try:
             with form.showing_refusals():
-                is_unsure = "is_another" not in request.POST
+                is_another = "is_another" in request.POST
                 game = submit_game(
-                    ladder, form.draft(), by=account_of(request), unless_duplicate=is_unsure
+                    ladder, form.draft(), by=account_of(request), is_another=is_another
                 )
                 return redirect(_address_after(game, form.cleaned_data))
         except LikelyDuplicate as question:
-            return _entry_page(request, form, duplicate=question.game)
+            return _entry_page(request, form, duplicate=question)
     return _entry_page(request, form)
 
 

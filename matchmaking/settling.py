@@ -1,0 +1,129 @@
+"""Telling whether a game and a match are the same game, so that it counts once and is not lost.
+
+Only a game that says what a report says closes it unasked. One that merely could be the same
+becomes the match's lookalike, and the report then counts only if somebody says that it is another.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from core.bulk import id_list
+from ladder.actions.games import DUPLICATE_WINDOW
+from ladder.kinds.drafts import GameDraft
+from ladder.models import Actor, Game, Ladder
+from ladder.models.game import GameQuerySet
+from matchmaking.events import Settled, State, Unanswered, advance
+from matchmaking.models import Match, scores_fit
+from matchmaking.rulings import announce_ruling, is_ruling, may_rule
+
+# How much too early a game may be dated: a sheet gives only the day, and a round its tournament's.
+SLACK, TOURNAMENT_SLACK = timedelta(days=1), timedelta(days=90)
+
+
+def settle(match: Match, draft: GameDraft, game_id: int, by: Actor) -> None:
+    if is_ruling(match, draft, by):
+        announce_ruling(match)
+    match.game_id = game_id
+    advance(match, Settled, by)
+
+
+def settle_matches(
+    ladder: Ladder,
+    drafts: Sequence[GameDraft],
+    ids: Sequence[int],
+    *,
+    by: Actor,
+    is_another: bool = False,
+) -> None:
+    """For new games that name no match. `is_another` says that they are none of those reported."""
+    waiting = _unsettled(ladder, drafts)
+    for draft, pk in zip(drafts, ids, strict=True) if waiting else ():
+        theirs = [
+            match
+            for match in waiting.get(_players(draft), ())
+            if not match.game_id and _could_be(match, draft)
+            if not (is_another and match.open_report and may_rule(by, match))
+        ]
+        if reported := next((m for m in theirs if _is_as_reported(m, draft, by)), None):
+            settle(reported, draft, pk, by)
+            continue
+        if pairing := next((m for m in theirs if _is_as_paired(m, draft)), None):
+            settle(pairing, draft, pk, by)
+        for match in theirs:
+            if match != pairing:
+                match.lookalikes.add(pk)
+
+
+def reports_like(ladder: Ladder, draft: GameDraft) -> list[Match]:
+    """The matches whose open reports could be of this game."""
+    theirs = _unsettled(ladder, [draft]).get(_players(draft), [])
+    return [match for match in theirs if match.open_report and _could_be(match, draft)]
+
+
+def games_like(games: GameQuerySet, draft: GameDraft) -> list[Game]:
+    """Those of these games that could be this one, though another person has told of it."""
+    at = draft.played_at
+    games = games.filter(is_void=False, played_at__range=(at - SLACK, at + SLACK))
+    for seat in draft.seats:
+        games = games.filter(seats__player=seat.player_id)
+
+    def is_like(game: Game) -> bool:
+        if abs(game.played_at - at) <= DUPLICATE_WINDOW:
+            return True
+        is_same_day = _same_day(game.played_at, at)
+        return is_same_day and not draft.unrated and scores_fit(draft, game.as_draft())
+
+    return [game for game in games.with_seats().oldest_first() if is_like(game)]
+
+
+def unsettle_matches(games: GameQuerySet) -> None:
+    """These games are leaving the record, so the reports that they closed need deciding again."""
+    for match in Match.objects.filter(game__in=games, report__isnull=False).in_full():
+        match.game = None
+        match.is_news_to_player1 = match.is_news_to_player2 = False
+        advance(match, Unanswered, None)
+
+
+def _players(draft: GameDraft) -> frozenset[int]:
+    return frozenset(seat.player_id for seat in draft.seats)
+
+
+def _unsettled(ladder: Ladder, drafts: Sequence[GameDraft]) -> dict[frozenset[int], list[Match]]:
+    players = id_list({draft.seats[0].player_id for draft in drafts})
+    own = ladder.matches.filter(Q(player1__in=players) | Q(player2__in=players))
+    waiting = defaultdict(list)
+    for match in own.could_end_in_a_game().in_full().order_by("pk"):
+        waiting[frozenset((match.player1_id, match.player2_id))].append(match)
+    return waiting
+
+
+def _could_be(match: Match, draft: GameDraft) -> bool:
+    since = match.agreed_at or match.report.played_at
+    return draft.played_at >= since - (TOURNAMENT_SLACK if draft.tournament_id else SLACK)
+
+
+def _is_as_reported(match: Match, draft: GameDraft, by: Actor) -> bool:
+    report = match.open_report
+    if not report or not report.agrees_with(draft):
+        return False
+    if is_ruling(match, draft, by) and not may_rule(by, match):
+        return False
+    if draft.tournament_id and match.origin == Match.Origin.QUEUE:
+        return False
+    if draft.round is not None and _same_day(draft.played_at, report.played_at):
+        return True
+    return abs(draft.played_at - report.played_at) <= DUPLICATE_WINDOW
+
+
+def _is_as_paired(match: Match, draft: GameDraft) -> bool:
+    """Not so for an invitation, which stands for days in which the two may play other games."""
+    is_paired = match.state == State.AGREED and match.origin == Match.Origin.QUEUE
+    return is_paired and not draft.tournament_id and match.was_agreed_by(draft.played_at)
+
+
+def _same_day(one: datetime, other: datetime) -> bool:
+    return timezone.localdate(one) == timezone.localdate(other)
