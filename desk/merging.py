@@ -12,10 +12,10 @@ from ladder.actions.moving_names import NameMoves, NamesEvent, active_player, re
 from ladder.actions.names import other_than
 from ladder.actions.players import keep_qualified_name, remember_label
 from ladder.actions.previews import previewable
-from ladder.actions.starting_ratings import logged_start
+from ladder.actions.starting_ratings import logged_start, recalled_start
 from ladder.events.base import Difference, plain
 from ladder.events.journal import changing
-from ladder.models import Actor, Change, Ladder, StartingRating
+from ladder.models import Actor, Change, Ladder
 from matchmaking import merging as matchmaking
 from players.models import Account, Name, Player
 from tournaments import merging as tournaments
@@ -116,7 +116,8 @@ def _merge_starts(name_moves: NameMoves, source: Player, target: Player) -> list
     records = []
     for start in source.starts.select_related("ladder"):
         is_moved = not target.starts.filter(ladder=start.ladder).exists()
-        records.append({"ladder": start.ladder_id, "was": logged_start(start), "moved": is_moved})
+        was = {"was": logged_start(start), "given_at": start.given_at.isoformat()}
+        records.append({"ladder": start.ladder_id, **was, "moved": is_moved})
         name_moves.reach(start.ladder, None)
         if is_moved:
             start.player = target
@@ -141,8 +142,5 @@ def _unmerge_starts(
                     % {"player": target, "ladder": ladder}
                 )
             inherited.delete()
-        rating, deviation, games = record["was"]
-        StartingRating.objects.create(
-            ladder=ladder, player=source, rating=rating, deviation=deviation, games=games
-        )
+        recalled_start(ladder, source, record["was"], record.get("given_at")).save()
         name_moves.reach(ladder, None)

@@ -73,7 +73,7 @@ def _player(player: Player) -> dict[str, Any]:
         "addresses": [player.slug, *player.former_slugs.values_list("slug", flat=True)],
         "names": list(player.names.values("text", "kind")),
         "starting_ratings": list(
-            player.starts.values("ladder__slug", "rating", "deviation", "games")
+            player.starts.values("ladder__slug", "rating", "deviation", "games", "given_at")
         ),
         "standings": [
             {"ladder": row.ladder.slug} | {name: getattr(row, name) for name in STANDING_FIELDS}

@@ -62,6 +62,7 @@ class GameVoided(GameEvent):
 class GameCorrected(GameEvent):
     action = "game.corrected"
     title = gettext_noop("Corrected game %(game)s")
+    undo_title = gettext_noop("Undid a change to game %(game)s")
     before: dict[str, Any]
     after: dict[str, Any]
 

@@ -24,7 +24,7 @@ def check_open(ladder: Ladder) -> None:
 
 def check_game(ladder: Ladder, draft: GameDraft, replacing: Game | None = None) -> None:
     """The rules of the ladder's kind, and those that take a look at the database."""
-    GameChecker(ladder.kind, timezone.now()).check(draft)
+    GameChecker(ladder.kind, timezone.localtime()).check(draft)
     names = Name.objects.filter(
         pk__in=[seat.name_id for seat in draft.seats], player__merged_into=None
     )
@@ -52,7 +52,7 @@ def with_external_id(ladder: Ladder, external_id: str) -> Game | None:
 
 def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:
     """A stored game with the same players and the same result, at about the same time."""
-    GameChecker(ladder.kind, timezone.now()).check(draft)
+    GameChecker(ladder.kind, timezone.localtime()).check(draft)
     nearby = ladder.games.filter(
         is_void=False,
         played_at__range=(draft.played_at - DUPLICATE_WINDOW, draft.played_at + DUPLICATE_WINDOW),

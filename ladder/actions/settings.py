@@ -20,6 +20,7 @@ from ladder.settings import Settings
 class SettingsChanged(Event):
     action = "ladder.settings"
     title = gettext_noop("Changed the ladder’s settings")
+    undo_title = gettext_noop("Undid a change to the ladder’s settings")
     before: Settings
     after: Settings
 

@@ -51,6 +51,7 @@ class Event(Logged):
 
     action: ClassVar[str]  # Stored, and shown in the feed, so it never changes.
     title: ClassVar[str]  # With places for the `words`.
+    undo_title: ClassVar[str] = ""  # For an entry that undoes another, if `title` would mislead.
     audience: ClassVar[Audience] = Audience.PUBLIC
 
     def __init_subclass__(cls) -> None:

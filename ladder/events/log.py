@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ladder.access import organised_by
 from ladder.events.base import Audience, actions_for
+from ladder.events.topics import conditions_for
 from ladder.models import Change, ChangedLadder, Game, Ladder, Seat
 from players.models import Account, Player
 
@@ -34,6 +35,7 @@ def latest_changes(
     ladder: Ladder | None = None,
     game: Game | None = None,
     player: Player | None = None,
+    topic: str = "",
     before: int | None = None,
     limit: int = PAGE_SIZE,
 ) -> list[Change]:
@@ -55,13 +57,15 @@ def latest_changes(
             changes.filter(pk__in=about_players.filter(player=player)),
             changes.filter(game__in=player.seats.values("game")),
         ]
-    elif game or (account.is_superuser and not ladder):
+    elif game or topic or (account.is_superuser and not ladder):
         sources = [changes]
     else:
         ladders = [ladder] if ladder else organised_by(account)
         sources = [changes.filter(pk__in=_newest_on(each, before, limit)) for each in ladders]
         if not ladder:
             sources.append(changes.filter(pk__in=about_players))
+    if topic:
+        sources = [source.filter(each) for source in sources for each in conditions_for(topic)]
 
     ids: set[int] = set()
     for source in sources:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
+from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
 from core.words import gettext_noop
@@ -82,21 +83,62 @@ def game_differences(kind: Kind, before: GameDraft, after: GameDraft) -> Iterato
         yield Difference(_("Result"), *headlines)
     else:
         yield from _changed(before, after, [kind.outcome_field])
-    if old.keys() != new.keys():
-        line_ups = (", ".join(seat.label for seat in game.seats) for game in (before, after))
+
+    left, came = (
+        [one[pk] for pk in one if pk not in other] for one, other in ((old, new), (new, old))
+    )
+    labels = _with_players([*left, *came])
+    if labels:
+        line_ups = (
+            ", ".join(labels.get(seat.player_id, seat.label) for seat in game.seats)
+            for game in (before, after)
+        )
         yield Difference(_("Players"), *line_ups)
     yield from _changed(before, after, kind.game_fields + OF_EVERY_GAME)
-    of_a_seat = [PLAYED_AS, *([] if kind.part else [SIDE]), *kind.seat_fields]
-    for player_id, seat in new.items():
-        for label, *values in _changed(old.get(player_id, seat), seat, of_a_seat):
-            yield Difference(f"{seat.label}: {label.lower()}", *values)
+
+    replaced = {seat.player_id: earlier for seat, earlier in zip(came, left, strict=False)}
+    facts = [*([] if kind.part else [SIDE]), *kind.seat_fields]
+    for pk, seat in new.items():
+        earlier = old.get(pk) or replaced.get(pk) or SeatDraft(pk, seat.name_id)
+        for label, *values in _changed(earlier, seat, [PLAYED_AS, *facts] if pk in old else facts):
+            yield Difference(f"{labels.get(pk, seat.label)}: {label.lower()}", *values)
+    if not labels and list(old) != list(new) and old == new:
+        orders = (", ".join(seat.label for seat in game.seats) for game in (before, after))
+        yield Difference(_("Order of the players"), *orders)
+
+
+def _with_players(seats: list[SeatDraft]) -> dict[int, str]:
+    """Labels by player id. A character alone does not say whose it is."""
+    names = Name.objects.select_related("player").in_bulk([seat.name_id for seat in seats])
+    return {
+        seat.player_id: _name_in_words(names[seat.name_id]) if seat.name_id in names else seat.label
+        for seat in seats
+    }
+
+
+def _name_in_words(name: Name) -> str:
+    return str(name.player) if name.kind == Name.Kind.MAIN else f"{name} ({name.player})"
 
 
 def _changed(before: object, after: object, declared: Iterable[Field]) -> Iterator[Difference]:
     for field in declared:
         values = getattr(before, field.name), getattr(after, field.name)
         if values[0] != values[1]:
-            yield Difference(_(field.label), *(_in_words(field, value) for value in values))
+            words = [_in_words(field, value) for value in values]
+            if words[0] == words[1]:
+                words = [_exactly(field, value) for value in values]
+            yield Difference(_(field.label), *words)
+
+
+def _exactly(field: Field, value: Any) -> str:
+    """For values that differ, but read the same."""
+    if isinstance(value, datetime):
+        return timezone.localtime(value).isoformat(" ")
+    if field.name.endswith("name_id"):
+        return _name_in_words(Name.objects.get(pk=value))
+    if field.name == "tournament_id" and (cup := BaseTournament.objects.filter(pk=value).first()):
+        return f"{cup} ({formats.date_format(cup.starts_on, 'j M Y')})"
+    return _in_words(field, value) if field.name == "tournament_id" else str(value)
 
 
 def _in_words(field: Field, value: Any) -> str:

@@ -68,7 +68,7 @@ class ConquestGains(Formula):
         receipt.columns = [_("This game")]
         k = float(games.k[0]) if game.outcome else 0
         survived = k and working.survivors_strength
-        figures = working._asdict() | {"ladder_mean": signups.mean[0], "k": k}
+        figures = working._asdict() | {"ladder_mean": signups.mean[0]}
         figures["population"] = working.winners_population
         for applies, key, label, style in [
             (True, "races", _("Races at turn 15 (N)"), "{:g}"),
@@ -85,12 +85,40 @@ class ConquestGains(Formula):
                 _("A survivor’s gain, if as populous as that (B)"),
                 "{:+.2f}",
             ),
-            (k not in (0, 1), "k", _("K"), "× {:g}"),
         ]:
             if applies:
                 receipt.add(key, label, [figures[key]], style)
+        if survived:
+            _add_survivors(receipt, game, working)
+        if k not in (0, 1):
+            receipt.add("k", _("K"), [k], "× {:g}")
+        _add_strengths(receipt, game, signups, relative)
         receipt.notes = list(_surprises(game, receipt, working, signups)) if k else []
         return receipt
+
+
+def _add_survivors(receipt: Receipt, game: GameDraft, working: formula.Working) -> None:
+    for index, seat in enumerate(game.seats):
+        if seat.side == SURVIVOR:
+            population = seat.population or 0
+            label = _("%(race)s survived: B × %(own)s ÷ %(winners)s") % {
+                "race": seat.label,
+                "own": f"{population:,}",
+                "winners": f"{working.winners_population:,.0f}",
+            }
+            gain = formula.gain(working, SURVIVOR, population)
+            receipt.add(f"survivor_{index}", label, [gain], "{:+.2f}")
+
+
+def _add_strengths(receipt: Receipt, game: GameDraft, signups: SignUps, relative: bool) -> None:
+    ratings, mean = signups.rating.tolist(), signups.mean[0]
+    receipt.add_for_seats("signup_rating", _("Rating at sign-up"), ratings, "{:.2f}")
+    strengths = [
+        0 if seat.side == DROPPED else formula.strength(rating, mean, relative)
+        for seat, rating in zip(game.seats, ratings, strict=True)
+    ]
+    label = _("÷ %.2f, at least 1") % mean if relative else _("Counted in S")
+    receipt.add_for_seats("strength", label, strengths, "{:.2f}")
 
 
 def _signups(games: GameColumns, past: Past | None) -> SignUps:

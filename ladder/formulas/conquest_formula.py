@@ -48,15 +48,20 @@ class Working(NamedTuple):
 
 
 @compilable
+def strength(rating: float, mean: float, relative: bool) -> float:
+    """What a rating at sign-up adds to S, and to W or T."""
+    return max(rating / mean, 1.0) if relative else rating
+
+
+@compilable
 def weigh(games: Races, game: int, signups: SignUps, relative: bool) -> Working:
     n = v = 0
     s = w = t = population = 0.0
     for seat in range(games.bounds[game], games.bounds[game + 1]):
-        fate, rating = games.side[seat], signups.rating[seat]
+        fate = games.side[seat]
         if fate == DROPPED:
             continue
-        if relative:
-            rating = max(rating / signups.mean[game], 1.0)
+        rating = strength(signups.rating[seat], signups.mean[game], relative)
         n += 1
         s += rating
         if fate == WINNER:

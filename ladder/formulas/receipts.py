@@ -23,6 +23,7 @@ class Receipt:
     chances: list[float] = field(default_factory=list)  # For each column, in two-sided games.
     deviations: list[float] = field(default_factory=list)  # For each seat, aged to the game.
     factors: list[Factor] = field(default_factory=list)
+    seat_factors: list[Factor] = field(default_factory=list)  # With a value for each seat.
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -30,5 +31,12 @@ class Receipt:
         return {factor.key: factor for factor in self.factors}
 
     def add(self, key: str, label: str, values: list[float], template: str = "{:g}") -> None:
-        shown = [template.format(value).replace("-", "−") for value in values]
-        self.factors.append(Factor(key, label, [float(value) for value in values], shown))
+        self.factors.append(_factor(key, label, values, template))
+
+    def add_for_seats(self, key: str, label: str, values: list[float], template: str) -> None:
+        self.seat_factors.append(_factor(key, label, values, template))
+
+
+def _factor(key: str, label: str, values: list[float], template: str) -> Factor:
+    shown = [template.format(value).replace("-", "−") for value in values]
+    return Factor(key, label, [float(value) for value in values], shown)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import tzinfo
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -72,6 +73,9 @@ class Kind(ABC):
     @abstractmethod
     def check(self, game: GameDraft) -> None:
         """Refuses an impossible game, and fills in what follows from the rest, such as sides."""
+
+    def settle_time(self, game: GameDraft, zone: tzinfo | None) -> None:  # noqa: B027
+        """Makes a time exact, where the rest of the game tells more than its date does."""
 
     def outcome_by_scores(self, game: GameDraft) -> str:
         """Nothing, unless the scores tell."""

@@ -26,17 +26,22 @@ def clean_k(k: float) -> float:
     return round(k, K_DECIMALS)
 
 
+def check_size(game: GameDraft) -> None:
+    if not 2 <= len(game.seats) <= MOST_SEATS:
+        raise Refusal(_("A game needs from 2 to %d players.") % MOST_SEATS, "seats")
+
+
 class GameChecker:
     """Refuses impossible games. One checker serves any number of games on a ladder."""
 
     def __init__(self, kind: Kind, now: datetime) -> None:
-        self.kind = kind
+        """Days are those of the zone that `now` is in."""
+        self.kind, self.zone = kind, now.tzinfo
         self.latest = now + CLOCK_ALLOWANCE
 
     def check(self, game: GameDraft) -> None:
         """Also fills in what follows from the rest, such as the sides of a Mafia game."""
-        if not 2 <= len(game.seats) <= MOST_SEATS:
-            raise Refusal(_("A game needs from 2 to %d players.") % MOST_SEATS, "seats")
+        check_size(game)
         self._check_time(game.played_at, "played_at")
         if game.k is not None:
             game.k = clean_k(game.k)
@@ -59,6 +64,7 @@ class GameChecker:
             for field in SEAT_FIELDS:
                 if (value := getattr(seat, field.name)) != field.blank:
                     self._check_field(field, value, index, seat.label)
+        self.kind.settle_time(game, self.zone)
         self.kind.check(game)
 
     def _check_field(self, field: Field, value: Any, seat: int | None, whose: str) -> None:

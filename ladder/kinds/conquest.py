@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 import numpy as np
 
@@ -49,10 +49,21 @@ class Conquest(Kind):
         Result.LOSS: (gettext_noop("E"), gettext_noop("Eliminated")),
     }
 
+    def settle_time(self, game: GameDraft, zone: tzinfo | None) -> None:
+        """An end given as the day, or the minute, of the start or of a sign-up is no earlier."""
+        moments = filter(None, [game.started_at, *(seat.joined_at for seat in game.seats)])
+        latest = max(moments, default=game.played_at)
+        minute = latest.astimezone(zone).replace(second=0, microsecond=0)
+        is_won = any(seat.fate == "winner" for seat in game.seats)
+        if is_won and game.played_at in (minute, minute.replace(hour=0, minute=0)):
+            game.played_at = latest
+
     def check(self, game: GameDraft) -> None:
         """A game is in progress until a race has a fate that only the final turn can give."""
         if any(seat.fate in ("winner", "survivor") for seat in game.seats):
             game.outcome = game.outcome or "finished"
+            for seat in game.seats:
+                seat.fate = seat.fate or "eliminated"
         if game.outcome:
             check_choice(game.outcome, self.outcomes, "outcome")
         elif all(seat.fate for seat in game.seats):

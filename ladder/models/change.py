@@ -52,6 +52,9 @@ class Change(models.Model):
         "self", models.SET_NULL, null=True, blank=True, related_name="undone_by"
     )
 
+    class Meta:
+        indexes = [models.Index(fields=["action", "id"], name="log_by_action")]
+
     def __str__(self) -> str:
         return f"{self.action} ({self.pk})"
 

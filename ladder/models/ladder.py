@@ -7,6 +7,7 @@ from django.conf import settings as django_settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.words import signed
@@ -107,8 +108,8 @@ class Ladder(models.Model):
         shown = self.rounded(rating)
         return next((tier for tier in self.tiers if tier.floor > shown), None)
 
-    def show(self, rating: float) -> str:
-        return f"{rating:.{self.settings['decimals']}f}".replace("-", "−")
+    def show(self, rating: float, decimals: int = 0) -> str:
+        return f"{rating:.{decimals or self.settings['decimals']}f}".replace("-", "−")
 
     def show_change(self, before: float, after: float) -> str:
         """The difference between the two ratings as they are shown, so that sums add up."""
@@ -123,6 +124,8 @@ class StartingRating(models.Model):
     rating = models.FloatField(_("rating"))
     deviation = models.FloatField(_("deviation"), null=True, blank=True)
     games = models.PositiveIntegerField(_("earlier games"), default=0)
+    # It moves no rating. Until then, past leaderboards list the player only for their games.
+    given_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ladder", "player"], name="one_start")]

@@ -7,7 +7,7 @@ from datetime import datetime
 import numpy as np
 from django.utils import timezone
 
-from core.arrays import NEVER, Floats, Ints, from_micros, to_micros
+from core.arrays import NEVER, Floats, Ints, Packed, from_micros, to_micros
 from core.bulk import id_list
 from ladder.formulas.base import Start
 from ladder.models import Ladder
@@ -116,6 +116,16 @@ class Leaderboard:
         ranking, at = self._ranking, self._ranking.order[position]
         return int(ranking.groups[at]), -float(ranking.now["rating"][at]), int(ranking.players[at])
 
+    def _peaks(self, players: Ints, records: Packed) -> list[float | None]:
+        """Records hold the highest rating after a game. A given starting rating counts too."""
+        peaks, seeded = records["peak"].copy(), np.flatnonzero(records["seeded"])
+        if len(seeded):
+            starts = self.ladder.starts.filter(player__in=id_list(players[seeded]))
+            given = dict(starts.values_list("player", "rating"))
+            ratings = [given.get(pk, -np.inf) for pk in players[seeded].tolist()]
+            peaks[seeded] = np.maximum(peaks[seeded], ratings)
+        return [peak if peak > -np.inf else None for peak in peaks.tolist()]
+
     def _rows(self, indexes: Ints, players: list[Player]) -> list[LeaderboardRow]:
         ranking, formula = self._ranking, self.ladder.formula
         records = ranking.now[indexes]
@@ -130,6 +140,7 @@ class Leaderboard:
                 ranking.earlier["rating"],
             )
         )
+        peaks = self._peaks(ranking.players[indexes], records)
         rows = []
         for i, player in enumerate(players):
             rated_at, volatility = now["rated_at"][i], now["volatility"][i]
@@ -144,7 +155,7 @@ class Leaderboard:
                     rating=now["rating"][i],
                     deviation=deviation if formula.has_deviation else None,
                     volatility=volatility if formula.has_deviation else None,
-                    peak=now["peak"][i] if form else None,
+                    peak=peaks[i],
                     games=now["games"][i],
                     played=now["played"][i],
                     wins=now["wins"][i],

@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from core.words import signed
 from ladder.models import Ladder
 from players.models import Player
 
 MOVES_IN_VIEW = 12
+MOST_DECIMALS = 4
 
 
 @dataclass
@@ -37,6 +39,13 @@ class LadderMoves:
         return self.largest[MOVES_IN_VIEW:]
 
 
+def _telling_decimals(ladder: Ladder, before: float, after: float) -> int:
+    """The ladder's own, or more for a move that those would hide."""
+    usual = int(ladder.settings["decimals"])
+    enough = (n for n in range(usual, MOST_DECIMALS + 1) if round(before, n) != round(after, n))
+    return next(enough, usual)
+
+
 def moves_by_ladder(
     moves: dict[str, Any],
     *,
@@ -48,19 +57,22 @@ def moves_by_ladder(
     players = Player.objects.in_bulk(ids) | {pk: Player(name=name) for pk, name in newcomers}
 
     def move(ladder: Ladder, player_id: int, before: float, after: float) -> Move:
-        shift = ladder.rounded(after) - ladder.rounded(before)
+        decimals = _telling_decimals(ladder, before, after)
+        shift = round(after, decimals) - round(before, decimals)
         return Move(
             players[player_id],
-            ladder.show(before),
-            ladder.show(after),
-            ladder.show_change(before, after),
+            ladder.show(before, decimals),
+            ladder.show(after, decimals),
+            signed(shift, decimals),
             "up" if shift > 0 else "down" if shift else "",
             player_id in merged,
         )
 
     def on(ladder: Ladder, moved: dict[str, Any]) -> LadderMoves:
         listed = [move(ladder, *row) for row in moved["largest"] if row[0] in players]
-        unlisted = moved["count"] - len(moved["largest"])
+        unseen = [each for each in listed if not each.direction and not each.is_merged]
+        listed = [each for each in listed if each not in unseen]
+        unlisted = moved["count"] - len(moved["largest"]) + len(unseen)
         return LadderMoves(ladder, moved["count"], listed, unlisted, moved.get("is_shared", False))
 
     return [on(ladder, moves[str(ladder.pk)]) for ladder in Ladder.objects.filter(pk__in=moves)]

@@ -137,4 +137,8 @@ def _past_ranking(scope: Scope, as_of: datetime, *version: object) -> Ranking:
     now, earlier = (
         histories.records(histories.stops_after(at)) for at in (to_micros(as_of), earlier_at)
     )
+    later = scope.ladder.starts.filter(given_at__gt=as_of).values_list("player", flat=True)
+    is_early = np.isin(histories.players, list(later))
+    for records in (now, earlier):  # A starting rating alone lists nobody before it was given.
+        records["seeded"][is_early & (records["rated_at"] == NEVER)] = False
     return Ranking(histories.players, now, earlier, *limits_of(scope.ladder))

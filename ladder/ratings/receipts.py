@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from core.arrays import FOREVER, to_micros
 from ladder.formulas.receipts import Receipt
-from ladder.kinds.checks import GameChecker
+from ladder.kinds.checks import GameChecker, check_size
 from ladder.kinds.drafted import columns_of
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Game, Ladder
@@ -39,6 +39,7 @@ def receipt_of(game: Game) -> Receipt | None:
 
 def forecast(ladder: Ladder, game: GameDraft) -> list[tuple[str, GameDraft, Receipt]]:
     """What each possible result of a proposed game would do, with seats in order of side."""
+    check_size(game)
     kind, checker = ladder.kind, GameChecker(ladder.kind, timezone.now())
     histories = _histories_for(ladder, game, game.played_at)
     ai = list(Player.objects.filter(is_ai=True).values_list("pk", flat=True))

@@ -1,15 +1,18 @@
 """The lifetime record between two players, read from their histories."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 import numpy as np
+from django.utils.translation import gettext as _
 
 from core.arrays import Ints, from_micros
 from core.bulk import fetch_rows
 from ladder.kinds.columns import Result
-from ladder.models import Ladder
+from ladder.models import Game, Ladder, Seat
+from ladder.ratings.changes import GameLine, game_lines
 from ladder.ratings.leaderboards import strengths
 from ladder.replay import storage
 from ladder.replay.histories import MEETING
@@ -34,6 +37,35 @@ class Score:
 
 
 @dataclass
+class Meeting(GameLine):
+    """Among many sides, how two players fared against each other is not how either game went."""
+
+    result: int  # The player's, against the opponent.
+    pair: tuple[Player, Player]  # The player and the opponent.
+
+    @property
+    def verdict(self) -> str:
+        """Who beat whom, where the game's headline does not tell."""
+        kind, seats = self.game.ladder.kind, {seat.player: seat for seat in self.game.lineup}
+        # The game may have been corrected since it was last rated.
+        if (
+            kind.two_sided
+            or self.is_pending
+            or self.result == Result.DRAW
+            or {*self.pair} - {*seats}
+        ):
+            return ""
+
+        def named(seat: Seat) -> str:
+            part = kind.part and kind.parts.get(getattr(seat, kind.part.name))
+            return f"{seat.player} ({_(part)})" if part else str(seat.player)
+
+        winner, loser = self.pair if self.result == Result.WIN else self.pair[::-1]
+        names = {"winner": named(seats[winner]), "loser": named(seats[loser])}
+        return _("%(winner)s beat %(loser)s") % names
+
+
+@dataclass
 class Rivalry(Score):
     player: Player
     # One value for each meeting, oldest first.
@@ -50,6 +82,15 @@ class Rivalry(Score):
     def ladder(self) -> Ladder | None:
         """The one that the odds and the graph are for."""
         return next(iter(self.ladders), None)
+
+    def meetings_in(self, games: Sequence[Game]) -> list[Meeting]:
+        pair = self.player, self.opponent
+        return [
+            Meeting(
+                line.game, line.changes, self.results[self.game_ids == line.game.pk].item(), pair
+            )
+            for line in game_lines(games, self.player)
+        ]
 
     @cached_property
     def streak(self) -> tuple[Player | None, int]:
@@ -81,7 +122,7 @@ def rivalry_between(player: Player, opponent: Player, ladder: Ladder | None = No
     }
     game_ids, times, results = np.hstack([np.empty((3, 0), np.int64), *meetings.values()])
     order = np.argsort(times, kind="stable")
-    _, losses, draws, wins = np.bincount(results, minlength=len(Result)).tolist()
+    _undecided, losses, draws, wins = np.bincount(results, minlength=len(Result)).tolist()
     counts = sorted(
         ((shared, found.shape[1]) for shared, found in meetings.items()), key=lambda pair: -pair[1]
     )

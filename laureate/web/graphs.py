@@ -9,7 +9,7 @@ import numpy as np
 from django.http import HttpResponse
 from django.utils import timezone
 
-from core.arrays import Ints, from_micros
+from core.arrays import DAY, Ints, from_micros
 from ladder.models import Ladder
 from ladder.ratings.careers import Career, Curve
 from ladder.scopes import Scope
@@ -35,6 +35,7 @@ LAYOUT = {
 
 MOST_POINTS = 500
 TIME_AXIS = {"type": "date", "showgrid": False, "tickangle": 0}
+SHORT_SPAN = 7 * DAY  # Within less, Plotly would label hours, or even fractions of a second.
 FEW_POINTS = 40  # Up to here, each game gets a dot.
 
 
@@ -66,12 +67,26 @@ def _thinned(points: Curve) -> Ints:
     return np.unique(np.concatenate([*extremes, [0, len(points.at) - 1]]))
 
 
-def _points(ladder: Ladder, points: Curve) -> dict[str, Any]:
+def _local(times: Ints) -> list[str]:
     zone = timezone.get_current_timezone()
-    times = [from_micros(at).astimezone(zone).isoformat(" ")[:19] for at in points.at.tolist()]
+    return [from_micros(at).astimezone(zone).isoformat(" ")[:19] for at in times.tolist()]
+
+
+def _time_axis(times: Ints) -> dict[str, Any]:
+    """A short history has only its first and its last day labelled."""
+    if not len(times) or np.ptp(times) >= SHORT_SPAN:
+        return TIME_AXIS
+    first, last = _local(np.array([times.min(), times.max()]))
+    ticks = [first] if first[:10] == last[:10] else [first, last]
+    margin = np.ptp(times) // 5 or DAY  # Room for half a label.
+    ends = _local(np.array([times.min() - margin, times.max() + margin + 1_000_000]))
+    return TIME_AXIS | {"tickvals": ticks, "tickformat": "%-d %b %Y", "range": ends}
+
+
+def _points(ladder: Ladder, points: Curve) -> dict[str, Any]:
     return {
         "type": "scatter",
-        "x": np.array(times),
+        "x": np.array(_local(points.at)),
         "y": points.rating,
         "customdata": points.game,
         "xhoverformat": "%-d %b %Y",
@@ -114,7 +129,7 @@ def rating_graph(ladder: Ladder, points: Curve, marks: Mapping[int, str]) -> Any
     }
     return figure(
         [*(band if ladder.formula.has_deviation else []), curve, diamonds],
-        xaxis=TIME_AXIS,
+        xaxis=_time_axis(points.at),
         **_tier_lines(ladder, low, high),
     )
 
@@ -141,11 +156,13 @@ def _tier_lines(ladder: Ladder, lows: Any, highs: Any) -> dict[str, Any]:
 
 
 def rivalry_graph(ladder: Ladder, player: Player, opponent: Player) -> Any:
-    curves = []
+    curves, times = [], []
     for who, colour, dash in ((player, LAUREL, "solid"), (opponent, GOLD, "dot")):
         points = Career(Scope(ladder), who).curve()
+        times.append(points.at)
         curves.append(
             _curve(ladder, points.take(_thinned(points)), colour, dash=dash)
             | {"name": as_text(who)}
         )
-    return figure(curves, showlegend=True, xaxis=TIME_AXIS, yaxis={"tickformat": "~f"})
+    axis = _time_axis(np.concatenate(times))
+    return figure(curves, showlegend=True, xaxis=axis, yaxis={"tickformat": "~f"})

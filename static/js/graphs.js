@@ -2,6 +2,8 @@
 // data-figure. Figures give colours as "var(--name)", so they follow the page's theme.
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
+const DATE_WIDTH = 70; // Pixels for one date on an axis, with the gap to the next.
+const Y_LABELS_WIDTH = 45;
 
 async function figureText(element) {
   const { src, figure } = element.dataset;
@@ -15,10 +17,16 @@ async function show(element) {
     const themed = text.replace(/"var\((--[a-z-]+)\)"/g, (_, name) =>
       JSON.stringify(style.getPropertyValue(name).trim()));
     const { data, layout } = JSON.parse(themed);
+    if (layout.xaxis?.type === "date") {
+      // Plotly fits in at least five dates, however narrow the graph is.
+      const width = element.clientWidth - layout.margin.r - Y_LABELS_WIDTH;
+      layout.xaxis.nticks = Math.min(Math.max(Math.floor(width / DATE_WIDTH), 3), 7);
+    }
     return Plotly.react(element, data, layout, { displayModeBar: false, responsive: true });
   };
   await draw();
   dark.addEventListener("change", draw);
+  screen.orientation?.addEventListener("change", draw);
 
   // A point that carries a game's id leads to that game.
   element.on("plotly_click", ({ points }) => {

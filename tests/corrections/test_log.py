@@ -1,20 +1,37 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from desk.games import submit_games
+from desk.games import submit_game, submit_games
 from ladder.actions.corrections import correct_game, restore_game, void_game
 from ladder.actions.ladders import appoint_organiser, rename_ladder
+from ladder.actions.naming import seat_for
 from ladder.actions.players import rename_player
 from ladder.actions.settings import change_settings
 from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.actions.undoing import undo
 from ladder.events.log import PAGE_SIZE
+from ladder.kinds.drafts import GameDraft
+from ladder.kinds.mafia import ROLES
 from ladder.models import Change, Ladder, StartingRating
 from ladder.replay import scheduling
 from players.enrolment import create_player
-from tests.builders import assert_fresh, day, duel, make_account, make_ladder, play, player, work
+from tests.builders import (
+    assert_fresh,
+    day,
+    duel,
+    mafia_game,
+    make_account,
+    make_ladder,
+    play,
+    player,
+    seat,
+    work,
+)
+from tests.results.sending import send
 from tournaments.actions import create_tournament, edit_tournament, enter
 
 pytestmark = pytest.mark.usefixtures("organiser")
@@ -98,7 +115,7 @@ def test_the_log_filters_by_ladder_game_and_player(client, ladder, organiser):
     assert titles(client, player="Ann", ladder="other") == [renamed, entered]
 
 
-@pytest.mark.parametrize("field", ["ladder", "game", "player", "before"])
+@pytest.mark.parametrize("field", ["ladder", "game", "player", "kind", "before"])
 @pytest.mark.parametrize("value", ["\0", "9" * 30, "-1"])
 def test_a_filter_that_makes_no_sense_is_an_error_on_the_form(client, field, value):
     assert list(client.get("/changes/", {field: value}).context["form"].errors) == [field]
@@ -173,3 +190,75 @@ def test_moves_that_several_changes_share_are_said_to_be_shared(client, ladder, 
     work()
     for change in [*changes, alone]:
         assert ("include theirs" in client.get(change.get_absolute_url()).text) == (change != alone)
+
+
+def differences(client, change):
+    return client.get(change.get_absolute_url()).context["differences"]
+
+
+def test_a_race_that_goes_to_another_player_names_both(client, organiser):
+    organiser.ladders.add(galaxy := make_ladder("galaxy"))
+    races = [seat_for("Ann", "Zerg", fate="winner", population=9), seat("Bob", fate="eliminated")]
+    game = submit_game(galaxy, GameDraft(day(0), races), by=None)
+    send(client.get(f"/games/{game.pk}/edit/"), {"seat1-player": "Cy", "seat1-population": 8})
+    assert differences(client, game.changes.latest("pk")) == [
+        ("Players", "Zerg (Ann), Bob", "Zerg (Cy), Bob"),
+        ("Zerg (Cy): population", "9", "8"),
+    ]
+
+
+@pytest.mark.parametrize(("old", "new"), list(pairwise(ROLES)))
+def test_a_corrected_role_is_shown(client, organiser, old, new):
+    organiser.ladders.add(mafia := make_ladder("mafia"))
+    table = {"Ann": old, "Bob": "citizen", "Cy": "mafioso"}
+    game = submit_game(mafia, mafia_game(table), by=None)
+    send(client.get(f"/games/{game.pk}/edit/"), {"seat1-role": new})
+    assert differences(client, game.changes.latest("pk")) == [("Ann: role", ROLES[old], ROLES[new])]
+
+
+def test_two_editions_of_a_tournament_are_told_apart(client, ladder):
+    old, new = (create_tournament(ladder, "Cup", day(n).date(), by=None) for n in (-300, 0))
+    game = play(ladder, "Ann", "Bob", tournament_id=old.pk)
+    change = correct_game(game, replace(game.as_draft(), tournament_id=new.pk), by=None)
+    assert differences(client, change) == [("Tournament", "Cup (7 Mar 2023)", "Cup (1 Jan 2024)")]
+
+
+def test_a_starting_rating_is_logged_unrounded(client, ladder):
+    for rating in (1600, 1600.25):
+        start = StartingRating(player=player("Ann"), rating=rating)
+        change = set_starting_ratings(ladder, [start], by=None)
+    assert differences(client, change) == [("Ann", "1600", "1600.25")]
+
+
+def test_an_undo_is_headed_as_one(client, ladder):
+    game = ladder.games.earliest("pk")
+    change = correct_game(game, replace(game.as_draft(), outcome="draw"), by=None)
+    page = client.post(change.get_absolute_url(), follow=True)
+    assert titles(client)[:2] == [f"Undid a change to game {game.pk}", f"Corrected game {game.pk}"]
+    assert f'This undoes <a href="{change.get_absolute_url()}">' in page.text
+    assert "A change to this game was undone" in client.get(game.get_absolute_url()).text
+
+
+def test_the_log_filters_by_kind_of_change(client, ladder):
+    game = ladder.games.earliest("pk")
+    undo(void_game(game, by=None), by=None)
+    rename_player(player("Di"), "Diana", by=None)
+    submit_games(ladder, [duel("Ann", "Bob", at=day(9))] * (PAGE_SIZE + 1), by=None)
+    voids = [f"Restored game {game.pk}", f"Voided game {game.pk}"]
+    for others in ({}, {"ladder": "duel"}, {"player": "Ann"}, {"game": game.pk}):
+        assert titles(client, kind="voids", **others) == voids
+    assert titles(client, kind="voids", player="Cy") == []
+    assert titles(client, kind="undos") == voids[:1]
+    assert titles(client, kind="players") == ["Renamed Di to Diana"]
+    older = client.get("/changes/?kind=results").context["older"]
+    assert len(titles(client, kind="results", before=older)) == 4
+
+
+def test_moves_too_small_for_the_ladders_decimals_are_shown_with_more(client, organiser):
+    organiser.ladders.add(mafia := make_ladder("mafia"))
+    table = dict.fromkeys("ABCDEF", "citizen") | {"G": "mafioso", "H": "boss", "I": "maniac"}
+    game = submit_game(mafia, mafia_game(table, killed="A", k=0.5), by=None)
+    page = send(client.get(f"/games/{game.pk}/edit/"), {"seat1-role": "doctor"})
+    moves = {str(move.player): move for move in page.context["moves"][0].largest}
+    assert (moves["A"].before, moves["A"].after, moves["A"].change) == ("1506.0", "1506.3", "+0.3")
+    assert all(move.before != move.after for move in moves.values())

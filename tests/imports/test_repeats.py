@@ -195,3 +195,17 @@ def test_fingerprints_stay_as_they_are_or_every_old_sheet_would_come_in_again(la
         1138790354167671380,
         14745700063149039904,
     )
+
+
+def test_a_4x_game_ends_on_the_day_that_it_started_and_is_imported_once(sheet):
+    ladder = make_ladder("galaxy")
+    path = sheet("""
+        Game,Started at,Played at,Player,Fate,Population
+        1,2024-06-01 10:30,2024-06-01,Ann,winner,900
+        1,2024-06-01 10:30,2024-06-01,Bo,,
+    """)
+    run_import(ladder, path)
+    game = ladder.games.with_seats().get()
+    assert game.played_at == game.started_at
+    assert [seat.fate for seat in game.lineup] == ["winner", "eliminated"]
+    assert "nothing new to import" in run_import(ladder, path)

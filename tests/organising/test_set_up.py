@@ -212,3 +212,18 @@ def test_djangos_admin_manages_accounts_without_touching_their_games(client, wor
 def test_djangos_admin_signs_in_through_the_sites_own_page(client):
     client.logout()
     assert client.get("/admin/login/").url.startswith("/accounts/login/")
+
+
+def test_a_new_player_is_made_only_when_their_starting_rating_is_applied(client, word):
+    page = send(client.get(WORD + "starts/"), {"start1-player": "+ Ada", "start1-rating": "1900"})
+    assert "Ada" in page.text
+    assert not Player.objects.exists()
+    confirm()
+    assert StartingRating.objects.get().player.name == "Ada"
+
+
+def test_one_player_takes_one_starting_rating(client, word):
+    typed = {"start1-player": "+ Ada", "start2-player": "+ ada"}
+    page = send(client.get(WORD + "starts/"), typed | {"start1-rating": 1, "start2-rating": 2})
+    assert "Ada is in two rows" in page.text
+    assert not Player.objects.exists()

@@ -207,3 +207,19 @@ def test_odd_queries_never_break_a_page(client, ladder, value):
 def test_a_wrong_address_gets_the_sites_own_page(client, ladder, address):
     response = client.get(address)
     assert (response.status_code, "There is no such page" in response.text) == (404, True)
+
+
+@pytest.mark.parametrize(
+    "address", ["/players/a/graph.json?ladder=duel", "/rivalries/a/b/graph.json?ladder=duel"]
+)
+def test_a_short_historys_axis_is_labelled_with_its_days(client, address):
+    ladder = make_ladder()
+    for number, ticks in (
+        (0, ["2024-01-01"]),
+        (0.1, ["2024-01-01"]),
+        (3, ["2024-01-01", "2024-01-04"]),
+    ):
+        play(ladder, "A", "B", at=day(number))
+        axis = client.get(address).json()["layout"]["xaxis"]
+        assert [tick[:10] for tick in axis["tickvals"]] == ticks
+        assert axis["tickformat"] == "%-d %b %Y"

@@ -210,6 +210,14 @@ def test_old_previews_apply_and_old_changes_undo_as_they_did_then(old):
             old.page_when_done(address)
             address = old.submit(address)
         assert f'href="{change}"' in old.page(address).text
+    # 1.0.0 left out of a peak the starting rating that one of these previews gives.
+    [backgammon] = [
+        each
+        for each in expected["listings_afterwards"]
+        if "backgammon/leaderboard" in each["address"]
+    ]
+    [quinn] = [row for row in backgammon["rows"] if row[0] == "Quinn"]
+    quinn[backgammon["fields"].index("peak")] = 1650
     assert_alike(old.listings("listings_afterwards"), expected["listings_afterwards"])
     for address, words in expected["words_afterwards"].items():
         assert all(word in old.page(address).text for word in words)

@@ -161,7 +161,7 @@ class Plan:
         if refused := self.resolver.refused():
             rows = [row for row in rows if not self._is_refused(row, refused)]
         self.resolver.seat(seats_of(rows))
-        check = GameChecker(self.ladder.kind, timezone.now()).check
+        check = GameChecker(self.ladder.kind, timezone.localtime(timezone=self.reading.zone)).check
         own_ids, good = set(), []
         for row in rows:
             try:

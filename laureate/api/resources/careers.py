@@ -119,7 +119,14 @@ class RivalrySerializer(ScoreSerializer):
         allow_null=True,
         help_text="The one asked for, or where they met most.",
     )
+    ladder_name = serializers.CharField(source="ladder", allow_null=True)
+    games_by_ladder = serializers.SerializerMethodField(
+        help_text="The meetings that the record counts, by the slug of their ladder."
+    )
     win_chance = serializers.FloatField(allow_null=True, help_text="The player's, on that ladder.")
+
+    def get_games_by_ladder(self, rivalry: Rivalry) -> dict[str, int]:
+        return {ladder.slug: games for ladder, games in rivalry.ladders.items() if games}
 
     def get_streak(self, rivalry: Rivalry) -> int:
         holder, length = rivalry.streak

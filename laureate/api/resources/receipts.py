@@ -44,6 +44,9 @@ class WorkingSerializer(Output):
         child=serializers.FloatField(), help_text="Each side's chance before the game."
     )
     factors = FactorSerializer(many=True)
+    seat_factors = FactorSerializer(
+        many=True, help_text="In a 4X game, what went in. Its columns are the seats."
+    )
     notes = serializers.ListField(child=serializers.CharField())
 
 

@@ -15,6 +15,7 @@ from ladder.access import organised_by
 from ladder.actions.undoing import undo
 from ladder.events.log import PAGE_SIZE, latest_changes, visible_to
 from ladder.events.titles import LogEntry, entries_for
+from ladder.events.topics import TOPICS
 from ladder.models import Change, Game, Ladder
 from ladder.ratings.moves import moves_by_ladder
 from laureate.web.access import require_any_organiser
@@ -43,6 +44,11 @@ class Filters(forms.Form):
         required=False,
     )
     player = PlayerOrSlugField(label=gettext_lazy("Player"), required=False)
+    kind = forms.ChoiceField(
+        label=gettext_lazy("Kind of change"),
+        choices={"": gettext_lazy("All"), **TOPICS},
+        required=False,
+    )
     game = forms.IntegerField(
         label=gettext_lazy("Game number"), min_value=1, max_value=LARGEST_ID, required=False
     )
@@ -65,6 +71,7 @@ def changes(request: HttpRequest) -> HttpResponse:
             ladder=chosen["ladder"],
             game=chosen["game"] and Game(pk=chosen["game"]),
             player=name.player if name else None,
+            topic=chosen["kind"],
             before=chosen["before"],
             limit=PAGE_SIZE + 1,
         )
@@ -119,6 +126,7 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
         "moves": (moves := moves_by_ladder(change.moves, merged=merged)),
         "moved": sum(each.count for each in moves),
         "reversal": reversal,
+        "undone": change.undoes and entries_for([change.undoes])[0],
         "is_undoable": entry.event.can_be_undone,
         "is_allowed": is_allowed,
         "form": form,

@@ -17,6 +17,8 @@ from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 from laureate.web.access import require_organiser
+from laureate.web.pages.leaderboard import ViewForm, end_of
+from laureate.web.pages.reading import moved_to
 from tournaments.models import Tournament
 from tournaments.tables import Table
 
@@ -29,8 +31,13 @@ MOST_ROWS_IN_A_WORKBOOK = 250_000
 
 @require_safe
 def leaderboard(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
-    board = Leaderboard(Scope(get_object_or_404(Ladder, slug=slug)), with_idle="all" in request.GET)
-    return _download(leaderboard_export(board), f"{slug}-leaderboard", format)
+    ladder, form = get_object_or_404(Ladder, slug=slug), ViewForm(request.GET)
+    if "as_of" in form.errors:
+        return moved_to(request, "ladder", slug)  # That page says what is wrong with the date.
+    day = form.cleaned_data["as_of"]
+    board = Leaderboard(Scope(ladder), with_idle="all" in request.GET, as_of=day and end_of(day))
+    name = f"{slug}-leaderboard-{day}" if day else f"{slug}-leaderboard"
+    return _download(leaderboard_export(board), name, format)
 
 
 @require_safe

@@ -13,10 +13,10 @@ from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
 from core.refusals import Refusal
-from ladder.actions.naming import name_for
+from ladder.actions.naming import NewName
 from ladder.actions.settings import change_settings
 from ladder.actions.starting_ratings import MOST_EARLIER_GAMES, apply_starts
-from ladder.models import Actor, Ladder, StartingRating
+from ladder.models import Ladder, StartingRating
 from ladder.settings import LONGEST_TIER_NAME, MOST_TIERS, Setting, Settings
 from laureate.web.access import account_of, organised_ladder
 from laureate.web.editing import EditingForm
@@ -161,10 +161,13 @@ class StartForm(forms.Form):
         label_by_number(self, number)
         show_labels_inside(self)
 
-    def start(self, by: Actor) -> dict[str, Any]:
+    def start(self) -> dict[str, Any]:
         data = self.cleaned_data
         values = {name: data[name] for name in self.fields if data[name] is not None}
-        return {"player_id": name_for(values.pop("player"), by=by).player_id} | values
+        who = values.pop("player")
+        return values | (
+            {"name": who} if isinstance(who, NewName) else {"player_id": who.player_id}
+        )
 
 
 class StartsForm(FormWithRows):
@@ -174,13 +177,10 @@ class StartsForm(FormWithRows):
         super().__init__(data)
         self.rows = [StartForm(ladder, data, number) for number in range(1, START_ROWS + 1)]
 
-    def starts(self, by: Actor) -> list[dict[str, Any]]:
-        """Makes any new players."""
-        starts = [row.start(by) for row in self.rows if row.has_changed()]
+    def starts(self) -> list[dict[str, Any]]:
+        starts = [row.start() for row in self.rows if row.has_changed()]
         if not starts:
             raise Refusal(gettext("Give a player and their rating."))
-        if len({start["player_id"] for start in starts}) < len(starts):
-            raise Refusal(gettext("One player is in two rows."))
         return starts
 
 
@@ -190,7 +190,7 @@ def starting_ratings(request: HttpRequest, slug: str) -> HttpResponse:
     form = StartsForm(ladder, request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
-            title, given = gettext("Set starting ratings"), form.starts(account_of(request))
+            title, given = gettext("Set starting ratings"), form.starts()
             return _propose(request, ladder, title, starts=given, remove=[])
     starts = ladder.starts.select_related("player").order_by("player__sort_key")
     page = page_of(request, starts, STARTS_PER_PAGE)

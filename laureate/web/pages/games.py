@@ -1,5 +1,6 @@
 """One game with its working, and all of a ladder's games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
@@ -31,6 +32,7 @@ class SeatLine:
     before: float | None = None
     after: float | None = None
     deviation: float | None = None
+    factors: Sequence[str] = ()  # Its own values of the receipt's `seat_factors`.
 
     @property
     def change(self) -> str:
@@ -64,6 +66,7 @@ def _seat_lines(game: Game, receipt: Receipt | None) -> list[SeatLine]:
         for index, line in enumerate(lines):
             line.before, line.after = receipt.before[index], receipt.after[index]
             line.deviation = receipt.deviations[index] if receipt.deviations else None
+            line.factors = [factor.shown[index] for factor in receipt.seat_factors]
     return sorted(lines, key=lambda line: line.seat.side == 0)
 
 

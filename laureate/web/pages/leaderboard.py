@@ -12,6 +12,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _, gettext_lazy
 
 from ladder.access import may_organise
@@ -91,6 +92,7 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
     found: Any = _matching(leaderboard, query) if query else leaderboard
     page = Paginator(found, PAGE_SIZE).get_page(number)
 
+    shown = {"as_of": day, "all": int(leaderboard.with_idle)}
     context = {
         "ladder": ladder,
         "kind": ladder.kind,
@@ -101,6 +103,10 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         "day": day,
         "query": query,
         "switches": _switches(ladder, list(ladders.values())),
+        "switch_query": _query_of({"q": query} | shown),
+        "download_query": _query_of(shown),
+        "first_idle_page": (leaderboard.ranked_count + leaderboard.provisional_count) // PAGE_SIZE
+        + 1,
         "followed": followed,
         "standing": followed and followed.rank and _standing(leaderboard, followed),
         "bars": _distribution(leaderboard, followed),
@@ -110,6 +116,11 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
     if not day:
         context |= _lately(ladder)
     return render(request, "pages/leaderboard.html", context)
+
+
+def _query_of(filters: dict[str, Any]) -> str:
+    query = urlencode({name: value for name, value in filters.items() if value})
+    return query and f"?{query}"
 
 
 def end_of(day: date) -> datetime:

@@ -150,7 +150,7 @@ def rivalry(request: HttpRequest, slug: str, other: str) -> HttpResponse:
         "rematch": rematch_for(request, player, opponent),
         "image_url": request.build_absolute_uri(image),
         "page": page,
-        "lines": game_lines(games, player),
+        "lines": rivalry.meetings_in(games),
     }
     return render(request, "pages/rivalry.html", context)
 

@@ -80,10 +80,8 @@ class ConquestForm(GameForm):
 
     def draft(self) -> GameDraft:
         game = super().draft()
-        if any(seat.fate in ("winner", "survivor") for seat in game.seats):
-            for seat in game.seats:
-                seat.fate = seat.fate or "eliminated"
-        elif self.cleaned_data["played_at"]:
+        is_over = any(seat.fate in ("winner", "survivor") for seat in game.seats)
+        if not is_over and self.cleaned_data["played_at"]:
             message = gettext("Name a winner, or leave this empty while the game goes on.")
             raise Refusal(message, "played_at")
         return game

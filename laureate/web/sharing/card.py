@@ -53,8 +53,9 @@ class Card:
     source: str
 
     @classmethod
-    def of(cls, rivalry: Rivalry, source: str) -> Self:
+    def of(cls, rivalry: Rivalry, club: str) -> Self:
         shown, draws = rivalry_card(rivalry), rivalry.draws
+        scope = shown["basis"] if len(rivalry.ladders) > 1 else rivalry.ladder
         outlook = []
         if shown["leader"] and drawable(str(shown["leader"])):
             outlook.append(_("%(streak)s in a row for %(leader)s") % shown)
@@ -71,7 +72,7 @@ class Card:
                 for result, winner in shown["recent"]
             ),
             outlook=" · ".join(outlook),
-            source=source,
+            source=" · ".join(str(part) for part in (club, scope) if part),
         )
 
 

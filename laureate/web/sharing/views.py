@@ -32,9 +32,7 @@ FRAME_PIXELS, ROW_PIXELS = 116, 36  # As in static/css/embed.css.
 def rivalry_image(request: HttpRequest, slug: str, other: str) -> HttpResponse:
     ladder = ladder_in_query(request) if request.GET.get("ladder") else None
     rivalry = rivalry_between(*pair_at(slug, other), ladder)
-    scope = rivalry.ladder if len(rivalry.ladders) == 1 else None
-    source = " · ".join(str(part) for part in (club_of(request), scope) if part)
-    return HttpResponse(draw(Card.of(rivalry, source)), content_type="image/png")
+    return HttpResponse(draw(Card.of(rivalry, str(club_of(request)))), content_type="image/png")
 
 
 class EmbedForm(forms.Form):

@@ -9,6 +9,7 @@ from django import template
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.dateformat import format as format_date
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext as _
 from jinja2 import Environment, FileSystemLoader
@@ -134,6 +135,12 @@ def dates(tournament: BaseTournament) -> str:
     return f"{format_date(first, 'j M' if first.year == last.year else 'j M Y')} – {ending}"
 
 
+@register.filter
+def meeting_chip(result: int) -> SafeString:
+    """Won or lost, even where the kind has other words for how a player's own game went."""
+    return format_html('<span class="form">{}</span>', fragment("letter", result, Kind))
+
+
 @register.inclusion_tag("ladder/rivalry_card.html")
 def rivalry_card(rivalry: Rivalry) -> dict[str, Any]:
     """The card, seen from `rivalry.player`. It needs css/almanac.css."""
@@ -142,8 +149,10 @@ def rivalry_card(rivalry: Rivalry) -> dict[str, Any]:
     winners = {Result.WIN: rivalry.player, Result.LOSS: rivalry.opponent}
     leader, streak = rivalry.streak
     chance = rivalry.win_chance
+    basis = _("Ratings: %s") if chance is None else _("Ratings and odds: %s")
     return {
         "rivalry": rivalry,
+        "basis": basis % rivalry.ladder if rivalry.ladder else "",
         "corners": [(player, rows.get(player.pk)) for player in players],
         "recent": [
             (result, winners.get(result)) for result in rivalry.results[-RECENT_MEETINGS:].tolist()
