@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from django.utils import timezone
@@ -25,7 +26,9 @@ from matchmaking.rulings import check_may_rule, is_ruling
 from matchmaking.settling import games_like, reports_like, settle, settle_matches
 from players.models import Player
 from tournaments.actions import latest_tournament
+from tournaments.dating import date_by_round
 from tournaments.models import Board, Tournament
+from tournaments.ordering import file_by_round
 from tournaments.placing import board_awaiting, place_on_boards
 from tournaments.round_actions import Byes, give_byes
 
@@ -67,7 +70,8 @@ def submit_game(
                 raise Conflict(message % doubts[-1].pk)
             if board := board_for(match, draft):
                 draft.tournament_id, draft.round = board.tournament_id, board.round
-        elif is_another is False:
+        date_by_round([draft])
+        if is_another is False and not match:
             _ask_if_known(ladder, draft)
         return submit_games(ladder, [draft], by=by, match=match, is_another=bool(is_another))[0]
 
@@ -106,7 +110,9 @@ def submit_games(
                     raise Refusal(_("Two of these games have the same id."), "external_id")
             external_ids |= {draft.external_id} - {""}
         place_on_boards(drafts)
+        date_by_round(drafts)
         ids = store_games(ladder, drafts)
+        file_by_round(ladder, drafts, ids)
         if match:
             settle(match, drafts[0], ids[0], by)
         else:
@@ -143,6 +149,7 @@ def publish_batch(
     check_open(ladder)
     Batch.objects.filter(pk=batch.pk).update(is_published=True)
     if drafts:
+        file_by_round(ladder, drafts, ids)
         settle_matches(ladder, drafts, ids, by=journal.by)
         # A replay from the start is the quicker, unless most of the ladder lies before.
         journal.mark_stale(ladder, None if len(drafts) > ladder.game_count else drafts[0].played_at)
@@ -175,6 +182,8 @@ def submit_correction(
             )
         if draft.tournament_id != old.tournament_id:
             place_on_boards([draft])
+        if (occasion := attrgetter("played_at", "tournament_id", "round"))(draft) != occasion(old):
+            file_by_round(game.ladder, [draft], [game.pk])
         return correct_game(game, draft, by=by, **notes)
 
 

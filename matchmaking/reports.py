@@ -39,8 +39,7 @@ def check_result(match: Match, draft: GameDraft) -> None:
 
 def check_scores(report: Report) -> None:
     """Such a result can be right, as after a loss on time, but is more often a slip."""
-    by_scores = report.match.ladder.kind.outcome_by_scores(report.as_draft())
-    if by_scores not in ("", "draw", report.outcome):
+    if report.match.ladder.kind.goes_against_scores(report.as_draft()):
         raise Refusal(
             _("The result does not go with the scores. Change it, or keep it."), "outcome"
         )

@@ -19,7 +19,7 @@ from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import day, make_account, make_ladder, player, ratings
 from tests.members.visitors import signed_in
 from tests.results.sending import seats, send
-from tests.tournaments.builders import formset, make_tournament, rows, tie_breaks
+from tests.tournaments.builders import make_tournament, rows, tie_breaks
 from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule
 
@@ -104,7 +104,7 @@ def test_a_tournament_game_settles_its_board(doors):
     cup = make_tournament(site.ladder, "Cup", ["Ann", "Bo"], day(100).date(), format="swiss", k=2)
     pair_round(cup, 1, by=None)
     both = {"player": "Ann", "score": 431}, {"player": "Bo", "score": 388}
-    row = {"player1": "Ann", "player2": "Bo", "score1": 431, "score2": 388, "first": 1, "board": 1}
+    row = {"row-0-score1": 431, "row-0-score2": 388}
     told = {
         "opponent": "Bo",
         "kind": "rated",
@@ -121,7 +121,7 @@ def test_a_tournament_game_settles_its_board(doors):
         "form": lambda: site.form(
             seats("Ann", "Bo", score=[431, 388]) | {"tournament": "cup", "first": 1}
         ),
-        "round": lambda: site.organiser.post("/tournaments/cup/rounds/1/enter/", formset(row)),
+        "round": lambda: site.form(row, "/tournaments/cup/rounds/1/enter/"),
         "api": lambda: site.post(*both, tournament="Cup"),
         "batch": lambda: site.batch(*both, tournament="cup"),
         "file": lambda: site.sheet(

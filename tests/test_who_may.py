@@ -42,7 +42,7 @@ ITS_ORGANISERS = """
     change manage_player split_player preview job tuning preview_tuning revoke_api_key
     decide_request dispute new_tournament run_tournament change_entry edit_tournament tournament_k
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
-    import_done
+    import_done reorder_tournaments
 """
 ADMINISTRATORS = "new_ladder club_settings ladder_organisers members member erase_player"
 
@@ -132,7 +132,7 @@ class Site:
         values = {
             "slug": slugs.get(pattern.split("/")[0], "ada"),
             "pk": self.ids.get(prefix),
-            "other": "bo",
+            "other": "open" if pattern.startswith("tournaments") else "bo",
             "player_slug": "bo",
             "number": 1,
             "format": "csv",

@@ -3,7 +3,7 @@
 K is changed with `ladder.actions.settings.change_k`, because that moves ratings.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
@@ -16,10 +16,12 @@ from ladder.kinds.checks import EARLIEST
 from ladder.models import Actor, Change, Game, Ladder, Seat
 from players.models import Player
 from players.spelling import UNSTORABLE
+from tournaments.drawing import fit_in
 from tournaments.editions import add_tournament, edition_on
 from tournaments.events import (
     PlayersEntered,
     PlayerWithdrawn,
+    RoundPaired,
     TournamentCreated,
     TournamentDeleted,
     TournamentEdited,
@@ -28,8 +30,9 @@ from tournaments.events import (
 from tournaments.formats import FORMATS
 from tournaments.formats.base import Format
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
+from tournaments.tiebreaks import possible_tie_breaks
 
-EDITABLE = ("name", "starts_on", "ends_on", "format", "rounds", "signup_open")
+EDITABLE = ("name", "starts_on", "ends_on", "format", "rounds", "tie_breaks", "signup_open")
 LONGEST_NAME = 120
 LAST_YEAR = 2999
 
@@ -62,10 +65,16 @@ def create_tournament(
     k: float = 1,
     format: str = Format.key,
     rounds: int | None = None,
+    tie_breaks: Sequence[str] = (),
     signup_open: bool = False,
     by: Actor,
 ) -> Tournament:
-    details = {"format": format, "rounds": rounds, "signup_open": signup_open}
+    details = {
+        "format": format,
+        "rounds": rounds,
+        "tie_breaks": list(tie_breaks),
+        "signup_open": signup_open,
+    }
     wanted = Tournament(
         ladder=ladder, name=name, starts_on=starts_on, ends_on=ends_on or starts_on, **details
     )
@@ -126,6 +135,11 @@ def _check(tournament: Tournament) -> None:
         raise Refusal(message % ", ".join(FORMATS), "format")
     if tournament.rules.is_paired and not tournament.ladder.kind.two_player:
         raise Refusal(_("Only tournaments on two-player ladders can be paired."), "format")
+    possible = [each.key for each in possible_tie_breaks(tournament.ladder.kind)]
+    if not set(tournament.tie_breaks) <= set(possible):
+        raise Refusal(_("The tie-breaks must be among: %s.") % ", ".join(possible), "tie_breaks")
+    if len(set(tournament.tie_breaks)) < len(tournament.tie_breaks):
+        raise Refusal(_("Choose each tie-break only once."), "tie_breaks")
     twins = Tournament.objects.filter(
         ladder=tournament.ladder, name=tournament.name, starts_on=tournament.starts_on
     )
@@ -150,6 +164,9 @@ def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> li
         tournament = latest_tournament(tournament)
         if entered := add_entries(tournament, players):
             log(journal, PlayersEntered, tournament, *entered)
+            latecomers = [player.pk for player in entered]
+            if tournament.rules.redraws_for_latecomers and (new := fit_in(tournament, latecomers)):
+                log(journal, RoundPaired, tournament, round=new[0], last_round=new[-1])
     return entered
 
 
@@ -174,6 +191,14 @@ def sign_up(tournament: Tournament, player: Player, *, by: Actor) -> None:
         if not latest_tournament(tournament).takes_signups:
             raise Refusal(_("Sign-up is closed. Ask an organiser to enter you."))
         enter(tournament, [player], by=by)
+
+
+def leave(tournament: Tournament, player: Player, *, by: Actor) -> None:
+    """A player's own withdrawal, which is open for as long as sign-up is."""
+    with changing(by):
+        if not latest_tournament(tournament).takes_signups:
+            raise Refusal(_("Sign-up is closed. Ask an organiser to withdraw you."))
+        withdraw(tournament, player, by=by)
 
 
 def withdraw(tournament: Tournament, player: Player, *, by: Actor) -> Change:

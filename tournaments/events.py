@@ -8,6 +8,7 @@ from ladder.events.base import Difference, Event, Ref, column_differences
 from ladder.models import BaseTournament
 from players.models import Player
 from tournaments.models import Tournament
+from tournaments.tiebreaks import TIE_BREAKS
 
 MOST_NAMED = 3  # A longer list of players is only counted.
 
@@ -52,7 +53,14 @@ class TournamentEdited(TournamentEvent):
     after: dict[str, Any]
 
     def differences(self) -> Iterable[Difference]:
-        return column_differences(Tournament, self.before, self.after)
+        return column_differences(Tournament, _in_words(self.before), _in_words(self.after))
+
+
+def _in_words(details: dict[str, Any]) -> dict[str, Any]:
+    if "tie_breaks" not in details:
+        return details
+    names = ", ".join(str(TIE_BREAKS[key].name) for key in details["tie_breaks"])
+    return details | {"tie_breaks": names or _("The usual ones")}
 
 
 class TournamentDeleted(TournamentEvent):

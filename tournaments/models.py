@@ -3,12 +3,12 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from ladder.models import BaseTournament
+from ladder.models import BaseTournament, Game
 from players.models import Player
 from players.spelling import search_key
 from tournaments.formats import FORMATS, format_choices
@@ -34,9 +34,6 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         """Those under way or still to come, the nearest first."""
         return self.filter(ends_on__gte=timezone.localdate()).order_by("starts_on", "pk")
 
-    def finished(self) -> Self:
-        return self.filter(ends_on__lt=timezone.localdate()).latest_first()
-
 
 class Tournament(BaseTournament):
     base = models.OneToOneField(
@@ -47,6 +44,8 @@ class Tournament(BaseTournament):
     )
     rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
     signup_open = models.BooleanField(_("players may sign up"), default=False)
+    # Their keys, in order. Empty for the usual ones.
+    tie_breaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
 
     objects = TournamentQuerySet.as_manager()  # type: ignore[misc]  # BaseTournament has the plain one.
 
@@ -88,6 +87,19 @@ class Entry(models.Model):
         return f"{self.player} in {self.tournament}"
 
 
+class BoardQuerySet(models.QuerySet["Board"]):
+    def voided(self) -> Self:
+        """Those whose two players had a game on them that is now void."""
+        games = Game.objects.filter(
+            is_void=True,
+            tournament=OuterRef("tournament"),
+            round=OuterRef("round"),
+            pk__gt=OuterRef("drawn_after"),
+            seats__player=OuterRef("first"),
+        )
+        return self.filter(Exists(games.filter(seats__player=OuterRef("second"))))
+
+
 class Board(models.Model):
     """A plan for a game. It is settled once either player has a game or a bye in its round."""
 
@@ -99,6 +111,10 @@ class Board(models.Model):
     # Either is empty until the boards that lead to this one have been played.
     first = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # Moves first.
     second = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    # The id of the newest game when it was drawn. A void game up to that was another board's.
+    drawn_after = models.PositiveIntegerField(default=0)
+
+    objects = BoardQuerySet.as_manager()
 
     class Meta:
         db_table = "tournaments_pairing"
@@ -119,6 +135,7 @@ class Bye(models.Model):
     round = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, related_name="byes")
     points = models.FloatField(default=1)
+    is_excused = models.BooleanField(default=False)  # Or else the pairing left its player over.
 
     class Meta:
         ordering = ["round", "pk"]

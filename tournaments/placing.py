@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from core.bulk import id_list
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Game, Ladder
 from tournaments.editions import LONGEST_BREAK
-from tournaments.models import Board, Bye
+from tournaments.models import Board, BoardQuerySet, Bye
 
 
 def place_on_boards(drafts: Sequence[GameDraft]) -> None:
@@ -23,11 +23,8 @@ def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     taken = {_meeting(draft, draft.round) for draft in drafts}
     for draft in drafts:
         if draft.round is None:
-            rounds = (
-                _waiting_for(draft)
-                .filter(tournament=draft.tournament_id)
-                .values_list("round", flat=True)
-            )
+            boards = _without_result(draft).filter(tournament=draft.tournament_id)
+            rounds = [board.round for board in _not_voided(boards) or boards]
             free = [number for number in rounds if _meeting(draft, number) not in taken]
             if len(free) == 1:
                 draft.round = free[0]
@@ -38,7 +35,7 @@ def board_awaiting(ladder: Ladder, draft: GameDraft) -> Board | None:
     """Players' own reports name no tournament, and so mean the first board that waits for them."""
     day = timezone.localdate(draft.played_at)
     under_way = ladder.tournaments.filter(starts_on__lte=day, ends_on__gte=day - LONGEST_BREAK)
-    boards = _waiting_for(draft).filter(tournament__in=under_way.values("pk"))
+    boards = _not_voided(_without_result(draft).filter(tournament__in=under_way.values("pk")))
     return boards.order_by("-tournament__starts_on", "round").first()
 
 
@@ -46,7 +43,11 @@ def _meeting(draft: GameDraft, number: int | None) -> tuple[object, ...]:
     return draft.tournament_id, number, frozenset(seat.player_id for seat in draft.seats)
 
 
-def _waiting_for(draft: GameDraft) -> QuerySet[Board]:
+def _not_voided(boards: BoardQuerySet) -> BoardQuerySet:
+    return boards.exclude(pk__in=boards.voided().values("pk"))
+
+
+def _without_result(draft: GameDraft) -> BoardQuerySet:
     players = [seat.player_id for seat in draft.seats]
     same_round = {"tournament": OuterRef("tournament"), "round": OuterRef("round")}
     return Board.objects.filter(

@@ -1,7 +1,7 @@
 """A tournament's games as columns, with one value for each seat."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from uuid import UUID
 
@@ -35,7 +35,7 @@ class Results:
     move: Ints  # 1 for moving first, −1 for second, and 0 where that is unknown.
     result: Ints
     forfeit: Flags
-    margin: Floats  # The side's score less the other's, or NaN unless both have one.
+    margin: Floats  # By how much the side's score was the better, or NaN unless both have one.
     population: Ints
     before: Floats  # Ratings around the game, or NaN while they are pending.
     after: Floats
@@ -67,6 +67,12 @@ class Results:
 def results_of(tournament: Tournament) -> Results:
     """Call this within a snapshot."""
     ladder = Ladder.objects.get(pk=tournament.ladder_id)
+    results = _current(ladder, tournament)
+    # Not in what is cached, because this setting changes without a replay.
+    return replace(results, margin=-results.margin) if ladder.kind.lower_score_wins else results
+
+
+def _current(ladder: Ladder, tournament: Tournament) -> Results:
     marks = list(ladder.stale_marks.values_list("since", flat=True))
     games = Game.objects.counted().filter(tournament=tournament)
     if not marks:
@@ -83,7 +89,7 @@ def _published(ladder: Ladder, tournament_id: int, ratings_version: UUID) -> Res
 
 def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
     played = read_columns(ladder, games)
-    forfeit, result = played.per_seat(played.forfeits), ladder.kind.results(played)
+    forfeit, result = played.per_seat(played.forfeits), ladder.kind.counted_results(played)
     seats, moved_first = len(result), played.moved_first
     is_start_known = played.per_seat(played.per_game(moved_first)) > 0
     unknown = np.full(seats, np.nan)
@@ -94,8 +100,7 @@ def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
         round=played.per_seat(_rounds(games, played)),
         player=played.players[played.player],
         move=np.where(is_start_known & ~forfeit, np.where(moved_first, 1, -1), 0),
-        # A forfeit that nobody won is one that neither side turned up for.
-        result=np.where(forfeit & (result == Result.DRAW), Result.LOSS, result),
+        result=result,
         forfeit=forfeit,
         margin=_margins(games, played) if "score" in ladder.kind.fields else unknown,
         population=played.of_seats.get("population", np.zeros(seats, np.int64)),

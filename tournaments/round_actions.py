@@ -1,7 +1,7 @@
 """Pairing a round, by its format or by hand, and taking that back."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain
 
 from django.utils.translation import gettext as _
 
@@ -11,9 +11,10 @@ from ladder.events.journal import changing
 from ladder.models import Actor, Change
 from players.models import Player
 from tournaments.actions import add_entries, latest_tournament, log
+from tournaments.drawing import clear_rounds, draw_rounds, store_draw
 from tournaments.events import BoardsChanged, ByesGiven, RoundPaired, RoundUnpaired
 from tournaments.formats.base import Draw
-from tournaments.models import BYE_POINTS, MOST_ENTRIES, MOST_ROUNDS, Board, Bye, Tournament
+from tournaments.models import BYE_POINTS, MOST_ENTRIES, MOST_ROUNDS, Tournament
 from tournaments.rounds import Schedule
 
 Byes = Sequence[tuple[Player, float]]  # Each with its points.
@@ -44,26 +45,8 @@ def pair_round(tournament: Tournament, number: int, *, by: Actor, to_end: bool =
             message = _("Round %(asked)d cannot be paired: the next round is %(next)d.")
             raise Conflict(message % {"asked": number, "next": schedule.next_number})
         check_pairable(schedule)
-        numbers = range(number, (tournament.rounds or MOST_ROUNDS) + 1)
-        for last, draw in zip(numbers, tournament.rules.draws(schedule, to_end), strict=False):
-            _store(tournament, last, draw)
+        last = draw_rounds(schedule, to_end=to_end)
         return log(journal, RoundPaired, tournament, round=number, last_round=last)
-
-
-def _store(tournament: Tournament, number: int, draw: Draw) -> None:
-    taken = set(tournament.boards.filter(round=number).values_list("number", flat=True))
-    free = (board for board in count(1) if board not in taken)
-    Board.objects.bulk_create(
-        Board(tournament=tournament, round=number, number=board, first_id=one, second_id=other)
-        for (one, other), board in zip(draw.boards, free, strict=False)
-    )
-    Bye.objects.bulk_create(
-        (
-            Bye(tournament=tournament, round=number, player_id=player_id, points=points)
-            for player_id, points in draw.byes.items()
-        ),
-        ignore_conflicts=True,  # A bye that was given ahead stands.
-    )
 
 
 def set_boards(
@@ -87,17 +70,28 @@ def set_boards(
         _place(schedule, number, [player for board in boards for player in board], byes)
 
         seated = schedule.table.results.seated
+        placed = {player.pk for player in [*chain(*boards), *dict(byes)]}
+        voided = [row[0] for row in schedule.round(number).voided if placed.isdisjoint(row[1:])]
         stored = tournament.boards.filter(round=number)
         played = [
             board.pk
             for board in stored
             if {(number, board.first_id), (number, board.second_id)} <= seated
         ]
-        stored.exclude(pk__in=played).delete()
+        excused = _excused(tournament, number, byes, is_paired=bool(boards or played or voided))
+        stored.exclude(pk__in=played).exclude(number__in=voided).delete()
         tournament.byes.filter(round=number).delete()
         pairs = [(first.pk, second.pk) for first, second in boards]
-        _store(tournament, number, Draw(pairs, {player.pk: points for player, points in byes}))
+        draw = Draw(pairs, {player.pk: points for player, points in byes})
+        store_draw(tournament, number, draw, excused)
         return log(journal, BoardsChanged, tournament, round=number)
+
+
+def _excused(tournament: Tournament, number: int, byes: Byes, *, is_paired: bool) -> set[int]:
+    """Who was let off the round, as against left over by its pairing, which scores in full."""
+    earlier = tournament.byes.filter(round=number, is_excused=True).values_list("player", flat=True)
+    full = tournament.rules.bye_worth(1)
+    return {*earlier, *(player.pk for player, points in byes if points < full or not is_paired)}
 
 
 def _place(schedule: Schedule, number: int, paired: list[Player], byes: Byes) -> None:
@@ -116,7 +110,7 @@ def _place(schedule: Schedule, number: int, paired: list[Player], byes: Byes) ->
 
 
 def unpair_round(tournament: Tournament, number: int, *, by: Actor) -> Change:
-    """Removes the pairings and byes of a round and of all after it, if none has a result."""
+    """Removes the pairings of a round and of all after it, if none has a result."""
     with changing(by) as journal:
         tournament = latest_tournament(tournament)
         if played := tournament.games.filter(is_void=False, round__gte=number).first():
@@ -124,8 +118,7 @@ def unpair_round(tournament: Tournament, number: int, *, by: Actor) -> Change:
             raise Conflict(message % played.round)
         if not tournament.boards.filter(round=number).exists():
             raise Conflict(_("Round %d is not paired.") % number)
-        tournament.boards.filter(round__gte=number).delete()
-        tournament.byes.filter(round__gte=number).delete()
+        clear_rounds(tournament, number)
         return log(journal, RoundUnpaired, tournament, round=number)
 
 
@@ -134,5 +127,6 @@ def give_byes(tournament: Tournament, number: int, byes: Byes, *, by: Actor) -> 
         _place(Schedule(tournament), number, [], byes)
         players = [player for player, _points in byes]
         tournament.byes.filter(round=number, player__in=players).delete()
-        _store(tournament, number, Draw([], {player.pk: points for player, points in byes}))
+        draw = Draw([], {player.pk: points for player, points in byes})
+        store_draw(tournament, number, draw, excused=draw.byes)
         return log(journal, ByesGiven, tournament, *players, round=number)

@@ -23,6 +23,12 @@ class Round:
     undecided: int = 0  # Boards whose players are not both known yet.
     # The boards that have no result yet: their numbers, then their players'.
     waiting: list[tuple[int, int, int]] = field(default_factory=list)
+    # Likewise those whose game is void. They hold nothing up, but may be given another result.
+    voided: list[tuple[int, int, int]] = field(default_factory=list)
+
+    @property
+    def without_result(self) -> list[tuple[int, int, int]]:
+        return sorted(self.waiting + self.voided)
 
     @property
     def has_begun(self) -> bool:
@@ -36,7 +42,7 @@ class Schedule:
         self.table = Table(tournament)
         results = self.table.results
         self._byes = {
-            (number, player): points
+            (number, player): tournament.rules.bye_worth(points)
             for number, player, points in tournament.byes.values_list("round", "player", "points")
             if (number, player) not in results.seated
         }
@@ -47,13 +53,17 @@ class Schedule:
                 self._noted(number).games = games
         for number, _player in self._byes:
             self._noted(number).byes += 1
-        boards = tournament.boards.values_list("round", "number", "first", "second")
-        for number, board, first, second in boards:
+        boards = tournament.boards.values_list("pk", "round", "number", "first", "second")
+        unsettled = {}
+        for pk, number, board, first, second in boards:
             self._noted(number).boards += 1
             if first is None or second is None:
                 self._noted(number).undecided += 1
             elif not self.is_settled(number, first) and not self.is_settled(number, second):
-                self._noted(number).waiting.append((board, first, second))
+                unsettled[pk] = self._noted(number), (board, first, second)
+        voided = set(tournament.boards.voided().values_list("pk", flat=True) if unsettled else ())
+        for pk, (round, row) in unsettled.items():
+            (round.voided if pk in voided else round.waiting).append(row)
 
     def _noted(self, number: int) -> Round:
         return self._rounds.setdefault(number, Round(number))
@@ -80,13 +90,15 @@ class Schedule:
         return self.next_number <= (self.tournament.rounds or self.next_number)
 
     @property
+    def is_last_round_full(self) -> bool:
+        """Whether no two players are left who could still meet in it."""
+        return sum(not self.is_settled(self.next_number - 1, pk) for pk in self.playing) < 2
+
+    @cached_property
     def is_finished(self) -> bool:
         if any(round.waiting or round.undecided for round in self.rounds):
             return False
-        # Without pairings, nothing says that the last round has all of its results.
-        return self.tournament.is_over or (
-            self.tournament.rules.is_paired and not self.has_rounds_left
-        )
+        return self.tournament.rules.is_complete(self)
 
     @property
     def open_round(self) -> Round | None:
@@ -119,7 +131,10 @@ class Schedule:
 
     def byes(self, *numbers: int) -> list[Bye]:
         byes = self.tournament.byes.filter(round__in=numbers).select_related("player")
-        return [bye for bye in byes if (bye.round, bye.player_id) in self._byes]
+        standing = [bye for bye in byes if (bye.round, bye.player_id) in self._byes]
+        for bye in standing:
+            bye.points = self._byes[bye.round, bye.player_id]
+        return standing
 
     @cached_property
     def playing(self) -> list[int]:
@@ -128,12 +143,12 @@ class Schedule:
 
     def left_out(self, number: int, most: int) -> list[Player]:
         """Some of those who have no game, board or bye in that round."""
-        paired = {pk for _board, *players in self.round(number).waiting for pk in players}
+        paired = {pk for _board, *players in self.round(number).without_result for pk in players}
         ids = [pk for pk in self.playing if pk not in paired and not self.is_settled(number, pk)]
         return list(Player.objects.filter(pk__in=ids[:most]).by_name())
 
     def entrants(self) -> list[Entrant]:
-        """The field for the next round, in order of entry. A waiting board counts as a game."""
+        """The field for the next round, in order of entry. Every board counts as a game."""
         table, results = self.table, self.table.results
         points = dict(zip(table.player_ids.tolist(), table.points.tolist(), strict=True))
         order = [*self.tournament.entries.values_list("player", flat=True), *points]
@@ -146,7 +161,7 @@ class Schedule:
         for number, *meeting in zip(*(column.tolist() for column in columns), strict=True):
             meetings[number].append(meeting)
         for round in self.rounds:
-            for _board, first, second in round.waiting:
+            for _board, first, second in round.without_result:
                 meetings[round.number] += [[first, second, 1], [second, first, -1]]
         for number in sorted(meetings):
             for player, opponent, move in meetings[number]:

@@ -52,7 +52,7 @@ class Table:
             entries = dict(tournament.entries.values_list("player", "is_withdrawn"))
             given = list(tournament.byes.values_list("round", "player", "points"))
         self.counted_byes = {
-            (round, player): points
+            (round, player): tournament.rules.bye_worth(points)
             for round, player, points in given
             if results.counts_bye(round, player)
         }

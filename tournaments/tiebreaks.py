@@ -35,7 +35,7 @@ SPREAD = TieBreak(
     "spread",
     _("Spread"),
     _("Spread"),
-    _("Scores for less scores against, where scores are entered."),
+    _("The margins of victory less the margins of defeat, where scores are entered."),
     lambda results, points: np.nan_to_num(results.margin),
     is_signed=True,
 )
@@ -77,19 +77,37 @@ FEWER_GAMES = TieBreak(
 )
 
 
-def tie_breaks_for(tournament: Tournament, kind: Kind, results: Results) -> list[TieBreak]:
-    """In the order in which they apply."""
-    has_scores = not np.isnan(results.margin).all()
-    applies = {
-        SPREAD: has_scores or ("score" in kind.fields and not results.game_count),
+TIE_BREAKS = {
+    each.key: each for each in (SPREAD, BUCHHOLZ, SONNEBORN_BERGER, WINS, POPULATION, FEWER_GAMES)
+}
+
+
+def possible_tie_breaks(kind: Kind) -> list[TieBreak]:
+    """Those that mean something in this kind of game, in their usual order."""
+    needs = {
+        SPREAD: "score" in kind.fields,
         BUCHHOLZ: kind.two_player,
         SONNEBORN_BERGER: kind.two_player,
-        WINS: True,
         POPULATION: "population" in kind.fields,
-        FEWER_GAMES: not kind.two_player,
     }
+    return [each for each in TIE_BREAKS.values() if needs.get(each, True)]
+
+
+def tie_breaks_for(tournament: Tournament, kind: Kind, results: Results) -> list[TieBreak]:
+    """In the order in which they apply: the organiser's, or else the usual ones."""
+    if tournament.tie_breaks:
+        return [TIE_BREAKS[key] for key in tournament.tie_breaks]
+    is_usual = {SPREAD: _is_scored(results), FEWER_GAMES: not kind.two_player}
     return [
-        tie_break
-        for tie_break, used in applies.items()
-        if used and tie_break.key not in tournament.rules.needless_tie_breaks
+        each
+        for each in possible_tie_breaks(kind)
+        if is_usual.get(each, True) and each.key not in tournament.rules.needless_tie_breaks
     ]
+
+
+def _is_scored(results: Results) -> bool:
+    """Whether at least half of the games have scores, which say more than 1–0 does."""
+    margins = results.margin[~results.forfeit]
+    known = margins[~np.isnan(margins)]
+    says_more = not np.isin(known, (-1, 0, 1)).all()
+    return not len(margins) or (says_more and 2 * len(known) >= len(margins))

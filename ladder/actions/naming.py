@@ -34,7 +34,9 @@ class UnresolvedSeat(SeatDraft):
 def seat_for(who: Who, character: str = "", **details: Any) -> SeatDraft:
     """Nothing is looked up or made until the game is submitted."""
     if isinstance(who, Name) and not character:
-        return SeatDraft(who.player_id, who.pk, label=who.text, **details)
+        owner = str(who.player)
+        label = owner if who.kind == Name.Kind.MAIN else who.text
+        return SeatDraft(who.player_id, who.pk, label=label, owner=owner, **details)
     return UnresolvedSeat(0, 0, who=who, character=character, **details)
 
 

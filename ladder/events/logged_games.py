@@ -59,6 +59,7 @@ def recalled(logged: dict[str, Any]) -> GameDraft:
         if name := _successor(names.get(seat.name_id), seat.player_id):
             seat.player_id, seat.name_id = name.player_id, name.pk
             seat.label = Seat(name=name, player=name.player).as_draft().label
+            seat.owner = str(name.player)
         else:
             seat.label = _("a removed player")
         if seat.handover_name_id:

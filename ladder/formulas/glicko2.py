@@ -121,7 +121,7 @@ class Glicko2(Formula):
     def explain(self, game: GameDraft, games: GameColumns, ratings: Ratings, past: Past) -> Receipt:
         rated = self.rate(games, ratings.copy(), compiled=False, predict=True)
         receipt = receipt_for(games, ratings, rated.rating)
-        receipt.columns = [seat.label for seat in game.seats]
+        receipt.columns = [game.label_of(seat) for seat in game.seats]
         receipt.chances = [float(rated.chance[0]), 1 - float(rated.chance[0])]
         receipt.deviations = list(
             map(float, formula.face_off(games.pick(Duels), 0, ratings, self.rules)[1:])

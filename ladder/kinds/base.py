@@ -77,9 +77,21 @@ class Kind(ABC):
     def settle_time(self, game: GameDraft, zone: tzinfo | None) -> None:  # noqa: B027
         """Makes a time exact, where the rest of the game tells more than its date does."""
 
+    @property
+    def lower_score_wins(self) -> bool:
+        return bool(self.settings.get("lower_score_wins"))
+
+    def outcome_of(self, scores: Sequence[float]) -> str:
+        """What the scores of sides 1 and 2 mean on this ladder."""
+        return outcome_of(scores[::-1] if self.lower_score_wins else scores)
+
     def outcome_by_scores(self, game: GameDraft) -> str:
         """Nothing, unless the scores tell."""
         return ""
+
+    def goes_against_scores(self, game: GameDraft) -> bool:
+        """Level scores go with any result, because something else may have broken the tie."""
+        return self.outcome_by_scores(game) not in ("", "draw", game.outcome)
 
     @abstractmethod
     def headline(self, game: GameDraft) -> str:
@@ -114,6 +126,10 @@ class Kind(ABC):
     def results(self, games: GameColumns) -> Ints:
         """Each seat's `Result`."""
 
+    def counted_results(self, games: GameColumns) -> Ints:
+        """The results as records and tables count them. Stored fingerprints hold `results`."""
+        return self.results(games)
+
     def merits(self, games: GameColumns, results: Ints) -> Ints:
         """For each seat, a number below 256. Of two opponents, the higher one beat the other."""
         return results
@@ -133,8 +149,14 @@ def check_choice(value: str, choices: dict[str, str], field: str, seat: int | No
         raise Refusal(message % {"field": field, "choices": ", ".join(choices)}, field, seat)
 
 
+def outcome_of(scores: Sequence[float]) -> str:
+    """The side with more wins. For a game's scores, ask its kind."""
+    one, other = scores
+    return "side1" if one > other else "side2" if one < other else "draw"
+
+
 def side_names(game: GameDraft, side: int) -> str:
-    names = [seat.label for seat in game.seats if seat.side == side]
+    names = [game.label_of(seat) for seat in game.seats if seat.side == side]
     if len(names) > 3:
         return _("%(name)s and %(count)d others") % {"name": names[0], "count": len(names) - 1}
     return " & ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -24,6 +24,7 @@ class SeatDraft:
     handover_name_id: int | None = None  # The other person who ran this race.
     handover_turn: int | None = None
     label: str = field(default="", compare=False)  # What messages call this seat. Never stored.
+    owner: str = field(default="", compare=False)  # The player behind the label. Never stored.
 
 
 @dataclass(slots=True)
@@ -39,6 +40,19 @@ class GameDraft:
     tournament_id: int | None = None
     round: int | None = None
     external_id: str = ""
+    # False if `played_at` is only a door's default, which a round may overrule. Never stored.
+    is_dated: bool = field(default=True, compare=False, kw_only=True)
+
+    @property
+    def neither_came(self) -> bool:
+        """Stored as a forfeit that nobody won."""
+        return self.unrated == "forfeit" and self.outcome == "draw"
+
+    def label_of(self, seat: SeatDraft) -> str:
+        """With its player, if somebody else in the game plays under the same name."""
+        is_shared = sum(other.label == seat.label for other in self.seats) > 1
+        is_telling = is_shared and seat.owner and seat.owner != seat.label
+        return f"{seat.label} ({seat.owner})" if is_telling else seat.label
 
     def by_side(self) -> "GameDraft":
         return replace(self, seats=sorted(self.seats, key=attrgetter("side")))
@@ -52,5 +66,5 @@ def seats_of(drafts: Iterable[GameDraft]) -> Iterable[SeatDraft]:
 
 
 # What a draft stores, under the names that it shares with the models.
-GAME_COLUMNS = tuple(each.name for each in fields(GameDraft) if each.name != "seats")
-SEAT_COLUMNS = tuple(each.name for each in fields(SeatDraft) if each.name != "label")
+GAME_COLUMNS = tuple(f.name for f in fields(GameDraft) if f.compare and f.name != "seats")
+SEAT_COLUMNS = tuple(f.name for f in fields(SeatDraft) if f.compare)

@@ -1,8 +1,9 @@
 """Games between two sides without roles: duels, and games of teams."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ladder.kinds.base import Kind, Team, check_choice, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.kinds.fields import Field
-from ladder.settings import display_setting
+from ladder.settings import Setting, display_setting
 
 LARGEST_SCORE = 10**12
 SIDE_1_SCORES = (1.0, 0.0, 0.5)  # By outcome.
@@ -42,12 +43,6 @@ def side_scores(seats: Iterable[SeatDraft]) -> dict[int, float]:
     return {side: math.fsum(scores) if are_parts else scores[0] for side, scores in given.items()}
 
 
-def outcome_of(scores: Sequence[float]) -> str:
-    """The higher of the two sides' scores wins."""
-    one, other = scores
-    return "side1" if one > other else "side2" if one < other else "draw"
-
-
 def score_line(game: GameDraft) -> str:
     """The score with the winner's first, or nothing unless both sides have one."""
     scores = side_scores(game.seats)
@@ -67,6 +62,9 @@ class TwoSides(Kind):
         "side2": gettext_noop("Side 2 won"),
         "draw": gettext_noop("Draw"),
     }
+    own_settings: ClassVar[tuple[Setting, ...]] = (
+        display_setting("lower_score_wins", gettext_noop("The lower score wins"), False, type=bool),
+    )
 
     def check(self, game: GameDraft) -> None:
         if len(game.seats) == 2 and game.seats[0].side == game.seats[1].side == 0:
@@ -88,14 +86,22 @@ class TwoSides(Kind):
 
     def outcome_by_scores(self, game: GameDraft) -> str:
         scores = side_scores(game.seats)
-        return outcome_of((scores[1], scores[2])) if scores.keys() == {1, 2} else ""
+        return self.outcome_of((scores[1], scores[2])) if scores.keys() == {1, 2} else ""
 
     def results(self, games: GameColumns) -> Ints:
         return results_by_side(games, [Result.WIN, Result.LOSS, Result.DRAW])
 
+    def counted_results(self, games: GameColumns) -> Ints:
+        """Where neither side came, both have lost."""
+        results = self.results(games)
+        results[games.per_seat(games.forfeits) & (results == Result.DRAW)] = Result.LOSS
+        return results
+
     def headline(self, game: GameDraft) -> str:
         winner, loser = (2, 1) if game.outcome == "side2" else (1, 2)
         sides = {"winner": side_names(game, winner), "loser": side_names(game, loser)}
+        if game.neither_came:
+            return _("Neither %(winner)s nor %(loser)s came") % sides
         if game.outcome == "draw":
             line = _("%(winner)s drew with %(loser)s") % sides
         elif game.gammon:
@@ -125,6 +131,7 @@ class Duel(TwoSides):
     game_fields = (FIRST, GAMMON)
     seat_fields = (SCORE, BRILLIANCY)
     own_settings = (
+        *TwoSides.own_settings,
         display_setting("gammons", gettext_noop("Games can be won by a gammon"), False, type=bool),
         display_setting("brilliancy", gettext_noop("Games can carry brilliancy"), False, type=bool),
         display_setting(

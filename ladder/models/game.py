@@ -149,6 +149,10 @@ class Game(models.Model):
         return self.ladder.kind.headline(self.as_draft())
 
     @property
+    def neither_came(self) -> bool:
+        return self.unrated == self.Unrated.FORFEIT and self.as_draft().neither_came
+
+    @property
     def effective_k(self) -> float:
         return self.k if self.k is not None else self.tournament.k if self.tournament else 1
 
@@ -203,4 +207,5 @@ class Seat(models.Model):
 
     def as_draft(self) -> SeatDraft:
         label = gettext("%s (AI)") % self if self.player.is_ai else str(self)
-        return SeatDraft(label=label, **{name: getattr(self, name) for name in SEAT_COLUMNS})
+        stored = {name: getattr(self, name) for name in SEAT_COLUMNS}
+        return SeatDraft(**stored, label=label, owner=str(self.player))

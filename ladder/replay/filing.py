@@ -21,7 +21,7 @@ TAG = np.dtype([("player", MEETING), ("side", "u1"), ("merit", "u1"), ("unused",
 def file_by_player(ladder: Ladder, games: GameColumns, rated: Rated, opening: Packed) -> Histories:
     kind, players = ladder.kind, games.players
     sides = np.where(games.per_seat(games.forfeits), 0, games.side)
-    results = kind.results(games)
+    results = kind.counted_results(games)
 
     # NumPy sorts 16-bit numbers by radix, which is several times faster.
     order = np.argsort(games.player.astype(np.min_scalar_type(len(players))), kind="stable")

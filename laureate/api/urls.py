@@ -43,6 +43,7 @@ version_1 = [
     path("tournaments/", tournaments.Tournaments.as_view()),
     path("tournaments/<slug:slug>/", tournaments.OneTournament.as_view()),
     path("tournaments/<slug:slug>/table/", tournaments.Tables.as_view()),
+    path("tournaments/<slug:slug>/order/", tournaments.Order.as_view()),
     path("tournaments/<slug:slug>/boards/", tournaments.Boards.as_view()),
     path("tournaments/<slug:slug>/entries/", tournaments.Entries.as_view()),
     path("tournaments/<slug:slug>/entries/<slug:player>/", tournaments.OneEntry.as_view()),

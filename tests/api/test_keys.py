@@ -98,6 +98,7 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
         ("POST", "tournaments/", {"ladder": "word", "name": "Cup", "starts_on": "2024-01-01"}),
         ("PATCH", "tournaments/open/", {"k": 2}),
         ("DELETE", "tournaments/open/", None),
+        ("POST", "tournaments/open/order/", {"before": "cup"}),
         ("POST", "tournaments/open/entries/", {"players": ["Anna"]}),
         ("DELETE", "tournaments/open/entries/anna/", None),
         ("POST", "ladders/word/queue/", {"player": "Anna"}),

@@ -1,6 +1,8 @@
 import pytest
+from django.test import Client
 from django.utils import timezone
 
+from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import make_account, make_ladder
 from tests.tournaments.builders import make_tournament
 
@@ -21,3 +23,8 @@ def organiser(client, ladder):
 def swiss(ladder):
     entrants = ["Ann", "Bob", "Cy", "Di", "Eve"]
     return make_tournament(ladder, "Open", entrants, timezone.localdate(), format="swiss", rounds=3)
+
+
+@pytest.fixture
+def api(ladder):
+    return Api(Client(), key_for_every_ladder())

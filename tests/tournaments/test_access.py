@@ -6,8 +6,9 @@ from django.urls import URLResolver
 from core.models import Job
 from ladder.models import Change
 from laureate.web.tournaments import urls
-from tests.builders import make_account, make_ladder
-from tests.tournaments.builders import formset
+from tests.builders import make_account, make_ladder, play
+from tests.results.sending import form_of
+from tests.tournaments.builders import formset, make_tournament
 from tournaments.actions import edit_tournament
 from tournaments.round_actions import pair_round
 
@@ -20,12 +21,13 @@ WRITES = {
     "delete_tournament": (f"{AT}/delete/", {}),
     "run_tournament": (f"{AT}/run/", {"player": "+ Zed"}),
     "change_entry": (f"{AT}/entries/ann/", {}),
+    "reorder_tournaments": (f"{AT}/order/blitz/", {"after": ""}),
     "pair_round": (f"{AT}/rounds/2/pair/", {}),
     "unpair_round": (f"{AT}/rounds/1/unpair/", {}),
     "edit_pairings": (f"{AT}/rounds/1/pairings/", formset({"first": "Ann", "second": "Bob"})),
     "enter_round": (
         f"{AT}/rounds/1/enter/",
-        formset({"player1": "Ann", "player2": "Bob", "result": "draw"}),
+        formset({"player1": "Ann", "player2": "Bob", "result": "draw", "confirmed": "on"}),
     ),
 }
 OPEN_TO_OTHERS = {
@@ -55,6 +57,9 @@ def test_no_route_is_left_out():
 def test_only_the_ladders_organiser_may_write(client, swiss, route):
     edit_tournament(swiss, format="round_robin", signup_open=True, by=None)
     pair_round(swiss, 1, by=None)
+    if route == "reorder_tournaments":
+        for each in (swiss, make_tournament(swiss.ladder, "Blitz")):
+            play(swiss.ladder, "Ann", "Bob", tournament_id=each.pk)
     outsiders = [
         make_account("ann", plays_as="Ann"),
         make_account("otto", organises=[make_ladder("duel")]),
@@ -69,6 +74,8 @@ def test_only_the_ladders_organiser_may_write(client, swiss, route):
     assert writes_made() == before
 
     client.force_login(make_account("olga", organises=[swiss.ladder]))
+    if route.startswith("edit_"):
+        data = data | {"version": form_of(client.get(path))[1]["version"]}
     client.post(path, data)
     assert writes_made() > before
 

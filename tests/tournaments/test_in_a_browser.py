@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from ladder.models import Game
 from tests.builders import assert_fresh, make_account, make_ladder
 from tests.tournaments.builders import make_tournament
+from tournaments.round_actions import pair_round
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
@@ -92,3 +93,20 @@ def test_a_phone_enters_free_rows_and_gets_more_as_it_needs_them(open_page, sign
     headlines = [game.headline for game in Game.objects.oldest_first()]
     assert (headlines[0], headlines[4]) == ("Left 0 beat Right 0", "Right 4 gammoned Left 4")
     assert_sound(page)
+
+
+def test_back_puts_no_result_on_another_board(page, sign_in):
+    cup = make_tournament(make_ladder("duel"), "Open", "ABCDEF", format="swiss")
+    pair_round(cup, 1, by=None)
+    sign_in(page, make_account("root", admin=True))
+    page.goto("/tournaments/open/rounds/1/enter/")
+
+    def save(board, result):
+        page.get_by_role("group", name=board).get_by_label("Result").select_option(result)
+        page.get_by_role("button", name="Save the results").click()
+        expect(page.get_by_role("status")).to_have_text("1 result is saved.")
+
+    save("Board 1", "side1")
+    page.go_back()
+    save("Board 3", "draw")
+    assert [game.headline for game in Game.objects.oldest_first()] == ["A beat D", "C drew with F"]

@@ -9,6 +9,7 @@ from ladder.models import Game
 from laureate.web.tournaments.round_forms import MOST_ROWS
 from players.models import Club, Player
 from tests.builders import assert_fresh, day, make_account, make_ladder, play
+from tests.results.sending import send
 from tests.tournaments.builders import formset, make_tournament, rows
 from tournaments.round_actions import pair_round
 
@@ -29,8 +30,9 @@ def headlines():
 
 def test_a_paired_round_is_filled_in_and_may_be_saved_in_parts(organiser, swiss):
     pair_round(swiss, 1, by=None)
-    first, second, _free = (row.initial for row in organiser.get(ENTER).context["rows"])
-    page = save(organiser, first | {"score1": "390", "score2": "431"}, second, {})
+    screen = organiser.get(ENTER)
+    second = screen.context["rows"][1].initial
+    page = send(screen, {"row-0-score1": "390", "row-0-score2": "431"}).text
     assert headlines() == ["Cy beat Ann, 431–390"]
     assert list(Game.objects.values_list("tournament", "round", "first")) == [(swiss.pk, 1, 1)]
     assert "+162" in page

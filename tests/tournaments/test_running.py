@@ -11,6 +11,7 @@ from ladder.actions.undoing import undo
 from ladder.models import Change, StartingRating
 from players.models import Player
 from tests.builders import assert_fresh, make_account, make_ladder, play, player, ratings
+from tests.results.sending import form_of
 from tests.tournaments.builders import boards, finish_round, formset, make_tournament, rows
 from tournaments.actions import edit_tournament
 from tournaments.models import Tournament
@@ -22,6 +23,12 @@ DETAILS = {"name": "Winter Open", "starts_on": "2024-02-01", "format": "swiss", 
 
 def press(client, path, **data):
     return client.post(f"/tournaments/open/{path}/", data or {"once": ""}, follow=True).text
+
+
+def edit(client, path, **data):
+    """Opens an editing page, and sends it with only this in it."""
+    version = form_of(client.get(f"/tournaments/open/{path}/"))[1]["version"]
+    return press(client, path, version=version, **data)
 
 
 def pair(client, number, **data):
@@ -56,7 +63,7 @@ def test_bad_details_are_explained_and_kept(organiser, fault, reason):
 
 
 def test_renaming_keeps_the_address(organiser, swiss):
-    press(organiser, "edit", **DETAILS)
+    edit(organiser, "edit", **DETAILS)
     assert "<h1>Winter Open" in organiser.get("/tournaments/open/").text
 
 
@@ -125,7 +132,7 @@ def test_withdrawing_before_play_removes_the_entry_and_afterwards_warns(organise
     assert "still paired in round 1" in press(organiser, "entries/ann")
 
 
-def test_voiding_a_game_opens_its_pairing_again(organiser, swiss):
+def test_a_voided_games_board_is_offered_for_another_result(organiser, swiss):
     pair(organiser, 1)
     void_game(finish_round(swiss, 1)[0], by=None)
     page = organiser.get("/tournaments/open/rounds/1/enter/")
@@ -148,10 +155,10 @@ def test_pairings_changed_by_hand_leave_played_boards_alone(organiser, swiss):
         ({"first": "Bob", "second": "Bob"}, "Bob is in round 1 twice"),
         ({"first": "+ Zed", "second": "Ann"}, "Ann already has a game in round 1"),
     ]:
-        assert reason in press(organiser, "rounds/1/pairings", **formset(wanted))
+        assert reason in edit(organiser, "rounds/1/pairings", **formset(wanted))
     assert Player.objects.count() == 5
     changed = formset({"first": "Eve", "second": "Bob"}, {}, {"second": "Di", "bye": "0.5"})
-    press(organiser, "rounds/1/pairings", **changed)
+    edit(organiser, "rounds/1/pairings", **changed)
     assert boards(swiss, 1) == ["Ann – Cy", "Eve – Bob"]
     assert (rows(swiss)["Di"].points, rows(swiss)["Eve"].points) == (0.5, 0)
 
@@ -159,26 +166,26 @@ def test_pairings_changed_by_hand_leave_played_boards_alone(organiser, swiss):
 def test_a_rematch_and_players_left_out_by_hand_are_pointed_out(organiser, swiss):
     pair(organiser, 1)
     finish_round(swiss, 1)
-    page = press(organiser, "rounds/2/pairings", **formset({"first": "Cy", "second": "Ann"}))
+    page = edit(organiser, "rounds/2/pairings", **formset({"first": "Cy", "second": "Ann"}))
     assert "have met before: Cy – Ann" in page
     assert "Not paired: Bob, Di, Eve." in page
 
 
 def test_a_bye_given_ahead_keeps_its_player_out_of_the_pairing(organiser, swiss):
-    press(organiser, "rounds/1/pairings", **formset({"first": "Ann", "bye": "0.5"}))
+    edit(organiser, "rounds/1/pairings", **formset({"first": "Ann", "bye": "0.5"}))
     pair(organiser, 1)
     assert boards(swiss, 1) == ["Bob – Di", "Eve – Cy"]
     assert list(swiss.byes.values_list("player__name", "points")) == [("Ann", 0.5)]
 
 
-def test_a_round_robin_can_be_paired_to_its_end_and_byes_score_as_rounds_begin(organiser, swiss):
+def test_a_round_robin_can_be_paired_to_its_end_and_rests_score_nothing(organiser, swiss):
     edit_tournament(swiss, format="round_robin", rounds=None, by=None)
     pair(organiser, 1, to_end="")
     assert len({frozenset((p.first_id, p.second_id)) for p in swiss.boards.all()}) == 10
     assert sum(row.points for row in rows(swiss).values()) == 0
     for number in range(1, 6):
         finish_round(swiss, number)
-    assert {(row.points, row.played, row.byes) for row in rows(swiss).values()} == {(3, 4, 1)}
+    assert {(row.points, row.played, row.byes) for row in rows(swiss).values()} == {(2, 4, 1)}
     assert "Everyone has met" in pair(organiser, 6)
 
 

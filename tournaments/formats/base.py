@@ -54,6 +54,23 @@ class Format:
     summary = gettext_lazy("None: only enter the results")
     is_paired = False
     needless_tie_breaks: tuple[str, ...] = ()
+    byes_score = True
+    redraws_for_latecomers = False
+
+    def bye_worth(self, points: float) -> float:
+        return points if self.byes_score else 0
+
+    def is_complete(self, schedule: "Schedule") -> bool:
+        """Whether no round is to come, given that no board waits for a result."""
+        tournament = schedule.tournament
+        is_without_rounds = schedule.table.has_started and not schedule.rounds
+        if not tournament.rounds or is_without_rounds:
+            return tournament.is_over
+        if schedule.has_rounds_left:
+            return False
+        # Without boards, nothing lists the games that the last round should have.
+        is_full = self.is_paired and schedule.is_last_round_full
+        return bool(schedule.rounds[-1].boards) or is_full or tournament.is_over
 
     def obstacle(self, schedule: "Schedule") -> str:
         """What has to happen before the next round can be paired, if anything."""

@@ -22,6 +22,16 @@ class RoundRobin(Format):
     summary = gettext_lazy("Round robin: everyone meets everyone")
     is_paired = True
     needless_tie_breaks = ("buchholz",)  # Equal points make it equal.
+    byes_score = False  # Whoever rests still meets everyone, in another round.
+    redraws_for_latecomers = True
+
+    def is_complete(self, schedule: "Schedule") -> bool:
+        planned = schedule.tournament.rounds or 0
+        if planned and super().is_complete(schedule):
+            return True
+        cycles, size = cycles_completed(schedule.entrants()), len(schedule.playing)
+        # A spare round or two in the plan do not make another cycle.
+        return cycles > 0 and planned < (cycles + 1) * (size - 1 + size % 2)
 
     def obstacle(self, schedule: "Schedule") -> str:
         is_complete = not schedule.tournament.rounds and cycles_completed(schedule.entrants())
@@ -78,8 +88,7 @@ def pair_round_robin(entrants: Sequence[Entrant]) -> Draw:
     playing = {position for pair in pairs for position in pair}
     return Draw(
         boards=[(entrants[first].id, entrants[second].id) for first, second in boards],
-        # After a change of field some sit out more often than others, which must not pay.
-        byes={entrants[i].id: float(not entrants[i].byes) for i in available if i not in playing},
+        byes={entrants[i].id: 0 for i in available if i not in playing},
     )
 
 

@@ -12,7 +12,7 @@ from core.refusals import Refusal
 from desk.imports.answers import Question
 from desk.imports.cells.values import NOTHING
 from desk.imports.cells.words import FLAGS, GAMMONS, INCIDENTS, PADDING, RESULTS, TABLE, parts_in
-from ladder.kinds.two_sides import outcome_of
+from ladder.kinds.base import outcome_of
 
 SIDE_1, SIDE_2, DRAW = "side1", "side2", "draw"
 BY_WORD = {"win": SIDE_1, "loss": SIDE_2, "draw": DRAW}

@@ -22,9 +22,9 @@ from desk.imports.parsing.games import ImportedGame
 from desk.imports.parsing.two_sides import first_side
 from desk.imports.parsing.winners import nobody_called, side_named
 from desk.imports.recognising.layouts import Layout
+from ladder.kinds.base import outcome_of
 from ladder.kinds.conquest import FATE
 from ladder.kinds.mafia import ROLE, SIDES as TEAM_OF_ROLE
-from ladder.kinds.two_sides import outcome_of
 
 Cells = dict[str, str]  # One seat's, by field.
 
@@ -115,7 +115,7 @@ class SeatResults:
             if said is None:
                 refusal = nobody_called(cell, game.seats, _("%(cell)s is not a result."))
                 raise Refusal(refusal.message, seat=index)
-            if outcome := said.outcome or (said.scores and outcome_of(said.scores)):
+            if outcome := said.outcome or (said.scores and self.kind.outcome_of(said.scores)):
                 is_turned = is_personal and seat.side == 2
                 outcomes.setdefault(OPPOSITE[outcome] if is_turned else outcome, index)
         return _the_one(outcomes) if outcomes else ""

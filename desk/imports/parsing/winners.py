@@ -27,7 +27,6 @@ from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import GameReader, split_names
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
-from ladder.kinds.two_sides import outcome_of
 from players.lookup import LEAST_LIKENESS
 from players.spelling import name_key, search_key
 
@@ -129,6 +128,7 @@ class WinnerReader:
 
     def read(self, line: int, cells: list[str], seats: list[SeatDraft]) -> CellResult:
         """A named winner counts for more than a score. The outcome is empty if nothing tells it."""
+        outcome_of = self.layout.kind.outcome_of
         outcome, in_one_cell, incident, is_of_sets = self._said(cells, seats)
         apart, own_incident = self._scores(cells, self.score_columns or self.winner_score_columns)
         incident = incident or own_incident or self._remarked(cells)

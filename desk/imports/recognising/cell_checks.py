@@ -9,7 +9,6 @@ from desk.imports.cells.results import ResultReader
 from desk.imports.cells.values import Numbers
 from desk.imports.cells.words import RESULTS, parts_in
 from desk.imports.recognising.layouts import Layout, Shape
-from ladder.kinds.two_sides import outcome_of
 
 
 def is_data(cell: str) -> bool:
@@ -107,7 +106,7 @@ def _scores_are_standings(layout: Layout) -> bool:
     if not (read.is_chess and "score1" in layout and "score2" in layout):
         return False
     result, one, two = (layout.columns[name][0] for name in ("result", "score1", "score2"))
-    numbers, against = Numbers(small=True), 0
+    numbers, against, outcome_of = Numbers(small=True), 0, layout.kind.outcome_of
     for row in layout.sample_rows:
         with suppress(Refusal):
             said, scores = read(row[result]), (numbers(row[one]) or 0, numbers(row[two]) or 0)

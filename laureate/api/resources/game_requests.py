@@ -195,6 +195,7 @@ class Drafter:
 
     def new_game(self, values: Values) -> GameDraft:
         blank = GameDraft(timezone.now(), [], first=int("first" in self.ladder.kind.fields))
+        blank.is_dated = bool(values.get("played_at"))
         return self._updated(blank, values)
 
     def corrected_game(self, game: Game, values: Values) -> GameDraft:

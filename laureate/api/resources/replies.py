@@ -78,6 +78,9 @@ class GameSerializer(Output):
     effective_k = serializers.FloatField(help_text="Its own K, or its tournament's, or 1.")
     rated = serializers.BooleanField(help_text="False too with an AI player, or with K 0.")
     unrated_reason = TextOrNull(source="unrated")
+    neither_came = serializers.BooleanField(
+        help_text="A forfeit by both sides. Its `outcome` is `draw`, and every seat has lost."
+    )
     batch = serializers.IntegerField(
         source="batch_id", allow_null=True, help_text="The import that brought the game."
     )
@@ -108,6 +111,7 @@ def _game(line: GameLine) -> Values:
         "tournament": game.tournament.slug if game.tournament else None,
         "effective_k": game.effective_k,
         "rated": not game.unrated_label,
+        "neither_came": game.neither_came,
         "pending": line.is_pending,
         "seats": [_seat(game, seat, line.changes.get(seat.player_id)) for seat in game.lineup],
     }

@@ -1,8 +1,10 @@
 from datetime import date
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from core.refusals import Refusal
 from ladder.actions.settings import change_k
 from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
@@ -16,8 +18,10 @@ from players.lookup import player_at
 from tournaments import actions as tournaments
 from tournaments.formats import FORMATS
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Board, Tournament
+from tournaments.ordering import rate_before
 from tournaments.rounds import Schedule
-from tournaments.tables import Table, TableRow
+from tournaments.tables import TableRow
+from tournaments.tiebreaks import TIE_BREAKS
 
 
 class TournamentSerializer(Output):
@@ -29,6 +33,9 @@ class TournamentSerializer(Output):
     k = serializers.FloatField()
     format = serializers.ChoiceField(list(FORMATS))
     rounds = serializers.IntegerField(allow_null=True)
+    tie_breaks = serializers.ListField(
+        child=serializers.CharField(), help_text="Those chosen, in order. Empty for the usual ones."
+    )
     signup_open = serializers.BooleanField()
 
 
@@ -43,6 +50,11 @@ class TournamentFields(Body):
     k = k_field("Multiplies the rating changes of games that have no K of their own.")
     format = serializers.ChoiceField(list(FORMATS), required=False)
     rounds = whole(MOST_ROUNDS, 1, required=False, allow_null=True)
+    tie_breaks = serializers.ListField(
+        child=serializers.ChoiceField(list(TIE_BREAKS)),
+        required=False,
+        help_text="In the order in which they apply. Empty for the usual ones.",
+    )
     signup_open = serializers.BooleanField(required=False)
 
 
@@ -55,6 +67,11 @@ class NewTournamentSerializer(TournamentFields):
 class TournamentChangeSerializer(TournamentFields):
     name = Text(max_length=tournaments.LONGEST_NAME, required=False)
     starts_on = serializers.DateField(required=False)
+    reason = reason_field()
+
+
+class OrderSerializer(Body):
+    before = Text("The slug of the tournament that is to be rated after this one.")
     reason = reason_field()
 
 
@@ -95,6 +112,7 @@ class TableRowSerializer(Output):
 class TableSerializer(Page):
     count = serializers.IntegerField()
     pending = serializers.BooleanField(help_text="Ratings are null until a recalculation ends.")
+    is_finished = serializers.BooleanField(help_text="No result and no round is still to come.")
     tie_breaks = TieBreakSerializer(many=True, help_text="In the order in which they apply.")
     results = TableRowSerializer(many=True)
 
@@ -158,16 +176,32 @@ class OneTournament(Endpoint):
         tournaments.delete_tournament(_own_tournament(key, slug), by=key)
 
 
+class Order(Endpoint):
+    @writes("reorder_tournaments", TournamentSerializer, OrderSerializer)
+    def post(self, key: ApiKey, values: Values, slug: str) -> Tournament:
+        """Have a tournament rated before another of the same day.
+
+        This orders the games of the two that share their `played_at`.
+        """
+        tournament = _own_tournament(key, slug)
+        if not (other := Tournament.objects.filter(slug=values["before"]).first()):
+            raise Refusal(_("No tournament has this slug."), "before")
+        rate_before(tournament, other, by=key, reason=values.get("reason", ""))
+        return tournament
+
+
 class Tables(Endpoint):
     @reads("get_table", TableSerializer, PageQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """Get a tournament's table."""
-        table, start = Table(tournament_at(slug)), max(query.get("cursor", [0])[0], 0)
+        schedule = Schedule(tournament_at(slug))
+        table, start = schedule.table, max(query.get("cursor", [0])[0], 0)
         stop = start + query["limit"]
         return {
             "next": link_from(request, stop) if stop < len(table) else None,
             "count": len(table),
             "pending": table.is_pending,
+            "is_finished": schedule.is_finished,
             "tie_breaks": table.tie_breaks,
             "results": table[start:stop],
         }

@@ -1,5 +1,6 @@
 """The numbers, times and choices on a game’s form."""
 
+import re
 from datetime import date, datetime, time
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from ladder.kinds.fields import Field
+from ladder.kinds.two_sides import SCORE
 from laureate.web.forms import DayInput, NumberField
 
 
@@ -42,6 +44,18 @@ class MomentField(forms.MultiValueField):
         return on_day(day or timezone.localdate(), clock)
 
 
+class ScoreField(NumberField):
+    """A text box, because a number box takes no ½, and throws a mistyped score away unseen."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "data-score": True})
+
+    def to_python(self, value: Any) -> Any:
+        if isinstance(value, str):
+            value = re.sub(r" ?½$|^1/2$", ".5", value.strip().replace("−", "-"))
+            value = re.sub(r",(?=\d\d?$)", ".", value)  # 1,000 could mean two things.
+        return super().to_python(value)
+
+
 def translated(labels: dict[Any, str]) -> list[tuple[Any, StrOrPromise]]:
     return [(value, _(label)) for value, label in labels.items()]
 
@@ -49,6 +63,8 @@ def translated(labels: dict[Any, str]) -> list[tuple[Any, StrOrPromise]]:
 def form_field(field: Field, **options: Any) -> forms.Field:
     """The input for one of a kind's fields. Its limits are for the kind to check."""
     options = {"label": _(field.label), "required": False, **options}
+    if field is SCORE:
+        return ScoreField(**options)
     if field.choices:
         choices = translated(field.choices)
         return forms.TypedChoiceField(

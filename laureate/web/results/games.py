@@ -28,6 +28,7 @@ from laureate.web.forms import (
 )
 from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import MomentField, form_field, unless_untouched
+from tournaments.dating import usual_time
 
 TOURNAMENTS_OFFERED = 50
 Values = dict[str, Any]
@@ -247,8 +248,10 @@ class GameForm(CorrectionForm, FormWithRows):
         data = self.cleaned_data
         stored = self.game.as_draft() if self.game else GameDraft(timezone.now(), [])
         played_at = unless_untouched(data["played_at"], stored.played_at if self.game else None)
+        offered = data["tournament"] and usual_time(data["tournament"])
         return replace(
             stored,
+            is_dated=played_at not in (None, offered),
             played_at=played_at or timezone.now(),
             seats=[row.draft() for row in self.taken_rows],
             tournament_id=data["tournament"] and data["tournament"].pk,

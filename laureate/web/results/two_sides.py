@@ -8,7 +8,8 @@ from django.utils.translation import gettext, gettext_lazy as _
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.two_sides import side_scores
 from ladder.models import Game
-from laureate.web.forms import NumberField, offer, show_labels_inside
+from laureate.web.forms import offer, show_labels_inside
+from laureate.web.results.fields import ScoreField
 from laureate.web.results.games import GameForm, SeatForm, Values
 
 SIDES = (1, 2)
@@ -46,6 +47,8 @@ class TwoSidesForm(GameForm):
     def suit_kind(self) -> None:
         won = [(f"side{side}", gettext("%s won") % name) for side, name in self.side_names.items()]
         offer(self.fields["outcome"], [*won, ("draw", _("Draw"))])
+        if self.kind.lower_score_wins:
+            self.fields["outcome"].help_text = _("If you choose none, the lower score wins.")
         offer(self.fields["first"], [(0, _("Unknown")), *self.side_names.items()])
 
     def blank_row(self, index: int) -> Values:
@@ -73,8 +76,8 @@ class TeamsForm(TwoSidesForm):
     further_rows = 4
     side_names = {1: _("Side 1"), 2: _("Side 2")}
 
-    score1 = NumberField(label=_("Score of side 1"), required=False)
-    score2 = NumberField(label=_("Score of side 2"), required=False)
+    score1 = ScoreField(label=_("Score of side 1"), required=False)
+    score2 = ScoreField(label=_("Score of side 2"), required=False)
 
     @property
     def teams(self) -> list[tuple[str, list[SeatForm], forms.BoundField]]:

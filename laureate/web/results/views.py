@@ -7,7 +7,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -26,6 +25,7 @@ from laureate.web.results.conquest import ConquestForm, HandoverForm
 from laureate.web.results.games import CorrectionForm, GameForm, Values
 from laureate.web.results.mafia import MafiaForm
 from laureate.web.results.two_sides import DuelForm, TeamsForm
+from tournaments.dating import usual_time
 
 RECENT_GAMES = 6
 NEIGHBOURS_SHOWN = 4  # On each side.
@@ -77,8 +77,10 @@ def enter_game(request: HttpRequest, slug: str) -> HttpResponse:
 def _address_after(game: Game, typed: Values) -> str:
     """The next game keeps a time or a round only if it was typed."""
     query: Values = {"saved": game.pk}
-    if typed["played_at"]:
+    if typed["played_at"] == game.played_at:
         query["dated"] = "yes"
+    elif typed["played_at"] and game.tournament:  # Its round overruled the day that was offered.
+        query["tournament"] = game.tournament.slug
     if typed["round"] is not None:
         query["round"] = typed["round"]
     return reverse("enter_game", args=[game.ladder.slug], query=query)
@@ -92,7 +94,7 @@ def _fresh_page(request: HttpRequest, ladder: Ladder) -> HttpResponse:
         return _entry_page(request, form_class(ladder, initial=initial))
 
     kept = {"played_at": saved.played_at if given["dated"] else None, "round": given.get("round")}
-    initial = form_class.after(saved) | kept
+    initial = form_class.after(saved) | kept | _in_tournament(ladder, given)
     return _entry_page(request, form_class(ladder, initial=initial), **_receipt(saved))
 
 
@@ -100,8 +102,7 @@ def _in_tournament(ladder: Ladder, given: Values) -> Values:
     tournament = ladder.tournaments.filter(slug=given.get("tournament") or "").first()
     if tournament is None:
         return {}
-    # Dated today, a game of a past tournament would be rated after all that followed it.
-    day = tournament.ends_on if tournament.ends_on < timezone.localdate() else None
+    day = (offered := usual_time(tournament)) and offered.date()
     return {"tournament": tournament.slug, "round": given.get("round"), "played_at": [day, None]}
 
 

@@ -22,7 +22,7 @@ from ladder.kinds.base import Kind
 from ladder.kinds.columns import Result
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
-from ladder.models import BaseTournament, Game, Ladder, Seat
+from ladder.models import BaseTournament, Ladder, Seat
 from ladder.ratings.changes import GameLine
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
@@ -118,9 +118,7 @@ def scoreline(line: GameLine) -> str:
     scores = [seat.score for seat, _change in line.seats if seat.score is not None]
     if len(scores) == 2:
         return shown_scores(scores)
-    game = line.game
-    neither_came = game.unrated == Game.Unrated.FORFEIT and game.outcome == "draw"
-    return "0–0" if neither_came else RESULTS[game.outcome]
+    return "0–0" if line.game.neither_came else RESULTS[line.game.outcome]
 
 
 @register.filter

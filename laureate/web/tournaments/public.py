@@ -45,11 +45,12 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     if slug := wanted.get("ladder"):
         found = found.filter(ladder__slug=slug)
     page = page_of(request, found.latest_first(), TOURNAMENTS_PER_PAGE)
-    unfinished = sorted((t for t in page if not t.is_over), key=lambda t: t.starts_on)
+    schedules = [Schedule(tournament) for tournament in page]
+    unfinished = [schedule for schedule in schedules if not schedule.is_finished]
     context = {
         "page": page,
-        "unfinished": [Schedule(tournament) for tournament in unfinished],
-        "finished": [Table(tournament) for tournament in page if tournament.is_over],
+        "unfinished": sorted(unfinished, key=lambda schedule: schedule.tournament.starts_on),
+        "finished": [schedule.table for schedule in schedules if schedule.is_finished],
         "wanted": wanted,
         "ladders": Ladder.objects.filter(pk__in=Tournament.objects.values("ladder")),
         "organised": organised_by(request.user).filter(is_archived=False),

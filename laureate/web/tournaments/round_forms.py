@@ -1,35 +1,36 @@
 """A whole round on one screen: its boards and byes set by hand, and its results."""
 
 from collections.abc import Sequence
-from datetime import datetime, time
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django import forms
-from django.db.models import Max
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from core.refusals import Refusal
-from ladder.actions.games import likely_duplicate
 from ladder.actions.naming import SeatResolver, name_for, seat_for
 from ladder.kinds.drafts import GameDraft
-from ladder.kinds.two_sides import outcome_of
-from ladder.models import Actor, Game, Ladder
+from ladder.models import Actor, Game
+from laureate.web.editing import EditingForm
 from laureate.web.forms import LocalTimeField, offer, show_labels_inside
 from laureate.web.pickers import PlayerField, pick_on
+from laureate.web.results.fields import ScoreField
 from players.lookup import unambiguous
 from players.models import Name, Player
-from tournaments.models import Tournament
 from tournaments.round_actions import Byes
 from tournaments.rounds import Schedule
+from tournaments.slips import SlipFinder
 
 SPARE_ROWS = 3
 MOST_BOARDS = 300  # With three fields each, these stay within what Django takes in one request.
-# With eight fields each, this many rows stay within what Django takes in one request.
+# With nine fields each, this many rows stay within what Django takes in one request.
 MOST_ROWS = 120
 MOST_PAIRED_ROWS = 100
 FREE_ROWS = range(4, 21)
+REST = _("Rest, no points")
 
 
 def typed_names(players: Sequence[int]) -> dict[int, str]:
@@ -48,9 +49,24 @@ class BoardForm(forms.Form):
         choices=[("1", _("Bye, 1 point")), ("0.5", _("Bye, ½ point")), ("0", _("No points"))],
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, byes_score: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         show_labels_inside(self)
+        if not byes_score:
+            offer(self.fields["bye"], [("0", REST)])
+
+
+class PairingsForm(EditingForm):
+    """Which boards and byes the rows of a `BoardSet` were made from."""
+
+    def __init__(self, schedule: Schedule, number: int, data: Any) -> None:
+        super().__init__(data)
+        self.schedule, self.number = schedule, number
+        self.page = reverse("edit_pairings", args=[schedule.tournament.slug, number])
+
+    def edited(self) -> Any:
+        byes = [(bye.player_id, bye.points) for bye in self.schedule.byes(self.number)]
+        return self.schedule.round(self.number).waiting, byes
 
 
 class BoardSet(forms.BaseFormSet[BoardForm]):
@@ -75,7 +91,8 @@ def board_set(schedule: Schedule, number: int, data: Any) -> Any:
     factory = forms.formset_factory(
         BoardForm, BoardSet, SPARE_ROWS, max_num=MOST_BOARDS, absolute_max=MOST_BOARDS
     )
-    rows = factory(data, prefix="row") if data else factory(initial=initial, prefix="row")
+    options = {"byes_score": schedule.tournament.rules.byes_score}
+    rows = factory(data, initial=None if data else initial, prefix="row", form_kwargs=options)
     pick_on(schedule.tournament.ladder, *rows)
     return rows
 
@@ -87,6 +104,7 @@ class Ending(NamedTuple):
     unrated: str = ""
 
 
+BY_SCORE = Ending(_("By score"), "")
 # Typing a label's first character picks it, and typing that again goes on to the next like it.
 ENDINGS = {
     "side1": Ending("1–0", "side1"),
@@ -99,12 +117,7 @@ ENDINGS = {
     "absent": Ending(_("Neither came"), "draw", unrated=Game.Unrated.FORFEIT),
 }
 BYES = {"bye": (_("Bye, 1 point"), 1.0), "half_bye": (_("Bye, ½ point"), 0.5)}
-
-
-class ScoreField(forms.FloatField):
-    """A text box, because a number box would throw away a mistyped score unseen."""
-
-    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "data-score": True})
+RESTS = {"rest": (REST, 0.0)}  # For a format in which byes do not score.
 
 
 class TimeForm(forms.Form):
@@ -115,19 +128,17 @@ class TimeForm(forms.Form):
         widget=forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"),
     )
 
-
-def usual_time(tournament: Tournament, number: int) -> datetime | None:
-    """For a tournament that is over, a time that keeps its rounds in order. Otherwise none."""
-    if not tournament.is_over:
-        return None
-    so_far = tournament.games.filter(is_void=False, round__lte=number)
-    if latest := so_far.aggregate(at=Max("played_at"))["at"]:
-        return datetime.fromtimestamp(-(-latest.timestamp() // 1), timezone.get_current_timezone())
-    return datetime.combine(tournament.starts_on, time(), timezone.get_current_timezone())
+    def blank_game(self) -> GameDraft:
+        typed = self.cleaned_data["played_at"]
+        is_dated = typed not in (None, self.initial["played_at"])
+        return GameDraft(typed or timezone.now(), [], is_dated=is_dated)
 
 
-class ResultRow(forms.Form):
-    """A game or a bye. With a board its players are given, and it may be left for later."""
+class ResultRow(EditingForm):
+    """A game or a bye. With a board its players are given, and it may be left for later.
+
+    Each board has a version of its own, so that two organisers can enter different ones at once.
+    """
 
     board = forms.IntegerField(required=False, widget=forms.HiddenInput)
     player1 = PlayerField(label=_("Player 1"), may_create=True, required=False)
@@ -142,19 +153,41 @@ class ResultRow(forms.Form):
     )
     confirmed = forms.BooleanField(label=_("Store it all the same"), required=False)
 
-    def __init__(self, *args: Any, ladder: Ladder, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, schedule: Schedule, number: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.ladder = ladder
+        tournament, self.round = schedule.tournament, schedule.round(number)
+        self.page = reverse("enter_round", args=[tournament.slug, number])
+        if not self["board"].value():
+            del self.fields["version"]
+        self.byes = BYES if tournament.rules.byes_score else RESTS
         self.question = ""
-        pick_on(ladder, self)
+        pick_on(tournament.ladder, self)
         show_labels_inside(self)
-        has_gammons = "gammon" in ladder.kind.fields
+        has_gammons = "gammon" in tournament.ladder.kind.fields
         results = [
-            ("", _("By score")),
+            ("", BY_SCORE.label),
             *((key, end.label) for key, end in ENDINGS.items() if has_gammons or not end.gammon),
-            *((key, label) for key, (label, _points) in BYES.items() if not self["board"].value()),
+            *(
+                (key, label)
+                for key, (label, _points) in self.byes.items()
+                if not self["board"].value()
+            ),
         ]
         offer(self.fields["result"], results)
+
+    def edited(self) -> Any:
+        """The board with its players, for as long as it has no result."""
+        board = str(self["board"].value())
+        return next((row for row in self.round.without_result if str(row[0]) == board), None)
+
+    @property
+    def is_outdated(self) -> bool:
+        is_filled_in = any(self[name].value() for name in ("result", "score1", "score2"))
+        return is_filled_in and super().is_outdated
+
+    @property
+    def was_voided(self) -> bool:
+        return self.edited() in self.round.voided
 
     @property
     def is_fixed(self) -> bool:
@@ -170,6 +203,11 @@ class ResultRow(forms.Form):
         given = (self.cleaned_data.get(name) for name in ("score1", "score2"))
         return [score for score in given if score is not None]
 
+    @property
+    def is_game(self) -> bool:
+        result = self.cleaned_data.get("result")
+        return result not in self.byes and bool(result or self.scores)
+
     def clean(self) -> None:
         values = self.cleaned_data
         if self.errors:
@@ -177,7 +215,7 @@ class ResultRow(forms.Form):
         players = [name for name in ("player1", "player2") if values[name]]
         if not (values["result"] or self.scores) and (values["board"] or not players):
             return
-        if values["result"] in BYES:
+        if values["result"] in self.byes:
             if len(players) != 1 or self.scores:
                 self.add_error("result", _("A bye has one player and no scores."))
         elif len(players) < 2:
@@ -188,59 +226,45 @@ class ResultRow(forms.Form):
             self.add_error(missing, _("Give both scores, or neither."))
         elif not (values["result"] or self.scores):
             self.add_error("result", _("Give the scores, or choose the result."))
-        else:
-            values["result"] = values["result"] or outcome_of(self.scores)
 
     def as_bye(self, by: Actor) -> tuple[Player, float]:
         values = self.cleaned_data
-        _label, points = BYES[values["result"]]
+        _label, points = self.byes[values["result"]]
         return name_for(values["player1"] or values["player2"], by=by).player, points
 
-    def as_draft(self, played_at: datetime, number: int) -> GameDraft:
-        values, ending = self.cleaned_data, ENDINGS[self.cleaned_data["result"]]
+    def as_draft(self, blank: GameDraft) -> GameDraft:
+        values = self.cleaned_data
+        ending = ENDINGS.get(values["result"], BY_SCORE)
         seats = [
             seat_for(values[f"player{side}"], side=side, score=values[f"score{side}"])
             for side in (1, 2)
         ]
-        return GameDraft(
-            played_at,
-            seats,
-            ending.outcome,
+        return replace(
+            blank,
+            seats=seats,
+            outcome=ending.outcome,
             first=0 if ending.unrated else int(values["first"] or 0),
             gammon=ending.gammon,
             unrated=ending.unrated,
-            round=number,
         )
-
-    def doubt_about(self, draft: GameDraft, seated: set[int]) -> str:
-        """Why the game may be a slip. `seated` has the players with another game in the round."""
-        if twin := likely_duplicate(self.ladder, draft):
-            return _("This looks like game %d, which is already stored.") % twin.pk
-        for seat in draft.seats:
-            if seat.player_id in seated:
-                return _("%s already has a game in this round.") % seat.label
-        if self.scores and outcome_of(self.scores) not in (draft.outcome, "draw"):
-            return str(_("The result does not go with the scores."))
-        return ""
 
 
 class ResultSet(forms.BaseFormSet[ResultRow]):
     def results(
-        self, schedule: Schedule, number: int, played_at: datetime, by: Actor
+        self, schedule: Schedule, number: int, blank: GameDraft, by: Actor
     ) -> tuple[list[GameDraft], Byes]:
         """The games and the byes. This makes any new players, so call it in a transaction."""
         drafts, byes = [], []
-        seated = {player for round, player in schedule.table.results.seated if round == number}
+        slips = SlipFinder(schedule, number)
+        blank = replace(blank, tournament_id=schedule.tournament.pk, round=number)
         for row in self:
-            result = row.cleaned_data.get("result")
             try:
-                if result in BYES:
+                if row.cleaned_data.get("result") in row.byes:
                     byes.append(row.as_bye(by))
-                elif result:
-                    drafts.append(draft := row.as_draft(played_at, number))
-                    SeatResolver(row.ladder, by).resolve(draft.seats)
-                    row.question = row.doubt_about(draft, seated)
-                    seated |= {seat.player_id for seat in draft.seats}
+                elif row.is_game:
+                    drafts.append(draft := row.as_draft(blank))
+                    SeatResolver(schedule.tournament.ladder, by).resolve(draft.seats)
+                    row.question = slips.question_about(draft)
             except Refusal as refusal:
                 if refusal.field == "played_at":
                     raise
@@ -253,8 +277,8 @@ class ResultSet(forms.BaseFormSet[ResultRow]):
 
 
 def result_set(schedule: Schedule, number: int, data: Any) -> Any:
-    """A row for each board that waits for a result, and free rows for everyone else."""
-    boards = [] if data else schedule.round(number).waiting[:MOST_PAIRED_ROWS]
+    """A row for each board without a result, and free rows for everyone else."""
+    boards = [] if data else schedule.round(number).without_result[:MOST_PAIRED_ROWS]
     names = typed_names([pk for _board, *players in boards for pk in players])
     initial = [
         {"board": board, "player1": names[one], "player2": names[other], "first": 1}
@@ -265,5 +289,5 @@ def result_set(schedule: Schedule, number: int, data: Any) -> Any:
     factory = forms.formset_factory(
         ResultRow, ResultSet, free, max_num=MOST_ROWS, absolute_max=MOST_ROWS, validate_max=True
     )
-    ladder = schedule.tournament.ladder
-    return factory(data, initial=initial, prefix="row", form_kwargs={"ladder": ladder})
+    options = {"schedule": schedule, "number": number}
+    return factory(data, initial=initial, prefix="row", form_kwargs=options)

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _, ngettext
 from django.views.decorators.http import require_POST
 
@@ -18,8 +16,9 @@ from desk.games import submit_round
 from laureate.web.access import account_of, organised_tournament
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.tournaments.public import check_round
-from laureate.web.tournaments.round_forms import TimeForm, board_set, result_set, usual_time
+from laureate.web.tournaments.round_forms import PairingsForm, TimeForm, board_set, result_set
 from tournaments import round_actions
+from tournaments.dating import usual_time
 from tournaments.game_lists import games_of, lines_for
 from tournaments.models import MOST_ENTRIES, Tournament
 from tournaments.rounds import Schedule
@@ -79,8 +78,8 @@ def edit_pairings(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     check_round(number)
     if not tournament.ladder.kind.two_player:
         raise Http404(_("Only tournaments on two-player ladders can be paired."))
-    schedule = Schedule(tournament)
-    form, rows = forms.Form(request.POST or None), board_set(schedule, number, request.POST or None)
+    schedule, data = Schedule(tournament), request.POST or None
+    form, rows = PairingsForm(schedule, number, data), board_set(schedule, number, data)
     if form.is_valid() and rows.is_valid():
         with refusals_shown_on(form):
             by = account_of(request)
@@ -105,8 +104,7 @@ def enter_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     rows = result_set(schedule, number, data)
     if form.is_valid() and rows.is_valid():
         with refusals_shown_on(form):
-            played_at = form.cleaned_data["played_at"] or timezone.now()
-            drafts, byes = rows.results(schedule, number, played_at, account_of(request))
+            drafts, byes = rows.results(schedule, number, form.blank_game(), account_of(request))
             submit_round(tournament, number, drafts, byes, by=account_of(request))
             count = len(drafts) + len(byes)
             saved = ngettext("%d result is saved.", "%d results are saved.", count)

@@ -4,12 +4,14 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _, gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
+from core.once import submitted_once
 from core.refusals import Refusal
 from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import NewName, Who, name_for
@@ -22,7 +24,8 @@ from players.lookup import player_at
 from players.models import Player
 from players.spelling import LONGEST_NAME, search_key
 from tournaments import actions
-from tournaments.models import MOST_ENTRIES
+from tournaments.models import MOST_ENTRIES, Tournament
+from tournaments.ordering import neighbours_of, rate_before
 from tournaments.rounds import Schedule
 
 MOST_NAMES_QUERIED = 20
@@ -83,8 +86,7 @@ def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
         with refusals_shown_on(form):
             chosen = many.entrants() if form is many else [one.cleaned_data["player"]]
             players = [name_for(who, by=account_of(request), on=here).player for who in chosen]
-            entered = actions.enter(tournament, players, by=account_of(request))
-            messages.success(request, _entered(entered))
+            _enter(request, tournament, players)
             return redirect(reverse("run_tournament", args=[slug]) + "?adding" * (form is one))
 
     one.fields["player"].widget.attrs["autofocus"] = one.is_bound or "adding" in request.GET
@@ -96,10 +98,18 @@ def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
         "schedule": schedule,
         "page": page,
         "entrants": sorted(page, key=lambda row: (row.is_withdrawn, search_key(str(row.player)))),
+        "neighbours": neighbours_of(tournament),
         "one": one,
         "many": many,
     }
     return render(request, "tournaments/run.html", context | next_step(schedule))
+
+
+def _enter(request: HttpRequest, tournament: Tournament, players: list[Player]) -> None:
+    newest_board = tournament.boards.aggregate(pk=Max("pk", default=0))["pk"]
+    messages.success(request, _entered(actions.enter(tournament, players, by=account_of(request))))
+    if redrawn := tournament.boards.filter(pk__gt=newest_board).first():
+        messages.warning(request, _("The pairings have changed from round %d on.") % redrawn.round)
 
 
 def _entered(players: list[Player]) -> str:
@@ -118,14 +128,25 @@ def change_entry(request: HttpRequest, slug: str, player_slug: str) -> HttpRespo
     player = player_at(player_slug)
     with refusals_as_messages(request):
         if "back" in request.POST:
-            actions.enter(tournament, [player], by=account_of(request))
-            messages.success(request, _("%s is entered.") % player)
+            _enter(request, tournament, [player])
         else:
             actions.withdraw(tournament, player, by=account_of(request))
             messages.success(request, _("%s is withdrawn.") % player)
             if waiting := Schedule(tournament).waiting_round_of(player):
                 advice = _("They are still paired in round %d: enter a forfeit, or pair it anew.")
                 messages.warning(request, advice % waiting.number)
+    return redirect("run_tournament", slug)
+
+
+@login_required
+@require_POST
+@submitted_once
+def reorder_tournaments(request: HttpRequest, slug: str, other: str) -> HttpResponse:
+    """Has it rated before the other, or with `after` after it."""
+    pair = [organised_tournament(request, slug), tournament_at(other)]
+    first, second = reversed(pair) if "after" in request.POST else pair
+    with refusals_as_messages(request):
+        return redirect(rate_before(first, second, by=account_of(request)))
     return redirect("run_tournament", slug)
 
 
@@ -141,9 +162,7 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
         if "leave" not in request.POST:
             actions.sign_up(tournament, player, by=account)
             messages.success(request, _("You are entered."))
-        elif tournament.takes_signups:
-            actions.withdraw(tournament, player, by=account)
-            messages.success(request, _("You have withdrawn."))
         else:
-            raise Refusal(_("Sign-up is closed. Ask an organiser to withdraw you."))
+            actions.leave(tournament, player, by=account)
+            messages.success(request, _("You have withdrawn."))
     return redirect(tournament)

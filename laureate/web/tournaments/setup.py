@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -16,6 +17,7 @@ from ladder.actions.settings import change_k
 from ladder.kinds.checks import HIGHEST_K
 from ladder.models import Ladder
 from laureate.web.access import account_of, organised_ladder, organised_tournament
+from laureate.web.editing import EditingForm
 from laureate.web.forms import DayInput, refusals_as_messages, refusals_shown_on
 from laureate.web.jobs import show_preview
 from tournaments import actions
@@ -23,6 +25,7 @@ from tournaments.actions import LONGEST_NAME
 from tournaments.formats import FORMATS
 from tournaments.formats.base import Format
 from tournaments.models import MOST_ROUNDS, Tournament
+from tournaments.tiebreaks import possible_tie_breaks
 
 
 class KForm(forms.Form):
@@ -33,6 +36,21 @@ class KForm(forms.Form):
         max_value=HIGHEST_K,
         help_text=_("Multiplies every rating change. Usually 0.5 to 2, and 0 means unrated."),
     )
+
+
+class OrderedChoices(forms.MultiWidget):
+    """A list to choose from for each place in an order."""
+
+    def __init__(self, choices: list[tuple[str, Any]]) -> None:
+        offered, places = [("", "—"), *choices], range(1, len(choices) + 1)
+        labels = ({"aria-label": gettext("Tie-break %d") % place} for place in places)
+        super().__init__([forms.Select(label, offered) for label in labels])
+
+    def decompress(self, value: Any) -> list[str]:
+        return []
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return list(filter(None, super().value_from_datadict(data, files, name)))
 
 
 class DetailsForm(forms.Form):
@@ -60,6 +78,14 @@ class DetailsForm(forms.Form):
         super().__init__(*args, **kwargs)
         if not ladder.kind.two_player:
             del self.fields["format"]
+        choices = [(each.key, each.name) for each in possible_tie_breaks(ladder.kind)]
+        self.fields["tie_breaks"] = forms.MultipleChoiceField(
+            label=_("Tie-breaks, in order"),
+            choices=choices,
+            widget=OrderedChoices(choices),
+            required=False,
+            help_text=_("Choose none for the usual ones, which the tournament’s page lists."),
+        )
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
@@ -68,6 +94,13 @@ class DetailsForm(forms.Form):
 
 class NewTournamentForm(DetailsForm):
     k = KForm.base_fields["k"]
+
+
+class EditTournamentForm(DetailsForm, EditingForm):
+    def __init__(self, tournament: Tournament, data: QueryDict | None = None) -> None:
+        initial = {name: getattr(tournament, name) for name in actions.EDITABLE}
+        super().__init__(tournament.ladder, data, initial=initial)
+        self.page = reverse("edit_tournament", args=[tournament.slug])
 
 
 @login_required
@@ -85,9 +118,10 @@ def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
+@submitted_once
 def edit_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = organised_tournament(request, slug)
-    form = _details_form(tournament, request.POST or None)
+    form = EditTournamentForm(tournament, request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
             actions.edit_tournament(tournament, **form.cleaned_data, by=account_of(request))
@@ -114,7 +148,7 @@ def tournament_k(request: HttpRequest, slug: str) -> HttpResponse:
                 tournament=tournament.pk,
                 k=k,
             )
-    return _edit_page(request, tournament, _details_form(tournament), form)
+    return _edit_page(request, tournament, EditTournamentForm(tournament), form)
 
 
 @login_required
@@ -127,11 +161,6 @@ def delete_tournament(request: HttpRequest, slug: str) -> HttpResponse:
         messages.success(request, gettext("%s is deleted.") % tournament)
         return redirect("tournaments")
     return redirect("edit_tournament", slug)
-
-
-def _details_form(tournament: Tournament, data: QueryDict | None = None) -> DetailsForm:
-    initial = {name: getattr(tournament, name) for name in actions.EDITABLE}
-    return DetailsForm(tournament.ladder, data, initial=initial)
 
 
 def _edit_page(

@@ -15,6 +15,7 @@ tournament_patterns: list[URLPattern | URLResolver] = [
     path("sign-up/", running.sign_up, name="tournament_sign_up"),
     path("run/", running.run_tournament, name="run_tournament"),
     path("entries/<slug:player_slug>/", running.change_entry, name="change_entry"),
+    path("order/<slug:other>/", running.reorder_tournaments, name="reorder_tournaments"),
     path("edit/", setup.edit_tournament, name="edit_tournament"),
     path("k/", setup.tournament_k, name="tournament_k"),
     path("delete/", setup.delete_tournament, name="delete_tournament"),
