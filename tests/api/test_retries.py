@@ -97,7 +97,7 @@ def test_stored_replies_hold_no_names(api):
                 f"{path}handover/",
                 {"player": "Annaians", "to": "Anna (Annaheim)", "turn": 20},
             ),
-            ("POST", "tournaments/open/entries/", {"players": ["Annaians"]}),
+            ("POST", "tournaments/open/entries/", {"players": ["Annaians (anna)"]}),
             ("POST", "ladders/word/queue/", {"player": "Annaians"}),
             ("POST", "ladders/word/queue/", {"player": "Bob"}),
             ("PATCH", "players/anna/", {"name": "Johanna"}),
