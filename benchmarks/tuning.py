@@ -36,9 +36,9 @@ def compare(football: Path) -> None:
     tuning = tune(ladder)
 
     games = read_backtest(ladder)
-    weeks = (games.table.at - games.table.at[0]) // (7 * DAY)
+    weeks = (games.games.at - games.games.at[0]) // (7 * DAY)
     teams = list(range(len(games.opening.rating)))
-    pairs = games.table.player.reshape(-1, 2)
+    pairs = games.games.player.reshape(-1, 2)
     dataset = MatchupDataset.init_from_arrays(weeks, pairs, games.scores, teams)
 
     def riix_pass() -> np.ndarray:

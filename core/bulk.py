@@ -55,7 +55,8 @@ def fetch_columns(
     """Whole columns as arrays, in no particular order of rows.
 
     Each column is an expression with an integer type, and never null, or with `np.datetime64`,
-    which gives microseconds and for null less than `NEVER`. The database joins each column into
+    which gives microseconds and for null less than `NEVER`, or with `np.float64`, which gives NaN.
+    The database joins each column into
     one value, so Python never sees a row.
     """
     aliases = {f"column_{name}": expression for name, (expression, _) in columns.items()}
@@ -74,19 +75,23 @@ def fetch_columns(
 def _join_binary(column: str, dtype: type) -> str:
     if dtype is np.datetime64:
         return f"string_agg(timestamptz_send(coalesce({column}, '-infinity')), '')"
+    if dtype is np.float64:
+        return f"string_agg(float8send(coalesce({column}, 'NaN')), '')"
     return f"string_agg({POSTGRES_TYPES[dtype]}send({column}::{POSTGRES_TYPES[dtype]}), '')"
 
 
 def _split_binary(value: bytes | None, dtype: type) -> Ints:
     if dtype is np.datetime64:
         return np.frombuffer(value or b"", ">i8") + POSTGRES_EPOCH
-    return np.frombuffer(value or b"", f">i{POSTGRES_TYPES[dtype][-1]}").astype(dtype)
+    return np.frombuffer(value or b"", np.dtype(dtype).newbyteorder(">")).astype(dtype)
 
 
 def _join_text(column: str, dtype: type) -> str:
     if dtype is np.datetime64:
         # The closing comma tells one empty value from none.
         return f"CAST(group_concat(coalesce({column}, '')) || ',' AS BLOB)"
+    if dtype is np.float64:
+        return f"CAST(group_concat(coalesce({column}, 'nan')) AS BLOB)"
     return f"CAST(group_concat({column}) AS BLOB)"
 
 

@@ -44,6 +44,8 @@ def _rated(declared: Iterable[Field]) -> Selected:
     def encoded(field: Field) -> tuple[Combinable, type]:
         if field.type is datetime:
             return F(field.name), np.datetime64
+        if field.type is float:
+            return F(field.name), np.float64
         if field.type is str:
             codes = (When(**{field.name: text}, then=field.encode(text)) for text in field.choices)
             return Case(*codes, default=0), field.dtype

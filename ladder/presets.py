@@ -9,10 +9,12 @@ from ladder.formulas.base import Formula
 from ladder.formulas.conquest import ConquestGains
 from ladder.formulas.glicko2 import Glicko2
 from ladder.formulas.mafia import MafiaElo
+from ladder.formulas.placings import PairwiseGlicko
 from ladder.formulas.team_elo import TeamElo
 from ladder.kinds.base import Kind
 from ladder.kinds.conquest import Conquest
 from ladder.kinds.mafia import Mafia
+from ladder.kinds.placings import Placings
 from ladder.kinds.two_sides import Duel, Teams
 from ladder.settings import COMMON_SETTINGS, Setting, Settings, clean_tiers
 
@@ -120,6 +122,13 @@ PRESETS = {
         gettext_noop("Doubles, table football or any two sides. Team Elo."),
         Teams,
         TeamElo,
+    ),
+    "placings": Preset(
+        gettext_noop("Game with places"),
+        gettext_noop("Board games, races or mahjong: any number of players or teams, in an order."),
+        Placings,
+        PairwiseGlicko,
+        {"established_games": 5},
     ),
     "galaxy": Preset(
         gettext_noop("4X game"),

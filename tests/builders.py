@@ -62,6 +62,16 @@ def mafia_game(roles, outcome="town", at=None, killed=(), **details):
     return GameDraft(at or day(0), seats, outcome, **details)
 
 
+def placings_game(*sides, at=None, **details):
+    """`sides` finish in this order. Each is a name, or a list of partners."""
+    seats = [
+        seat(name, side=place, place=place)
+        for place, side in enumerate(sides, 1)
+        for name in ([side] if isinstance(side, str) else side)
+    ]
+    return GameDraft(at or day(0), seats, **details)
+
+
 def conquest_game(races, at=None, **details):
     """`races` maps names to a fate and a population."""
     seats = [seat(name, fate=fate, population=size) for name, (fate, size) in races.items()]
@@ -115,6 +125,11 @@ def example_games(preset):
             killed = [s["player"] for s in seats if s["killed_by_maniac"] == "yes"]
             roles = {s["player"]: s["role"] for s in seats}
             yield mafia_game(roles, row["outcome"], killed=killed, **shared)
+        elif preset == "placings":
+            numbers = {"side": int, "place": int, "score": float}
+            given = [{key: read(s[key]) for key, read in numbers.items() if s[key]} for s in seats]
+            lineup = [seat(s["player"], **own) for s, own in zip(seats, given, strict=True)]
+            yield GameDraft(shared["at"], lineup, k=shared["k"])
         elif preset == "galaxy":
             races = {s["player"]: (s["fate"], int(s["population"])) for s in seats}
             yield conquest_game(races, started_at=time(row["started_at"]), **shared)
@@ -124,6 +139,7 @@ def example_games(preset):
                 row["player2"],
                 {"1-0": "side1", "0-1": "side2"}.get(row["result"], "draw"),
                 first=int(row.get("first") or 0),
+                length=int(row["length"]) if row.get("length") else None,
                 gammon=row.get("gammon") == "yes",
                 unrated="" if row["rated"] == "yes" else "marked",
                 **shared,

@@ -3,10 +3,12 @@
 from dataclasses import asdict
 from datetime import timedelta
 from functools import lru_cache
+from math import comb
 from typing import Any
 from uuid import UUID
 
 import numpy as np
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,11 +17,12 @@ from core.jobs import job_called, start_job
 from core.models import Job
 from ladder.accuracy.advantage import measure_advantage, obstacle
 from ladder.models import Ladder
-from ladder.ratings.backtests import Marks, has_winner, read_backtest
+from ladder.ratings.backtests import has_winner, read_backtest
 
 Accuracy = dict[str, Any]  # JSON, since a job keeps it.
 
 MOST_GAMES_IN_A_REQUEST = 5000
+MOST_PAIRS_IN_A_REQUEST = 20_000
 GAMES_PER_SECOND_OF_REST = 20_000
 BANDS = 10
 UPSETS = 10
@@ -31,8 +34,9 @@ def measure(ladder: Ladder, *, compiled: bool | None = None) -> Accuracy:
     unmeasurable = obstacle(backtest)
     return {
         "games": len(backtest),
-        "ratings": asdict(Marks.of(chances, scores)),
-        "coin": asdict(Marks.of(np.full(len(scores), 0.5), scores)),
+        "ratings": asdict(backtest.marks(chances)),
+        "coin": asdict(backtest.marks(np.full(len(scores), 0.5))),
+        "pairs": len(scores),
         "bands": _bands(chances, scores),
         "advantage": None if unmeasurable else asdict(measure_advantage(backtest, chances)),
         "obstacle": unmeasurable,
@@ -41,7 +45,7 @@ def measure(ladder: Ladder, *, compiled: bool | None = None) -> Accuracy:
 
 
 def _bands(chances: Floats, scores: Floats) -> list[dict[str, float]]:
-    """Games by their favourite's chance. Which side was listed first makes no difference."""
+    """Pairs of sides by their favourite's chance, whichever was listed first."""
     expected = np.maximum(chances, 1 - chances)
     scored = 0.5 + np.sign(chances - 0.5) * (scores - 0.5)
     bands = ((expected - 0.5) * 2 * BANDS).astype(int)
@@ -61,13 +65,15 @@ def _upsets(game_ids: Ints, chances: Floats, scores: Floats) -> list[tuple[int, 
     """Game ids with the winner's chance, the least likely first."""
     winners = np.where(scores == 1, chances, 1 - chances)
     upsets = np.flatnonzero(has_winner(scores) & (winners < 0.5))
-    biggest = upsets[np.argsort(winners[upsets], kind="stable")[:UPSETS]]
+    upsets = upsets[np.argsort(winners[upsets], kind="stable")]
+    _games, greatest_of_each = np.unique(game_ids[upsets], return_index=True)
+    biggest = upsets[np.sort(greatest_of_each)[:UPSETS]]
     return list(zip(game_ids[biggest].tolist(), winners[biggest].tolist(), strict=True))
 
 
 def report_for(ladder: Ladder) -> tuple[Accuracy | None, bool]:
     """The latest report, if any, and whether it is current. If not, a worker is asked for one."""
-    if ladder.game_count <= MOST_GAMES_IN_A_REQUEST and not ladder.stale_marks.exists():
+    if _is_short(ladder) and not ladder.stale_marks.exists():
         return _measure_here(ladder, ladder.ratings_version), True
 
     jobs = list(ladder.jobs.filter(name="accuracy").order_by("-created_at")[:2])
@@ -81,6 +87,14 @@ def report_for(ladder: Ladder) -> tuple[Accuracy | None, bool]:
     ):
         start_job("accuracy", _("Measuring accuracy"), owner=None, ladder=ladder)
     return report, False
+
+
+def _is_short(ladder: Ladder) -> bool:
+    """A game of many seats is as much work as it has pairs of them."""
+    if ladder.game_count > MOST_GAMES_IN_A_REQUEST:
+        return False
+    sizes = ladder.games.values("pk").annotate(size=Count("seats")).values_list("size", flat=True)
+    return ladder.kind.two_sided or sum(comb(size, 2) for size in sizes) <= MOST_PAIRS_IN_A_REQUEST
 
 
 @lru_cache(maxsize=32)

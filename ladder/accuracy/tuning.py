@@ -21,7 +21,7 @@ from ladder.actions.settings import change_settings
 from ladder.formulas.base import Formula, Ranges
 from ladder.formulas.compiling import LONG_REPLAY_SEATS
 from ladder.models import Actor, Change, Ladder
-from ladder.ratings.backtests import Backtest, Marks, log_losses, read_backtest
+from ladder.ratings.backtests import Backtest, Marks, read_backtest
 from ladder.settings import Settings
 
 FITTED_SHARE = 0.8
@@ -52,6 +52,7 @@ class Tuning:
     gain: float
     noise: float
     advantage_obstacle: str
+    scores_gain: float | None = None  # What counting scores would add, where that was tried.
 
     @property
     def games(self) -> int:
@@ -91,6 +92,18 @@ class Tuning:
             text = _("Keep the current settings. A gain of %(gain).4f is too small to matter.")
         return text % {"gain": self.gain, "noise": self.noise}
 
+    @property
+    def verdict_on_scores(self) -> str:
+        if self.scores_gain is None:
+            return ""
+        if "points_per_score" not in self.changes:
+            return _("Counting the scores was tried, and predicts no better than places alone.")
+        text = _(
+            "Counting the scores lowers the log loss of the held-back games by %.4f more than "
+            "tuning without them. A narrow win could then cost points."
+        )
+        return text % self.scores_gain
+
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -102,48 +115,56 @@ class Tuning:
 
 def tune(ladder: Ladder, progress: OnProgress = lambda done, total: None) -> Tuning:
     backtest = read_backtest(ladder)
-    cut = int(len(backtest) * FITTED_SHARE)
+    cut, deviations = int(len(backtest) * FITTED_SHARE), list(backtest.own_deviations.values())
     current = tuned = ladder.formula
-    ranges = current.tuning_ranges(list(backtest.own_deviations.values()))
-    unmeasurable = obstacle(backtest)
+    unmeasurable, advantage = obstacle(backtest), {}
+    gain, noise, scores_gain = 0.0, 0.0, None
     if len(backtest) >= FEWEST_GAMES:
         fitted = backtest.oldest(cut)
-        unmeasurable = unmeasurable or obstacle(fitted)
-        if not unmeasurable:
-            ranges[current.advantage_setting] = WIN_RATES
-        tuned = _search(fitted, ranges, progress)
+        if not (unmeasurable := unmeasurable or obstacle(fitted)):
+            advantage = {current.advantage_setting: WIN_RATES}
+        starts = [current, *filter(None, [current.counting_scores(fitted.games)])]
+        replays, most = count(1), MOST_REPLAYS * len(starts)
 
-    scores = backtest.scores[cut:]
-    before, after = (backtest.chances(formula)[cut:] for formula in (current, tuned))
-    gain = noise = 0.0
-    if tuned is not current:
-        gains = log_losses(before, scores) - log_losses(after, scores)
+        def search(start: Formula) -> Formula:
+            ranges = start.tuning_ranges(deviations) | advantage
+            return _search(fitted, start, ranges, lambda: progress(min(next(replays), most), most))
+
+        tuned, *with_scores = map(search, starts)
+        for scored in with_scores:
+            gains = backtest.losses(tuned) - backtest.losses(scored)
+            scores_gain = float(gains[cut:].mean())
+            tuned = (
+                scored if gains[:cut] @ fitted.worths > LUCKY_GAIN and scores_gain > 0 else tuned
+            )
+        gains = (backtest.losses(current) - backtest.losses(tuned))[cut:]
         gain = float(gains.mean())
         noise = NOISE_IN_STANDARD_ERRORS * float(gains.std(ddof=1)) / math.sqrt(len(gains))
 
-    def trial(formula: Formula, chances: Floats) -> Trial:
-        settings = {name: formula.settings[name] for name in ranges}
-        return Trial(**asdict(Marks.of(chances, scores)), settings=settings)
+    def trial(formula: Formula) -> Trial:
+        settings = {
+            name: formula.settings[name] for name in tuned.tuning_ranges(deviations) | advantage
+        }
+        return Trial(**asdict(backtest.marks(backtest.chances(formula), cut)), settings=settings)
 
-    return Tuning(
-        cut, len(scores), trial(current, before), trial(tuned, after), gain, noise, unmeasurable
-    )
+    trials = trial(current), trial(tuned)
+    return Tuning(cut, len(backtest) - cut, *trials, gain, noise, unmeasurable, scores_gain)
 
 
-def _search(fitted: Backtest, ranges: Ranges, progress: OnProgress) -> Formula:
+def _search(
+    fitted: Backtest, current: Formula, ranges: Ranges, on_replay: Callable[[], None]
+) -> Formula:
     from scipy.optimize import minimize  # Too slow to load for anything else.
 
-    current, replays = fitted.formula, count(1)
     compiled = len(fitted.games.player) * MOST_REPLAYS > 2 * LONG_REPLAY_SEATS or None
     # The settings are for games yet to come, so a game counts for more the newer it is.
-    weights = np.linspace(0, 2, len(fitted))
+    weights = np.linspace(0, 2, len(fitted)) * fitted.worths
     lowest, highest = np.array(list(ranges.values()), np.float64).T
     start = np.log(np.clip([current.settings[name] for name in ranges], lowest, highest))
 
     def loss(formula: Formula) -> float:
-        progress(min(next(replays), MOST_REPLAYS), MOST_REPLAYS)
-        losses = log_losses(fitted.chances(formula, compiled=compiled), fitted.scores)
-        return float((weights * losses).sum())
+        on_replay()
+        return float(weights @ fitted.losses(formula, compiled=compiled))
 
     def cost(logs: Floats) -> float:
         # The pull towards the current values decides among settings that predict equally well.

@@ -37,12 +37,21 @@ class Ratings(NamedTuple):
 
 
 class Rated(NamedTuple):
-    """Each seat's values after its game, and side 1's chance of winning each game."""
+    """Each seat's values after its game, and the first side's chance in each of the `Pairs`."""
 
     rating: Floats
     deviation: Floats
     volatility: Floats
     chance: Floats  # Empty unless predictions were asked for.
+
+
+class Pairs(NamedTuple):
+    """What a formula predicts: in each game, how each side fares against each later one."""
+
+    game: Ints  # As a position.
+    score: Floats  # The first side's: 1 for a win, 0 for a loss, or between.
+    advantaged: Ints  # 1 or 2 for the side that had the advantage, or 0 if that is unknown.
+    worth: Floats | float = 1  # How much it tells, against a duel.
 
 
 class Start(NamedTuple):
@@ -92,8 +101,17 @@ class Formula(ABC):
                 },
                 "rating",
             )
-        if deviation is not None and not self.has_deviation:
+        if deviation is None:
+            return
+        if not self.has_deviation:
             raise Refusal(_("Ratings on this ladder have no deviation."), "deviation")
+        lowest, highest = self.settings.get("min_deviation", 1), self.start.deviation
+        if not lowest <= deviation <= highest:
+            raise Refusal(
+                _("A starting deviation must be from %(lowest)g to %(highest)g, not %(value)g.")
+                % {"lowest": lowest, "highest": highest, "value": deviation},
+                "deviation",
+            )
 
     def rate(
         self,
@@ -102,10 +120,10 @@ class Formula(ABC):
         past: Past | None = None,
         *,
         compiled: bool | None = None,
-        predict: bool = False,
+        predictions: int = 0,
     ) -> Rated:
-        """Rates the games in order, updating `ratings`."""
-        seats, chances = len(games.player), np.full(len(games) if predict else 0, np.nan)
+        """Rates the games in order, updating `ratings`. To predict, give the number of `pairs`."""
+        seats, chances = len(games.player), np.full(predictions, np.nan)
         rated = Rated(np.zeros(seats), np.zeros(seats), np.zeros(seats), chances)
         self.fill(games, ratings, past, rated, compiled)
         return rated
@@ -144,15 +162,14 @@ class Formula(ABC):
         """The chance that one player beats another, where a game can be between just the two."""
         return None
 
-    # Predicting, which only formulas for two sides do
+    # Predicting, which only formulas with an `advantage_setting` do
 
-    def side_1_scores(self, games: GameColumns) -> Floats:
-        """What `Rated.chance` tries to predict: 1 for a win, 0 for a loss, or between."""
-        return np.take(SIDE_1_SCORES, games.outcome)
+    def pairs(self, games: GameColumns) -> Pairs:
+        return Pairs(np.arange(len(games)), np.take(SIDE_1_SCORES, games.outcome), games.first)
 
-    def advantaged_sides(self, games: GameColumns) -> Ints:
-        """The side that has the advantage in each game, or 0 if that is unknown."""
-        return games.first
+    def counting_scores(self, games: GameColumns) -> Self | None:
+        """A first guess at this formula with these games' scores counted, if it leaves them out."""
+        return None
 
     def tuning_ranges(self, own_deviations: list[float]) -> Ranges:
         """Where to search, the advantage aside. Players' own starting deviations must still fit."""

@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Self
 
-from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
 from ladder.formulas import glicko2_formula as formula
 from ladder.formulas.base import (
@@ -62,6 +61,7 @@ class Glicko2(Formula):
             0.05,
             0.95,
         ),
+        Setting("usual_length", gettext_noop("Usual match length"), 1, 1, 999),
     )
 
     @cached_property
@@ -76,16 +76,6 @@ class Glicko2(Formula):
     @property
     def lowest_rating(self) -> float:
         return self.rules.min_rating
-
-    def check_start(self, rating: float, deviation: float | None) -> None:
-        super().check_start(rating, deviation)
-        lowest, highest = self.rules.min_deviation, self.rules.start_deviation
-        if deviation is not None and not lowest <= deviation <= highest:
-            raise Refusal(
-                _("A starting deviation must be from %(lowest)g to %(highest)g, not %(value)g.")
-                % {"lowest": lowest, "highest": highest, "value": deviation},
-                "deviation",
-            )
 
     def fill(
         self,
@@ -119,7 +109,7 @@ class Glicko2(Formula):
         return super().adjusted(values | {"min_deviation": lowest})
 
     def explain(self, game: GameDraft, games: GameColumns, ratings: Ratings, past: Past) -> Receipt:
-        rated = self.rate(games, ratings.copy(), compiled=False, predict=True)
+        rated = self.rate(games, ratings.copy(), compiled=False, predictions=1)
         receipt = receipt_for(games, ratings, rated.rating)
         receipt.columns = [game.label_of(seat) for seat in game.seats]
         receipt.chances = [float(rated.chance[0]), 1 - float(rated.chance[0])]
@@ -150,6 +140,12 @@ class Glicko2(Formula):
             receipt.notes.append(
                 _("A gammon is rated as two equal results at once, for both players.")
             )
+        if formula.stretch(duel, 0, self.rules) != 1:
+            note = _(
+                "This match was to %(length)d, and the usual one is to %(usual)g. "
+                "The longer a match, the surer the favourite, and the more its result says."
+            )
+            receipt.notes.append(note % {"length": game.length, "usual": self.rules.usual_length})
         if k != 1:
             receipt.add("k", _("K"), [k, k], "× {:g}")
 

@@ -24,6 +24,7 @@ class Duels(NamedTuple):
     outcome: Ints
     first: Ints
     gammon: Ints
+    length: Ints  # 0 for none.
     player: Ints  # Two for each game.
 
 
@@ -35,6 +36,7 @@ class Constants(NamedTuple):
     periods_per_day: float
     min_rating: float
     max_change: float
+    usual_length: float
     advantage: float  # In rating points.
 
 
@@ -125,13 +127,14 @@ def step(
     other_deviation: float,
     score: float,
     weight: float,
+    c: float,
     k: float,
     rules: Constants,
 ) -> Step:
-    """`lead` is the rating gap with the advantage, and `weight` is 2 for a gammon."""
+    """`lead` is as `face_off` gives it, `weight` is 2 for a gammon, and `c` is the `stretch`."""
     phi = deviation / SCALE
-    g = damping(other_deviation)
-    expected = expected_score(lead, g)
+    damped = damping(c * other_deviation)
+    expected, g = expected_score(lead, damped), c * damped
     information = weight * g**2 * expected * (1 - expected)
     surprise = weight * g * (score - expected)
     v = 1 / information
@@ -149,15 +152,21 @@ def step(
 
 
 @compilable
+def stretch(games: Duels, game: int, rules: Constants) -> float:
+    """How much more a gap in ratings tells in this match than in one of the usual length."""
+    return math.sqrt(games.length[game] / rules.usual_length) if games.length[game] else 1.0
+
+
+@compilable
 def face_off(
     games: Duels, game: int, ratings: Ratings, rules: Constants
 ) -> tuple[float, float, float]:
-    """Side 1's lead with the advantage, and both deviations aged to the game."""
+    """Side 1's stretched lead with the advantage, and both deviations aged to the game."""
     one, two = games.player[2 * game], games.player[2 * game + 1]
     now, first = games.at[game], games.first[game]
     advantage = rules.advantage if first == 1 else -rules.advantage if first == 2 else 0.0
     return (
-        ratings.rating[one] - ratings.rating[two] + advantage,
+        stretch(games, game, rules) * (ratings.rating[one] - ratings.rating[two]) + advantage,
         aged(ratings.deviation[one], ratings.volatility[one], ratings.rated_at[one], now, rules),
         aged(ratings.deviation[two], ratings.volatility[two], ratings.rated_at[two], now, rules),
     )
@@ -168,11 +177,11 @@ def play(games: Duels, game: int, ratings: Ratings, rules: Constants) -> tuple[S
     one, two = games.player[2 * game], games.player[2 * game + 1]
     lead, aged_1, aged_2 = face_off(games, game, ratings, rules)
     score, k = SIDE_1_SCORES[games.outcome[game]], games.k[game]
-    weight = 2.0 if games.gammon[game] else 1.0
+    weight, c = 2.0 if games.gammon[game] else 1.0, stretch(games, game, rules)
     rating, volatility = ratings.rating, ratings.volatility
     return (
-        step(rating[one], aged_1, volatility[one], lead, aged_2, score, weight, k, rules),
-        step(rating[two], aged_2, volatility[two], -lead, aged_1, 1 - score, weight, k, rules),
+        step(rating[one], aged_1, volatility[one], lead, aged_2, score, weight, c, k, rules),
+        step(rating[two], aged_2, volatility[two], -lead, aged_1, 1 - score, weight, c, k, rules),
     )
 
 
@@ -180,7 +189,8 @@ def rate_games(games: Duels, ratings: Ratings, rules: Constants, rated: Rated) -
     for game in range(len(games.at)):
         if len(rated.chance):
             lead, deviation_1, deviation_2 = face_off(games, game, ratings, rules)
-            rated.chance[game] = win_chance(lead, deviation_1, deviation_2)
+            c = stretch(games, game, rules)
+            rated.chance[game] = win_chance(lead, c * deviation_1, c * deviation_2)
         if games.k[game] > 0:
             seat = 2 * game
             for after in play(games, game, ratings, rules):

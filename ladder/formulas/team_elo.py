@@ -13,6 +13,7 @@ from core.arrays import Floats, Ints
 from core.words import gettext as _, gettext_noop
 from ladder.formulas.base import (
     Formula,
+    Pairs,
     Past,
     Ranges,
     Rated,
@@ -120,8 +121,11 @@ class EloBetweenTeams(Formula):
             games.pick(LineUps), ratings, self.stakes(games), rated
         )
 
-    def side_1_scores(self, games: GameColumns) -> Floats:
-        return self.stakes(games).score
+    def advantaged_sides(self, games: GameColumns) -> Ints:
+        return games.first
+
+    def pairs(self, games: GameColumns) -> Pairs:
+        return Pairs(np.arange(len(games)), self.stakes(games).score, self.advantaged_sides(games))
 
     def tuning_ranges(self, own_deviations: list[float]) -> Ranges:
         return {"factor": (0.5, 100)}

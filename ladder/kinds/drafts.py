@@ -15,6 +15,7 @@ class SeatDraft:
     name_id: int  # The name, alias or character that the game was played under.
     side: int = 0  # Mafia and 4X work this out from the role or fate. 0 opposes nobody.
     score: float | None = None
+    place: int | None = None
     brilliancy: float | None = None  # Per cent.
     role: str = ""
     killed_by_maniac: bool = False
@@ -34,6 +35,7 @@ class GameDraft:
     outcome: str = ""  # Empty while a game is in progress.
     first: int = 0  # The side that moved first, or 0 if that is unknown.
     gammon: bool = False
+    length: int | None = None  # The points or wins that take the match.
     started_at: datetime | None = None
     k: float | None = None  # The game's own K, which overrides its tournament's.
     unrated: str = ""  # Why, if so: one of `UNRATED_REASONS`.

@@ -10,25 +10,31 @@ from core.arrays import NEVER, to_micros
 from core.words import gettext as _
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Field:
     name: str  # The same on the draft, on the model, in the API and in files.
     label: str
     type: Any = float  # Or bool, int, str or datetime.
     lowest: float = 0
     highest: float = 0
-    choices: dict[Any, Any] = field(default_factory=dict)  # With their labels.
+    choices: dict[Any, Any] = field(default_factory=dict, compare=False)  # With their labels.
     blank: Any = None  # What stands for "not given".
     switch: str = ""  # A setting without which the ladder's games do not have it.
-    is_rated: bool = False  # Whether a formula reads it, and so a replay loads it.
+    is_rated: bool = field(default=False, compare=False)  # If so, a replay loads it.
     is_typed: bool = True  # False if only an action fills it in.
 
     @property
     def dtype(self) -> Any:
-        return np.int8 if self.choices or self.type is bool else np.int64
+        if self.choices or self.type is bool:
+            return np.int8
+        return (
+            np.float64 if self.type is float else np.int16 if 0 < self.highest < 2**15 else np.int64
+        )
 
-    def encode(self, value: Any) -> int:
+    def encode(self, value: Any) -> float:
         """The value in a column of numbers. A choice of text is its position."""
+        if self.type is float:
+            return np.nan if value is None else float(value)
         if self.type is datetime:
             return to_micros(value) if value else NEVER
         return list(self.choices).index(value) if value and self.type is str else int(value or 0)

@@ -22,6 +22,7 @@ SIDE_1_SCORES = (1.0, 0.0, 0.5)  # By outcome.
 SIDE_NAMES = {1: gettext_noop("Side 1"), 2: gettext_noop("Side 2")}
 FIRST = Field("first", gettext_noop("Moved first"), int, 1, 2, SIDE_NAMES, blank=0, is_rated=True)
 GAMMON = Field("gammon", gettext_noop("Gammon"), bool, blank=False, switch="gammons", is_rated=True)
+LENGTH = Field("length", gettext_noop("Match length"), int, 1, 999, is_rated=True)
 SCORE = Field("score", gettext_noop("Score"), float, -LARGEST_SCORE, LARGEST_SCORE)
 BRILLIANCY = Field("brilliancy", gettext_noop("Brilliancy %"), float, 0, 100, switch="brilliancy")
 
@@ -117,7 +118,7 @@ class Teams(TwoSides):
         Team(gettext_noop("Home"), {"side": 1}, 2),
         Team(gettext_noop("Away"), {"side": 2}, 2),
     )
-    game_fields = (FIRST,)
+    game_fields = (FIRST, replace(LENGTH, is_rated=False))
     seat_fields = (SCORE,)
 
 
@@ -128,7 +129,7 @@ class Duel(TwoSides):
         Team(gettext_noop("Player"), {"side": 1}, 1),
         Team(gettext_noop("Opponent"), {"side": 2}, 1),
     )
-    game_fields = (FIRST, GAMMON)
+    game_fields = (FIRST, GAMMON, LENGTH)
     seat_fields = (SCORE, BRILLIANCY)
     own_settings = (
         *TwoSides.own_settings,
@@ -174,6 +175,8 @@ class Duel(TwoSides):
             raise Refusal(_("A game on this ladder is between exactly two players."), "seats")
         if game.gammon and game.outcome == "draw":
             raise Refusal(_("A drawn game cannot be a gammon."), "gammon")
+        if game.gammon and (game.length or 1) > 1:
+            raise Refusal(_("Only a single game can be a gammon, not a match."), "gammon")
 
     def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
         yield from super().possible_results(game)

@@ -11,7 +11,7 @@ from core.arrays import Flags, Floats, Ints
 from core.locks import snapshot
 from core.refusals import Refusal
 from ladder.columns import read_columns
-from ladder.formulas.base import Formula, Ratings
+from ladder.formulas.base import Formula, Pairs, Ratings
 from ladder.kinds.columns import GameColumns
 from ladder.models import Ladder
 from ladder.replay.histories import ratings_of
@@ -25,7 +25,8 @@ LEAST_CHANCE = 1e-9  # Keeps the loss of a certainty that failed finite.
 class Backtest:
     """A ladder's games, ready to be replayed under any settings.
 
-    Every array that comes out of it has one value for each rated game, oldest first.
+    Every array that comes out of it has one value for each pair of sides in a rated game, oldest
+    first. A game counts as much as any other, however many pairs it has.
     """
 
     formula: Formula
@@ -40,27 +41,72 @@ class Backtest:
     def __len__(self) -> int:
         return len(self.rated)
 
+    @cached_property
+    def _every_pair(self) -> Pairs:
+        nothing = np.empty(0, np.int64)
+        return self.formula.pairs(self.games) if len(self) else Pairs(nothing, np.empty(0), nothing)
+
+    @cached_property
+    def _is_rated(self) -> Flags:
+        return np.greater(self.games.k[self._every_pair.game], 0)
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """Which of the rated games each pair is in, from 0."""
+        return np.searchsorted(self.rated, self._every_pair.game[self._is_rated])
+
+    @cached_property
+    def weights(self) -> Floats:
+        return 1 / np.bincount(self.numbers)[self.numbers]
+
+    @cached_property
+    def worths(self) -> Floats:
+        """For each game, as how many duels it tells."""
+        worth = np.broadcast_to(self._every_pair.worth, len(self._is_rated))[self._is_rated]
+        return np.bincount(self.numbers, worth).astype(np.float64)
+
     @property
     def game_ids(self) -> Ints:
-        return self.games.ids[self.rated]
+        return self.games.ids[self.rated[self.numbers]]
 
     @cached_property
     def scores(self) -> Floats:
-        return self.formula.side_1_scores(self.games)[self.rated] if len(self) else np.empty(0)
+        return self._every_pair.score[self._is_rated]
 
     @property
     def advantaged_sides(self) -> Ints:
-        return self.formula.advantaged_sides(self.games)[self.rated]
+        return self._every_pair.advantaged[self._is_rated]
+
+    def losses(self, formula: Formula, *, compiled: bool | None = None) -> Floats:
+        """The log loss of each game: the mean over its pairs."""
+        losses = log_losses(self.chances(formula, compiled=compiled), self.scores)
+        return np.bincount(self.numbers, losses * self.weights).astype(np.float64)
+
+    def marks(self, chances: Floats, since: int = 0) -> "Marks":
+        """From rated game number `since` on."""
+        scores, weights = self.scores, self.weights * (self.numbers >= since)
+        right = (1 + np.sign(chances - 0.5) * (2 * scores - 1)) / 2
+
+        def mean(values: Floats, weights: Floats) -> float | None:
+            return float(np.average(values, weights=weights)) if weights.any() else None
+
+        return Marks(
+            mean(right, weights * has_winner(scores)),
+            mean(log_losses(chances, scores), weights),
+            mean((chances - scores) ** 2, weights),
+        )
 
     def chances(self, formula: Formula, *, compiled: bool | None = None) -> Floats:
-        """Side 1's chance before each game, had the ladder always had these settings."""
+        """The first side's chance before each game, had the ladder always had these settings."""
         if not len(self):
             return np.empty(0)
         ratings = self.opening.copy()
         ratings.deviation[:], ratings.volatility[:] = formula.start[1:]
         ratings.deviation[list(self.own_deviations)] = list(self.own_deviations.values())
-        chances = formula.rate(self.games, ratings, compiled=compiled, predict=True).chance
-        return chances[self.rated].clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+        rated = formula.rate(
+            self.games, ratings, compiled=compiled, predictions=len(self._is_rated)
+        )
+        return rated.chance[self._is_rated].clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
 
     def oldest(self, count: int) -> Self:
         """All that came before rated game number `count`, from 0."""
@@ -69,7 +115,7 @@ class Backtest:
 
 def read_backtest(ladder: Ladder) -> Backtest:
     if not ladder.formula.advantage_setting:
-        raise Refusal(_("Games on %s have many sides, so its ratings predict nothing.") % ladder)
+        raise Refusal(_("The ratings of %s give no chances to test.") % ladder)
     with snapshot():
         played = read_columns(ladder, Scope(ladder).games())
         own = dict(ladder.starts.filter(deviation__isnull=False).values_list("player", "deviation"))
@@ -95,9 +141,3 @@ class Marks:
     favourite_won: float | None  # Of the games with a winner. Even odds count as half right.
     log_loss: float | None
     brier: float | None
-
-    @classmethod
-    def of(cls, chances: Floats, scores: Floats) -> Self:
-        right = (1 + np.sign(chances - 0.5) * (2 * scores - 1)) / 2
-        per_game = (right[has_winner(scores)], log_losses(chances, scores), (chances - scores) ** 2)
-        return cls(*(float(values.mean()) if len(values) else None for values in per_game))

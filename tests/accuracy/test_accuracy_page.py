@@ -100,7 +100,7 @@ def test_a_long_ladder_is_measured_by_the_worker_once_for_each_change(client, mo
 
 @pytest.mark.parametrize(
     ("preset", "words"),
-    [("duel", "No rated games yet"), ("mafia", "No rated games yet"), ("galaxy", "many sides")],
+    [("duel", "No rated games yet"), ("mafia", "No rated games yet"), ("galaxy", "no chance")],
 )
 def test_a_ladder_without_predictions_says_why(client, preset, words):
     assert words in visit(client, make_ladder(preset)).text

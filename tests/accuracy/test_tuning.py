@@ -129,7 +129,7 @@ def test_applying_logs_the_change_and_gives_the_promised_loss():
 
 
 def test_a_many_sided_ladder_cannot_be_tuned():
-    with pytest.raises(CommandError, match="many sides"):
+    with pytest.raises(CommandError, match="no chance"):
         printed(make_ladder("galaxy"))
 
 

@@ -42,9 +42,10 @@ from tournaments.editions import add_tournament
 DAYS = [0, 0, 0, 1, 2, 2, 20, 31, 32, 62, 300, 366, 397, 397, 398, 800]
 SETTINGS = {
     "word": {"tau": [0.3, 1], "start_rating": [1200], "periods_per_day": [0, 1]},
-    "backgammon": {"first_win_rate": [0.5, 0.6], "min_deviation": [200]},
+    "backgammon": {"first_win_rate": [0.5, 0.6], "min_deviation": [200], "usual_length": [5]},
     "teams": {"factor": [8, 40], "start_rating": [1000]},
     "mafia": {"town_win_rate": [0.3], "omon_weight": [1], "victim_weight": [0.2]},
+    "placings": {"points_per_score": [0, 15], "drift": [0, 200], "lower_score_wins": [True]},
     "galaxy": {"relative": [False, True], "start_rating": [1, 2]},
 }
 DISPLAY_SETTINGS = {"established_games": [0, 2], "idle_days": [0, 30, 365]}
@@ -80,7 +81,13 @@ def two_player_seats(random, names, kind):
     seats = [seat_for(name, side=side) for side, name in enumerate(names[:2], 1)]
     outcome = random.choice(list(kind.outcomes))
     gammon = "gammon" in kind.fields and outcome != "draw" and random.random() < 0.3
-    return seats, {"outcome": outcome, "first": random.randrange(3), "gammon": gammon}
+    length = None if gammon else random.choice([None, None, 3, 7])
+    return seats, {
+        "outcome": outcome,
+        "first": random.randrange(3),
+        "gammon": gammon,
+        "length": length,
+    }
 
 
 def team_seats(random, names, kind):
@@ -105,7 +112,22 @@ def conquest_seats(random, names, kind):
     return seats, {}
 
 
-SEATS = {"teams": team_seats, "mafia": mafia_seats, "galaxy": conquest_seats}
+def placings_seats(random, names, kind):
+    sides = [1, 2, *random.choices([1, 2, 3, 4], k=2)]
+    given = random.choice([["place"], ["score"], ["place", "score"]])
+    marks = {side: {name: random.randint(1, 4) for name in given} for side in sides}
+    seats = [
+        seat_for(name, side=side, **marks[side]) for name, side in zip(names, sides, strict=False)
+    ]
+    return seats, {"first": random.randrange(3)}
+
+
+SEATS = {
+    "placings": placings_seats,
+    "teams": team_seats,
+    "mafia": mafia_seats,
+    "galaxy": conquest_seats,
+}
 
 
 class Club(RuleBasedStateMachine):

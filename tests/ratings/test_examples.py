@@ -10,11 +10,21 @@ from ladder.scopes import Scope
 from tests.builders import DATA, assert_fresh, board, example_games, make_ladder, read_csv
 
 pytestmark = pytest.mark.django_db
-every_example = pytest.mark.parametrize("preset", ["word", "backgammon", "mafia", "galaxy"])
+# By the name of its expected ratings, an example's preset and settings.
+EXAMPLES = {name: (name, {}) for name in ("word", "backgammon", "mafia", "galaxy", "placings")} | {
+    "matches": ("backgammon", {"usual_length": 5}),
+    "placings.scored": ("placings", {"points_per_score": 15, "score_noise": 14}),
+}
+every_example = pytest.mark.parametrize("example", EXAMPLES)
 
 
-def assert_expected(ladder):
-    expected = read_csv(DATA / "examples" / f"{ladder.preset}.expected.csv")
+def start(example):
+    preset, settings = EXAMPLES[example]
+    return make_ladder(preset, **settings), list(example_games(example.split(".")[0]))
+
+
+def assert_expected(ladder, example):
+    expected = read_csv(DATA / "examples" / f"{example}.expected.csv")
     rows = board(ladder)
     assert rows.keys() == {line["player"] for line in expected}
     for line in expected:
@@ -22,8 +32,9 @@ def assert_expected(ladder):
         assert row.rating == pytest.approx(float(line["rating"]), abs=0.001)
         assert row.games == int(line["games"])
         if "volatility" in line:
-            record = storage.load_histories(Scope(ladder), [row.player.pk]).closing[0]
             assert row.volatility == pytest.approx(float(line["volatility"]), abs=0.00001)
+        if "deviation_after_last_game" in line:
+            record = storage.load_histories(Scope(ladder), [row.player.pk]).closing[0]
             assert record["deviation"] == pytest.approx(
                 float(line["deviation_after_last_game"]), abs=0.001
             )
@@ -31,31 +42,30 @@ def assert_expected(ladder):
 
 @every_example
 @pytest.mark.parametrize("compiled", [False, True])
-def test_example_gives_its_expected_ratings(preset, compiled):
-    ladder = make_ladder(preset)
-    submit_games(ladder, list(example_games(preset)), by=None)
+def test_example_gives_its_expected_ratings(example, compiled):
+    ladder, games = start(example)
+    submit_games(ladder, games, by=None)
     assert engine.publish(
         engine.compute(engine.read(ladder.pk, from_start=True), compiled=compiled)
     )
-    assert_expected(ladder)
+    assert_expected(ladder, example)
 
 
 @every_example
-def test_order_of_entry_makes_no_difference(preset, monkeypatch):
+def test_order_of_entry_makes_no_difference(example, monkeypatch):
     monkeypatch.setattr(storage, "CHUNK_ENTRIES", 4)
-    ladder = make_ladder(preset)
-    games = list(example_games(preset))
+    ladder, games = start(example)
     shuffled = {game.played_at: random.Random(str(game.played_at)).random() for game in games}
     for game in sorted(games, key=lambda game: shuffled[game.played_at]):
         submit_game(ladder, game, by=None)
-    assert_expected(ladder)
+    assert_expected(ladder, example)
     assert_fresh()
 
 
 @every_example
-def test_every_receipt_ends_in_the_stored_ratings(preset):
-    ladder = make_ladder(preset)
-    submit_games(ladder, list(example_games(preset)), by=None)
+def test_every_receipt_ends_in_the_stored_ratings(example):
+    ladder, games = start(example)
+    submit_games(ladder, games, by=None)
     games = list(ladder.games.with_seats())
     changes = rating_changes(games)
     for game in games:

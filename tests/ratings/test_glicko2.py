@@ -133,9 +133,20 @@ def test_300000_games_between_two_players_stay_finite(first_wins):
         "outcome": (np.random.default_rng(1).random(games) >= first_wins).astype(np.int8),
         "first": np.ones(games, np.int8),
         "gammon": np.zeros(games, np.int8),
+        "length": np.zeros(games, np.int16),
     }
     of_seats = {"player": np.tile(np.array([0, 1], np.int32), games)}
     table = GameColumns(np.arange(2), np.arange(games + 1) * 2, of_games, of_seats)
     after = BACKGAMMON.rate(table, ratings_from(BACKGAMMON, [1500, 1500]))
     assert np.isfinite([after.rating, after.deviation, after.volatility]).all()
     assert 400 <= after.rating.min() <= after.rating.max() < 10_000
+
+
+@pytest.mark.parametrize(
+    ("usual", "length", "expected"),
+    [(1, None, 1509.8940), (5, None, 1509.8940), (5, 5, 1509.8940), (1, 7, 1520.9881)],
+)
+def test_a_longer_match_than_usual_says_more(usual, length, expected):
+    formula, equals = formula_of("duel", usual_length=usual), [(1500, 60, 0.06)] * 2
+    after = rate(formula, equals, PAIR, "side1", length=length)
+    assert after.rating[0] == pytest.approx(expected, abs=1e-4)

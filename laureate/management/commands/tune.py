@@ -36,6 +36,8 @@ class Command(SiteCommand):
         if tuning.has_enough_games:
             self.print_comparison(tuning)
         self.stdout.write(tuning.verdict)
+        if tuning.verdict_on_scores:
+            self.stdout.write(tuning.verdict_on_scores)
         if applied:
             self.stdout.write("Applied. The change log can undo it.")
         elif tuning.is_recommended:

@@ -1,0 +1,139 @@
+"""Any number of sides, each a player or a team, that finish in an order."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from core.arrays import Ints
+from core.refusals import Refusal
+from core.words import gettext as _, gettext_noop
+from ladder.kinds.base import Kind, Team, side_names
+from ladder.kinds.columns import GameColumns, Result
+from ladder.kinds.drafts import MOST_SEATS, GameDraft
+from ladder.kinds.fields import Field
+from ladder.kinds.two_sides import FIRST, LENGTH, SCORE, shown_scores, side_scores
+from ladder.settings import Setting
+
+PLACE = Field("place", gettext_noop("Place"), int, 1, 30_000, is_rated=True)
+# A game of two sides may come with its outcome in place of its places.
+PLACES_BY_OUTCOME = {"side1": {1: 1, 2: 2}, "side2": {1: 2, 2: 1}, "draw": {1: 1, 2: 1}}
+MOST_WINNERS_NAMED = 3
+
+
+def ranked(marks: dict[int, float]) -> dict[int, int]:
+    """By side, its place when the lowest mark comes first. Equals share one: 1, 2, 2, 4."""
+    order = sorted(marks.values())
+    return {side: bisect_left(order, mark) + 1 for side, mark in marks.items()}
+
+
+def places_of(game: GameDraft) -> dict[int, int]:
+    """By side, for the sides that have one."""
+    return {seat.side: seat.place for seat in game.seats if seat.place}
+
+
+class Placings(Kind):
+    key = "placings"
+    two_sided = False
+    teams = (Team(gettext_noop("Player"), {}, 4),)
+    outcomes = {"finished": gettext_noop("Finished")}
+    game_fields = (FIRST, replace(LENGTH, is_rated=False))
+    seat_fields = (PLACE, replace(SCORE, is_rated=True))
+    own_settings = (
+        Setting("lower_score_wins", gettext_noop("The lower score wins"), False, type=bool),
+    )
+
+    def check(self, game: GameDraft) -> None:
+        _number_sides(game)
+        scores = side_scores(game.seats)
+        places = self._places(game)
+        for seat in game.seats:
+            seat.place, seat.score = places[seat.side], scores.get(seat.side)
+        if game.first and game.first not in places:
+            raise Refusal(_("Side %d has no player.") % game.first, "first")
+        game.outcome = "finished"
+
+    def places_by_scores(self, game: GameDraft) -> dict[int, int]:
+        """Nothing, unless every side has a score."""
+        scores, sign = side_scores(game.seats), 1 if self.lower_score_wins else -1
+        if any(seat.side not in scores for seat in game.seats):
+            return {}
+        return ranked({side: sign * score for side, score in scores.items()})
+
+    def _places(self, game: GameDraft) -> dict[int, int]:
+        given = places_of(game)
+        if game.outcome not in ("", *self.outcomes):
+            told = PLACES_BY_OUTCOME.get(game.outcome, {})
+            if told.keys() != {seat.side for seat in game.seats}:
+                raise Refusal(_("Give each side’s place or score, not an outcome."), "outcome")
+            if given and ranked(dict(given)) != told:
+                raise Refusal(_("The outcome does not go with the places."), "outcome")
+            return told
+        places, scores = given or self.places_by_scores(game), side_scores(game.seats)
+        for index, seat in enumerate(game.seats):
+            if seat.place and seat.place != given[seat.side]:
+                message = _("%s has another place than the rest of their team.")
+                raise Refusal(message % seat.label, "place", index)
+            if given and seat.side not in given:
+                raise Refusal(
+                    _("%s needs a place, as the others have.") % seat.label, "place", index
+                )
+            if not places and seat.side not in scores:
+                raise Refusal(_("%s needs a place or a score.") % seat.label, "place", index)
+        return ranked(dict(places))
+
+    def headline(self, game: GameDraft) -> str:
+        places, scores = places_of(game), side_scores(game.seats)
+        order = sorted(places, key=lambda side: (places[side], side))
+        winners = [side_names(game, side) for side in order if places[side] == 1]
+        if len(order) == 2:
+            sides = {"winner": side_names(game, order[0]), "loser": side_names(game, order[1])}
+            is_drawn = len(winners) == 2
+            line = (
+                _("%(winner)s drew with %(loser)s") if is_drawn else _("%(winner)s beat %(loser)s")
+            )
+            score = shown_scores(map(scores.__getitem__, order)) if len(scores) == 2 else ""
+            return ", ".join(filter(None, [line % sides, score]))
+        told = {"winners": ", ".join(winners), "count": len(winners), "sides": len(order)}
+        if len(winners) > MOST_WINNERS_NAMED:
+            return _("%(count)d of %(sides)d shared first place") % told
+        if len(winners) > 1:
+            return _("%(winners)s shared first place of %(sides)d") % told
+        return _("%(winners)s came first of %(sides)d") % told
+
+    def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
+        """Each side coming first, with the others level."""
+        game = replace(game, seats=[replace(seat, score=None) for seat in game.seats], outcome="")
+        _number_sides(game)
+        for winner in dict.fromkeys(seat.side for seat in game.seats):
+            seats = [replace(seat, place=1 if seat.side == winner else 2) for seat in game.seats]
+            ended = replace(game, seats=seats)
+            self.check(ended)
+            yield self.headline(ended), ended
+
+    def results(self, games: GameColumns) -> Ints:
+        is_first = games.place == 1
+        is_shared_by_all = games.per_seat(games.per_game(~is_first) == 0)
+        results = np.where(is_first, np.int8(Result.WIN), np.int8(Result.LOSS))
+        return np.where(is_shared_by_all, np.int8(Result.DRAW), results)
+
+    def merits(self, games: GameColumns, results: Ints) -> Ints:
+        return MOST_SEATS - games.place
+
+    def played_as(self, games: GameColumns) -> Ints:
+        return games.place
+
+
+def _number_sides(game: GameDraft) -> None:
+    """A seat without a side is a side of its own."""
+    taken = {seat.side for seat in game.seats}
+    free = (side for side in count(1) if side not in taken)
+    for index, seat in enumerate(game.seats):
+        seat.side = seat.side or next(free)
+        if not 1 <= seat.side <= MOST_SEATS:
+            message = _("%(name)s must be on a side from 1 to %(most)d.")
+            raise Refusal(message % {"name": seat.label, "most": MOST_SEATS}, "side", index)
+    if len({seat.side for seat in game.seats}) < 2:
+        raise Refusal(_("A game needs at least two sides."), "seats")
