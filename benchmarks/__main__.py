@@ -16,7 +16,7 @@ from tests.running.servers import Postgres
 from tests.running.site import plain_environment
 
 SMALL = (10_000, 200)
-SEATS = {"mafia": 10, "galaxy": 20}
+SEATS = {"mafia": 10, "galaxy": 20, "placings": 4}
 BULK_CREATE_SAMPLE = 200_000
 
 
@@ -95,6 +95,7 @@ class Run:
             own = site("replays", "recalculation", preset)
             times = f"{ms(own['warm'])}, {own['megabytes']:.0f} MB"
             show(f"As many `{preset}` seats ÷ Glicko-2", times, own["warm"] / whole["warm"], most=2)
+        show("Recording a race of 200", ms(site("replays", "long_race", "placings")))
         late = self.large("replays", "late_correction", "duel")
         show("1,000th game from the end ÷ recalculation", ms(late), late / whole["warm"], most=0.05)
 

@@ -20,7 +20,7 @@ GAMES_AT_A_TIME = 20_000
 TOURNAMENT_GAMES, TOURNAMENT_EVERY = 100, 2000
 MAFIA_ROLES = ["boss", "mafioso", "mafioso", "commissar", "doctor", "maniac", *["citizen"] * 4]
 FATES = [*["winner"] * 2, *["survivor"] * 4, *["eliminated"] * 14]
-SEATS = {"duel": 2, "mafia": len(MAFIA_ROLES), "galaxy": len(FATES)}
+SEATS = {"duel": 2, "mafia": len(MAFIA_ROLES), "galaxy": len(FATES), "placings": 4}
 
 
 @dataclass
@@ -66,6 +66,9 @@ class League:
                 for seat, role in zip(seats, MAFIA_ROLES, strict=True):
                     seat.role = role
                 seats[seconds % 5].killed_by_maniac = True
+            elif self.preset == "placings":
+                for number, seat in enumerate(seats):
+                    seat.score = (seconds >> 2 * number) % 16 + (number == 0) * 8 * score
             else:
                 game.started_at = game.played_at - timedelta(days=60)
                 for seat, fate in zip(seats, FATES, strict=True):

@@ -1,10 +1,14 @@
 """The arithmetic, whole recalculations, and a correction near the end."""
 
 from django.db import connection
+from django.utils import timezone
 
-from benchmarks.leagues import League
+from benchmarks.leagues import League, enrol
 from benchmarks.timing import best_of, peak_megabytes, seconds
+from desk.games import submit_game
 from ladder.actions.corrections import correct_game
+from ladder.actions.naming import seat_for
+from ladder.kinds.drafts import MOST_SEATS, GameDraft
 from ladder.models import Ladder
 from ladder.replay import engine
 from ladder.replay.histories import ratings_of
@@ -30,6 +34,18 @@ def arithmetic(slug: str) -> float:
     inputs = engine.read(Ladder.objects.get(slug=slug).pk, from_start=True)
     formula, start = inputs.scope.ladder.formula, inputs.histories.opening
     return best_of(1 + RUNS, lambda: formula.rate(inputs.played, ratings_of(start), compiled=True))
+
+
+def long_race(slug: str) -> float:
+    """Uncompiled, as in a web process. It is rated before the call returns."""
+    ladder = Ladder.objects.get(slug=slug)
+
+    def record() -> None:
+        seats = [seat_for(name, place=place) for place, name in enumerate(enrol(MOST_SEATS), 1)]
+        submit_game(ladder, GameDraft(timezone.now(), seats), by=None)
+        assert not ladder.stale_marks.exists()
+
+    return best_of(RUNS, record)
 
 
 def late_correction(slug: str) -> float:

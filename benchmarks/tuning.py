@@ -7,6 +7,8 @@ import argparse
 import io
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -56,10 +58,8 @@ def compare(football: Path) -> None:
     print(f"  riix, {RIIX_PASSES} passes  {riix:.2f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("football", type=Path, help="results.csv of martj42/international_results")
-    football = parser.parse_args().football
+@contextmanager
+def empty_site() -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(
             DJANGO_SETTINGS_MODULE="laureate.settings",
@@ -68,6 +68,14 @@ def main() -> None:
             REDIS_URL="",
         )
         django.setup()
+        yield
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("football", type=Path, help="results.csv of martj42/international_results")
+    football = parser.parse_args().football
+    with empty_site():
         compare(football)
 
 
