@@ -16,7 +16,7 @@ from ladder.kinds.conquest import Conquest
 from ladder.kinds.mafia import Mafia
 from ladder.kinds.placings import Placings
 from ladder.kinds.two_sides import Duel, Teams
-from ladder.settings import COMMON_SETTINGS, Setting, Settings, clean_tiers
+from ladder.settings import COMMON_SETTINGS, TIERS, ListSetting, Setting, Settings
 
 
 @dataclass(frozen=True)
@@ -30,24 +30,30 @@ class Preset:
     @cached_property
     def settings(self) -> Settings:
         defaults = {name: setting.default for name, setting in self.declared.items()}
-        return defaults | {"tiers": []} | self.departures
+        return (
+            defaults | {name: each.default for name, each in self.lists.items()} | self.departures
+        )
 
     @cached_property
     def declared(self) -> dict[str, Setting]:
-        """Every setting but the tiers, by name."""
+        """Every setting but the lists, by name."""
         settings = self.formula.own_settings + self.kind.own_settings + COMMON_SETTINGS
         return {setting.name: setting for setting in settings}
 
+    @cached_property
+    def lists(self) -> dict[str, ListSetting]:
+        return {setting.name: setting for setting in (TIERS, *self.kind.own_lists)}
+
     def label_of(self, name: str) -> str:
-        return _(self.declared[name].label if name in self.declared else gettext_noop("Tiers"))
+        return _((self.declared.get(name) or self.lists[name]).label)
 
     def clean(self, settings: Settings) -> Settings:
         known = self.declared
-        for name in settings.keys() - {*known, "tiers"}:
+        for name in settings.keys() - {*known, *self.lists}:
             message = _("There is no setting called %(name)s. This ladder has: %(known)s.")
-            raise Refusal(message % {"name": name, "known": ", ".join([*known, "tiers"])}, name)
+            raise Refusal(message % {"name": name, "known": ", ".join([*known, *self.lists])}, name)
         cleaned = {name: setting.clean(settings[name]) for name, setting in known.items()}
-        cleaned["tiers"] = clean_tiers(settings["tiers"])
+        cleaned |= {name: setting.clean(settings[name]) for name, setting in self.lists.items()}
         try:
             self.formula(cleaned).check_start(cleaned["start_rating"], None)
         except Refusal as refusal:

@@ -1,6 +1,7 @@
 """The settings that a ladder can have, and their ranges."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -50,6 +51,18 @@ class Setting:
         return self.type(number)
 
 
+@dataclass(frozen=True)
+class ListSetting:
+    """One that has a page of its own."""
+
+    name: str
+    label: str
+    default: list[Any]
+    clean: Callable[[Any], list[Any]]
+    # Between two values: what differs, before and after, in words. None shows both whole.
+    differences: Callable[[Any, Any], Iterable[tuple[str, str, str]]] | None = None
+
+
 # For those that no rating depends on, so that changing one needs no replay.
 display_setting = partial(Setting, moves_ratings=False)
 
@@ -82,3 +95,6 @@ def clean_tiers(tiers: Any) -> list[list[Any]]:
             message = _("The tiers %(one)s and %(other)s start at the same rating.")
             raise Refusal(message % {"one": name, "other": next_name}, "tiers")
     return [[name, floor] for floor, name in pairs]
+
+
+TIERS = ListSetting("tiers", gettext_noop("Tiers"), [], clean_tiers)

@@ -7,13 +7,14 @@ from laureate.web import jobs, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches
 from laureate.web.members import admission, my_page
-from laureate.web.organising import ladders, rules, site
+from laureate.web.organising import ladders, roles, rules, site
 from laureate.web.results import views as results
 from laureate.web.sharing import views as sharing
 
 one_ladder = [
     path("", ladders.desk_ladder, name="desk_ladder"),
     path("settings/", rules.ladder_settings, name="ladder_settings"),
+    path("roles/", roles.ladder_roles, name="ladder_roles"),
     path("tiers/", rules.ladder_tiers, name="ladder_tiers"),
     path("starts/", rules.starting_ratings, name="starting_ratings"),
     path("starts/<int:pk>/remove/", rules.remove_starting_rating, name="remove_starting_rating"),

@@ -38,6 +38,7 @@ THE_TWO_PLAYERS = "match match_news answer_match"
 ANY_ORGANISER = "desk new_player changes duplicates requests disputes api_keys"
 ITS_ORGANISERS = """
     desk_ladder ladder_settings ladder_tiers starting_ratings remove_starting_rating ladder_name
+    ladder_roles
     archive_ladder reopen_ladder enter_game edit_game void_game restore_game reorder_game hand_over
     change manage_player split_player preview job tuning preview_tuning revoke_api_key
     decide_request dispute new_tournament run_tournament change_entry edit_tournament tournament_k
@@ -77,9 +78,10 @@ class Site:
 
     def __init__(self):
         ladder, galaxy = make_ladder("word"), make_ladder("galaxy")
+        mafia = make_ladder("mafia")
         accounts = {
             "player": make_account("ada", plays_as="Ada"),
-            "organiser": make_account("olga", organises=[ladder, galaxy], plays_as="Olga"),
+            "organiser": make_account("olga", organises=[ladder, galaxy, mafia], plays_as="Olga"),
             "outsider": make_account("otto", organises=[make_ladder("duel")], plays_as="Otto"),
             "administrator": make_account("root", admin=True),
         }
@@ -127,7 +129,7 @@ class Site:
 
     def address(self, name):
         pattern, arguments = dict(routes())[name]
-        slugs = {"ladders": "word", "tournaments": "open"}
+        slugs = {"ladders": "mafia" if name == "ladder_roles" else "word", "tournaments": "open"}
         prefix = max(filter(pattern.startswith, self.ids), key=len, default=None)
         values = {
             "slug": slugs.get(pattern.split("/")[0], "ada"),

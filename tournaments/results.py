@@ -37,12 +37,14 @@ class Results:
     forfeit: Flags
     margin: Floats  # By how much the side's score was the better, or NaN unless both have one.
     population: Ints
+    points: Floats  # Without the bonus.
+    bonus: Floats
+    # Where games have places: the side's, how many sides it finished above, and its score or NaN.
+    place: Ints
+    sides_beaten: Ints
+    score: Floats
     before: Floats  # Ratings around the game, or NaN while they are pending.
     after: Floats
-
-    @property
-    def points(self) -> Floats:
-        return np.array([POINTS[result] for result in Result])[self.result]
 
     @property
     def opponent(self) -> Ints:
@@ -94,6 +96,10 @@ def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
     is_start_known = played.per_seat(played.per_game(moved_first)) > 0
     unknown = np.full(seats, np.nan)
     before, after = (unknown, unknown) if pending or not seats else _ratings(ladder, played)
+    points, zeros = np.array([POINTS[each] for each in Result])[result], np.zeros(seats, np.int64)
+    kind, beaten = ladder.kind, zeros
+    if "place" in kind.fields:
+        points, beaten = _by_places(played)
     return Results(
         game_count=len(played),
         game=played.per_seat(played.ids),
@@ -102,8 +108,13 @@ def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
         move=np.where(is_start_known & ~forfeit, np.where(moved_first, 1, -1), 0),
         result=result,
         forfeit=forfeit,
-        margin=_margins(games, played) if "score" in ladder.kind.fields else unknown,
-        population=played.of_seats.get("population", np.zeros(seats, np.int64)),
+        margin=_margins(games, played) if "score" in kind.fields and kind.two_sided else unknown,
+        population=played.of_seats.get("population", zeros),
+        points=points,
+        bonus=_bonuses(games, played) if "bonus" in kind.fields else np.zeros(seats),
+        place=played.of_seats.get("place", zeros),
+        sides_beaten=beaten,
+        score=played.of_seats.get("score", unknown),
         before=before,
         after=after,
     )
@@ -118,6 +129,34 @@ def _rounds(games: QuerySet[Game], played: GameColumns) -> Ints:
     number = Coalesce("round", NO_ROUND, output_field=IntegerField())
     columns = fetch_columns(games, {"id": (F("id"), np.int32), "round": (number, np.int32)})
     return columns["round"][_places(columns["id"], played.ids)]
+
+
+def _by_places(played: GameColumns) -> tuple[Floats, Ints]:
+    """Each seat's points, and the number of sides that it finished above.
+
+    Points are the share of the other sides beaten, with a half for each that was level. So a
+    game is worth as much at a table of three as at one of five, and two sides score as in a duel.
+    """
+    game = played.per_seat(np.arange(len(played)))
+    _, leaders, own = np.unique(game << 16 | played.side, return_index=True, return_inverse=True)
+    game, place = game[leaders], played.place[leaders]
+    _, ties, tied = np.unique(game << 16 | place, return_inverse=True, return_counts=True)
+    others, level = np.bincount(game)[game] - 1, tied[ties] - 1
+    beaten = others - level - (place - 1)
+    return ((beaten + level / 2) / others)[own], beaten[own]
+
+
+def _bonuses(games: QuerySet[Game], played: GameColumns) -> Floats:
+    given = Seat.objects.filter(game__in=games.values("pk"), bonus__isnull=False)
+    types = {"game": np.int64, "player": np.int64, "bonus": np.float64}
+    found = fetch_columns(given, {name: (F(name), dtype) for name, dtype in types.items()})
+    bonuses = np.zeros(len(played.player))
+    bonuses[_places(_seat_keys(played), found["player"] << 32 | found["game"])] = found["bonus"]
+    return bonuses
+
+
+def _seat_keys(played: GameColumns) -> Ints:
+    return played.players[played.player] << 32 | played.per_seat(played.ids)
 
 
 def _margins(games: QuerySet[Game], played: GameColumns) -> Floats:
@@ -135,6 +174,5 @@ def _margins(games: QuerySet[Game], played: GameColumns) -> Floats:
 def _ratings(ladder: Ladder, played: GameColumns) -> tuple[Floats, Floats]:
     span = int(played.at[0]), int(played.at[-1])
     found = changes_in(Scope(ladder), played.ids, played.players, *span)
-    seats = played.players[played.player] << 32 | played.per_seat(played.ids)
-    places = _places(found.player << 32 | found.game, seats)
+    places = _places(found.player << 32 | found.game, _seat_keys(played))
     return found.before[places], found.after[places]

@@ -16,14 +16,16 @@ from tournaments.results import results_of
 from tournaments.tiebreaks import TieBreak, tie_breaks_for
 
 TIE_BREAK_DECIMALS = 6  # Sums of fractional scores tie whatever order they were added in.
+LAST = 1e300  # Stands for an unknown tie-break. Infinities would not tie with each other.
 
 
 @dataclass(frozen=True)
 class TableRow:
     place: int  # Shared by those whom no tie-break separates: 1, 2, 2, 4.
     player: Player
-    points: float
-    tie_breaks: dict[TieBreak, float]
+    points: float  # With the bonus.
+    bonus: float
+    tie_breaks: dict[TieBreak, float | None]
     played: int  # With forfeits and without byes, as are the next three.
     won: int
     drawn: int
@@ -36,6 +38,10 @@ class TableRow:
     rating_after: float | None
     rating_change: float | None
     shown_change: str  # The sum of the changes as each game shows them.
+
+    @property
+    def shown_bonus(self) -> str:
+        return f"{self.bonus:+g}".replace("-", "−") if self.bonus else ""
 
     @property
     def shown_tie_breaks(self) -> list[str]:
@@ -65,16 +71,24 @@ class Table:
         bye_owners, size = np.searchsorted(self.player_ids, bye_players), len(self.player_ids)
         self._byes = np.bincount(bye_owners, minlength=size)
         bye_points = np.bincount(bye_owners, [points for _player, points in byes], size)
-        self.points = self._total(results.points) + bye_points
-        self._values = {
-            tie_break: self._total(tie_break.worth(results, self.points[self._owners])).round(
-                TIE_BREAK_DECIMALS
-            )
-            for tie_break in tie_breaks_for(tournament, self.ladder.kind, results)
-        }
-        self.tie_breaks = list(self._values)
+        self._bonuses = self._total(results.bonus).round(TIE_BREAK_DECIMALS)
+        points = self._total(results.points) + bye_points + self._bonuses
+        self.points = points.round(TIE_BREAK_DECIMALS)
+        self.tie_breaks = tie_breaks_for(tournament, self.ladder.kind, results)
+        self._values = {tie_break: self._values_of(tie_break) for tie_break in self.tie_breaks}
         keys = [values if rule.fewest_wins else -values for rule, values in self._values.items()]
-        self._order, self._places = _ranked(np.array([-self.points, *keys]))
+        self._order, self._places = _ranked(np.nan_to_num([-self.points, *keys], nan=LAST))
+
+    @cached_property
+    def has_bonuses(self) -> bool:
+        return bool(self.results.bonus.any())
+
+    @cached_property
+    def decimals(self) -> int:
+        """How many the points are shown with. Halves need none, because they are written ½."""
+        if not (self.has_bonuses or (self.points % 0.5).any()):
+            return 0
+        return 1 if (self.points.round(1) == self.points).all() else 2
 
     @property
     def game_count(self) -> int:
@@ -109,7 +123,9 @@ class Table:
 
     def points_before(self, number: int) -> dict[int, float]:
         """By player id, the points from the rounds before that one."""
-        earlier = self._total(self.results.points * (self.results.round < number))
+        earlier = self._total(
+            (self.results.points + self.results.bonus) * (self.results.round < number)
+        )
         points = dict(zip(self.player_ids.tolist(), earlier.tolist(), strict=True))
         for (round, player_id), worth in self.counted_byes.items():
             points[player_id] += worth * (round < number)
@@ -117,6 +133,15 @@ class Table:
 
     def _total(self, per_seat: Floats) -> Floats:
         return np.bincount(self._owners, per_seat, len(self.player_ids)).astype(np.float64)
+
+    def _values_of(self, tie_break: TieBreak) -> Floats:
+        worth = tie_break.worth(self.results, self.points[self._owners])
+        values, games = self._total(np.nan_to_num(worth)), self._total(1.0 - np.isnan(worth))
+        if tie_break.is_mean:
+            values /= games.clip(1)
+        if tie_break.needs_a_game:
+            values[games == 0] = np.nan
+        return values.round(TIE_BREAK_DECIMALS)
 
     @cached_property
     def _seats(self) -> list[Ints]:
@@ -134,7 +159,11 @@ class Table:
             place=int(self._places[index]),
             player=player,
             points=float(self.points[index]),
-            tie_breaks={rule: float(values[index]) for rule, values in self._values.items()},
+            bonus=float(self._bonuses[index]),
+            tie_breaks={
+                rule: None if np.isnan(values[index]) else float(values[index])
+                for rule, values in self._values.items()
+            },
             played=len(seats),
             won=counts[Result.WIN],
             drawn=counts[Result.DRAW],

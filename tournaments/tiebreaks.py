@@ -1,7 +1,7 @@
 """What separates players on equal points."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.utils.translation import gettext_lazy as _
@@ -25,10 +25,16 @@ class TieBreak:
     worth: Callable[[Results, Floats], Floats]
     is_signed: bool = False
     fewest_wins: bool = False
+    is_mean: bool = False
+    needs_a_game: bool = False  # Without one that isn't NaN, a player has no value and comes last.
 
-    def show(self, value: float) -> str:
+    def show(self, value: float | None) -> str:
+        if value is None:
+            return ""
         text = f"{value:.2f}".rstrip("0").rstrip(".")
-        return signed(value, len(text.partition(".")[2])) if self.is_signed else text
+        return (
+            signed(value, len(text.partition(".")[2])) if self.is_signed else text.replace("-", "−")
+        )
 
 
 SPREAD = TieBreak(
@@ -75,29 +81,70 @@ FEWER_GAMES = TieBreak(
     lambda results, points: np.ones(len(points)),
     fewest_wins=True,
 )
-
+TOTAL_SCORE = TieBreak(
+    "total_score",
+    _("Total score"),
+    _("Score"),
+    _("The scores of all games, added up. The higher is better."),
+    lambda results, points: results.score,
+    needs_a_game=True,
+)
+LOWEST_TOTAL_SCORE = replace(
+    TOTAL_SCORE,
+    meaning=_("The scores of all games, added up. The lower is better."),
+    fewest_wins=True,
+)
+MEAN_PLACE = TieBreak(
+    "mean_place",
+    _("Mean place"),
+    _("Mean place"),
+    _("The mean of the finishing places. The lower is better."),
+    lambda results, points: results.place.astype(np.float64),
+    fewest_wins=True,
+    is_mean=True,
+    needs_a_game=True,
+)
+SIDES_BEATEN = TieBreak(
+    "sides_beaten",
+    _("Sides beaten"),
+    _("Beaten"),
+    _("The players or teams finished above, added up over all games."),
+    lambda results, points: results.sides_beaten.astype(np.float64),
+)
+OF_PLACES = (TOTAL_SCORE, MEAN_PLACE, SIDES_BEATEN)
 
 TIE_BREAKS = {
-    each.key: each for each in (SPREAD, BUCHHOLZ, SONNEBORN_BERGER, WINS, POPULATION, FEWER_GAMES)
+    each.key: each
+    for each in (SPREAD, BUCHHOLZ, SONNEBORN_BERGER, WINS, POPULATION, FEWER_GAMES, *OF_PLACES)
 }
 
 
 def possible_tie_breaks(kind: Kind) -> list[TieBreak]:
     """Those that mean something in this kind of game, in their usual order."""
     needs = {
-        SPREAD: "score" in kind.fields,
+        SPREAD: "score" in kind.fields and kind.two_sided,
         BUCHHOLZ: kind.two_player,
         SONNEBORN_BERGER: kind.two_player,
         POPULATION: "population" in kind.fields,
+        **dict.fromkeys(OF_PLACES, "place" in kind.fields),
     }
     return [each for each in TIE_BREAKS.values() if needs.get(each, True)]
 
 
 def tie_breaks_for(tournament: Tournament, kind: Kind, results: Results) -> list[TieBreak]:
     """In the order in which they apply: the organiser's, or else the usual ones."""
-    if tournament.tie_breaks:
-        return [TIE_BREAKS[key] for key in tournament.tie_breaks]
-    is_usual = {SPREAD: _is_scored(results), FEWER_GAMES: not kind.two_player}
+    chosen = [TIE_BREAKS[key] for key in tournament.tie_breaks] or _usual(tournament, kind, results)
+    turned = {TOTAL_SCORE: LOWEST_TOTAL_SCORE} if kind.lower_score_wins else {}
+    return [turned.get(each, each) for each in chosen]
+
+
+def _usual(tournament: Tournament, kind: Kind, results: Results) -> list[TieBreak]:
+    is_usual = {
+        SPREAD: _is_scored(results),
+        FEWER_GAMES: not kind.two_player,
+        TOTAL_SCORE: not np.isnan(results.score).any(),  # Or some totals would have gaps.
+        SIDES_BEATEN: False,  # It favours those who sat at larger tables.
+    }
     return [
         each
         for each in possible_tie_breaks(kind)

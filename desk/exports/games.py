@@ -17,6 +17,7 @@ from ladder.actions.ladder_names import LadderNames
 from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
 from ladder.kinds.fields import Field
+from ladder.kinds.mafia import Mafia
 from ladder.models import Ladder, Seat
 from players.lookup import qualified, unambiguous
 from players.models import Name
@@ -119,6 +120,8 @@ def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
         **dict.fromkeys((name for name, field in kind.fields.items() if field.type is bool), _yes),
         "first": lambda side: side or None,
     }
+    if isinstance(kind, Mafia):
+        spellings["role"] = {role.key: role.name or role.key for role in kind.roles}.get
 
     def spelled(rows: Iterable[Cells], fields: list[str]) -> list[Cells]:
         found = list(rows)

@@ -45,11 +45,14 @@ def leaderboard_export(leaderboard: Leaderboard) -> Export:
 
 
 def tournament_export(table: Table) -> Export:
+    points = ["points", "bonus"] if table.has_bonuses else ["points"]
+
     def cells(row: TableRow) -> list[Cell]:
         figures = [getattr(row, name) for name in RECORD + RATINGS]
         status = "withdrawn" if row.is_withdrawn else None
-        return [row.place, str(row.player), row.points, *row.tie_breaks.values(), *figures, status]
+        earned = [getattr(row, name) for name in points]
+        return [row.place, str(row.player), *earned, *row.tie_breaks.values(), *figures, status]
 
     tie_breaks = [tie_break.key for tie_break in table.tie_breaks]
-    columns = ["place", "player", "points", *tie_breaks, *RECORD, *RATINGS, "status"]
+    columns = ["place", "player", *points, *tie_breaks, *RECORD, *RATINGS, "status"]
     return Export("Table", columns, map(cells, table))

@@ -9,11 +9,13 @@ from django.utils.translation import gettext as _
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.actions.previews import previewable
+from ladder.actions.roles import changes_key_roles, check_roles
 from ladder.actions.starting_ratings import check_start
 from ladder.events.base import Difference, Event, Ref, has_become, plain
 from ladder.events.journal import changing
 from ladder.kinds.checks import clean_k
 from ladder.models import Actor, BaseTournament, Change, Ladder, Seat
+from ladder.presets import Preset
 from ladder.settings import Settings
 
 
@@ -27,14 +29,21 @@ class SettingsChanged(Event):
     def differences(self) -> Iterator[Difference]:
         rules = self.change.ladders.get().rules
         for name, value in self.after.items():
-            yield Difference(rules.label_of(name), plain(self.before[name]), plain(value))
+            yield from _differences(rules, name, self.before[name], value)
 
     def undo(self, by: Actor, reason: str) -> Change:
         ladder = self.change.ladders.get()
         for name, left in self.after.items():
-            if (now := ladder.settings[name]) != left:
-                raise Conflict(has_become(ladder.rules.label_of(name), left, now))
+            now = ladder.settings[name]
+            if now != left and (since := _differences(ladder.rules, name, left, now)):
+                raise Conflict(" ".join(has_become(*each) for each in since))
         return change_settings(ladder, self.before, by=by, reason=reason)
+
+
+def _differences(rules: Preset, name: str, before: Any, after: Any) -> list[Difference]:
+    if name in rules.lists and (compare := rules.lists[name].differences):
+        return [Difference(*each) for each in compare(before, after)]
+    return [Difference(rules.label_of(name), plain(before), plain(after))]
 
 
 class KChanged(Event):
@@ -75,6 +84,10 @@ def change_settings(ladder: Ladder, settings: Settings, *, by: Actor, reason: st
         for start in ladder.starts.select_related("player"):
             check_start(ladder, start)
         _check_switches(ladder, changed)
+        if "roles" in changed:
+            check_roles(ladder, old)
+            if changes_key_roles(old, ladder.settings):
+                journal.mark_stale(ladder, None)
         ladder.save(update_fields=["settings"])
 
         if any(s.moves_ratings and s.name in changed for s in ladder.rules.declared.values()):

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Flags, Ints
 from core.words import gettext as _, gettext_noop
 from ladder.formulas.base import advantage_points
 from ladder.formulas.receipts import Receipt
 from ladder.formulas.team_elo import ELO_SETTINGS, EloBetweenTeams, Stakes
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import GameDraft
-from ladder.kinds.mafia import NO_TEAM, OMON_SIZES, ROLES, TOWN, Mafia
+from ladder.kinds.mafia import OMON_SIZES, Mafia
+from ladder.kinds.roles import NO_TEAM, TOWN, roles_in
 from ladder.settings import Setting
 
-IS_KEY_ROLE = np.array([role not in ("citizen", "maniac") for role in ROLES])
 MOST_VICTIMS_COUNTED = 3
 
 
-def victim_balance(games: GameColumns) -> Ints:
+def victim_balance(games: GameColumns, is_key_role: Flags) -> Ints:
     """S: key roles that the maniac killed among the winners, less those among the losers."""
-    victims = games.killed_by_maniac * IS_KEY_ROLE[games.role]
+    victims = games.killed_by_maniac * is_key_role[games.role]
     for_town = victims * np.where(games.side == TOWN, 1, -1)
     balance = np.add.reduceat(for_town, games.bounds[:-1]) * np.where(games.outcome == 0, 1, -1)
     return np.clip(balance, -MOST_VICTIMS_COUNTED, MOST_VICTIMS_COUNTED).astype(np.int64)
@@ -47,7 +47,8 @@ class MafiaElo(EloBetweenTeams):
     def stakes(self, games: GameColumns) -> Stakes:
         settings = self.settings
         scores = np.array([1.0, 0.0, *(settings[f"{omon}_score"] for omon in OMON_SIZES)])
-        clean_win = 1.0 + settings["victim_weight"] * victim_balance(games)
+        is_key_role = np.array([role.is_key for role in roles_in(settings)])
+        clean_win = 1.0 + settings["victim_weight"] * victim_balance(games, is_key_role)
         return Stakes(
             score=scores[games.outcome],
             weight=np.where(games.outcome < 2, clean_win, settings["omon_weight"]),

@@ -15,7 +15,7 @@ from core.words import gettext as _, gettext_noop
 from ladder.kinds.columns import Columns, GameColumns, Result
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.fields import Field
-from ladder.settings import Setting, Settings
+from ladder.settings import ListSetting, Setting, Settings
 
 
 class Team(NamedTuple):
@@ -33,8 +33,9 @@ class Kind(ABC):
     teams: ClassVar[tuple[Team, ...]]
     outcomes: ClassVar[dict[str, str]]  # With their labels.
     game_fields: ClassVar[tuple[Field, ...]] = ()
-    seat_fields: ClassVar[tuple[Field, ...]] = ()
+    seat_fields: tuple[Field, ...] = ()  # A ladder's settings may give one its choices.
     own_settings: ClassVar[tuple[Setting, ...]] = ()
+    own_lists: ClassVar[tuple[ListSetting, ...]] = ()
     part: ClassVar[Field | None] = None  # The seat's field that decides its side, if one does.
     two_player: ClassVar[bool] = False
     two_sided: ClassVar[bool] = True

@@ -19,6 +19,7 @@ class SeatDraft:
     brilliancy: float | None = None  # Per cent.
     role: str = ""
     killed_by_maniac: bool = False
+    bonus: float | None = None  # The judge's. It counts in a tournament's table.
     fate: str = ""
     population: int | None = None
     joined_at: datetime | None = None

@@ -1,6 +1,8 @@
 """The town against the mafia, with roles, omons and a maniac."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
 
 from core.arrays import Ints
 from core.refusals import Refusal
@@ -9,29 +11,14 @@ from ladder.kinds.base import Kind, Team, check_choice
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.fields import Field
+from ladder.kinds.roles import MAFIA, NO_TEAM, ROLE_LIST, TOWN, Role, folded, roles_in
 from ladder.kinds.two_sides import results_by_side
+from ladder.settings import Settings
 
-NO_TEAM, TOWN, MAFIA = 0, 1, 2
-SIDES = {
-    "citizen": TOWN,
-    "commissar": TOWN,
-    "sergeant": TOWN,
-    "doctor": TOWN,
-    "mafioso": MAFIA,
-    "boss": MAFIA,
-    "maniac": NO_TEAM,
-}
 OMON_SIZES = {"omon1": 1, "omon2": 2, "omon3": 3}
-ROLES = {
-    "citizen": gettext_noop("Citizen"),
-    "commissar": gettext_noop("Commissar"),
-    "sergeant": gettext_noop("Sergeant"),
-    "doctor": gettext_noop("Doctor"),
-    "mafioso": gettext_noop("Mafioso"),
-    "boss": gettext_noop("Boss"),
-    "maniac": gettext_noop("Maniac"),
-}
-ROLE = Field("role", gettext_noop("Role"), str, choices=ROLES, blank="", is_rated=True)
+# Each ladder's kind has a copy of this, with that ladder's roles as its choices.
+ROLE = Field("role", gettext_noop("Role"), str, blank="", is_rated=True)
+BONUS = Field("bonus", gettext_noop("Bonus"), float, -10, 10)
 VICTIM = Field(
     "killed_by_maniac", gettext_noop("Killed by the maniac"), bool, blank=False, is_rated=True
 )
@@ -39,7 +26,8 @@ VICTIM = Field(
 
 class Mafia(Kind):
     key = "mafia"
-    seat_fields = (ROLE, VICTIM)
+    seat_fields = (ROLE, VICTIM, BONUS)
+    own_lists = (ROLE_LIST,)
     part = ROLE
     teams = (
         Team(gettext_noop("Town"), {"role": "citizen"}, 6),
@@ -53,11 +41,34 @@ class Mafia(Kind):
         "omon3": gettext_noop("Triple omon"),
     }
 
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._by_position = roles_in(settings)
+        self.roles = [role for role in self._by_position if not role.is_removed]
+        labels = {role.key: role.label for role in self._by_position}
+        self.seat_fields = tuple(
+            replace(field, choices=labels) if field is ROLE else field for field in self.seat_fields
+        )
+
+    @property
+    def parts(self) -> dict[str, str]:
+        return {role.key: role.label for role in self.roles}
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Role]:
+        return {spelling: role for role in self.roles for spelling in role.spellings}
+
+    def role_called(self, text: str) -> Role | None:
+        """By its key, or by its name on this ladder."""
+        return self._by_spelling.get(text) or self._by_spelling.get(folded(text))
+
     def check(self, game: GameDraft) -> None:
         check_choice(game.outcome, self.outcomes, "outcome")
         for index, seat in enumerate(game.seats):
-            check_choice(seat.role, ROLES, "role", index)
-            seat.side = SIDES[seat.role]
+            if not (role := self.role_called(seat.role)):
+                names = ", ".join(each.name or each.key for each in self.roles)
+                raise Refusal(_("The role must be one of: %s.") % names, "role", index)
+            seat.role, seat.side = role.key, role.side
         sides = [seat.side for seat in game.seats]
         town, mafia, maniacs = sides.count(TOWN), sides.count(MAFIA), sides.count(NO_TEAM)
         if not town:
@@ -91,11 +102,13 @@ class Mafia(Kind):
         return games.role
 
     def part_groups(self, names: Iterable[tuple[int, str]]) -> dict[str, dict[str, list[int]]]:
-        sides = {TOWN: _("Town"), MAFIA: _("Mafia"), NO_TEAM: _("Maniac")}
+        roles = list(enumerate(self._by_position))
+        maniac = next(role.label for _code, role in roles if role.side == NO_TEAM)
+        sides = {TOWN: _("Town"), MAFIA: _("Mafia"), NO_TEAM: maniac}
         return {
             _("By side"): {
-                label: [code for code, role in enumerate(ROLES) if SIDES[role] == side]
+                label: [code for code, role in roles if role.side == side]
                 for side, label in sides.items()
             },
-            _("By role"): {_(label): [code] for code, label in enumerate(ROLES.values())},
+            _("By role"): {role.label: [code] for code, role in roles if not role.is_removed},
         }

@@ -183,6 +183,7 @@ class Seat(models.Model):
     brilliancy = models.FloatField(null=True, blank=True)
     role = models.CharField(max_length=10, blank=True)
     killed_by_maniac = models.BooleanField(default=False)
+    bonus = models.FloatField(null=True, blank=True)
     fate = models.CharField(max_length=10, blank=True)
     population = models.PositiveBigIntegerField(null=True, blank=True)
     joined_at = models.DateTimeField(null=True, blank=True)

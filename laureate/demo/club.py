@@ -61,7 +61,8 @@ def build_demo(password: str) -> None:
         masks = in_character(rng, members[5:], MASKS)
         times = simulation.evenings(rng, now, HISTORY_DAYS, 150)
         games = [simulation.mafia(rng, masks, at) for at in times]
-        _store(create_ladder("mafia", "mafia", by=None), games)
+        roles = {"roles": "boss:Don,commissar:Sheriff"}
+        _store(create_ladder("mafia", "mafia", settings=roles, by=None), games)
         games = list(simulation.conquests(rng, in_character(rng, members[2:], RACES), now, 34))
         _store(create_ladder("galaxy", "galaxy", by=None), games)
         times = simulation.evenings(rng, now, 300, 140)

@@ -62,4 +62,6 @@ def hold_tournaments(
     games = [simulation.mafia(rng, masks[:12], start + timedelta(minutes=50 * n)) for n in range(6)]
     for number, game in enumerate(games, 1):
         game.tournament_id, game.round = cup.pk, number
+        for seat, bonus in zip(game.seats[number % 3 :: 3], (0.3, 0.5, -0.2), strict=False):
+            seat.bonus = bonus
     submit_games(mafia, games, by=None)

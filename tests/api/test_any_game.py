@@ -4,7 +4,7 @@ from django.db import transaction
 from hypothesis import given, settings, strategies as st
 
 from ladder.kinds.conquest import FATES
-from ladder.kinds.mafia import ROLES
+from ladder.kinds.roles import USUAL_NAMES as ROLES
 from laureate.api.resources.game_requests import OUTCOMES
 from players.models import Name
 from tests.builders import assert_fresh

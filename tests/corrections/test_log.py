@@ -15,7 +15,7 @@ from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.actions.undoing import undo
 from ladder.events.log import PAGE_SIZE
 from ladder.kinds.drafts import GameDraft
-from ladder.kinds.mafia import ROLES
+from ladder.kinds.roles import USUAL_NAMES as ROLES
 from ladder.models import Change, Ladder, StartingRating
 from ladder.replay import scheduling
 from players.enrolment import create_player

@@ -155,7 +155,7 @@ def field_reader(
     readers: dict[type, Callable[[str], Any]] = {
         bool: lambda cell: bool(read_flag(cell)),
         int: read_whole,
-        float: Numbers(sample),
+        float: Numbers(sample, small=0 < field.highest < 1000),
         datetime: moment,
     }
     return readers.get(field.type, read_text)

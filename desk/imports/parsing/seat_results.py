@@ -24,7 +24,7 @@ from desk.imports.parsing.winners import nobody_called, side_named
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.base import outcome_of
 from ladder.kinds.conquest import FATE
-from ladder.kinds.mafia import ROLE, SIDES as TEAM_OF_ROLE
+from ladder.kinds.mafia import Mafia
 
 Cells = dict[str, str]  # One seat's, by field.
 
@@ -44,12 +44,12 @@ class SeatResults:
 
     def settle(self, game: ImportedGame, seats: list[Cells]) -> None:
         told = [cells.get(self.field, "") for cells in seats]
-        if self.kind.part is ROLE:
-            game.outcome = self._outcome_by_roles(game, told)
+        if isinstance(self.kind, Mafia):
+            game.outcome = self._outcome_by_roles(self.kind, game, told)
         elif self.kind.part is not FATE:  # Fates tell the outcome by themselves.
             self._settle_sides(game, seats, told)
 
-    def _outcome_by_roles(self, game: ImportedGame, told: list[str]) -> str:
+    def _outcome_by_roles(self, kind: Mafia, game: ImportedGame, told: list[str]) -> str:
         """Each row names the team that won, or says whether its own player did."""
         teams = list(self.kind.outcomes)
         outcomes: dict[str, int] = {}
@@ -61,7 +61,7 @@ class SeatResults:
             elif INCIDENTS(cell) == "unplayed":
                 raise PassedOver(findings.PASSED, quoted(cell))
             elif (own := self.read(cell)) and own.outcome in (SIDE_1, SIDE_2):
-                if team := TEAM_OF_ROLE.get(seat.role):
+                if (role := kind.role_called(seat.role)) and (team := role.side):
                     won = own.outcome == SIDE_1
                     outcomes.setdefault(teams[team - 1 if won else 2 - team], index)
             else:

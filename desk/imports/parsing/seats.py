@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
+from desk.imports.cells.roles import read_role
 from desk.imports.cells.values import (
     NOTHING,
     field_reader,
@@ -27,6 +28,7 @@ from desk.imports.recognising.fields import of_the_game
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.conquest import FATE
 from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.mafia import Mafia
 from players.spelling import name_key
 
 OCCASION = ("played_at", "year", "month", "day", "time", "tournament", "round")
@@ -46,6 +48,8 @@ class SeatsReader:
             for field in layout.kind.seat_fields
             if not field.name.endswith("_id")
         }
+        if isinstance(layout.kind, Mafia):
+            self.readers["role"] = remembering(partial(read_role, layout.kind))
         self.of_the_game = of_the_game(layout.kind)
         self.own_columns = [(name, columns[0]) for name, columns in layout.columns.items()]
         self.shared_columns = [

@@ -89,6 +89,9 @@ def _fingerprints(
         games.moved_first,
         *(games.of_seats[name] for name in PRINTED if name in games.of_seats),
     )
+    if "bonus" in kind.fields:  # Seats without one keep the print that they always had.
+        bonuses = np.nan_to_num(floats(seats_of(rows), "bonus"))
+        seats = np.where(bonuses != 0, mixed(seats, bonuses), seats)
     prints = np.zeros(len(rows), STORED)
     prints["identity"] = np.where(own_ids > 0, own_ids, occasion)
     prints["result"] = mixed(

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from datetime import datetime
 
+from desk.imports.cells.roles import role_key
 from desk.imports.cells.words import COLUMNS, FATES, ROLES, USUAL_SIDES, Parts, fold, parts_in
 from desk.imports.recognising.fields import REPEATABLE, SIDE_FIELDS, fields_for
 from ladder.kinds.base import Kind
 from ladder.kinds.conquest import FATE
-from ladder.kinds.mafia import ROLE
+from ladder.kinds.mafia import Mafia
 
 BY_RESULT = ("winner", "loser")
 
@@ -73,12 +74,22 @@ def recognise(headings: list[str], kind: Kind) -> Columns:
 def _seat_field(heading: str, kind: Kind) -> str:
     """For games of many players, whose headings may be numbered or be named for a role."""
     text = re.sub(r"\d+", "", heading)
-    if part := (ROLES if kind.part is ROLE else FATES)(text):
-        return part
+    if isinstance(kind, Mafia):
+        if (role := role_key(kind, text)) and not _is_usual_heading(text):
+            return role
+    elif fate := FATES(text):
+        return fate
     if kind.part is FATE and fold(text) == "status":
         return "fate"
     field = COLUMNS(text) or COLUMNS(re.sub(r"(?i)^player", "", text))
     return field if field in _of_line_ups(kind) else ""
+
+
+def _is_usual_heading(text: str) -> bool:
+    """A club may call a role Player or Date, which as a heading means what it always does."""
+    parts = parts_in(text)
+    is_known = COLUMNS(text) or (parts and (parts.nouns or "winner" in parts.labels))
+    return bool(is_known) and not ROLES(text)
 
 
 def _of_line_ups(kind: Kind) -> set[str]:

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from ladder.kinds.conquest import FATE
-from ladder.kinds.mafia import ROLE
+from ladder.kinds.mafia import ROLE, Mafia
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
@@ -44,12 +44,20 @@ class SettingSerializer(Output):
     value = serializers.JSONField(help_text="A number, or true or false.")
 
 
+class RoleSerializer(Output):
+    key = serializers.CharField(help_text="What replies call it. Requests may use its name too.")
+    name = serializers.CharField(source="label")
+    team = serializers.CharField(help_text="`town`, `mafia`, or `none` for the maniac.")
+    is_key = serializers.BooleanField()
+
+
 class RulesSerializer(Output):
     system = serializers.CharField()
     title = serializers.CharField()
     two_player = serializers.BooleanField(help_text="Only such ladders have a queue.")
     outcomes = serializers.ListField(child=serializers.CharField())
     roles = serializers.ListField(child=serializers.CharField())
+    role_details = RoleSerializer(many=True)
     fates = serializers.ListField(child=serializers.CharField())
     settings = SettingSerializer(many=True)
     tiers = TierSerializer(many=True)
@@ -84,6 +92,7 @@ class Rules(Endpoint):
             "two_player": kind.two_player,
             "outcomes": kind.outcomes,
             "roles": kind.parts if kind.part is ROLE else [],
+            "role_details": kind.roles if isinstance(kind, Mafia) else [],
             "fates": kind.parts if kind.part is FATE else [],
             "settings": [
                 {"name": s.name, "description": _(s.label), "value": ladder.settings[s.name]}

@@ -11,7 +11,6 @@ from core.refusals import Refusal
 from ladder.actions.naming import seat_for
 from ladder.formulas.receipts import Receipt
 from ladder.kinds.drafts import GameDraft
-from ladder.kinds.mafia import ROLES
 from ladder.ratings.receipts import forecast, receipt_of
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Output, Query, Text, Values, whole
@@ -67,9 +66,9 @@ class OddsQuery(Query):
         child=whole(2, 1), required=False, help_text="For each player, in a team game."
     )
     role = serializers.ListField(
-        child=serializers.ChoiceField(list(ROLES)),
+        child=Text(),
         required=False,
-        help_text="For each player, in Mafia.",
+        help_text="For each player, in Mafia: its key or its name.",
     )
     first = whole(
         2, 1, required=False, help_text="The side that will move first, if that is known."

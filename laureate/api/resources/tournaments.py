@@ -93,7 +93,8 @@ class TieBreakSerializer(Output):
 class TableRowSerializer(Output):
     place = serializers.IntegerField()
     player = PlayerSerializer()
-    points = serializers.FloatField()
+    points = serializers.FloatField(help_text="With the bonus.")
+    bonus = serializers.FloatField(help_text="The judges' bonuses in Mafia, added up.")
     tie_breaks = serializers.SerializerMethodField(help_text="By each tie-break's key.")
     played = serializers.IntegerField()
     wins = serializers.IntegerField(source="won")
@@ -105,7 +106,7 @@ class TableRowSerializer(Output):
     rating_after = serializers.FloatField(allow_null=True)
     rating_change = serializers.FloatField(allow_null=True, help_text="From these games alone.")
 
-    def get_tie_breaks(self, row: TableRow) -> dict[str, float]:
+    def get_tie_breaks(self, row: TableRow) -> dict[str, float | None]:
         return {rule.key: value for rule, value in row.tie_breaks.items()}
 
 

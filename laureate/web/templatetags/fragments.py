@@ -101,7 +101,14 @@ def share(fraction: float | None, decimals: int = 1) -> str:
 
 
 @register.filter
-def halves(points: float) -> str:
+def by_place(seats: list[tuple[Seat, Any]]) -> list[tuple[Seat, Any]]:
+    return sorted(seats, key=lambda pair: pair[0].place or 0)
+
+
+@register.filter
+def halves(points: float, decimals: int = 0) -> str:
+    if decimals:
+        return f"{points:.{decimals}f}".replace("-", "−")
     whole, half = divmod(round(2 * points), 2)
     return f"{whole or ''}½" if half else str(whole)
 
