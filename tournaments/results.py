@@ -96,10 +96,9 @@ def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
     is_start_known = played.per_seat(played.per_game(moved_first)) > 0
     unknown = np.full(seats, np.nan)
     before, after = (unknown, unknown) if pending or not seats else _ratings(ladder, played)
-    points, zeros = np.array([POINTS[each] for each in Result])[result], np.zeros(seats, np.int64)
-    kind, beaten = ladder.kind, zeros
-    if "place" in kind.fields:
-        points, beaten = _by_places(played)
+    kind, zeros = ladder.kind, np.zeros(seats, np.int64)
+    by_result = np.array([POINTS[each] for each in Result])[result]
+    points, beaten = _by_places(played) if "place" in kind.fields else (by_result, zeros)
     return Results(
         game_count=len(played),
         game=played.per_seat(played.ids),
@@ -156,7 +155,8 @@ def _bonuses(games: QuerySet[Game], played: GameColumns) -> Floats:
 
 
 def _seat_keys(played: GameColumns) -> Ints:
-    return played.players[played.player] << 32 | played.per_seat(played.ids)
+    keys: Ints = played.players[played.player] << 32 | played.per_seat(played.ids)
+    return keys
 
 
 def _margins(games: QuerySet[Game], played: GameColumns) -> Floats:

@@ -111,11 +111,13 @@ SIDES_BEATEN = TieBreak(
     _("The players or teams finished above, added up over all games."),
     lambda results, points: results.sides_beaten.astype(np.float64),
 )
-OF_PLACES = (TOTAL_SCORE, MEAN_PLACE, SIDES_BEATEN)
 
 TIE_BREAKS = {
     each.key: each
-    for each in (SPREAD, BUCHHOLZ, SONNEBORN_BERGER, WINS, POPULATION, FEWER_GAMES, *OF_PLACES)
+    for each in (
+        *(SPREAD, BUCHHOLZ, SONNEBORN_BERGER, WINS, POPULATION),
+        *(MEAN_PLACE, FEWER_GAMES, TOTAL_SCORE, SIDES_BEATEN),
+    )
 }
 
 
@@ -126,7 +128,7 @@ def possible_tie_breaks(kind: Kind) -> list[TieBreak]:
         BUCHHOLZ: kind.two_player,
         SONNEBORN_BERGER: kind.two_player,
         POPULATION: "population" in kind.fields,
-        **dict.fromkeys(OF_PLACES, "place" in kind.fields),
+        **dict.fromkeys((MEAN_PLACE, TOTAL_SCORE, SIDES_BEATEN), "place" in kind.fields),
     }
     return [each for each in TIE_BREAKS.values() if needs.get(each, True)]
 

@@ -26,7 +26,7 @@ VICTIM = Field(
 
 class Mafia(Kind):
     key = "mafia"
-    seat_fields = (ROLE, VICTIM, BONUS)
+    seat_fields: tuple[Field, ...] = (ROLE, VICTIM, BONUS)
     own_lists = (ROLE_LIST,)
     part = ROLE
     teams = (

@@ -22,7 +22,7 @@ def play(cup, *sides, **columns):
 
 
 def test_a_game_is_worth_the_same_at_any_table_and_ties_share_points():
-    cup = make_tournament(make_ladder("placings"))
+    cup = make_tournament(make_ladder("placings"), entrants=["Away"])
     play(cup, "A", "B", "C")
     play(cup, "D", "E", "F", "G", "H", place=[1, 2, 2, 4, 5])
     play(cup, ["I", "J"], "K", ["L", "M"])
@@ -30,6 +30,7 @@ def test_a_game_is_worth_the_same_at_any_table_and_ties_share_points():
     assert [points[name] for name in "ABC"] == [1, 0.5, 0]
     assert [points[name] for name in "DEFGH"] == [1, 0.625, 0.625, 0.25, 0]
     assert [points[name] for name in "IJKLM"] == [1, 1, 0.5, 0, 0]
+    assert list(points)[-1] == "Away"
     assert tie_breaks(rows(cup)["A"]) == {"wins": 1, "fewer_games": 1, "mean_place": 1}
 
 
