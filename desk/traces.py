@@ -1,19 +1,22 @@
-"""The places where a name can be left by the way: reasons, jobs, uploads, sessions and logs."""
+"""Where a name can be left by the way: reasons, notes, jobs, uploads, sessions and logs."""
 
 import re
 from collections.abc import Collection, Iterator
 
 from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from core.models import Job, Submission
 from desk.imports.models import Upload
 from desk.imports.uploads import discard
+from ladder.actions.corrections import EDITS
 from ladder.actions.previews import previews
-from ladder.models import Change
+from ladder.kinds.fields import NOTE
+from ladder.models import Change, Game
 from ladder.models.change import LONGEST_REASON
+from matchmaking.models import Match, Report
 from players.lookup import match_names
 from players.models import Account, Player
 from players.sessions import end_sessions
@@ -32,6 +35,8 @@ def remove_mentions(player: Player, words: Collection[str]) -> None:
     """Call this once the player no longer has these names."""
     about = Change.players.through.objects.filter(player=player).values("change")
     _remove(words, Change.objects.filter(Q(pk__in=about) | Q(game__in=player.seats.values("game"))))
+    own_reports = Report.objects.filter(match__in=Match.objects.of(player))
+    _blank_notes(Game.objects.played_by(player), own_reports, _pattern(words))
     # A sheet that waits to be imported could name the player in any encoding, or in its preview.
     for upload in Upload.objects.all():
         discard(upload)
@@ -42,6 +47,7 @@ def _remove(words: Collection[str], own_changes: QuerySet[Change]) -> None:
     _blank_reasons(own_changes, _pattern(words))
     unique = [word for word, bearers in match_names(words).items() if not bearers]
     _blank_reasons(Change.objects.all(), _pattern(unique))
+    _blank_notes(Game.including_unpublished.all(), Report.objects.all(), _pattern(unique))
 
     pattern = _pattern(words)
     # Others' work in progress holds only ids, and must not be lost to a name such as “Games”.
@@ -72,6 +78,31 @@ def _blank_reasons(changes: QuerySet[Change], pattern: re.Pattern[str]) -> None:
         if pattern.search(reason):
             blanked = pattern.sub(_("[erased]"), reason)
             Change.objects.filter(pk=pk).update(reason=blanked[:LONGEST_REASON])
+
+
+def _blank_notes(
+    games: QuerySet[Game], reports: QuerySet[Report], pattern: re.Pattern[str]
+) -> None:
+    """The log's copies are blanked alike, so that an undo still fits and brings no name back."""
+
+    def blanked(note: str) -> str:
+        return pattern.sub(_("[erased]"), note)[: NOTE.longest].rstrip()
+
+    for pk, note in list(games.exclude(note="").values_list("pk", "note")):
+        if pattern.search(note):
+            # A form that is still open must not save the name again.
+            games.filter(pk=pk).update(note=blanked(note), version=F("version") + 1)
+    for report in list(reports.filter(details__has_key="note")):
+        if pattern.search(note := report.details["note"]):
+            reports.filter(pk=report.pk).update(details=report.details | {"note": blanked(note)})
+    # The log outlives the games of an undone import.
+    edits = Change.objects.filter(Q(game__in=games) | Q(game=None), action__in=EDITS)
+    for pk, details in list(edits.values_list("pk", "details")):
+        states = [details["before"], details["after"]]
+        if named := [state for state in states if pattern.search(state.get("note", ""))]:
+            for state in named:
+                state["note"] = blanked(state["note"])
+            Change.objects.filter(pk=pk).update(details=details)
 
 
 def _pattern(words: Collection[str]) -> re.Pattern[str]:

@@ -14,6 +14,7 @@ from ladder.actions.naming import seat_for
 from ladder.formulas.base import Start
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.fields import Field
+from ladder.kinds.matches import turned_sets
 from ladder.models import Game, Ladder
 from matchmaking.windows import Seeker, window_after
 from players.models import Account, Player
@@ -229,6 +230,8 @@ class Report(models.Model):
         details = {moved(name): value for name, value in self.details.items()}
         if first := details.get("first"):
             details["first"] = sides[first]
+        if details.get("sets") and sides[1] == 2:
+            details["sets"] = turned_sets(details["sets"])
         return Report(
             match=match,
             side=sides[self.side],
@@ -241,6 +244,8 @@ class Report(models.Model):
         """Whether a game of the same two has this result, on the same terms."""
         winner = {"side1": self.match.player1_id, "side2": self.match.player2_id}.get(self.outcome)
         won = next((s.player_id for s in game.seats if game.outcome == f"side{s.side}"), None)
+        if game.length and self.details.get("length") not in (None, game.length):
+            return False
         told = (winner, bool(self.details.get("gammon")), self.match.is_rated)
         return told == (won, game.gammon, not game.unrated) and scores_fit(self.as_draft(), game)
 

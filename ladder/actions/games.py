@@ -24,7 +24,8 @@ def check_open(ladder: Ladder) -> None:
 
 def check_game(ladder: Ladder, draft: GameDraft, replacing: Game | None = None) -> None:
     """The rules of the ladder's kind, and those that take a look at the database."""
-    GameChecker(ladder.kind, timezone.localtime()).check(draft)
+    was_drawn = bool(replacing and replacing.outcome == "draw" and not replacing.neither_came)
+    GameChecker(ladder.kind, timezone.localtime()).check(draft, was_drawn=was_drawn)
     names = Name.objects.filter(
         pk__in=[seat.name_id for seat in draft.seats], player__merged_into=None
     )

@@ -14,7 +14,8 @@ from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
 from ladder.kinds.columns import Columns, GameColumns, Result
 from ladder.kinds.drafts import GameDraft
-from ladder.kinds.fields import Field
+from ladder.kinds.fields import NOTE, Field
+from ladder.kinds.matches import MatchRules
 from ladder.settings import ListSetting, Setting, Settings
 
 
@@ -32,7 +33,7 @@ class Kind(ABC):
     key: ClassVar[str]
     teams: ClassVar[tuple[Team, ...]]
     outcomes: ClassVar[dict[str, str]]  # With their labels.
-    game_fields: ClassVar[tuple[Field, ...]] = ()
+    game_fields: ClassVar[tuple[Field, ...]] = (NOTE,)
     seat_fields: tuple[Field, ...] = ()  # A ladder's settings may give one its choices.
     own_settings: ClassVar[tuple[Setting, ...]] = ()
     own_lists: ClassVar[tuple[ListSetting, ...]] = ()
@@ -81,6 +82,25 @@ class Kind(ABC):
     @property
     def lower_score_wins(self) -> bool:
         return bool(self.settings.get("lower_score_wins"))
+
+    @property
+    def match_rules(self) -> MatchRules:
+        return MatchRules("gammon" in self.fields, self.lower_score_wins)
+
+    @property
+    def usual_length(self) -> int | None:
+        """What forms start with, on a ladder that mostly plays matches."""
+        length = round(self.settings.get("usual_length", 1))
+        return length if length > 1 else None
+
+    @property
+    def takes_draws(self) -> bool:
+        return bool(self.settings.get("draws", True))
+
+    @property
+    def offers_draws(self) -> bool:
+        """Backgammon has none, though its ladders take them from programs and sheets."""
+        return self.takes_draws and "gammon" not in self.fields
 
     def outcome_of(self, scores: Sequence[float]) -> str:
         """What the scores of sides 1 and 2 mean on this ladder."""

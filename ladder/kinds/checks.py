@@ -39,9 +39,13 @@ class GameChecker:
         self.kind, self.zone = kind, now.tzinfo
         self.latest = now + CLOCK_ALLOWANCE
 
-    def check(self, game: GameDraft) -> None:
-        """Also fills in what follows from the rest, such as the sides of a Mafia game."""
+    def check(self, game: GameDraft, *, was_drawn: bool = False) -> None:
+        """Also fills in what follows from the rest, such as the sides of a Mafia game.
+
+        A stored game that `was_drawn` may stay so on a ladder that has given up draws.
+        """
         check_size(game)
+        game.note = game.note and " ".join(game.note.split())
         self._check_time(game.played_at, "played_at")
         if game.k is not None:
             game.k = clean_k(game.k)
@@ -66,6 +70,8 @@ class GameChecker:
                     self._check_field(field, value, index, seat.label)
         self.kind.settle_time(game, self.zone)
         self.kind.check(game)
+        if game.outcome == "draw" and not (self.kind.takes_draws or was_drawn or game.neither_came):
+            raise Refusal(_("Games on this ladder cannot be drawn. Say who won."), "outcome")
 
     def _check_field(self, field: Field, value: Any, seat: int | None, whose: str) -> None:
         if field.name not in self.kind.fields:

@@ -12,7 +12,7 @@ from core.words import gettext as _, gettext_noop
 from ladder.kinds.base import Kind, Team, check_choice, side_names
 from ladder.kinds.columns import Columns, GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
-from ladder.kinds.fields import Field
+from ladder.kinds.fields import NOTE, Field
 
 DROPPED, WINNER, SURVIVOR, ELIMINATED = 0, 1, 2, 3  # A seat's side is its fate.
 SIDES = {"winner": WINNER, "survivor": SURVIVOR, "eliminated": ELIMINATED, "dropped": DROPPED}
@@ -30,7 +30,7 @@ FATE = Field("fate", gettext_noop("Fate"), str, choices=FATES, blank="")
 
 class Conquest(Kind):
     key = "conquest"
-    game_fields = (Field("started_at", gettext_noop("Started"), datetime, is_rated=True),)
+    game_fields = (Field("started_at", gettext_noop("Started"), datetime, is_rated=True), NOTE)
     seat_fields = (
         FATE,
         Field("population", gettext_noop("Population"), int, 0, 10**15, is_rated=True),

@@ -37,6 +37,8 @@ class GameDraft:
     first: int = 0  # The side that moved first, or 0 if that is unknown.
     gammon: bool = False
     length: int | None = None  # The points or wins that take the match.
+    sets: str = ""  # Its single games or sets, with side 1's points first: "11–7, 9–11".
+    note: str = ""
     started_at: datetime | None = None
     k: float | None = None  # The game's own K, which overrides its tournament's.
     unrated: str = ""  # Why, if so: one of `UNRATED_REASONS`.

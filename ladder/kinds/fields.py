@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+from unicodedata import category
 
 import numpy as np
 
 from core.arrays import NEVER, to_micros
-from core.words import gettext as _
+from core.words import gettext as _, gettext_noop
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Field:
     switch: str = ""  # A setting without which the ladder's games do not have it.
     is_rated: bool = field(default=False, compare=False)  # If so, a replay loads it.
     is_typed: bool = True  # False if only an action fills it in.
+    longest: int = 0  # In characters, for free text.
 
     @property
     def dtype(self) -> Any:
@@ -51,4 +53,12 @@ class Field:
             return _("%(field)s must be a number from %(lowest)s to %(highest)s.") % (
                 limits | {"field": _(self.label)}
             )
+        if self.longest and len(value) > self.longest:
+            message = _("%(field)s can have at most %(longest)d characters.")
+            return message % {"field": _(self.label), "longest": self.longest}
+        if self.longest and any(category(letter) in ("Cc", "Cs") for letter in value):
+            return _("%s must be one line of plain text.") % _(self.label)
         return ""
+
+
+NOTE = Field("note", gettext_noop("Note"), str, blank="", longest=200)  # Every kind has it.

@@ -13,8 +13,9 @@ from core.words import gettext as _, gettext_noop
 from ladder.kinds.base import Kind, Team, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
-from ladder.kinds.fields import Field
-from ladder.kinds.two_sides import FIRST, LENGTH, SCORE, shown_scores, side_scores
+from ladder.kinds.fields import NOTE, Field
+from ladder.kinds.matches import LENGTH
+from ladder.kinds.two_sides import FIRST, SCORE, shown_scores, side_scores
 from ladder.settings import Setting
 
 PLACE = Field("place", gettext_noop("Place"), int, 1, 30_000, is_rated=True)
@@ -39,7 +40,7 @@ class Placings(Kind):
     two_sided = False
     teams = (Team(gettext_noop("Player"), {}, 4),)
     outcomes = {"finished": gettext_noop("Finished")}
-    game_fields = (FIRST, replace(LENGTH, is_rated=False))
+    game_fields = (FIRST, replace(LENGTH, is_rated=False), NOTE)
     seat_fields = (PLACE, replace(SCORE, is_rated=True))
     own_settings = (
         Setting("lower_score_wins", gettext_noop("The lower score wins"), False, type=bool),

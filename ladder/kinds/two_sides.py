@@ -10,10 +10,11 @@ import numpy as np
 from core.arrays import Ints
 from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
-from ladder.kinds.base import Kind, Team, check_choice, side_names
+from ladder.kinds.base import Kind, Team, check_choice, outcome_of, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
-from ladder.kinds.fields import Field
+from ladder.kinds.fields import NOTE, Field
+from ladder.kinds.matches import LENGTH, SETS, read_sets, written_sets
 from ladder.settings import Setting, display_setting
 
 LARGEST_SCORE = 10**12
@@ -22,7 +23,6 @@ SIDE_1_SCORES = (1.0, 0.0, 0.5)  # By outcome.
 SIDE_NAMES = {1: gettext_noop("Side 1"), 2: gettext_noop("Side 2")}
 FIRST = Field("first", gettext_noop("Moved first"), int, 1, 2, SIDE_NAMES, blank=0, is_rated=True)
 GAMMON = Field("gammon", gettext_noop("Gammon"), bool, blank=False, switch="gammons", is_rated=True)
-LENGTH = Field("length", gettext_noop("Match length"), int, 1, 999, is_rated=True)
 SCORE = Field("score", gettext_noop("Score"), float, -LARGEST_SCORE, LARGEST_SCORE)
 BRILLIANCY = Field("brilliancy", gettext_noop("Brilliancy %"), float, 0, 100, switch="brilliancy")
 
@@ -65,6 +65,7 @@ class TwoSides(Kind):
     }
     own_settings: ClassVar[tuple[Setting, ...]] = (
         display_setting("lower_score_wins", gettext_noop("The lower score wins"), False, type=bool),
+        display_setting("draws", gettext_noop("Games can be drawn"), True, type=bool),
     )
 
     def check(self, game: GameDraft) -> None:
@@ -80,12 +81,49 @@ class TwoSides(Kind):
             scores = side_scores(game.seats)
             for seat in game.seats:
                 seat.score = scores.get(seat.side)
+        if game.sets:
+            self._settle_sets(game)
         game.outcome = game.outcome or self.outcome_by_scores(game)
         if not game.outcome:
             raise Refusal(_("Give the result, or the scores of both sides."), "outcome")
         check_choice(game.outcome, self.outcomes, "outcome")
+        if game.length and game.unrated != "forfeit":
+            self._check_match(game, game.length)
+
+    def _settle_sets(self, game: GameDraft) -> None:
+        """They give the score, except where the lower one wins and so is no count of wins."""
+        sets = read_sets(game.sets)
+        game.sets = written_sets(sets)
+        if problem := SETS.problem_with(game.sets):
+            raise Refusal(problem, "sets")
+        if self.lower_score_wins or not sets:
+            return
+        tally = self.match_rules.tally(sets)
+        for seat in game.seats:
+            if seat.score not in (None, tally[seat.side - 1]):
+                message = _("These games or sets make the score %s. Change it, or leave it out.")
+                raise Refusal(message % shown_scores(tally), "sets")
+            seat.score = tally[seat.side - 1]
+
+    def _check_match(self, game: GameDraft, length: int) -> None:
+        if game.outcome == "draw":
+            raise Refusal(_("A match with a length cannot be drawn. Say who won."), "outcome")
+        if game.sets:
+            self.match_rules.check_sets(length, read_sets(game.sets))
+            if self.outcome_by_scores(game) != game.outcome:
+                raise Refusal(_("By these games or sets, the other side won."), "sets")
+        elif length > 1 and not self.lower_score_wins:  # A single game's score is its own points.
+            scores, winner = side_scores(game.seats), 1 if game.outcome == "side1" else 2
+            self.match_rules.check_score(length, scores.get(winner), scores.get(3 - winner))
+
+    def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
+        for headline, ended in super().possible_results(game):
+            if self.takes_draws or ended.outcome != "draw":
+                yield headline, ended
 
     def outcome_by_scores(self, game: GameDraft) -> str:
+        if game.sets:
+            return outcome_of(self.match_rules.tally(read_sets(game.sets)))
         scores = side_scores(game.seats)
         return self.outcome_of((scores[1], scores[2])) if scores.keys() == {1, 2} else ""
 
@@ -109,7 +147,9 @@ class TwoSides(Kind):
             line = _("%(winner)s gammoned %(loser)s") % sides
         else:
             line = _("%(winner)s beat %(loser)s") % sides
-        return ", ".join(filter(None, [line, score_line(game)]))
+        line = ", ".join(filter(None, [line, score_line(game)]))
+        length = game.length or 1
+        return f"{line} ({self.match_rules.in_words(length)})" if length > 1 else line
 
 
 class Teams(TwoSides):
@@ -118,7 +158,7 @@ class Teams(TwoSides):
         Team(gettext_noop("Home"), {"side": 1}, 2),
         Team(gettext_noop("Away"), {"side": 2}, 2),
     )
-    game_fields = (FIRST, replace(LENGTH, is_rated=False))
+    game_fields = (FIRST, replace(LENGTH, is_rated=False), SETS, NOTE)
     seat_fields = (SCORE,)
 
 
@@ -129,7 +169,7 @@ class Duel(TwoSides):
         Team(gettext_noop("Player"), {"side": 1}, 1),
         Team(gettext_noop("Opponent"), {"side": 2}, 1),
     )
-    game_fields = (FIRST, GAMMON, LENGTH)
+    game_fields = (FIRST, GAMMON, LENGTH, SETS, NOTE)
     seat_fields = (SCORE, BRILLIANCY)
     own_settings = (
         *TwoSides.own_settings,
@@ -180,5 +220,5 @@ class Duel(TwoSides):
 
     def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
         yield from super().possible_results(game)
-        if "gammon" in self.fields:
+        if "gammon" in self.fields and (game.length or 1) == 1:
             yield from super().possible_results(replace(game, gammon=True))

@@ -13,6 +13,8 @@ from django.utils.translation import gettext, gettext_lazy as _
 from core.bulk import id_list
 from ladder.kinds.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
+from ladder.kinds.fields import NOTE
+from ladder.kinds.matches import SETS, turned_sets
 from ladder.models.ladder import BaseTournament, Ladder
 from players.models import Name, Player
 
@@ -82,6 +84,8 @@ class Game(models.Model):
     first = models.SmallIntegerField(default=0)
     gammon = models.BooleanField(default=False)
     length = models.PositiveSmallIntegerField(null=True, blank=True)
+    sets = models.CharField(max_length=SETS.longest, blank=True, default="")
+    note = models.CharField(max_length=NOTE.longest, blank=True, default="")
     started_at = models.DateTimeField(null=True, blank=True)
     k = models.FloatField(_("K"), null=True, blank=True)
     unrated = models.CharField(max_length=10, choices=Unrated, blank=True)
@@ -148,6 +152,11 @@ class Game(models.Model):
     @property
     def headline(self) -> str:
         return self.ladder.kind.headline(self.as_draft())
+
+    @property
+    def shown_sets(self) -> str:
+        """With the winner's points first, as in the headline."""
+        return turned_sets(self.sets) if self.outcome == "side2" else self.sets
 
     @property
     def neither_came(self) -> bool:

@@ -184,6 +184,8 @@ def request_field(field: Field) -> Any:
         return serializers.BooleanField(required=False)
     if field.type is str and field.choices:
         return serializers.ChoiceField(list(field.choices), **OPTIONAL)
+    if field.longest:
+        return Text(max_length=field.longest, allow_blank=True, **OPTIONAL)
     limits = {"min_value": field.lowest, "max_value": field.highest} if field.highest else {}
     return FIELD_CLASSES.get(field.type, Text)(**limits | OPTIONAL)
 

@@ -56,7 +56,9 @@ def build_demo(password: str) -> None:
             regulars = members if language == "English" else members[1::3] + members[5:6]
             _play_duels(rng, ladder, regulars, now, count)
         gamblers = [replace(member, skill=rng.gauss(0, 260)) for member in members[:34]]
-        _play_duels(rng, create_ladder("backgammon", "backgammon", by=None), gamblers, now, 1100)
+        backgammon = create_ladder("backgammon", "backgammon", by=None)
+        _play_duels(rng, backgammon, gamblers, now, 1100)
+        _store(backgammon, simulation.backgammon_matches(gamblers[14:], now))
 
         masks = in_character(rng, members[5:], MASKS)
         times = simulation.evenings(rng, now, HISTORY_DAYS, 150)

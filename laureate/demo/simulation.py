@@ -7,10 +7,16 @@ from datetime import datetime, timedelta
 from ladder.actions.naming import seat_for
 from ladder.kinds.conquest import hand_over
 from ladder.kinds.drafts import GameDraft
+from ladder.kinds.matches import MatchRules, Scores, written_sets
 from ladder.models import Ladder
 from laureate.demo.cast import Member, beats
 
 KEY_ROLES = ["boss", "mafioso", "commissar", "doctor", "maniac", "mafioso", "sergeant"]
+NOTES = [
+    "Decided by the last roll.",
+    "Played on the ferry.",
+    "Saved by a double six.",
+]
 
 
 def evening(now: datetime, days_ago: int, hour: int = 17) -> datetime:
@@ -46,6 +52,21 @@ def duel(rng: random.Random, ladder: Ladder, one: Member, other: Member, at: dat
             seat.score = losing_score + margin * has_won
             seat.brilliancy = round(min(max(rng.gauss(66 + member.skill / 45, 6), 20), 99), 1)
     return game
+
+
+def backgammon_matches(members: list[Member], now: datetime) -> list[GameDraft]:
+    """Matches to 3, 5 or 7 points with their single games, and a note on a few."""
+    rng, matches = random.Random(7), []
+    for number, at in enumerate(evenings(rng, now, 60, 40), 1):
+        one, other = even_pair(rng, members)
+        length, games = rng.choice([3, 5, 7]), list[Scores]()
+        while max(MatchRules(in_points=True).tally(games)) < length:
+            points = rng.choice([1, 1, 1, 2, 2, 4])
+            games.append((points, 0) if beats(rng, one.skill - other.skill) else (0, points))
+        seats = [seat_for(one.name, side=1), seat_for(other.name, side=2)]
+        note = "" if number % 10 else NOTES[number % len(NOTES)]
+        matches.append(GameDraft(at, seats, length=length, sets=written_sets(games), note=note))
+    return matches
 
 
 def doubles(rng: random.Random, members: list[Member], at: datetime) -> GameDraft:

@@ -7,8 +7,8 @@
   const rowCount = form.elements["row-TOTAL_FORMS"];
   const mostRows = Number(form.elements["row-MAX_NUM_FORMS"].value);
 
-  const rows = () => [...form.querySelectorAll("fieldset")];
-  const boxes = (row) => [...row.querySelectorAll("input[type=text]")];
+  const rows = () => [...form.querySelectorAll("fieldset:not(details *)")];
+  const boxes = (row) => [...row.querySelectorAll("input[type=text]:not(.extras *)")];
   const scores = (row) => [...row.querySelectorAll("[data-score]")];
   const result = (row) => row.querySelector("[name$=-result]");
 
@@ -43,7 +43,7 @@
     if (event.ctrlKey || event.metaKey) {
       event.preventDefault();
       form.requestSubmit(save);
-    } else if (row) {
+    } else if (rows().includes(row)) {
       event.preventDefault();
       const next = after(event.target, row);
       next.focus();

@@ -34,12 +34,13 @@ class CellResult(NamedTuple):
     outcome: str = ""  # Only where the cell says so outright.
     scores: Scores | None = None
     incident: str = ""  # One of the table's incidents, or "gammon".
-    is_of_sets: bool = False
+    sets: tuple[Scores, ...] = ()  # If there are several.
 
     def turned(self) -> "CellResult":
         """As the other side sees it."""
         scores = self.scores and (self.scores[1], self.scores[0])
-        return self._replace(outcome=OPPOSITE.get(self.outcome, ""), scores=scores)
+        sets = tuple((two, one) for one, two in self.sets)
+        return self._replace(outcome=OPPOSITE.get(self.outcome, ""), scores=scores, sets=sets)
 
 
 def is_in_order(cell: str) -> bool:
@@ -57,6 +58,10 @@ def sets_won(sets: list[Scores]) -> Scores:
     if len(sets) == 1:
         return sets[0]
     return float(sum(one > two for one, two in sets)), float(sum(one < two for one, two in sets))
+
+
+def result_of_sets(sets: list[Scores], incident: str = "") -> CellResult:
+    return CellResult("", sets_won(sets), incident, tuple(sets) if len(sets) > 1 else ())
 
 
 def _plain(cell: str) -> str:
@@ -178,4 +183,4 @@ def _scores(text: str) -> CellResult | None:
     # After level sets, the last of which needed no tie-break, brackets hold the deciding one.
     if decider and outcome_of(sets_won(sets)) == DRAW and abs(sets[-1][0] - sets[-1][1]) > 1:
         sets.append((float(decider[1]), float(decider[2])))
-    return CellResult(scores=sets_won(sets), incident=incident, is_of_sets=len(sets) > 1)
+    return result_of_sets(sets, incident)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports.cells.words import FLAGS, STAGES, TABLE, Words, fold
 from ladder.kinds.fields import Field
+from ladder.kinds.matches import LENGTH, length_of_best_of
 
 T = TypeVar("T")
 
@@ -27,6 +28,10 @@ GROUPED = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"),
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"),
 }
+MATCH_LENGTH = re.compile(
+    r"(?:(bo|best ?of)|ft|(?:first|race|match)? ?to)? ?"
+    r"(\d{1,4})(?:[.,]0)? ?(?:p|pts?|points?)?(?: match)?"
+)
 STAGE_ORDER = list(TABLE["stages"])
 FIRST_KNOCKOUT_RANK = 100_000
 
@@ -118,6 +123,15 @@ def read_whole(cell: str, numbers: Numbers = Numbers()) -> int | None:  # noqa: 
     return None if number is None else int(number)
 
 
+def read_length(cell: str) -> int | None:
+    """As in "7", "7pt", "FT3", "first to 7", "bo3" or "best of 5"."""
+    if cell in NOTHING:
+        return None
+    if not (found := MATCH_LENGTH.fullmatch(re.sub(r"(?<=\w)[-\s]+", " ", cell.lower()))):
+        raise Refusal(_("%s is not a match’s length, such as 7 or “best of 3”.") % quoted(cell))
+    return length_of_best_of(int(found[2])) if found[1] else int(found[2]) or None
+
+
 class RoundLabel(NamedTuple):
     rank: int  # Orders the games of one day.
     number: int | None
@@ -148,6 +162,8 @@ def field_reader(
     field: Field, sample: list[str], moment: Callable[[str], datetime | None]
 ) -> Callable[[str], Any]:
     """Reads a column that holds one of a kind's fields."""
+    if field == LENGTH:
+        return read_length
     if field.choices and field.type is str:
         return partial(_read_choice, field, Words(f"{field.name}s", field.choices))
     if field.type is float and field.highest == 100:

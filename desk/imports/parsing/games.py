@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
@@ -16,6 +17,7 @@ from desk.imports.answers import DATE_ABOVE, Answers, Question
 from desk.imports.cells.dates import Clock, Dates, read_time
 from desk.imports.cells.values import (
     NOTHING,
+    SPREADSHEET_ERROR,
     Numbers,
     field_reader,
     quoted,
@@ -32,6 +34,8 @@ from desk.imports.recognising.layouts import Layout
 from ladder.kinds import TIMES
 from ladder.kinds.checks import clean_k
 from ladder.kinds.drafts import GameDraft, SeatDraft
+from ladder.kinds.fields import NOTE
+from ladder.kinds.matches import SETS
 from ladder.kinds.two_sides import FIRST, GAMMON
 from ladder.models import BaseTournament
 from players.spelling import UNSTORABLE
@@ -81,12 +85,16 @@ class GameReader:
         self.rank = 0
         self.odd_rounds = set(NOTHING)
         self.given_date = self._given_date()
+        # People write “walkover” in a note, but an export has columns that say so.
+        self.remarks = ("remark",) if layout.is_export else ("remark", "note")
         readers: list[tuple[str, str, Callable[[str], Any]]] = [
             ("gammon", "gammon", _read_gammon),
             ("rated", "unrated", lambda cell: _read_unrated(cell, when=False)),
             ("unrated", "unrated", lambda cell: _read_unrated(cell, when=True)),
             ("forfeit", "unrated", _read_forfeit),
-            ("remark", "unrated", _read_remark),
+            *((name, "unrated", _read_remark) for name in self.remarks),
+            ("note", "note", _read_note),
+            *([("sets", "sets", read_text)] if layout.is_export else []),
             ("k", "k", _read_k),
             ("tournament", "tournament", _read_tournament),
             ("tournament_k", "tournament_k", _read_k),
@@ -95,7 +103,7 @@ class GameReader:
         readers += [
             (field.name, field.name, field_reader(field, layout.sample(field.name), self.moment))
             for field in layout.kind.game_fields
-            if field not in (FIRST, GAMMON)  # Sheets have many ways to tell these.
+            if field not in (FIRST, GAMMON, SETS, NOTE)  # Sheets have many ways to tell these.
         ]
         self.readers = [
             (column, attribute, remembering(read))
@@ -240,6 +248,12 @@ def _read_remark(cell: str) -> str | None:
     if INCIDENTS(cell) == "unplayed" and fold(cell) != "abandoned":
         raise PassedOver(findings.PASSED, quoted(cell))
     return "forfeit" if INCIDENTS(cell) == "forfeit" else None
+
+
+def _read_note(cell: str) -> str:
+    """No game is lost for the sake of its note."""
+    text = "" if SPREADSHEET_ERROR.fullmatch(cell) else read_text(cell)
+    return Truncator(" ".join(UNSTORABLE.sub(" ", text).split())).chars(NOTE.longest)
 
 
 def _read_k(cell: str) -> float | None:

@@ -55,7 +55,7 @@ class SeatsReader:
         self.shared_columns = [
             column
             for name, column in self.own_columns
-            if name in self.of_the_game and name not in ("result", "first", "remark")
+            if name in self.of_the_game and name not in ("result", "first", "remark", "note")
         ]
         lists = (*self.parts, "killed_by_maniac")
         self.split = {name: split_names(layout.sample(name)) for name in lists}

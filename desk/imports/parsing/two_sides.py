@@ -19,6 +19,7 @@ from desk.imports.parsing.winners import WinnerReader, nobody_called, side_named
 from desk.imports.recognising.fields import side_details
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.matches import written_sets
 from players.spelling import name_key
 
 MOST_SHARED_SEATS = 200_000
@@ -86,7 +87,7 @@ class SidesReader:
             if any(INCIDENTS(cells[column]) == "bye" for _name, column, _read in self.winners.told):
                 raise PassedOver(findings.BYE, "")
             raise Refusal(_("A player’s name is missing."))
-        outcome, scores, incident, _of_sets = self.winners.read(line, cells, seats)
+        outcome, scores, incident, sets = self.winners.read(line, cells, seats)
         game = self.reader.game(line, cells, seats, outcome)
         if not outcome:
             if game.played_at > timezone.now():
@@ -97,6 +98,8 @@ class SidesReader:
             game.unrated = "forfeit"
         elif incident == "gammon":
             game.gammon = "gammon" in self.layout.kind.fields
+        if sets:
+            game.sets = written_sets(sets)
         if scores:
             for seat in seats:
                 seat.score = scores[seat.side - 1]
@@ -108,7 +111,7 @@ class SidesReader:
         if self.details:
             self._add_details(cells, seats)
         game.first = self._first(cells, seats)
-        if len(seats) == 2:
+        if len(seats) == 2 and not game.sets:  # The kind may write the sets' score into them.
             seats[:] = map(self._shared, seats)
         return game
 

@@ -19,7 +19,7 @@ from desk.imports.cells.results import (
     Scores,
     code_meanings,
     is_in_order,
-    sets_won,
+    result_of_sets,
 )
 from desk.imports.cells.values import NOTHING, Numbers, quoted, read_flag, read_text, remembering
 from desk.imports.cells.words import FLAGS, INCIDENTS, RESULTS, USUAL_SIDES, parts_in
@@ -27,6 +27,7 @@ from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import GameReader, split_names
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.matches import are_storable
 from players.lookup import LEAST_LIKENESS
 from players.spelling import name_key, search_key
 
@@ -79,8 +80,8 @@ class WinnerReader:
             for name in told
             if name in layout
         ]
-        self.set_columns = layout.all("sets")
-        self.remarks = layout.all("remark", "forfeit")
+        self.set_columns = [] if layout.is_export else layout.all("sets")
+        self.remarks = layout.all(*reader.remarks, "forfeit")
         self.draw = layout.first("draw")
 
     def _pairs(self, one: str, two: str) -> list[tuple[int, int]]:
@@ -129,8 +130,9 @@ class WinnerReader:
     def read(self, line: int, cells: list[str], seats: list[SeatDraft]) -> CellResult:
         """A named winner counts for more than a score. The outcome is empty if nothing tells it."""
         outcome_of = self.layout.kind.outcome_of
-        outcome, in_one_cell, incident, is_of_sets = self._said(cells, seats)
-        apart, own_incident = self._scores(cells, self.score_columns or self.winner_score_columns)
+        outcome, in_one_cell, incident, sets = self._said(cells, seats)
+        score_columns = self.score_columns or self.winner_score_columns
+        _outcome, apart, own_incident, sets_apart = self._scores(cells, score_columns)
         incident = incident or own_incident or self._remarked(cells)
         if incident in ("bye", "unplayed"):
             category = findings.BYE if incident == "bye" else findings.PASSED
@@ -140,7 +142,7 @@ class WinnerReader:
 
         if self.winner_is_first and outcome != DRAW:
             # Level sets are more likely a match that was broken off, or was half written down.
-            scores = apart or (None if is_of_sets else in_one_cell)
+            scores = apart or (None if sets else in_one_cell)
             may_be_drawn = not incident and (self.draw is None or cells[self.draw] in NOTHING)
             outcome = DRAW if may_be_drawn and scores and scores[0] == scores[1] else SIDE_1
             if outcome == DRAW:
@@ -160,7 +162,15 @@ class WinnerReader:
             if outcome_of(scores) not in (outcome, DRAW) and not incident:
                 text = _("The score is %g–%g, but the result is taken as it is written.") % scores
                 self.reader.note(findings.ODD, line, text)
-        return CellResult(outcome, scores, incident)
+        return CellResult(outcome, scores, incident, self._fitting(sets or sets_apart, scores))
+
+    def _fitting(self, sets: tuple[Scores, ...], scores: Scores | None) -> tuple[Scores, ...]:
+        """The sets, whichever way round they give the score. Others are left out."""
+        rules = self.layout.kind.match_rules
+        if not sets or rules.lower_wins or not are_storable(sets):
+            return ()
+        ways = (sets, CellResult(sets=sets).turned().sets)
+        return next((way for way in ways if rules.tally(way) == scores), ())
 
     def _remarked(self, cells: list[str]) -> str:
         """A remark such as "Ann retired" means that the score does not tell who won."""
@@ -216,17 +226,17 @@ class WinnerReader:
         sides = {side_named(name, seats) for name in split_names([cell])(cell)}
         return sides.pop() if len(sides) == 1 else 0
 
-    def _scores(self, cells: list[str], pairs: list[tuple[int, int]]) -> tuple[Scores | None, str]:
+    def _scores(self, cells: list[str], pairs: list[tuple[int, int]]) -> CellResult:
         sets = []
         for left, right in pairs:
             try:
                 one, two = self.read_number(cells[left]), self.read_number(cells[right])
             except Refusal:
                 if incident := INCIDENTS(cells[left]) or INCIDENTS(cells[right]):
-                    return None, incident
+                    return CellResult(incident=incident)
                 raise
             if one is not None and two is not None:
                 sets.append((one, two))
             elif one is not two and not self.told and not self.winner_is_first:
                 raise Refusal(_("One of the two scores is missing."))
-        return sets_won(sets) if sets else None, ""
+        return result_of_sets(sets) if sets else CellResult()

@@ -102,6 +102,9 @@ def _fingerprints(
         _column(rows, "gammon", int),
         np.nan_to_num(floats(rows, "k"), nan=-1),
     )
+    # Rows without a length keep the prints that they had before games had one.
+    lengths = _column(rows, "length", lambda length: length or 0)
+    prints["result"] = np.where(lengths > 0, mixed(prints["result"], lengths), prints["result"])
     return prints
 
 

@@ -266,4 +266,5 @@ def corrected(game: Game, row: ImportedGame) -> GameDraft:
         tournament_id=game.tournament_id,
         round=game.round,
         external_id=game.external_id,
+        note=game.note or row.note,
     )

@@ -6,9 +6,11 @@ from contextlib import suppress
 from core.refusals import Refusal
 from desk.imports.cells.dates import NUMERIC, read_time
 from desk.imports.cells.results import ResultReader
-from desk.imports.cells.values import Numbers
+from desk.imports.cells.values import NOTHING, Numbers
 from desk.imports.cells.words import RESULTS, parts_in
 from desk.imports.recognising.layouts import Layout, Shape
+
+LONGEST_LIKELY_MATCH = 25
 
 
 def is_data(cell: str) -> bool:
@@ -18,6 +20,7 @@ def is_data(cell: str) -> bool:
 def check_against_cells(layout: Layout) -> None:
     chosen = {name for name, _text in layout.mapping}
     _check_times(layout, chosen)
+    _check_lengths(layout, chosen)
     _check_sides(layout, chosen)
     _find_verbs(layout, chosen)
     _find_aliases(layout, chosen)
@@ -37,6 +40,23 @@ def _check_times(layout: Layout, chosen: set[str]) -> None:
     times = layout.sample("time")[:100]
     if "time" not in chosen and 5 * sum(map(_is_time, times)) < 4 * len(times):
         del columns["time"]  # How long the game took, most likely.
+
+
+def _check_lengths(layout: Layout, chosen: set[str]) -> None:
+    """A bare “Length” can also be minutes or moves."""
+    column = layout.first("length")
+    if column is None or "length" in chosen or layout.is_export:
+        return
+    cells = [cell for cell in layout.sample("length") if cell not in NOTHING]
+    is_bare = layout.headings[column].lower() == "length"
+    if is_bare and 2 * sum(map(_is_duration, cells)) > len(cells):
+        del layout.columns["length"]
+
+
+def _is_duration(cell: str) -> bool:
+    if cell.isdecimal():
+        return float(cell) > LONGEST_LIKELY_MATCH
+    return bool(re.match(r"(?i)\d+(:\d| ?[hms]| ?turns)|short|long", cell))
 
 
 def _check_sides(layout: Layout, chosen: set[str]) -> None:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _, gettext_noop
 
 from ladder.kinds.base import Kind
 from ladder.kinds.fields import Field
+from ladder.kinds.matches import SETS
 from ladder.kinds.two_sides import SCORE
 
 IGNORE = "ignore"
@@ -93,7 +94,8 @@ def _declared(kind: Kind, declared: Iterable[Field]) -> dict[str, str]:
 
 
 def of_the_game(kind: Kind) -> dict[str, str]:
-    return OF_THE_GAME | _declared(kind, kind.game_fields)
+    declared = (field for field in kind.game_fields if field is not SETS)  # Among `OF_TWO_SIDES`.
+    return OF_THE_GAME | _declared(kind, declared)
 
 
 def side_details(kind: Kind) -> list[Field]:

@@ -40,6 +40,10 @@ class Layout:
     def __contains__(self, name: str) -> bool:
         return name in self.columns
 
+    @property
+    def is_export(self) -> bool:
+        return all(name in self for name in ("rated", "unrated", "tournament_k"))
+
     def first(self, name: str) -> int | None:
         return self.columns[name][0] if name in self.columns else None
 

@@ -11,6 +11,7 @@ from core.refusals import Refusal
 from ladder.actions.naming import seat_for
 from ladder.formulas.receipts import Receipt
 from ladder.kinds.drafts import GameDraft
+from ladder.kinds.matches import LENGTH
 from ladder.ratings.receipts import forecast, receipt_of
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Output, Query, Text, Values, whole
@@ -73,6 +74,7 @@ class OddsQuery(Query):
     first = whole(
         2, 1, required=False, help_text="The side that will move first, if that is known."
     )
+    length = whole(int(LENGTH.highest), 1, required=False, help_text="It is 2 in a best of 3.")
     k = k_field("The default is 1.")
 
 
@@ -124,6 +126,7 @@ class Odds(Endpoint):
             )
         ]
         game = GameDraft(timezone.now(), seats, first=query.get("first", 0), k=query.get("k"))
+        game.length = query.get("length")
         by_id, endings = {player.pk: player for player in players}, forecast(ladder, game)
         return {
             "chances": endings[0][2].chances,

@@ -87,6 +87,7 @@ class GameSerializer(Output):
     is_void = serializers.BooleanField()
     version = serializers.IntegerField(help_text="Goes up with every correction.")
     pending = serializers.BooleanField(help_text="Results and ratings are null until it is rated.")
+    note = MentionField("note", source="noted", allow_null=True)  # It may hold names.
     seats = SeatSerializer(many=True)
 
 
@@ -106,6 +107,7 @@ def _game(line: GameLine) -> Values:
     game = line.game
     return vars(game) | {
         "row": game,
+        "noted": game if game.note else None,
         "ladder": game.ladder.slug,
         "first": game.first or None,
         "tournament": game.tournament.slug if game.tournament else None,

@@ -6,11 +6,13 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext as _, gettext_lazy
 
+from ladder.kinds.matches import turned_sets
 from ladder.models import Ladder
 from laureate.web.editing import EditingForm
 from laureate.web.forms import LocalTimeField, offer
 from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import form_field, unless_untouched
+from laureate.web.results.matches import hide_draw, match_fields
 from matchmaking.matches import duelling_ladders
 from matchmaking.models import LONGEST_OBJECTION, Match, Report
 from players.models import Player
@@ -70,6 +72,7 @@ class ResultForm(EditingForm):
                 label = _("My %(figure)s") if is_own else _("%(name)s’s %(figure)s")
                 label %= {"name": name, "figure": _(field.label).lower()}
                 self.details[f"{field.name}{each}"] = form_field(field, label=label)
+        self.details |= match_fields(kind, _("my points") if side else str(match.players[0]))
         self.fields.update(self.details)
         offer(self.fields["outcome"], [*outcomes, ("draw", _("Draw"))])
         offer(self.fields["first"], starters)
@@ -79,6 +82,26 @@ class ResultForm(EditingForm):
             )
         if not earlier or side not in (0, earlier.side):
             del self.fields["version"]  # This form replaces nothing.
+        self._suit_matches()
+
+    def _suit_matches(self) -> None:
+        kind = self.match.ladder.kind
+        hide_draw(self.fields["outcome"], kind, self.initial.get("outcome"))
+        self.fields["outcome"].required = not self["sets"].data
+        self.use_required_attribute = False  # Sets can stand in for the result.
+        self.initial["sets"] = self._turned(self.initial.get("sets", ""))
+        if "outcome" not in self.initial:
+            own = Match.objects.of(self.match.player2 if self.side == 2 else self.match.player1)
+            reports = Report.objects.filter(match__in=own.filter(ladder=self.match.ladder))
+            last = reports.order_by("pk").last()
+            self.initial["length"] = (last.details if last else {}).get("length", kind.usual_length)
+
+    def _turned(self, sets: str) -> str:
+        """Players type their own points first, and side 1's are stored first."""
+        return turned_sets(sets) if self.side == 2 else sets
+
+    def clean_sets(self) -> str:
+        return self._turned(self.cleaned_data["sets"])
 
     def edited(self) -> Any:
         return self.match.report.pk, self.match.report.objection
@@ -88,8 +111,9 @@ class ResultForm(EditingForm):
         return [[self[f"{field.name}{side}"] for side in self.sides] for field in self.of_seats]
 
     def facts(self) -> list[forms.BoundField]:
-        """The game's own fields, except the one that has a place of its own on the page."""
-        return [self[name] for name in self.details if not name[-1].isdigit() and name != "first"]
+        """The game's own fields, except those that have a place of their own on the page."""
+        placed = ("first", "length", "sets", "note")
+        return [self[name] for name in self.details if not (name[-1].isdigit() or name in placed)]
 
     def clean_played_at(self) -> datetime:
         typed: datetime | None = self.cleaned_data["played_at"]
@@ -105,6 +129,8 @@ class ResultForm(EditingForm):
         )
         # A report's match points back at it, and a refused report must not show on the page.
         report.match = copy(self.match)
+        by_sets = self.match.ladder.kind.outcome_by_scores
+        report.outcome = report.outcome or by_sets(report.as_draft())
         return report
 
 

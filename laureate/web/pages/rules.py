@@ -16,6 +16,7 @@ from ladder.ratings.receipts import forecast
 from laureate.web.forms import refusals_shown_on
 from laureate.web.pages.reading import reading
 from laureate.web.pickers import PlayerField, pick_on
+from laureate.web.results.matches import LengthField
 
 
 class Calculator(forms.Form):
@@ -38,6 +39,9 @@ class Calculator(forms.Form):
             self.fields["first"] = forms.TypedChoiceField(
                 label=_("Moves first"), choices=choices, coerce=int, required=False
             )
+        if "length" in ladder.kind.fields and ladder.kind.fields["length"].is_rated:
+            self.fields["length"] = LengthField(ladder.kind)
+            self.initial["length"] = ladder.kind.usual_length
         self.fields["k"] = forms.FloatField(
             label=_("K"), min_value=0, max_value=HIGHEST_K, required=False, initial=1
         )
@@ -50,7 +54,8 @@ class Calculator(forms.Form):
             for name in names
             if chosen[name]
         ]
-        return GameDraft(timezone.now(), seats, first=chosen.get("first") or 0, k=chosen["k"])
+        first, length = chosen.get("first") or 0, chosen.get("length")
+        return GameDraft(timezone.now(), seats, first=first, length=length, k=chosen["k"])
 
 
 def _calculate(form: Calculator) -> dict[str, Any]:

@@ -104,6 +104,7 @@ class GameForm(CorrectionForm, FormWithRows):
     seat_form: ClassVar[type[SeatForm]] = SeatForm
     first_rows: ClassVar[int]
     further_rows: ClassVar[int] = 0
+    extras: ClassVar[tuple[str, ...]] = ("note",)  # The kind's fields that are folded away.
 
     row_count = forms.IntegerField(widget=forms.HiddenInput, min_value=2, max_value=MOST_SEATS)
     played_at = MomentField(label=_("Played"), help_text=_("Leave empty for now."))
@@ -149,7 +150,8 @@ class GameForm(CorrectionForm, FormWithRows):
 
     @property
     def facts(self) -> list[forms.BoundField]:
-        return [self[field.name] for field in self.kind.typed(self.kind.game_fields)]
+        names = (field.name for field in self.kind.typed(self.kind.game_fields))
+        return [self[name] for name in names if name not in self.extras]
 
     def initial_for(self, game: Game) -> Values:
         shown = {name: getattr(game, name) for name in GAME_COLUMNS}
@@ -240,7 +242,14 @@ class GameForm(CorrectionForm, FormWithRows):
 
     def details(self) -> Values:
         """What goes into the draft as it was typed."""
-        names = ["outcome", "round", "unrated", "k", *(field.name for field in self.facts)]
+        names = [
+            "outcome",
+            "round",
+            "unrated",
+            "k",
+            *self.extras,
+            *(field.name for field in self.facts),
+        ]
         return {name: self.cleaned_data.get(name, "") for name in names}
 
     def draft(self) -> GameDraft:

@@ -11,6 +11,7 @@ from ladder.models import Game
 from laureate.web.forms import offer, show_labels_inside
 from laureate.web.results.fields import ScoreField
 from laureate.web.results.games import GameForm, SeatForm, Values
+from laureate.web.results.matches import hide_draw, match_fields
 
 SIDES = (1, 2)
 
@@ -35,6 +36,7 @@ class DuelSeatForm(SideSeatForm):
 
 class TwoSidesForm(GameForm):
     side_names: dict[int, Any]
+    extras = ("length", "sets", "note")
 
     outcome = forms.ChoiceField(
         label=_("Result"),
@@ -50,6 +52,13 @@ class TwoSidesForm(GameForm):
         if self.kind.lower_score_wins:
             self.fields["outcome"].help_text = _("If you choose none, the lower score wins.")
         offer(self.fields["first"], [(0, _("Unknown")), *self.side_names.items()])
+        hide_draw(self.fields["outcome"], self.kind, self.initial.get("outcome"))
+        self.fields.update(match_fields(self.kind, self.side_names[1]))
+        self.initial.setdefault("length", self.kind.usual_length)
+
+    @classmethod
+    def after(cls, game: Game) -> Values:
+        return super().after(game) | {"length": game.length}
 
     def blank_row(self, index: int) -> Values:
         return {"side": SIDES[index % 2]}

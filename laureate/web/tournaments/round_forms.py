@@ -18,15 +18,17 @@ from laureate.web.editing import EditingForm
 from laureate.web.forms import LocalTimeField, offer, show_labels_inside
 from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import ScoreField
+from laureate.web.results.matches import LengthField, SetsField, hide_draw
 from players.lookup import unambiguous
 from players.models import Name, Player
+from tournaments.models import Tournament
 from tournaments.round_actions import Byes
 from tournaments.rounds import Schedule
 from tournaments.slips import SlipFinder
 
 SPARE_ROWS = 3
 MOST_BOARDS = 300  # With three fields each, these stay within what Django takes in one request.
-# With nine fields each, this many rows stay within what Django takes in one request.
+# With eleven fields each, this many rows stay within what Django takes in one request.
 MOST_ROWS = 120
 MOST_PAIRED_ROWS = 100
 FREE_ROWS = range(4, 21)
@@ -120,7 +122,9 @@ BYES = {"bye": (_("Bye, 1 point"), 1.0), "half_bye": (_("Bye, ½ point"), 0.5)}
 RESTS = {"rest": (REST, 0.0)}  # For a format in which byes do not score.
 
 
-class TimeForm(forms.Form):
+class RoundForm(forms.Form):
+    """What all of a round's games have in common."""
+
     played_at = LocalTimeField(
         label=_("Played at"),
         required=False,
@@ -128,10 +132,17 @@ class TimeForm(forms.Form):
         widget=forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"),
     )
 
+    def __init__(self, *args: Any, tournament: Tournament, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        kind, last = tournament.ladder.kind, tournament.games.order_by("pk").last()
+        self.fields["length"] = LengthField(kind)
+        self.initial["length"] = last.length if last else kind.usual_length
+
     def blank_game(self) -> GameDraft:
         typed = self.cleaned_data["played_at"]
+        length = self.cleaned_data["length"]
         is_dated = typed not in (None, self.initial["played_at"])
-        return GameDraft(typed or timezone.now(), [], is_dated=is_dated)
+        return GameDraft(typed or timezone.now(), [], length=length, is_dated=is_dated)
 
 
 class ResultRow(EditingForm):
@@ -151,6 +162,8 @@ class ResultRow(EditingForm):
         required=False,
         choices=[("", _("Start unknown")), (1, _("1 started")), (2, _("2 started"))],
     )
+    sets = SetsField()
+    note = forms.CharField(label=_("Note"), required=False)
     confirmed = forms.BooleanField(label=_("Store it all the same"), required=False)
 
     def __init__(self, *args: Any, schedule: Schedule, number: int, **kwargs: Any) -> None:
@@ -174,6 +187,7 @@ class ResultRow(EditingForm):
             ),
         ]
         offer(self.fields["result"], results)
+        hide_draw(self.fields["result"], tournament.ladder.kind, self["result"].value())
 
     def edited(self) -> Any:
         """The board with its players, for as long as it has no result."""
@@ -182,7 +196,7 @@ class ResultRow(EditingForm):
 
     @property
     def is_outdated(self) -> bool:
-        is_filled_in = any(self[name].value() for name in ("result", "score1", "score2"))
+        is_filled_in = any(self[name].value() for name in ("result", "score1", "score2", "sets"))
         return is_filled_in and super().is_outdated
 
     @property
@@ -204,27 +218,32 @@ class ResultRow(EditingForm):
         return [score for score in given if score is not None]
 
     @property
+    def has_result(self) -> bool:
+        return bool(self.cleaned_data.get("result") or self.cleaned_data.get("sets") or self.scores)
+
+    @property
     def is_game(self) -> bool:
-        result = self.cleaned_data.get("result")
-        return result not in self.byes and bool(result or self.scores)
+        return self.has_result and self.cleaned_data.get("result") not in self.byes
 
     def clean(self) -> None:
         values = self.cleaned_data
         if self.errors:
             return
         players = [name for name in ("player1", "player2") if values[name]]
-        if not (values["result"] or self.scores) and (values["board"] or not players):
+        if not (self.has_result or values["note"]) and (values["board"] or not players):
             return
         if values["result"] in self.byes:
-            if len(players) != 1 or self.scores:
+            if len(players) != 1 or self.scores or values["sets"]:
                 self.add_error("result", _("A bye has one player and no scores."))
+            elif values["note"]:
+                self.add_error("note", _("Only a game can have a note."))
         elif len(players) < 2:
             missing = "player2" if players == ["player1"] else "player1"
             self.add_error(missing, _("A game needs two players. For one, choose a bye."))
         elif len(self.scores) == 1:
             missing = "score1" if values["score1"] is None else "score2"
             self.add_error(missing, _("Give both scores, or neither."))
-        elif not (values["result"] or self.scores):
+        elif not self.has_result:
             self.add_error("result", _("Give the scores, or choose the result."))
 
     def as_bye(self, by: Actor) -> tuple[Player, float]:
@@ -246,6 +265,8 @@ class ResultRow(EditingForm):
             first=0 if ending.unrated else int(values["first"] or 0),
             gammon=ending.gammon,
             unrated=ending.unrated,
+            sets=values["sets"],
+            note=values["note"],
         )
 
 

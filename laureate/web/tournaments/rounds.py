@@ -16,7 +16,7 @@ from desk.games import submit_round
 from laureate.web.access import account_of, organised_tournament
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.tournaments.public import check_round
-from laureate.web.tournaments.round_forms import PairingsForm, TimeForm, board_set, result_set
+from laureate.web.tournaments.round_forms import PairingsForm, RoundForm, board_set, result_set
 from tournaments import round_actions
 from tournaments.dating import usual_time
 from tournaments.game_lists import games_of, lines_for
@@ -100,7 +100,9 @@ def enter_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         query = {"tournament": slug, "round": str(number)}
         return redirect(reverse("enter_game", args=[tournament.ladder.slug], query=query))
     schedule, data = Schedule(tournament), request.POST or None
-    form = TimeForm(data, initial={"played_at": usual_time(tournament, number)})
+    form = RoundForm(
+        data, tournament=tournament, initial={"played_at": usual_time(tournament, number)}
+    )
     rows = result_set(schedule, number, data)
     if form.is_valid() and rows.is_valid():
         with refusals_shown_on(form):
