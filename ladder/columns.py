@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 import numpy as np
-from django.db.models import Case, F, IntegerField, QuerySet, When
+from django.db.models import Case, F, IntegerField, OuterRef, QuerySet, Subquery, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Coalesce, Round
 
@@ -29,7 +29,7 @@ def read_columns(ladder: Ladder, selected: QuerySet[Game]) -> GameColumns:
     kind = ladder.kind
     games = fetch_columns(selected, _game_columns(kind))
     games = taken(games, np.lexsort((games["ids"], games.pop("sequence"), games["at"])))
-    seats, weight = _read_seats(selected, games["ids"], kind), games.pop("weight")
+    seats, weight = _read_seats(selected, games["ids"], ladder), games.pop("weight")
     own_k = np.where(
         weight == K_OF_TOURNAMENT, _tournaments_k(ladder, games), weight.clip(0) / K_UNIT
     )
@@ -73,8 +73,9 @@ def _game_columns(kind: Kind) -> Selected:
     }
 
 
-def _read_seats(games: QuerySet[Game], game_ids: Ints, kind: Kind) -> Columns:
+def _read_seats(games: QuerySet[Game], game_ids: Ints, ladder: Ladder) -> Columns:
     """Seats in the order of their games, with "game" as a position among those."""
+    kind = ladder.kind
     columns: Selected = {
         "game": (F("game"), np.int32),
         "player": (F("player"), np.int32),
@@ -82,6 +83,9 @@ def _read_seats(games: QuerySet[Game], game_ids: Ints, kind: Kind) -> Columns:
         **_rated(kind.seat_fields),
         **({"name_id": (F("name"), np.int64)} if kind.counts_characters else {}),
     }
+    if "pick" in kind.fields and ladder.picks.exists():
+        spelling = ladder.picks.filter(text=OuterRef("pick")).values("pk")
+        columns["pick"] = (Coalesce(Subquery(spelling), 0, output_field=IntegerField()), np.int32)
     lowest, highest = (int(game_ids.min()), int(game_ids.max())) if len(game_ids) else (0, 0)
     # Where these games fill most of their range of ids, reading it all beats looking each one up.
     if 2 * len(game_ids) > highest - lowest:
@@ -89,6 +93,8 @@ def _read_seats(games: QuerySet[Game], game_ids: Ints, kind: Kind) -> Columns:
     else:
         selected = Seat.objects.filter(game__in=games.values("pk"))
     seats = fetch_columns(selected, columns)
+    if "pick" in kind.fields:
+        seats.setdefault("pick", np.zeros(len(seats["game"]), np.int32))
     positions = np.full(highest - lowest + 1, -1, np.int32)  # Other games' seats keep the −1.
     positions[game_ids - lowest] = np.arange(len(game_ids))
     seats["game"] = positions.take(seats["game"] - lowest)

@@ -13,7 +13,7 @@ from ladder.events.base import Difference, Event, has_become
 from ladder.events.journal import changing
 from ladder.events.logged_games import game_differences, logged_form, recalled
 from ladder.kinds.drafts import GAME_COLUMNS, GameDraft
-from ladder.models import Actor, Change, Game
+from ladder.models import Actor, Change, Game, Pick
 
 
 class GameEvent(Event):
@@ -133,6 +133,7 @@ def correct_game(
         game.save()
         game.seats.all().delete()
         store_seats([game.pk], [draft])
+        Pick.objects.note(game.ladder, [draft])
         del game.lineup
 
         event = GameCorrected if before.outcome else GameFinished if draft.outcome else GameUpdated

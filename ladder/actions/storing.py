@@ -13,7 +13,7 @@ from core.counters import reserve_ids
 from core.locks import write_lock
 from ladder.kinds import TIMES
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
-from ladder.models import Batch, Game, Ladder, Seat
+from ladder.models import Batch, Game, Ladder, Pick, Seat
 
 Values = dict[str, Sequence[Any]]
 
@@ -23,6 +23,7 @@ def store_games(
 ) -> Sequence[int]:
     """Call this within `write_lock`. Returns the games' ids."""
     ids = reserve_ids(Game, len(drafts))
+    Pick.objects.note(ladder, drafts)
     _insert_games(ladder, drafts, batch, ids)
     return ids
 
@@ -37,6 +38,7 @@ def store_hidden_games(batch: Batch, drafts: Sequence[GameDraft]) -> Sequence[in
         if connection.vendor != "postgresql" or is_nested:
             return store_games(ladder, drafts, batch)
         ids, half = reserve_ids(Game, len(drafts)), len(drafts) // 2
+        Pick.objects.note(ladder, drafts)
 
         def insert(part: slice) -> None:
             with closing(connection), transaction.atomic():  # This thread's own connection.

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from core.arrays import Ints, bounds_of
+from core.arrays import Flags, Ints, bounds_of
 from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
 from ladder.kinds.columns import Columns, GameColumns, Result
@@ -158,6 +158,23 @@ class Kind(ABC):
     def played_as(self, games: GameColumns) -> Ints | int:
         """What each seat played as, for the records by role or race."""
         return 0
+
+    @property
+    def record_heading(self) -> str:
+        """Short for `record_title`."""
+        results = (Result.WIN, Result.DRAW, Result.LOSS)
+        return "–".join(_(self.result_words[result][0]) for result in results)
+
+    def record_in_words(self, wins: int, draws: int, losses: int) -> str:
+        return f"{wins}–{draws}–{losses}"
+
+    def had_partners(self, parts: Ints) -> Flags:
+        """For each value of `played_as`, whether the seat may have been in a team."""
+        return np.zeros(len(parts), bool)
+
+    def places_in(self, parts: Ints) -> Ints:
+        """The finishing places in these values of `played_as`, if the kind has places."""
+        return parts[:0]
 
     def part_groups(self, names: Iterable[tuple[int, str]]) -> dict[str, dict[str, list[int]]]:
         """A profile's further records: each table's rows, with the parts that they sum."""

@@ -39,6 +39,7 @@ def columns_of(
         "player": _column(seats, "player_id", np.int64),
         "side": _column(seats, "side", np.int16),
         **_rated(seats, kind.seat_fields),
+        **({"pick": np.zeros(len(seats), np.int32)} if "pick" in kind.fields else {}),
         **({"name_id": _column(seats, "name_id", np.int64)} if kind.counts_characters else {}),
     }
     return kind.columns(_column(drafts, "seats", np.int64, len), of_games, of_seats, ai)

@@ -17,6 +17,7 @@ class SeatDraft:
     score: float | None = None
     place: int | None = None
     brilliancy: float | None = None  # Per cent.
+    pick: str = ""  # The fighter, deck or faction.
     role: str = ""
     killed_by_maniac: bool = False
     bonus: float | None = None  # The judge's. It counts in a tournament's table.

@@ -62,3 +62,7 @@ class Field:
 
 
 NOTE = Field("note", gettext_noop("Note"), str, blank="", longest=200)  # Every kind has it.
+
+
+# A fighter, deck or faction. Unlike a character, it is anybody's to choose.
+PICK = Field("pick", gettext_noop("Pick"), str, blank="", longest=60)

@@ -7,13 +7,13 @@ from itertools import count
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Flags, Ints
 from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
 from ladder.kinds.base import Kind, Team, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
-from ladder.kinds.fields import NOTE, Field
+from ladder.kinds.fields import NOTE, PICK, Field
 from ladder.kinds.matches import LENGTH
 from ladder.kinds.two_sides import FIRST, SCORE, shown_scores, side_scores
 from ladder.settings import Setting
@@ -22,6 +22,8 @@ PLACE = Field("place", gettext_noop("Place"), int, 1, 30_000, is_rated=True)
 # A game of two sides may come with its outcome in place of its places.
 PLACES_BY_OUTCOME = {"side1": {1: 1, 2: 2}, "side2": {1: 2, 2: 1}, "draw": {1: 1, 2: 1}}
 MOST_WINNERS_NAMED = 3
+# Added to the place in a history, so that only such games are searched for partners.
+IN_A_TEAM = 256
 
 
 def ranked(marks: dict[int, float]) -> dict[int, int]:
@@ -41,7 +43,13 @@ class Placings(Kind):
     teams = (Team(gettext_noop("Player"), {}, 4),)
     outcomes = {"finished": gettext_noop("Finished")}
     game_fields = (FIRST, replace(LENGTH, is_rated=False), NOTE)
-    seat_fields = (PLACE, replace(SCORE, is_rated=True))
+    seat_fields = (PLACE, replace(SCORE, is_rated=True), PICK)
+    record_title = gettext_noop("First places")
+    result_words = Kind.result_words | {
+        Result.WIN: (gettext_noop("1"), gettext_noop("First")),
+        Result.DRAW: ("=", gettext_noop("All level")),
+        Result.LOSS: ("–", gettext_noop("Not first")),
+    }
     own_settings = (
         Setting("lower_score_wins", gettext_noop("The lower score wins"), False, type=bool),
     )
@@ -124,7 +132,25 @@ class Placings(Kind):
         return MOST_SEATS - games.place
 
     def played_as(self, games: GameColumns) -> Ints:
-        return games.place
+        """Stored seats come in order of side, so partners are neighbours."""
+        follows_partner = np.append(np.diff(games.side, prepend=0) == 0, False)
+        follows_partner[games.bounds] = False
+        return games.place + IN_A_TEAM * (follows_partner[:-1] | follows_partner[1:])
+
+    @property
+    def record_heading(self) -> str:
+        return _("Firsts")
+
+    def record_in_words(self, wins: int, draws: int, losses: int) -> str:
+        """Second of 200 is no loss, so only first places are counted, shared or not."""
+        counts = {"firsts": wins + draws, "games": wins + draws + losses}
+        return _("%(firsts)d of %(games)d") % counts
+
+    def had_partners(self, parts: Ints) -> Flags:
+        return parts >= IN_A_TEAM
+
+    def places_in(self, parts: Ints) -> Ints:
+        return parts % IN_A_TEAM
 
 
 def _number_sides(game: GameDraft) -> None:

@@ -7,14 +7,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Flags, Ints
 from core.refusals import Refusal
 from core.words import gettext as _, gettext_noop
 from ladder.kinds.base import Kind, Team, check_choice, outcome_of, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
-from ladder.kinds.fields import NOTE, Field
-from ladder.kinds.matches import LENGTH, SETS, read_sets, written_sets
+from ladder.kinds.fields import NOTE, PICK, Field
+from ladder.kinds.matches import SETS, read_sets, written_sets
 from ladder.settings import Setting, display_setting
 
 LARGEST_SCORE = 10**12
@@ -23,6 +23,7 @@ SIDE_1_SCORES = (1.0, 0.0, 0.5)  # By outcome.
 SIDE_NAMES = {1: gettext_noop("Side 1"), 2: gettext_noop("Side 2")}
 FIRST = Field("first", gettext_noop("Moved first"), int, 1, 2, SIDE_NAMES, blank=0, is_rated=True)
 GAMMON = Field("gammon", gettext_noop("Gammon"), bool, blank=False, switch="gammons", is_rated=True)
+LENGTH = Field("length", gettext_noop("Match length"), int, 1, 999, is_rated=True)
 SCORE = Field("score", gettext_noop("Score"), float, -LARGEST_SCORE, LARGEST_SCORE)
 BRILLIANCY = Field("brilliancy", gettext_noop("Brilliancy %"), float, 0, 100, switch="brilliancy")
 
@@ -159,7 +160,10 @@ class Teams(TwoSides):
         Team(gettext_noop("Away"), {"side": 2}, 2),
     )
     game_fields = (FIRST, replace(LENGTH, is_rated=False), SETS, NOTE)
-    seat_fields = (SCORE,)
+    seat_fields = (SCORE, PICK)
+
+    def had_partners(self, parts: Ints) -> Flags:
+        return np.ones(len(parts), bool)
 
 
 class Duel(TwoSides):
@@ -170,7 +174,7 @@ class Duel(TwoSides):
         Team(gettext_noop("Opponent"), {"side": 2}, 1),
     )
     game_fields = (FIRST, GAMMON, LENGTH, SETS, NOTE)
-    seat_fields = (SCORE, BRILLIANCY)
+    seat_fields = (SCORE, BRILLIANCY, PICK)
     own_settings = (
         *TwoSides.own_settings,
         display_setting("gammons", gettext_noop("Games can be won by a gammon"), False, type=bool),

@@ -3,6 +3,7 @@ from ladder.models.change import Actor, ApiKey, Change, ChangedLadder
 from ladder.models.derived import HistoryChunk, StaleMark, Standing
 from ladder.models.game import Batch, Game, Seat
 from ladder.models.ladder import BaseTournament, Ladder, StartingRating
+from ladder.models.pick import Pick
 
 __all__ = [
     "Actor",
@@ -14,6 +15,7 @@ __all__ = [
     "Game",
     "HistoryChunk",
     "Ladder",
+    "Pick",
     "Seat",
     "StaleMark",
     "Standing",

@@ -13,7 +13,7 @@ from django.utils.translation import gettext, gettext_lazy as _
 from core.bulk import id_list
 from ladder.kinds.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
-from ladder.kinds.fields import NOTE
+from ladder.kinds.fields import NOTE, PICK
 from ladder.kinds.matches import SETS, turned_sets
 from ladder.models.ladder import BaseTournament, Ladder
 from players.models import Name, Player
@@ -190,6 +190,7 @@ class Seat(models.Model):
     score = models.FloatField(null=True, blank=True)
     place = models.PositiveSmallIntegerField(null=True, blank=True)
     brilliancy = models.FloatField(null=True, blank=True)
+    pick = models.CharField(max_length=PICK.longest, blank=True)
     role = models.CharField(max_length=10, blank=True)
     killed_by_maniac = models.BooleanField(default=False)
     bonus = models.FloatField(null=True, blank=True)

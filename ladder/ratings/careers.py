@@ -12,22 +12,19 @@ from core.bulk import fetch_rows
 from ladder.kinds.columns import Result
 from ladder.models import BaseTournament, Game, Seat
 from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.partners import Partnership, partners_in
+from ladder.ratings.picks import picks_in
+from ladder.ratings.places import Spread
+from ladder.ratings.tallies import Tally
 from ladder.ratings.timeline import Place
 from ladder.replay import storage
 from ladder.replay.histories import ENTRY
+from ladder.replay.picks import own_parts
 from ladder.scopes import Scope
 from players.models import Player
 
 BRILLIANCY_GAMES = 20
 BRILLIANCY_SEARCHED = 200  # How far back to look for games that have one.
-
-
-class Tally(NamedTuple):
-    label: str
-    games: int
-    wins: int
-    draws: int
-    losses: int
 
 
 class Appearance(NamedTuple):
@@ -138,8 +135,7 @@ class Career:
         groups = self.scope.ladder.kind.part_groups(self.player.names.values_list("pk", "text"))
         if not groups:
             return {}
-        entries = self._whole
-        parts, results = entries["part"][entries["rated"]], entries["result"][entries["rated"]]
+        parts, results = self._rated["part"], self._rated["result"]
 
         def tally(label: str, members: list[int]) -> Tally:
             own = results[np.isin(parts, members)]
@@ -152,6 +148,21 @@ class Career:
             ]
             for title, rows in groups.items()
         }
+
+    @cached_property
+    def _rated(self) -> Packed:
+        return self._whole.compress(self._whole["rated"])
+
+    def picks(self, limit: int) -> list[Tally]:
+        return picks_in(self._rated)[:limit] if "pick" in self.scope.ladder.kind.fields else []
+
+    def partners(self, limit: int) -> list[Partnership]:
+        in_teams = self.scope.ladder.kind.had_partners(own_parts(self._rated))
+        return partners_in(self._rated.compress(in_teams), self.player, limit)
+
+    def places(self) -> Spread:
+        places = self.scope.ladder.kind.places_in(own_parts(self._rated))
+        return Spread({place: n for place, n in enumerate(np.bincount(places).tolist()) if n})
 
     def brilliancies(self) -> list[float]:
         """In the latest games that have one, oldest first."""

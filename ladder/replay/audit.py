@@ -8,7 +8,7 @@ import numpy as np
 from core.bulk import fetch_rows
 from core.locks import snapshot
 from ladder.models import Ladder
-from ladder.replay import engine, storage
+from ladder.replay import engine, picks, storage
 from ladder.replay.histories import ENTRY, MEETING, RECORD
 from players.models import Player
 
@@ -30,12 +30,15 @@ def audit(ladder: Ladder) -> list[str]:
             storage.standings_of(inputs.scope).values_list(*storage.STANDING_COLUMNS)
         )
         chunks = fetch_rows(storage.chunks_of(inputs.scope).values_list(*storage.CHUNK_COLUMNS))
+        totals = fetch_rows(ladder.picks.exclude(played=0).values_list("pk", *picks.TOTALS))
     outcome = engine.compute(inputs)
 
     found = []
     published = (inputs.scope.ladder.game_count, inputs.scope.ladder.last_played_at)
     if published != (outcome.game_count, inputs.last_played_at):
         found.append("the count of games or the date of the latest")
+    if set(totals) != {(pk, *counts) for pk, counts in outcome.pick_gains().items()}:
+        found.append("the records by pick")
     for what, columns, stored, fresh in (
         ("standings", storage.STANDING_COLUMNS, standings, outcome.standing_rows()),
         ("history", storage.CHUNK_COLUMNS, chunks, outcome.chunk_rows()),

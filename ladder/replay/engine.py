@@ -16,7 +16,7 @@ from core.versions import bump_version
 from ladder.columns import read_columns
 from ladder.kinds.columns import GameColumns
 from ladder.models import Change, Ladder, StaleMark
-from ladder.replay import storage
+from ladder.replay import picks, storage
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
 from ladder.scopes import Scope
@@ -55,6 +55,11 @@ class Outcome:
     def standing_rows(self) -> Iterator[tuple[Any, ...]]:
         earlier_at = movement_date(self.inputs.last_played_at)
         return storage.standing_rows(self.inputs.scope, self.histories, earlier_at)
+
+    def pick_gains(self) -> picks.Totals:
+        if "pick" not in self.inputs.scope.ladder.kind.fields:
+            return {}
+        return picks.gains(self.inputs.histories.entries, self.histories.entries)
 
     def moves(self) -> dict[str, Any]:
         """Whose ratings differ from the published ones, in the form of `Change.moves`."""
@@ -150,6 +155,7 @@ def publish(outcome: Outcome) -> bool:
     """
     inputs, ladder = outcome.inputs, outcome.inputs.scope.ladder
     chunks, standings, moves = outcome.chunk_rows(), outcome.standing_rows(), outcome.moves()
+    pick_gains = outcome.pick_gains()
     with transaction.atomic():
         if not Ladder.objects.filter(pk=ladder.pk, ratings_version=ladder.ratings_version).update(
             ratings_version=uuid.uuid4(),
@@ -161,6 +167,7 @@ def publish(outcome: Outcome) -> bool:
             return False
         players = outcome.histories.players if inputs.since else None
         storage.replace_rows(inputs.scope, players, inputs.cut, chunks, standings)
+        picks.add_to_totals(ladder, pick_gains, afresh=inputs.since is None)
         if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
             moves["is_shared"] = True
         _settle_marks(inputs.marks, {str(ladder.pk): moves})

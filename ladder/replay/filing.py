@@ -10,6 +10,7 @@ from ladder.formulas.base import Rated
 from ladder.kinds.columns import GameColumns, Result
 from ladder.models import Ladder
 from ladder.replay.histories import ENTRY, MEETING, Histories, opaque
+from ladder.replay.picks import OWN_BITS
 
 SEATS_AT_A_TIME = 10_000  # Slices stay in the processor's cache, and keep memory flat.
 
@@ -21,7 +22,7 @@ TAG = np.dtype([("player", MEETING), ("side", "u1"), ("merit", "u1"), ("unused",
 def file_by_player(ladder: Ladder, games: GameColumns, rated: Rated, opening: Packed) -> Histories:
     kind, players = ladder.kind, games.players
     sides = np.where(games.per_seat(games.forfeits), 0, games.side)
-    results = kind.counted_results(games)
+    results, picks = kind.counted_results(games), games.of_seats.get("pick", 0)
 
     # NumPy sorts 16-bit numbers by radix, which is several times faster.
     order = np.argsort(games.player.astype(np.min_scalar_type(len(players))), kind="stable")
@@ -33,7 +34,7 @@ def file_by_player(ladder: Ladder, games: GameColumns, rated: Rated, opening: Pa
         rating=rated.rating,
         deviation=rated.deviation,
         volatility=rated.volatility,
-        part=np.broadcast_to(kind.played_as(games), len(order)),
+        part=np.broadcast_to(kind.played_as(games) | picks << OWN_BITS, len(order)),
         side=sides,
         result=results,
         rated=ladder.formula.rated_seats(games),

@@ -23,7 +23,7 @@ ENTRY = np.dtype(
         ("volatility", "<f8"),
         ("game", "<i4"),
         ("tournament", "<i4"),  # 0 outside tournaments.
-        ("part", "<i4"),  # The role or race.
+        ("part", "<i4"),  # The role, race or place, and the pick.
         ("side", "u1"),  # 0 if the player opposed nobody, as a maniac or in a forfeit.
         ("opponents", "u1"),  # How many meetings belong to this entry.
         ("result", "u1"),

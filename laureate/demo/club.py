@@ -70,6 +70,7 @@ def build_demo(password: str) -> None:
         times = simulation.evenings(rng, now, 300, 140)
         games = [simulation.doubles(rng, members[8:22], at) for at in times]
         _store(create_ladder("table-football", "teams", by=None), games)
+        _play_board_games(members[:1] + members[4:15], now)
         _open_accounts(password)
         hold_tournaments(rng, members, masks, now)
         _add_oddities(members, now)
@@ -89,6 +90,13 @@ def _play_duels(
         present = [member for member in members if member not in absent]
         games.append(simulation.duel(rng, ladder, *simulation.even_pair(rng, present), at))
     _store(ladder, games)
+
+
+def _play_board_games(members: list[Member], now: datetime) -> None:
+    rng = random.Random(3)
+    times = simulation.evenings(rng, now, 300, 120)
+    ladder = create_ladder("board-game", "placings", title="Board game", by=None)
+    _store(ladder, [simulation.board_game(rng, members, at) for at in times])
 
 
 def _store(ladder: Ladder, games: list[GameDraft]) -> None:

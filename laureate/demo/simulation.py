@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from ladder.actions.naming import seat_for
 from ladder.kinds.conquest import hand_over
-from ladder.kinds.drafts import GameDraft
+from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.kinds.matches import MatchRules, Scores, written_sets
 from ladder.models import Ladder
 from laureate.demo.cast import Member, beats
@@ -17,6 +17,7 @@ NOTES = [
     "Played on the ferry.",
     "Saved by a double six.",
 ]
+FACTIONS = ["Merchants", "Pirates", "Shipwrights", "Smugglers", "Navy", "Fishers"]
 
 
 def evening(now: datetime, days_ago: int, hour: int = 17) -> datetime:
@@ -75,6 +76,19 @@ def doubles(rng: random.Random, members: list[Member], at: datetime) -> GameDraf
     scores = [10, rng.randint(2, 9)][:: 1 if won else -1]
     seats = [seat_for(m.name, side=1 + i // 2, score=scores[i // 2]) for i, m in enumerate(four)]
     return GameDraft(at, seats, "side1" if won else "side2")
+
+
+def board_game(rng: random.Random, members: list[Member], at: datetime) -> GameDraft:
+    """Three to five players, or now and then three pairs. Equal scores share a place."""
+    team_size, sides = (2, 3) if rng.random() < 0.15 else (1, rng.choice([3, 4, 4, 5]))
+    table = rng.sample(members, team_size * sides)
+    seats: list[SeatDraft] = []
+    for side, faction in enumerate(rng.sample(FACTIONS, sides), 1):
+        team = table[side - 1 :: sides]
+        skill = sum(member.skill for member in team) / team_size
+        score = round(rng.gauss(45 + skill / 120 - FACTIONS.index(faction), 6))
+        seats += (seat_for(m.name, side=side, score=score, pick=faction) for m in team)
+    return GameDraft(at, seats)
 
 
 def mafia(rng: random.Random, members: list[Member], at: datetime) -> GameDraft:

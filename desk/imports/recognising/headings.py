@@ -7,6 +7,7 @@ from datetime import datetime
 from desk.imports.cells.roles import role_key
 from desk.imports.cells.words import COLUMNS, FATES, ROLES, USUAL_SIDES, Parts, fold, parts_in
 from desk.imports.recognising.fields import REPEATABLE, SIDE_FIELDS, fields_for
+from desk.imports.recognising.picks import can_spare_them, read_as_picks
 from ladder.kinds.base import Kind
 from ladder.kinds.conquest import FATE
 from ladder.kinds.mafia import Mafia
@@ -45,6 +46,14 @@ class Claims:
 
 
 def recognise(headings: list[str], kind: Kind) -> Columns:
+    if "pick" in kind.fields and (as_picks := list(map(read_as_picks, headings))) != headings:
+        columns = _recognise(as_picks, kind)
+        if can_spare_them(columns, as_picks, kind):
+            return columns
+    return _recognise(headings, kind)
+
+
+def _recognise(headings: list[str], kind: Kind) -> Columns:
     claims = Claims(kind)
     composed: dict[int, Parts] = {}
     for column, heading in enumerate(headings):

@@ -8,6 +8,7 @@ from core.arrays import to_micros
 from ladder.kinds.checks import EARLIEST
 from ladder.models import Game, Ladder
 from ladder.ratings.careers import Career, CareerGame
+from ladder.ratings.picks import picks_on
 from ladder.ratings.rivalries import Rivalry, rivalry_between, rivals_of
 from ladder.ratings.timeline import Place, place_of
 from ladder.scopes import Scope
@@ -86,6 +87,79 @@ class Records(Endpoint):
         player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
         tallies = Career(Scope(ladder), player).tallies()
         return {"results": [{"title": title, "rows": rows} for title, rows in tallies.items()]}
+
+
+class TopQuery(Query):
+    limit = whole(HIGHEST_LIMIT, lowest=1, default=50)
+
+
+class TopOnLadderQuery(TopQuery):
+    ladder = Text()
+
+
+class PicksSerializer(Output):
+    results = TallySerializer(many=True)
+
+
+class PartnershipSerializer(Output):
+    partner = PlayerSerializer()
+    games = serializers.IntegerField()
+    wins = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+
+
+class PartnersSerializer(Output):
+    results = PartnershipSerializer(many=True)
+
+
+class PlaceCountSerializer(Output):
+    place = serializers.IntegerField()
+    games = serializers.IntegerField()
+
+
+class PlacesSerializer(Output):
+    average = serializers.FloatField(allow_null=True)
+    results = PlaceCountSerializer(many=True)
+
+
+def _career(slug: str, query: Values) -> Career:
+    player = player_at(slug)
+    return Career(Scope(ladder_at(query["ladder"], "ladder")), player)
+
+
+class LadderPicks(Endpoint):
+    @reads("list_ladder_picks", PicksSerializer, TopQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """List the record of each pick in a ladder's rated games, the most played first."""
+        picks = picks_on(ladder_at(slug), query["limit"])
+        return {"results": [pick for pick in picks if pick.games]}
+
+
+class Picks(Endpoint):
+    @reads("list_picks", PicksSerializer, TopOnLadderQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """List a player's record with each pick in rated games, the most played first."""
+        return {"results": _career(slug, query).picks(query["limit"])}
+
+
+class Partners(Endpoint):
+    @reads("list_partners", PartnersSerializer, TopOnLadderQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """List a player's record with each partner in rated games, the most frequent first."""
+        return {"results": _career(slug, query).partners(query["limit"])}
+
+
+class Places(Endpoint):
+    @reads("get_places", PlacesSerializer, RecordsQuery)
+    def get(self, request: Request, query: Values, slug: str) -> Values:
+        """Get how often a player has finished in each place in rated games.
+
+        It is empty on a ladder without places.
+        """
+        spread = _career(slug, query).places()
+        counts = [{"place": place, "games": games} for place, games in spread.counts.items()]
+        return {"average": spread.average, "results": counts}
 
 
 class RivalryQuery(Query):

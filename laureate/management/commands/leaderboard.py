@@ -63,7 +63,7 @@ class Command(SiteCommand):
                 str(row.player),
                 ladder.show(row.rating),
                 str(row.games),
-                f"{row.wins}–{row.draws}–{row.losses}",
+                ladder.kind.record_in_words(row.wins, row.draws, row.losses),
                 "idle" if row.is_idle else standing,
             )
         # A name is text, whatever brackets or colons it holds.

@@ -24,6 +24,7 @@ from ladder.actions.ladders import (
     rename_ladder,
     set_archived,
 )
+from ladder.choosing import LIKENESSES
 from ladder.models import Actor, Game, Ladder
 from ladder.presets import PRESETS, Preset
 from laureate.web.access import (
@@ -93,7 +94,7 @@ class VariantsField(forms.CharField):
 
 class NewLaddersForm(forms.Form):
     preset = forms.ChoiceField(
-        label=_("Kind of game"),
+        label=_("Who plays whom, and how does a game end?"),
         choices=[(key, preset.title) for key, preset in PRESETS.items()],
         widget=forms.RadioSelect,
     )
@@ -116,8 +117,13 @@ class NewLaddersForm(forms.Form):
             message = gettext("That makes %(count)d ladders. Create at most %(most)d at once.")
             raise forms.ValidationError(message % {"count": count, "most": MOST_AT_ONCE})
 
-    def presets(self) -> list[tuple[BoundWidget, Preset]]:
-        return list(zip(self["preset"], PRESETS.values(), strict=True))
+    def likenesses(self) -> dict[str, list[tuple[BoundWidget, str, Preset]]]:
+        """By who plays whom: each ending, with its radio button and its preset."""
+        radios = dict(zip(PRESETS, self["preset"], strict=True))
+        return {
+            who: [(radios[key], ending, PRESETS[key]) for key, ending in endings.items()]
+            for who, endings in LIKENESSES.items()
+        }
 
     def save(self, by: Actor) -> list[Ladder]:
         """Creates all of the ladders, or none."""

@@ -20,6 +20,7 @@ from ladder.kinds.checks import EARLIEST
 from ladder.models import Game, Ladder
 from ladder.ratings.changes import game_lines
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
+from ladder.ratings.picks import picks_on
 from ladder.ratings.receipts import receipt_of
 from ladder.ratings.timeline import latest_before
 from ladder.scopes import Scope
@@ -31,6 +32,7 @@ GAMES_ON_HOME_PAGE = 8
 PAGE_SIZE = 50
 LATEST_GAMES = 5
 GAMES_IN_PROGRESS = 5
+PICKS_LISTED = 50
 BARS = 24
 MOST_MATCHES = 2000
 LAST_DAY = date(9000, 1, 1)
@@ -115,6 +117,7 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if not day:
         context |= _lately(ladder)
+        context["picks"] = [pick for pick in picks_on(ladder, PICKS_LISTED) if pick.games]
     return render(request, "pages/leaderboard.html", context)
 
 

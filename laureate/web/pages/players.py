@@ -24,6 +24,7 @@ from players.spelling import LONGEST_NAME
 
 PLAYERS_PER_PAGE = 30
 GAMES_PER_PAGE = 10
+RECORDS_LISTED = 100
 TOURNAMENTS_LISTED = 5
 TOURNAMENTS_MARKED = 30
 RANGES = {"3m": (_("3 months"), 92), "year": (_("Year"), 366), "all": (_("All"), None)}
@@ -86,6 +87,9 @@ def _on_ladder(request: HttpRequest, row: LeaderboardRow) -> dict[str, object]:
         "range": chosen_range if chosen_range in RANGES else "all",
         "rivals": rivals_of(player, ladder),
         "tallies": career.tallies(),
+        "places": career.places(),
+        "picks": career.picks(RECORDS_LISTED),
+        "partners": career.partners(RECORDS_LISTED),
         "brilliancies": brilliancies,
         "brilliancy": fmean(brilliancies) if brilliancies else None,
         "tournaments": career.appearances(TOURNAMENTS_LISTED),

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from ladder.kinds.fields import Field
+from ladder.kinds.fields import PICK, Field
 from ladder.kinds.two_sides import SCORE
 from laureate.web.forms import DayInput, NumberField
 
@@ -65,6 +65,9 @@ def form_field(field: Field, **options: Any) -> forms.Field:
     options = {"label": _(field.label), "required": False, **options}
     if field is SCORE:
         return ScoreField(**options)
+    if field is PICK:
+        attrs = {"list": "picks", "autocomplete": "off", "data-pick": True}
+        return forms.CharField(widget=forms.TextInput(attrs), **options)
     if field.choices:
         choices = translated(field.choices)
         return forms.TypedChoiceField(
