@@ -17,5 +17,5 @@ def test_picks_are_folded_until_used_and_then_suggested(client, organise):
 def test_a_pick_that_is_too_long_is_refused_and_kept(client, organise):
     page = client.get(f"/ladders/{organise().slug}/enter/")
     page = send(page, seats("+ Ada", "+ Bo", pick=["", "x" * 61]) | {"outcome": "side1"})
-    assert "A pick can have at most 60 characters." in page.text
+    assert "Pick can have at most 60 characters." in page.text
     assert form_of(page)[1]["seat2-pick"] == "x" * 61
