@@ -78,7 +78,7 @@ def submit_game(
 
 def _ask_if_known(ladder: Ladder, draft: GameDraft) -> None:
     games = [twin] if (twin := likely_duplicate(ladder, draft)) else []
-    if not games and ladder.kind.two_player:
+    if not games and ladder.kind.players_report:
         games = games_like(ladder.games.filter(match__isnull=False), draft)
     if (reported := reports_like(ladder, draft)) or games:
         raise LikelyDuplicate(games, reported)
@@ -86,7 +86,7 @@ def _ask_if_known(ladder: Ladder, draft: GameDraft) -> None:
 
 def board_for(match: Match, draft: GameDraft) -> Board | None:
     """The tournament's board that a result of the players' own arranging would settle."""
-    is_apart = match.origin == Match.Origin.QUEUE or not match.is_rated
+    is_apart = match.origin == Match.Origin.QUEUE or not match.is_rated or match.is_group
     return None if is_apart else board_awaiting(match.ladder, draft)
 
 

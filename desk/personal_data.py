@@ -13,7 +13,7 @@ from ladder.models import Change, Seat
 from ladder.ratings.careers import Career
 from ladder.ratings.leaderboards import rows_for
 from ladder.scopes import Scope
-from matchmaking.models import Match, Report
+from matchmaking.models import Match, Report, ReportedSeat
 from players.models import Account, Player
 
 ACCOUNT_FIELDS = ("username", "first_name", "last_name", "email", "date_joined", "last_login")
@@ -96,6 +96,11 @@ def _player(player: Player) -> dict[str, Any]:
             )
         ),
         "reports": list(Report.objects.filter(match__in=matches).values()),
+        "reported_seats": list(
+            ReportedSeat.objects.filter(match__in=matches)
+            .order_by("match", "position")
+            .values("match", "player__name", "side", "details", "objection")
+        ),
     }
 
 

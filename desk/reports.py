@@ -3,22 +3,31 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
 from core.locks import write_lock
-from core.refusals import Refusal
+from core.refusals import Conflict, Refusal
 from desk.games import LikelyDuplicate, board_for, submit_game
 from ladder.models import Actor, Game
 from matchmaking.events import Expired, State, Unanswered, advance
 from matchmaking.matches import (
     can_answer,
-    check_ladder,
     check_may_approach,
     check_present,
+    check_takes_reports,
     latest_match,
 )
 from matchmaking.models import Match, Report
-from matchmaking.reports import check_result, check_scores, confirms_itself, file_report, report_to
+from matchmaking.reports import (
+    check_may_confirm,
+    check_report,
+    check_scores,
+    confirms_itself,
+    file_report,
+    report_to,
+)
 from matchmaking.rulings import check_may_rule
-from matchmaking.settling import games_like
+from matchmaking.settling import games_like, reports_like
 from players.models import Player
 
 
@@ -29,21 +38,23 @@ def send_played_game(
 
     It goes to a game that the two have arranged, if one fits. `is_another` answers the question
     whether it is one of their other games.
-    An unrated game counts at once if the opponent is an AI or has no account to answer with.
+    An unrated game counts at once if no opponent has an account to answer with, as an AI has not.
     """
     match = report.match
-    sender, opponent = match.players
+    sender = match.player1
     with write_lock():
-        is_unanswerable = opponent.is_ai or not (can_answer(opponent) or match.is_rated)
+        check_takes_reports(match.ladder)
+        if match.is_group:  # Until it has passed, there is no saying who the opponents are.
+            check_report(report, despite_scores=True)
+        match.is_rated &= not any(player.is_ai for player in match.players)
+        people = [each for each in match.opponents_of(sender) if not each.is_ai]
+        is_unanswerable = not (match.is_rated or any(map(can_answer, people)))
         if is_unanswerable:
-            check_ladder(match.ladder)
-            check_present(opponent)
+            for player in match.players:
+                check_present(player)
         else:
-            check_may_approach(match.ladder, sender, opponent)
-        match.is_rated &= not opponent.is_ai
-        check_result(match, report.as_draft())
-        if not despite_scores:
-            check_scores(report)
+            check_may_approach(match)
+        check_report(report, despite_scores=despite_scores)
         theirs = _open_matches(match)
         arranged = next((each for each in theirs if _waits_for(each, report)), None)
         if not is_another:
@@ -53,13 +64,32 @@ def send_played_game(
         match.state = State.AGREED
         match.save()
         if is_unanswerable:
+            match.store_lineup(match.lineup)
             submit_game(match.ladder, report.as_draft(), by=sender.account, match=match)
         else:
             file_report(report, despite_scores=True)
     return match
 
 
+def change_report(
+    report: Report, player: Player, *, is_another: bool = False, despite_scores: bool = False
+) -> Match:
+    """`file_report`, for a group's match too, which other players or times can make a known one."""
+    with write_lock():
+        match = report.match
+        if player != report.reporter:
+            raise Conflict(_("%s has reported a result.") % report.reporter)
+        if match.is_group and not is_another:
+            before = latest_match(match, State.REPORTED)
+            check_report(report, despite_scores=despite_scores)
+            if (before.player_ids, before.report.played_at) != (match.player_ids, report.played_at):
+                _ask_if_known(report, [each for each in _open_matches(match) if each != match])
+        return file_report(report, despite_scores=despite_scores)
+
+
 def _open_matches(sent: Match) -> list[Match]:
+    if sent.is_group:
+        return reports_like(sent.ladder, sent.report.as_draft())
     theirs = sent.ladder.matches.between(*sent.players).in_full().order_by("pk")
     for match in theirs.due():
         brought_up_to_date(match)
@@ -86,6 +116,7 @@ def confirm(match: Match, player: Player, report_id: int, apart_from: str = "") 
     """`apart_from` is the match's `doubts_key`, from somebody who says that it is another game."""
     with write_lock():
         report = report_to(latest_match(match, State.REPORTED, State.REFERRED), player, report_id)
+        check_may_confirm(report, player)
         return _record(report, player.account, apart_from)
 
 
@@ -119,7 +150,7 @@ def brought_up_to_date(match: Match) -> Match:
 def _lapse(match: Match) -> None:
     if match.state == State.CALLED_OFF:
         Match.objects.filter(pk=match.pk).update(due_at=None)
-    elif match.state != State.REPORTED or not match.agreed_at:
+    elif match.state != State.REPORTED or not (match.agreed_at or match.is_group):
         advance(match, Expired, None)
     else:
         if confirms_itself(match):

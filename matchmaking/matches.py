@@ -23,11 +23,22 @@ def duelling_ladders() -> list[Ladder]:
     return [ladder for ladder in Ladder.objects.active() if ladder.kind.two_player]
 
 
+def reporting_ladders() -> list[Ladder]:
+    """The ladders on which players report their own games."""
+    return [ladder for ladder in Ladder.objects.active() if ladder.kind.players_report]
+
+
 def check_ladder(ladder: Ladder) -> None:
     check_open(ladder)
     if not ladder.kind.two_player:
         message = _("%s is not a two-player ladder, so its organisers arrange its games.")
         raise Refusal(message % ladder, "ladder")
+
+
+def check_takes_reports(ladder: Ladder) -> None:
+    check_open(ladder)
+    if not ladder.kind.has_places:
+        check_ladder(ladder)
 
 
 def check_present(player: Player) -> None:
@@ -39,16 +50,25 @@ def can_answer(player: Player) -> bool:
     return player.account is not None and player.account.is_active
 
 
-def check_may_approach(ladder: Ladder, sender: Player, opponent: Player) -> None:
-    """What has to hold before anything is put to an opponent for an answer."""
-    check_ladder(ladder)
-    check_present(sender)
-    check_present(opponent)
-    if opponent == sender:
-        raise Refusal(_("Choose somebody other than yourself."), "opponent")
-    if not can_answer(opponent):
+def check_can_answer(opponents: list[Player]) -> None:
+    if any(map(can_answer, opponents)):
+        return
+    if len(opponents) == 1:
         message = _("%s has no account here, and so cannot answer. Organisers can enter your game.")
-        raise Refusal(message % opponent, "opponent")
+        raise Refusal(message % opponents[0], "opponent")
+    raise Refusal(
+        _("None of your opponents has an account to answer with. Organisers can enter your game.")
+    )
+
+
+def check_may_approach(match: Match) -> None:
+    """What has to hold before a new match is put to its other side for an answer."""
+    sender = match.player1
+    for player in match.players:
+        check_present(player)
+    if match.player2 == sender:
+        raise Refusal(_("Choose somebody other than yourself."), "opponent")
+    check_can_answer(match.opponents_of(sender))
     unanswered = Match.objects.filter(player1=sender, agreed_at=None).open()
     if unanswered.count() >= MOST_UNANSWERED:
         message = _("You have %d invitations unanswered. Withdraw one on your page first.")
@@ -70,7 +90,7 @@ def invite(ladder: Ladder, sender: Player, opponent: Player, *, rated: bool) -> 
         invitations = ladder.matches.between(sender, opponent).filter(is_rated=rated)
         if standing := invitations.filter(state=Match.State.INVITED).first():
             return standing if standing.player1_id == sender.pk else accept(standing, sender)
-        check_may_approach(ladder, sender, opponent)
+        check_ladder(ladder)
         match = Match(
             ladder=ladder,
             player1=sender,
@@ -78,6 +98,7 @@ def invite(ladder: Ladder, sender: Player, opponent: Player, *, rated: bool) -> 
             origin=Match.Origin.INVITATION,
             is_rated=rated,
         )
+        check_may_approach(match)
         return advance(match, Invited, sender.account)
 
 
@@ -121,7 +142,9 @@ def release(player: Player) -> None:
     with write_lock():
         for match in Match.objects.of(player).open():
             if match.state == Match.State.REPORTED:
-                advance(match, Unanswered, None)
+                left = (each for each in match.report.confirmers if each != player)
+                if player == match.report.reporter or not any(map(can_answer, left)):
+                    advance(match, Unanswered, None)
             elif match.state != Match.State.REFERRED:
                 advance(match, CalledOff, None, lasting=WEEK if match.agreed_at else None)
         QueueEntry.objects.filter(player=player).delete()

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
+from core.bulk import id_list
 from ladder.access import ties
 from matchmaking.events import CalledOff, advance
 from matchmaking.matches import release
-from matchmaking.models import Match, Report
+from matchmaking.models import Match, Report, ReportedSeat
 from players.models import Player
 
 SIDES = ("player1", "player2")
@@ -33,12 +35,15 @@ def move_player(source: Player, target: Player) -> dict[str, Any]:
         matches = Match.objects.filter(**{side: source})
         moved[side] = list(matches.values_list("pk", flat=True))
         matches.update(**{side: target})
+    moved["seats"] = list(source.reported_seats.values_list("pk", flat=True))
+    source.reported_seats.update(player=target)
     return moved
 
 
 def move_back(moved: dict[str, Any], source: Player, target: Player) -> None:
-    for side, ids in moved.items():
-        for match in Match.objects.filter(**{side: target}).in_bulk(ids).values():
+    target.reported_seats.filter(pk__in=id_list(moved.get("seats", []))).update(player=source)
+    for side in SIDES:
+        for match in Match.objects.filter(**{side: target}).in_bulk(moved.get(side, [])).values():
             setattr(match, side, source)
             match.save(update_fields=[side])
 
@@ -47,3 +52,6 @@ def forget_player(player: Player) -> None:
     """Nothing waits for the player any more, and nothing said in their disputes is kept."""
     release(player)
     Report.objects.filter(match__in=Match.objects.of(player)).update(objection="")
+    # That somebody objected still keeps the others from confirming.
+    seats = ReportedSeat.objects.filter(match__in=Match.objects.of(player))
+    seats.exclude(objection="").update(objection=_("[erased]"))

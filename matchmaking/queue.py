@@ -156,8 +156,8 @@ def _store_pairings(ladder: Ladder, pairs: list[tuple[int, int]]) -> bool:
             )
             for one, other in pairs
         )
-        for pairing in pairings:
-            entries[pairing.player1_id].pairing = entries[pairing.player2_id].pairing = pairing
+        for pairing, (one, other) in zip(pairings, pairs, strict=True):
+            entries[one].pairing = entries[other].pairing = pairing
         # Written anew, which is quicker than an update for each, and leaves any other queue.
         QueueEntry.objects.filter(player__in=players).delete()
         QueueEntry.objects.bulk_create(entries.values())

@@ -18,7 +18,7 @@ from matchmaking.events import (
     Withdrawn,
     advance,
 )
-from matchmaking.matches import latest_match
+from matchmaking.matches import check_can_answer, latest_match
 from matchmaking.models import Match, Report
 from players.models import Player
 
@@ -28,13 +28,22 @@ TIME_TO_OBJECT = timedelta(hours=48)
 def check_result(match: Match, draft: GameDraft) -> None:
     check_open(match.ladder)
     check_game(match.ladder, draft)
-    if {seat.player_id for seat in draft.seats} != {match.player1_id, match.player2_id}:
+    # Who sat at a group's table is part of the report, and so can be corrected.
+    if not match.is_group and {seat.player_id for seat in draft.seats} != match.player_ids:
         message = _("This game is between %(one)s and %(other)s.")
         raise Refusal(message % {"one": match.player1, "other": match.player2}, "seats")
     if match.agreed_at and draft.played_at < match.agreed_at.replace(microsecond=0):
         message = _("The game cannot be dated before it was arranged, at %s.")
         agreed_at = timezone.localtime(match.agreed_at)
         raise Refusal(message % f"{agreed_at:%Y-%m-%d %H:%M:%S}", "played_at")
+
+
+def check_report(report: Report, *, despite_scores: bool) -> None:
+    check_result(report.match, report.as_draft())
+    if report.reporter not in report.match.players:
+        raise Refusal(_("You can report only a game that you played in. Add yourself."))
+    if not despite_scores:
+        check_scores(report)
 
 
 def check_scores(report: Report) -> None:
@@ -50,7 +59,7 @@ def may_report(match: Match, player: Player) -> bool:
     if match.state == State.CALLED_OFF:
         return match.due_at is not None and match.called_off_by != side
     return match.state == State.AGREED or (
-        match.state == State.REPORTED and match.report.side == side
+        match.state == State.REPORTED and match.report.reporter == player
     )
 
 
@@ -60,9 +69,11 @@ def file_report(report: Report, *, despite_scores: bool = False) -> Match:
         match = latest_match(report.match, State.AGREED, State.REPORTED, State.CALLED_OFF)
         if not may_report(match, report.reporter):
             raise Conflict(_("%s has answered first.") % match.opponent_of(report.reporter))
-        check_result(match, report.as_draft())
-        if not despite_scores:
-            check_scores(report)
+        check_report(report, despite_scores=despite_scores)
+        if match.is_group:
+            check_can_answer(report.match.opponents_of(report.reporter))
+            match.store_lineup(report.match.lineup)
+            match.is_rated &= not any(player.is_ai for player in match.players)
         Report.objects.filter(match=match).delete()
         report.save()
         return advance(match, Reported, report.reporter.account, report.reporter)
@@ -72,7 +83,7 @@ def withdraw_report(match: Match, player: Player, report_id: int) -> None:
     """A game that was arranged is to be played again, and either player can report it."""
     with write_lock():
         match = latest_match(match, State.REPORTED)
-        if match.report.side != match.side_of(player):
+        if match.report.reporter != player:
             raise Conflict(_("%s has reported a result.") % match.report.reporter)
         if match.report.pk != report_id:
             raise Conflict(_("You have changed the report since. Check it again."))
@@ -110,13 +121,21 @@ def dispute(match: Match, player: Player, report_id: int, objection: str) -> Non
         report = report_to(match, player, report_id)
         report.objection = objection
         report.save(update_fields=["objection"])
+        match.seats.filter(player=player).update(objection=objection)
         advance(match, Disputed, player.account, player)
 
 
 def report_to(match: Match, player: Player, report_id: int) -> Report:
     """The report, provided that it is the very one that this player was shown."""
-    if match.report.side == match.side_of(player):
-        raise Refusal(_("Only %s can answer your report.") % match.opponent_of(player))
+    if match.report.reporter == player:
+        raise Refusal(_("Only %s can answer your report.") % match.company_of(player))
     if match.report.pk != report_id:
         raise Conflict(_("%s has changed the report. Check it again.") % match.report.reporter)
     return match.report
+
+
+def check_may_confirm(report: Report, player: Player) -> None:
+    if player not in report.match.opponents_of(report.reporter):
+        raise Refusal(_("A player of another side has to confirm this."))
+    if player not in report.confirmers:
+        raise Conflict(_("Another player has disputed this, so the organisers will decide."))

@@ -16,7 +16,7 @@ def is_ruling(match: Match, draft: GameDraft, by: Actor) -> bool:
     """Whether recording this result overrules the reporter, or an opponent who has objected."""
     if not (report := match.open_report):
         return False
-    is_conceded = by is not None and by == match.opponent_of(report.reporter).account
+    is_conceded = by is not None and any(by == each.account for each in report.confirmers)
     return not report.agrees_with(draft) or (match.state == State.REFERRED and not is_conceded)
 
 
@@ -40,13 +40,19 @@ def dismiss(match: Match, by: Actor) -> None:
         advance(match, Dismissed, by)
 
 
-def announce_ruling(match: Match) -> None:
-    """The step that follows saves this."""
-    match.is_news_to_player1 = match.is_news_to_player2 = True
+def announce_ruling(match: Match, *, is_news: bool = True) -> None:
+    """The step that follows saves the match."""
+    if match.is_group:
+        match.seats.update(is_news=is_news)
+    else:
+        match.is_news_to_player1 = match.is_news_to_player2 = is_news
 
 
 def note_ruling_seen(match: Match, player: Player) -> None:
     flag = f"is_news_to_player{match.side_of(player)}"
-    if getattr(match, flag):
+    if any(seat.is_news and seat.player == player for seat in match.lineup):
+        with write_lock():
+            match.seats.filter(player=player).update(is_news=False)
+    elif not match.is_group and getattr(match, flag):
         with write_lock():
             Match.objects.filter(pk=match.pk).update(**{flag: False})

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -44,8 +43,8 @@ def settle_matches(
     for draft, pk in zip(drafts, ids, strict=True) if waiting else ():
         theirs = [
             match
-            for match in waiting.get(_players(draft), ())
-            if not match.game_id and _could_be(match, draft)
+            for match in _possible_matches(waiting, draft)
+            if not match.game_id
             if not (is_another and match.open_report and may_rule(by, match))
         ]
         if reported := next((m for m in theirs if _is_as_reported(m, draft, by)), None):
@@ -60,18 +59,19 @@ def settle_matches(
 
 def reports_like(ladder: Ladder, draft: GameDraft) -> list[Match]:
     """The matches whose open reports could be of this game."""
-    theirs = _unsettled(ladder, [draft]).get(_players(draft), [])
-    return [match for match in theirs if match.open_report and _could_be(match, draft)]
+    theirs = _possible_matches(_unsettled(ladder, [draft]), draft)
+    return [match for match in theirs if match.open_report]
 
 
 def games_like(games: GameQuerySet, draft: GameDraft) -> list[Game]:
     """Those of these games that could be this one, though another person has told of it."""
     at = draft.played_at
     games = games.filter(is_void=False, played_at__range=(at - SLACK, at + SLACK))
-    for seat in draft.seats:
-        games = games.filter(seats__player=seat.player_id)
+    games = games.filter(seats__player__in=_telling_players(draft)).distinct()
 
     def is_like(game: Game) -> bool:
+        if not _is_same_table(draft, _players(game.as_draft()), game.played_at):
+            return False
         if abs(game.played_at - at) <= DUPLICATE_WINDOW:
             return True
         is_same_day = _same_day(game.played_at, at)
@@ -84,7 +84,7 @@ def unsettle_matches(games: GameQuerySet) -> None:
     """These games are leaving the record, so the reports that they closed need deciding again."""
     for match in Match.objects.filter(game__in=games, report__isnull=False).in_full():
         match.game = None
-        match.is_news_to_player1 = match.is_news_to_player2 = False
+        announce_ruling(match, is_news=False)
         advance(match, Unanswered, None)
 
 
@@ -92,17 +92,37 @@ def _players(draft: GameDraft) -> frozenset[int]:
     return frozenset(seat.player_id for seat in draft.seats)
 
 
-def _unsettled(ladder: Ladder, drafts: Sequence[GameDraft]) -> dict[frozenset[int], list[Match]]:
-    players = id_list({draft.seats[0].player_id for draft in drafts})
-    own = ladder.matches.filter(Q(player1__in=players) | Q(player2__in=players))
+def _is_same_table(draft: GameDraft, players: frozenset[int], at: datetime) -> bool:
+    """Two who tell of one large table at about one time may differ over one of its players."""
+    own = _players(draft)
+    is_nearly = len(own & players) >= max(2, len(own) - 1, len(players) - 1)
+    return own == players or (is_nearly and abs(draft.played_at - at) <= DUPLICATE_WINDOW)
+
+
+def _telling_players(draft: GameDraft) -> list[int]:
+    """Whatever is of the same table has one of these."""
+    return [seat.player_id for seat in draft.seats[:2]]
+
+
+def _unsettled(ladder: Ladder, drafts: Sequence[GameDraft]) -> dict[int, list[Match]]:
+    """By player."""
+    own = ladder.matches.of_any(id_list({pk for d in drafts for pk in _telling_players(d)}))
     waiting = defaultdict(list)
-    for match in own.could_end_in_a_game().in_full().order_by("pk"):
-        waiting[frozenset((match.player1_id, match.player2_id))].append(match)
+    for match in own.could_end_in_a_game().in_full():
+        for pk in match.player_ids:
+            waiting[pk].append(match)
     return waiting
+
+
+def _possible_matches(waiting: dict[int, list[Match]], draft: GameDraft) -> list[Match]:
+    theirs = {match for pk in _telling_players(draft) for match in waiting.get(pk, ())}
+    return sorted((match for match in theirs if _could_be(match, draft)), key=lambda m: m.pk)
 
 
 def _could_be(match: Match, draft: GameDraft) -> bool:
     since = match.agreed_at or match.report.played_at
+    if not _is_same_table(draft, match.player_ids, since):
+        return False
     return draft.played_at >= since - (TOURNAMENT_SLACK if draft.tournament_id else SLACK)
 
 

@@ -40,6 +40,7 @@ class Kind(ABC):
     part: ClassVar[Field | None] = None  # The seat's field that decides its side, if one does.
     two_player: ClassVar[bool] = False
     two_sided: ClassVar[bool] = True
+    has_places: ClassVar[bool] = False
     counts_characters: ClassVar[bool] = False  # Whether its records go by the name played under.
     record_title: ClassVar[str] = gettext_noop("Won–drawn–lost")
     # The letter and the word for each result.
@@ -62,6 +63,10 @@ class Kind(ABC):
     def typed(self, declared: Iterable[Field]) -> list[Field]:
         """Those of these fields that people fill in on this ladder."""
         return [each for each in declared if each.is_typed and each.name in self.fields]
+
+    @property
+    def players_report(self) -> bool:
+        return self.two_player or self.has_places
 
     @property
     def outcome_field(self) -> Field:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -40,6 +40,7 @@ def places_of(game: GameDraft) -> dict[int, int]:
 class Placings(Kind):
     key = "placings"
     two_sided = False
+    has_places = True
     teams = (Team(gettext_noop("Player"), {}, 4),)
     outcomes = {"finished": gettext_noop("Finished")}
     game_fields = (FIRST, replace(LENGTH, is_rated=False), NOTE)
@@ -121,6 +122,12 @@ class Placings(Kind):
             ended = replace(game, seats=seats)
             self.check(ended)
             yield self.headline(ended), ended
+
+    def goes_against_scores(self, game: GameDraft) -> bool:
+        """Whether a side finished behind one that it outscored."""
+        places, by_scores = places_of(game), self.places_by_scores(game)
+        order = sorted((place, places.get(side, 0)) for side, place in by_scores.items())
+        return any(one[1] > later[1] for one, later in pairwise(order))
 
     def results(self, games: GameColumns) -> Ints:
         is_first = games.place == 1

@@ -138,6 +138,7 @@ def test_every_row_that_names_a_player_has_been_weighed_as_a_tie():
         and any(field.related_model is Player for field in model._meta.fields)
     }
     tied = {"Seat", "StartingRating", "Entry", "Board", "Bye", "Match", "QueueEntry"}
+    tied.add("ReportedSeat")
     assert naming - tied == {"Standing", "HistoryChunk"}  # Both follow from the record.
 
 

@@ -24,7 +24,14 @@ from ladder.scopes import Scope
 from laureate.web.access import for_players
 from laureate.web.forms import refusals_shown_on
 from laureate.web.matchmaking.forms import InvitationForm, PlayedGameForm
-from matchmaking.matches import check_ladder, duelling_ladders, invite, suggested_opponents
+from laureate.web.matchmaking.group_forms import GroupReportForm, showing_refusals
+from matchmaking.matches import (
+    check_ladder,
+    check_takes_reports,
+    invite,
+    reporting_ladders,
+    suggested_opponents,
+)
 from matchmaking.models import Match, QueueEntry
 from matchmaking.queue import join_queue, leave_queue, pairing_of, poll_queue
 from players.lookup import player_at
@@ -37,9 +44,14 @@ def find_game(request: HttpRequest) -> HttpResponse:
     waiting = dict(QueueEntry.objects.waiting().values_list("ladder").annotate(Count("pk")))
     choices = [
         (ladder, player and Leaderboard(Scope(ladder)).row_of(player), waiting.get(ladder.pk, 0))
-        for ladder in duelling_ladders()
+        for ladder in reporting_ladders()
     ]
-    context = {"player": player, "choices": choices, "pairing": player and pairing_of(player)}
+    context: dict[str, Any] = {
+        "player": player,
+        "choices": choices,
+        "pairing": player and pairing_of(player),
+    }
+    context["has_queue"] = any(ladder.kind.two_player for ladder, *_rest in choices)
     return render(request, "matchmaking/find_game.html", context)
 
 
@@ -140,7 +152,7 @@ def _report_address(chosen: dict[str, Any], opponent: Player | None) -> str:
 def report_played(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
     ladder = get_object_or_404(Ladder, slug=slug)
     try:
-        check_ladder(ladder)
+        check_takes_reports(ladder)
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("find_game")
@@ -148,12 +160,16 @@ def report_played(request: HttpRequest, player: Player, slug: str) -> HttpRespon
     if slug_re.match(opponent := request.GET.get("opponent", "")):
         initial["opponent"] = player_at(opponent).main_name
     match = Match(ladder=ladder, player1=player)
-    form = PlayedGameForm(request.POST or None, match=match, side=1, initial=initial)
+    form = (
+        GroupReportForm(request.POST or None, match=match)
+        if match.is_group
+        else PlayedGameForm(request.POST or None, match=match, side=1, initial=initial)
+    )
     context: dict[str, Any] = {"form": form, "ladder": ladder}
     if form.is_valid():
         answers = {name: form.cleaned_data[name] for name in ("is_another", "despite_scores")}
         try:
-            with refusals_shown_on(form):
+            with showing_refusals(form):
                 match = send_played_game(form.as_report(), **answers)
                 if match.agreed_at:
                     messages.info(request, _("This counts as the game that you two had arranged."))

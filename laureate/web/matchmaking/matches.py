@@ -12,17 +12,18 @@ from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
 
 from core.once import submitted_once
 from core.refusals import Refusal
-from desk.games import board_for
-from desk.reports import brought_up_to_date, confirm, rule_on
+from desk.games import LikelyDuplicate, board_for
+from desk.reports import brought_up_to_date, change_report, confirm, rule_on
 from ladder.access import organised_by
 from ladder.models import Game
 from ladder.ratings.changes import pending_games, progress_in
 from ladder.ratings.leaderboards import strengths
 from ladder.ratings.rivalries import rivalry_between
 from laureate.web.access import for_players, require_any_organiser, require_organiser
-from laureate.web.forms import refusals_as_messages, refusals_shown_on
+from laureate.web.forms import refusals_as_messages
 from laureate.web.jobs import render_waiting
 from laureate.web.matchmaking.forms import AnswerForm, ResultForm, RulingForm
+from laureate.web.matchmaking.group_forms import GroupReportForm, showing_refusals
 from laureate.web.pages.reading import page_of
 from matchmaking import matches, reports, rulings
 from matchmaking.models import LONGEST_OBJECTION, Match
@@ -43,19 +44,35 @@ def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     if match.game_id:
         return _after_the_game(request, player, match.game_id, context)
 
-    form = ResultForm(request.POST or None, match=match, side=side)
+    data = request.POST or None
+    form = (
+        GroupReportForm(data, match=match)
+        if match.is_group
+        else ResultForm(data, match=match, side=side)
+    )
     if form.is_valid():
-        with refusals_shown_on(form):
-            is_sure = form.cleaned_data["despite_scores"]
-            return redirect(reports.file_report(form.as_report(), despite_scores=is_sure))
+        answers = {n: form.cleaned_data.get(n, False) for n in ("is_another", "despite_scores")}
+        try:
+            with showing_refusals(form):
+                return redirect(change_report(form.as_report(), player, **answers))
+        except LikelyDuplicate as question:
+            context["duplicate"] = question
     if match.state == Match.State.REPORTED:
         reports.note_seen(match, player)
-    both = strengths(match.ladder, [player.pk, opponent.pk])
+    if not match.is_group:
+        both = strengths(match.ladder, [player.pk, opponent.pk])
+        context["chance"] = match.ladder.formula.win_chance(both[player.pk], both[opponent.pk])
+        context["rivalry"] = rivalry_between(player, opponent, match.ladder)
+    if report := match.open_report:
+        context |= {
+            "is_reporter": report.reporter == player,
+            "may_confirm": player in report.confirmers,
+            "has_disputed": report.is_disputed_by(player),
+        }
     context |= {
         "form": form,
+        "company": match.company_of(player),
         "may_report": reports.may_report(match, player),
-        "rivalry": rivalry_between(player, opponent, match.ladder),
-        "chance": match.ladder.formula.win_chance(both[player.pk], both[opponent.pk]),
         "board": match.state == Match.State.REPORTED and board_for(match, match.report.as_draft()),
         "longest_objection": LONGEST_OBJECTION,
     }
@@ -74,8 +91,9 @@ def _after_the_game(
         "ladder": game.ladder,
         "is_pending": bool(pending_games([game])),
         "progress": progress_in(game, player),
-        "rivalry": rivalry_between(player, context["opponent"], game.ladder),
     }
+    if not context["match"].is_group:
+        context["rivalry"] = rivalry_between(player, context["opponent"], game.ladder)
     return render_waiting(request, "matchmaking/after_game.html", context, context["is_pending"])
 
 
@@ -137,7 +155,12 @@ def rule(request: HttpRequest, pk: int) -> HttpResponse:
     if not match.open_report:
         messages.info(request, _("That game needs no ruling any more."))
         return redirect("disputes")
-    form = RulingForm(request.POST or None, match=match, side=0)
+    data = request.POST or None
+    form = (
+        GroupReportForm(data, match=match)
+        if match.is_group
+        else RulingForm(data, match=match, side=0)
+    )
     if "dismiss" in request.POST and not form.is_outdated:
         with refusals_as_messages(request):
             rulings.dismiss(match, organiser)
@@ -145,7 +168,7 @@ def rule(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("disputes")
     if form.is_valid():
         answers = {name: form.cleaned_data[name] for name in ("apart_from", "despite_scores")}
-        with refusals_shown_on(form):
+        with showing_refusals(form):
             game = rule_on(form.as_report(), by=organiser, **answers)
             messages.success(request, _("Recorded: %s.") % game.headline)
             return redirect("disputes")

@@ -64,6 +64,7 @@ def _playing(player: Player) -> dict[str, Any]:
         "unfinished": _from_side_of(player, sorted(unfinished, key=lambda m: not m.awaits(player))),
         "rulings": _from_side_of(player, own.ruled_unseen_by(player)),
         "recent": _from_side_of(player, own.exclude(state__in=Match.OPEN_STATES)[:RECENT_MATCHES]),
+        "tables": [row.ladder for row in rows if row.ladder.kind.has_places],
         "queues": player.queue_entries.waiting().select_related("ladder"),
         "standings": [(row, _climb(row)) for row in rows],
         "suggestions": suggested_opponents(favourites[0], player) if favourites else [],
@@ -71,8 +72,8 @@ def _playing(player: Player) -> dict[str, Any]:
     }
 
 
-def _from_side_of(player: Player, matches: Iterable[Match]) -> list[tuple[Match, Player, bool]]:
-    return [(match, match.opponent_of(player), match.awaits(player)) for match in matches]
+def _from_side_of(player: Player, matches: Iterable[Match]) -> list[tuple[Match, str, bool]]:
+    return [(match, match.company_of(player), match.awaits(player)) for match in matches]
 
 
 def _climb(row: LeaderboardRow) -> Climb | None:

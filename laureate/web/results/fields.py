@@ -63,7 +63,7 @@ def translated(labels: dict[Any, str]) -> list[tuple[Any, StrOrPromise]]:
 def form_field(field: Field, **options: Any) -> forms.Field:
     """The input for one of a kind's fields. Its limits are for the kind to check."""
     options = {"label": _(field.label), "required": False, **options}
-    if field is SCORE:
+    if field == SCORE:
         return ScoreField(**options)
     if field is PICK:
         attrs = {"list": "picks", "autocomplete": "off", "data-pick": True}

@@ -1,27 +1,25 @@
-"""Games that players arrange among themselves. None of this is the record: only `Game` is."""
-
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
 from typing import Any, Self
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _
 
+from core.refusals import Refusal
 from ladder.actions.naming import seat_for
-from ladder.formulas.base import Start
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.fields import Field
 from ladder.kinds.matches import turned_sets
 from ladder.models import Game, Ladder
-from matchmaking.windows import Seeker, window_after
+from matchmaking.models.seat import LONGEST_OBJECTION, ReportedSeat
 from players.models import Account, Player
 
-# Browsers let a tab in the background poll only once a minute.
-LONGEST_SILENCE = timedelta(minutes=2)
-LONGEST_OBJECTION = 300
+MOST_NAMED = 4
 
 
 def scores_fit(one: GameDraft, other: GameDraft) -> bool:
@@ -30,9 +28,32 @@ def scores_fit(one: GameDraft, other: GameDraft) -> bool:
     return all(len({told.get(seat.player_id), seat.score} - {None}) < 2 for seat in other.seats)
 
 
+def _finish(game: GameDraft) -> set[tuple[frozenset[int], int | None]]:
+    """Each team with its place, however the sides are numbered."""
+    places = {seat.side: seat.place for seat in game.seats}
+    return {
+        (frozenset(seat.player_id for seat in game.seats if seat.side == side), place)
+        for side, place in places.items()
+    }
+
+
+def _names(players: list[Player]) -> str:
+    if len(players) > MOST_NAMED:
+        told = {"name": players[0], "count": len(players) - 1}
+        return gettext("%(name)s and %(count)d others") % told
+    return ", ".join(map(str, players))
+
+
+def _seating(*conditions: Q, **seat: Any) -> Q:
+    return Q(pk__in=ReportedSeat.objects.filter(*conditions, **seat).values("match"))
+
+
 class MatchQuerySet(models.QuerySet["Match"]):
     def of(self, player: Player) -> Self:
-        return self.filter(Q(player1=player) | Q(player2=player))
+        return self.filter(Q(player1=player) | Q(player2=player) | _seating(player=player))
+
+    def of_any(self, ids: Any) -> Self:
+        return self.filter(Q(player1__in=ids) | Q(player2__in=ids) | _seating(player__in=ids))
 
     def between(self, one: Player, other: Player) -> Self:
         return self.filter(Q(player1=one, player2=other) | Q(player1=other, player2=one))
@@ -52,11 +73,18 @@ class MatchQuerySet(models.QuerySet["Match"]):
         for_player1 = paired | reported & Q(report__side=2) | Q(is_news_to_player1=True)
         for_player2 = paired | reported & Q(report__side=1) | Q(is_news_to_player2=True) | invited
         own = Player.objects.filter(account=account)
-        return self.filter(Q(player1__in=own) & for_player1 | Q(player2__in=own) & for_player2)
+        opposing = Q(match__state=Match.State.REPORTED) & ~Q(side=F("match__report__side"))
+        return self.filter(
+            Q(player1__in=own, player2__isnull=False) & for_player1
+            | Q(player2__in=own) & for_player2
+            | _seating(opposing | Q(is_news=True), player__in=own)
+        )
 
     def ruled_unseen_by(self, player: Player) -> Self:
         return self.filter(
-            Q(player1=player, is_news_to_player1=True) | Q(player2=player, is_news_to_player2=True)
+            Q(player1=player, is_news_to_player1=True)
+            | Q(player2=player, is_news_to_player2=True)
+            | _seating(player=player, is_news=True)
         )
 
     def referred_on(self, ladders: models.QuerySet[Ladder]) -> Self:
@@ -72,10 +100,15 @@ class MatchQuerySet(models.QuerySet["Match"]):
                     account=OuterRef("pk"),
                 )
             ),
+            ~Exists(
+                ReportedSeat.objects.filter(
+                    match=OuterRef(OuterRef("pk")), player__account=OuterRef("pk")
+                )
+            ),
             is_active=True,
         )
         own = Player.objects.filter(account=organiser)
-        return self.exclude(Q(player1__in=own) | Q(player2__in=own), Exists(others))
+        return self.exclude(Q(pk__in=Match.objects.of_any(own).values("pk")), Exists(others))
 
     def due(self) -> Self:
         return self.filter(due_at__lte=timezone.now())
@@ -85,7 +118,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
 
 class Match(models.Model):
-    """A pairing or an invitation, from the first word to the result."""
+    """A pairing, an invitation or a game across a table, from the first word to the result.
+
+    On a ladder for more than two it is a group's: `player1` reported it, and `seats` has everybody.
+    """
 
     class Origin(models.TextChoices):
         QUEUE = "queue", _("Pairing")
@@ -110,7 +146,7 @@ class Match(models.Model):
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="matches", db_index=False)
     # Side 1 sent the invitation, or had waited longer.
     player1 = models.ForeignKey(Player, models.CASCADE, related_name="+")
-    player2 = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    player2 = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
     origin = models.CharField(max_length=10, choices=Origin)
     is_rated = models.BooleanField(default=True)
     state = models.CharField(max_length=10, choices=State)
@@ -138,14 +174,37 @@ class Match(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.player1} – {self.player2}"
+        return _names(self.players) if self.is_group else f"{self.player1} – {self.player2}"
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
 
     @property
-    def players(self) -> tuple[Player, Player]:
-        return self.player1, self.player2
+    def is_group(self) -> bool:
+        return not self.ladder.kind.two_player
+
+    @cached_property
+    def lineup(self) -> list[ReportedSeat]:
+        """A group's seats. A report that is not filed yet sets its own."""
+        return list(self.seats.select_related("player__account")) if self.is_group else []
+
+    @property
+    def sides(self) -> list[tuple[Player, int]]:
+        if self.player2:
+            return [(self.player1, 1), (self.player2, 2)]
+        return [(seat.player, seat.side) for seat in self.lineup]
+
+    @property
+    def players(self) -> list[Player]:
+        return [player for player, _side in self.sides]
+
+    @property
+    def has_teams(self) -> bool:
+        return len({seat.side for seat in self.lineup}) < len(self.lineup)
+
+    @property
+    def player_ids(self) -> frozenset[int]:
+        return frozenset(player.pk for player in self.players)
 
     @property
     def is_open(self) -> bool:
@@ -185,7 +244,8 @@ class Match(models.Model):
         return agreed_at is not None and agreed_at.replace(second=0, microsecond=0) <= moment
 
     def side_of(self, player: Player) -> int:
-        return (self.player1_id, self.player2_id).index(player.pk) + 1
+        """0 for somebody who is not in it."""
+        return dict(self.sides).get(player, 0)
 
     def awaits(self, player: Player) -> bool:
         """Whether it is for this player to answer."""
@@ -194,7 +254,26 @@ class Match(models.Model):
         return self.state == self.State.INVITED and self.side_of(player) == 2
 
     def opponent_of(self, player: Player) -> Player:
-        return self.player2 if self.side_of(player) == 1 else self.player1
+        """In a group, the reporter stands for the rest, and their first opponent for them."""
+        if player != self.player1:
+            return self.player1
+        return next(iter(self.opponents_of(player)), player)
+
+    def opponents_of(self, player: Player) -> list[Player]:
+        own = self.side_of(player)
+        return [other for other, side in self.sides if side != own]
+
+    def company_of(self, player: Player) -> str:
+        return _names([other for other in self.players if other != player])
+
+    def store_lineup(self, lineup: list[ReportedSeat]) -> None:
+        """Whoever stays keeps their row, which undoing a merge looks for."""
+        rows = dict(self.seats.values_list("player", "pk"))
+        for seat in lineup:
+            seat.match, seat.pk = self, rows.get(seat.player_id)
+            seat.save()
+        self.seats.exclude(pk__in=[seat.pk for seat in lineup]).delete()
+        self.lineup = lineup
 
 
 class Report(models.Model):
@@ -214,11 +293,23 @@ class Report(models.Model):
 
     @property
     def reporter(self) -> Player:
-        return self.match.players[self.side - 1]
+        return self.match.player1 if self.match.is_group else self.match.players[self.side - 1]
+
+    @property
+    def confirmers(self) -> list[Player]:
+        """Players of another side. None of them can confirm over somebody else's objection."""
+        objectors = {seat.player for seat in self.match.lineup if seat.objection}
+        return [each for each in self.match.opponents_of(self.reporter) if objectors <= {each}]
 
     @property
     def starter(self) -> Player | None:
-        return self.match.players[first - 1] if (first := self.details.get("first")) else None
+        first = self.details.get("first")
+        return next((player for player, side in self.match.sides if side == first), None)
+
+    def is_disputed_by(self, player: Player) -> bool:
+        if self.match.is_group:
+            return any(seat.objection for seat in self.match.lineup if seat.player == player)
+        return bool(self.objection) and player != self.reporter
 
     def moved_to(self, match: Match) -> "Report":
         """The same word on another match of the two, whose sides may be the other way round."""
@@ -241,7 +332,11 @@ class Report(models.Model):
         )
 
     def agrees_with(self, game: GameDraft) -> bool:
-        """Whether a game of the same two has this result, on the same terms."""
+        """Whether a game of the same players has this result, on the same terms."""
+        if self.match.is_group:
+            own = self.as_draft()
+            is_alike = _finish(own) == _finish(game) and scores_fit(own, game)
+            return is_alike and self.match.is_rated == (not game.unrated)
         winner = {"side1": self.match.player1_id, "side2": self.match.player2_id}.get(self.outcome)
         won = next((s.player_id for s in game.seats if game.outcome == f"side{s.side}"), None)
         if game.length and self.details.get("length") not in (None, game.length):
@@ -254,61 +349,14 @@ class Report(models.Model):
             return {f.name: self.details.get(f"{f.name}{side}", f.blank) for f in declared}
 
         kind = self.match.ladder.kind
+        if self.match.is_group:
+            seats = [seat.as_draft() for seat in self.match.lineup]
+            draft = GameDraft(self.played_at, seats, **told(kind.game_fields))
+            with suppress(Refusal):  # `check_result` says why.
+                kind.check(draft)  # Places may follow from scores.
+            return draft
         seats = [
             seat_for(player.main_name, side=side, **told(kind.seat_fields, side))
             for side, player in enumerate(self.match.players, 1)
         ]
         return GameDraft(self.played_at, seats, self.outcome, **told(kind.game_fields))
-
-
-class QueueEntryQuerySet(models.QuerySet["QueueEntry"]):
-    def waiting(self) -> Self:
-        return self.filter(pairing=None, heard_at__gt=timezone.now() - LONGEST_SILENCE)
-
-    def silent(self) -> Self:
-        return self.filter(pairing=None, heard_at__lte=timezone.now() - LONGEST_SILENCE)
-
-
-class QueueEntry(models.Model):
-    """A player who waits on a ladder. Once paired, it stays until the pairing has a result."""
-
-    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="queue", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="queue_entries", db_index=False)
-    joined_at = models.DateTimeField()
-    heard_at = models.DateTimeField()
-    # As of `heard_at`. A poll looks here for neighbours, but a pairing reads the ratings afresh.
-    rating = models.FloatField()
-    deviation = models.FloatField()
-    pairing = models.ForeignKey(
-        Match, models.CASCADE, null=True, blank=True, related_name="entries"
-    )
-
-    objects = QueueEntryQuerySet.as_manager()
-
-    class Meta:
-        verbose_name_plural = "queue entries"
-        indexes = [
-            models.Index(
-                fields=["ladder", "rating"], condition=Q(pairing=None), name="waiting_by_rating"
-            )
-        ]
-        constraints = [
-            models.UniqueConstraint(fields=["player", "ladder"], name="in_a_queue_once"),
-            models.UniqueConstraint(
-                fields=["player"], condition=Q(pairing__isnull=False), name="one_pairing_each"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.player} on {self.ladder}"
-
-    @property
-    def opponent(self) -> Player | None:
-        return self.pairing.opponent_of(self.player) if self.pairing else None
-
-    def seconds_waited(self, now: datetime) -> float:
-        return (now - self.joined_at).total_seconds()
-
-    def as_seeker(self, now: datetime) -> Seeker:
-        window = window_after(self.ladder.settings, self.seconds_waited(now))
-        return Seeker(self.player_id, Start(self.rating, self.deviation), window)

@@ -1,0 +1,16 @@
+"""Games that players arrange among themselves. None of this is the record: only `Game` is."""
+
+from matchmaking.models.match import Match, MatchQuerySet, Report, scores_fit
+from matchmaking.models.queue import LONGEST_SILENCE, QueueEntry
+from matchmaking.models.seat import LONGEST_OBJECTION, ReportedSeat
+
+__all__ = [
+    "LONGEST_OBJECTION",
+    "LONGEST_SILENCE",
+    "Match",
+    "MatchQuerySet",
+    "QueueEntry",
+    "Report",
+    "ReportedSeat",
+    "scores_fit",
+]
