@@ -174,12 +174,9 @@ def submit_correction(
     """`notes` are those of `correct_game`: the reason, and the version that its editor saw."""
     with write_lock():
         SeatResolver(game.ladder, by).resolve(draft.seats)
-        old, by_scores = game.as_draft(), game.ladder.kind.outcome_by_scores
-        is_left_behind = draft.outcome == old.outcome and not despite_scores
-        if is_left_behind and by_scores(draft) not in ("", old.outcome, by_scores(old)):
-            raise Refusal(
-                _("The new scores suggest another result. Change it, or confirm it."), "outcome"
-            )
+        old = game.as_draft()
+        if not despite_scores:
+            game.ladder.kind.check_rescored(old, draft)
         if draft.tournament_id != old.tournament_id:
             place_on_boards([draft])
         if (occasion := attrgetter("played_at", "tournament_id", "round"))(draft) != occasion(old):

@@ -253,6 +253,39 @@ def test_a_mafia_game_is_stored_alike(doors):
     assert Seat.objects.get(killed_by_maniac=True).player.name == "A"
 
 
+@pytest.mark.parametrize(
+    ("field", "values"), [("score", [40, 71, 40, 12]), ("place", [2, 1, 2, 3])]
+)
+def test_a_game_with_places_is_stored_alike(doors, field, values):
+    site, told = doors("placings"), dict(zip("ABCD", values, strict=True))
+    sent = [{"player": name, field: value} for name, value in told.items()]
+    lines = [f"1,{day(100)},{name},{value}" for name, value in told.items()]
+    site.agree(
+        {
+            "form": lambda: site.form(seats(*(f"+ {name}" for name in told), **{field: values})),
+            "api": lambda: site.post(*sent),
+            "batch": lambda: site.batch(*sent),
+            "file": lambda: site.sheet(f"game,date,player,{field}", *lines),
+        }
+    )
+    assert [seat.place for seat in Game.objects.get().lineup] == [2, 1, 2, 4]
+
+
+def test_teams_with_places_are_stored_alike(doors):
+    site, told = doors("placings"), [("A", 1, 5), ("B", 2, 9), ("C", 1, 5), ("D", 3, 7)]
+    sent = [{"player": name, "side": side, "score": score} for name, side, score in told]
+    lines = [f"1,{day(100)},{name},Team {'XYZ'[side - 1]},{score}" for name, side, score in told]
+    typed = seats("+ A", "+ B", "+ C", "+ D", team=[1, "", 1], score=[5, 9, "", 7])
+    site.agree(
+        {
+            "form": lambda: site.form(typed | {"has_teams": "on"}),
+            "api": lambda: site.post(*sent),
+            "file": lambda: site.sheet("game,date,player,team,score", *lines),
+        }
+    )
+    assert [seat.place for seat in Game.objects.get().lineup] == [3, 1, 3, 2]
+
+
 def race_in(site, name, race):
     """What each door says to a game in which `name` plays this race."""
     sent = site.body({"player": name, "character": race}, {"player": "Cy"})

@@ -66,7 +66,7 @@ def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:
     def result(game: GameDraft) -> set[tuple[Any, ...]]:
         results = ladder.kind.results(columns_of(ladder.kind, [game])).tolist()
         return {
-            (seat.player_id, seat.role, seat.score, own)
+            (seat.player_id, seat.role, seat.score, seat.place, own)
             for seat, own in zip(game.seats, results, strict=True)
         }
 

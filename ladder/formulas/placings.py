@@ -126,6 +126,7 @@ class PairwiseGlicko(Formula):
         receipt.deviations = rated.deviation.tolist()
         receipt.columns = [side_names(game, side) for side in games.side[seats]]
         chances = _chances(sides, count)
+        receipt.chances_above = np.where(np.eye(count), np.array(None), chances).tolist()
         if count == 2:
             receipt.chances = chances.sum(axis=1).tolist()
         if not k:
@@ -156,8 +157,9 @@ class PairwiseGlicko(Formula):
             ]
 
         expected = leads(ratings / self.rules.points_per_score)
-        receipt.add("expected_lead", _("Expected score against the others’"), expected, "{:+.1f}")
-        receipt.add("lead", _("Score against the others’"), leads(scores), "{:+.1f}")
+        receipt.add("expected_lead", _("Expected lead"), expected, "{:+.1f}")
+        receipt.add("lead", _("Lead"), leads(scores), "{:+.1f}")
+        receipt.notes.append(_("A lead is a side’s score less the mean of the others’."))
         receipt.notes.append(
             _("Scores count here, so a win by less than was expected can cost points.")
         )

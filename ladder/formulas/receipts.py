@@ -21,6 +21,8 @@ class Receipt:
     # The players of a duel, the teams of a team game, or one column for the whole of a 4X game.
     columns: list[str] = field(default_factory=list)
     chances: list[float] = field(default_factory=list)  # For each column, in two-sided games.
+    # With placings: the chance that each column finishes above each other. None against itself.
+    chances_above: list[list[float | None]] = field(default_factory=list)
     deviations: list[float] = field(default_factory=list)  # For each seat, aged to the game.
     factors: list[Factor] = field(default_factory=list)
     seat_factors: list[Factor] = field(default_factory=list)  # With a value for each seat.

@@ -119,6 +119,13 @@ class Kind(ABC):
         """Level scores go with any result, because something else may have broken the tie."""
         return self.outcome_by_scores(game) not in ("", "draw", game.outcome)
 
+    def check_rescored(self, old: GameDraft, new: GameDraft) -> None:
+        """Refuses a correction that keeps the result, if its new scores suggest another."""
+        unsurprising = ("", old.outcome, self.outcome_by_scores(old))
+        if new.outcome == old.outcome and self.outcome_by_scores(new) not in unsurprising:
+            message = _("The new scores suggest another result. Change it, or confirm it.")
+            raise Refusal(message, "outcome")
+
     @abstractmethod
     def headline(self, game: GameDraft) -> str:
         """The result in a line."""

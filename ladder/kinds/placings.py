@@ -37,6 +37,10 @@ def places_of(game: GameDraft) -> dict[int, int]:
     return {seat.side: seat.place for seat in game.seats if seat.place}
 
 
+def has_teams(game: GameDraft) -> bool:
+    return len({seat.side for seat in game.seats}) < len(game.seats)
+
+
 class Placings(Kind):
     key = "placings"
     two_sided = False
@@ -56,7 +60,7 @@ class Placings(Kind):
     )
 
     def check(self, game: GameDraft) -> None:
-        _number_sides(game)
+        number_sides(game)
         scores = side_scores(game.seats)
         places = self._places(game)
         for seat in game.seats:
@@ -71,6 +75,18 @@ class Placings(Kind):
         if any(seat.side not in scores for seat in game.seats):
             return {}
         return ranked({side: sign * score for side, score in scores.items()})
+
+    def check_rescored(self, old: GameDraft, new: GameDraft) -> None:
+        new = replace(new, seats=[replace(seat) for seat in new.seats])
+        number_sides(new)
+        given, suggested = places_of(new), self.places_by_scores(new)
+        if not given or not suggested or suggested == ranked(dict(given)):
+            return
+        was, would_be = _by_player(old, places_of(old)), _by_player(new, suggested)
+        is_kept = all(was.get(pk, place) == place for pk, place in _by_player(new, given).items())
+        if is_kept and would_be != _by_player(old, self.places_by_scores(old)):
+            message = _("The new scores suggest other places. Change, clear or confirm the places.")
+            raise Refusal(message, "seats")
 
     def _places(self, game: GameDraft) -> dict[int, int]:
         given = places_of(game)
@@ -116,7 +132,7 @@ class Placings(Kind):
     def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:
         """Each side coming first, with the others level."""
         game = replace(game, seats=[replace(seat, score=None) for seat in game.seats], outcome="")
-        _number_sides(game)
+        number_sides(game)
         for winner in dict.fromkeys(seat.side for seat in game.seats):
             seats = [replace(seat, place=1 if seat.side == winner else 2) for seat in game.seats]
             ended = replace(game, seats=seats)
@@ -160,7 +176,11 @@ class Placings(Kind):
         return parts % IN_A_TEAM
 
 
-def _number_sides(game: GameDraft) -> None:
+def _by_player(game: GameDraft, places: dict[int, int]) -> dict[int, int]:
+    return {seat.player_id: places[seat.side] for seat in game.seats if seat.side in places}
+
+
+def number_sides(game: GameDraft) -> None:
     """A seat without a side is a side of its own."""
     taken = {seat.side for seat in game.seats}
     free = (side for side in count(1) if side not in taken)

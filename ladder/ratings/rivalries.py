@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 import numpy as np
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.translation import gettext as _
 
 from core.arrays import Ints, from_micros
@@ -48,15 +49,17 @@ class Meeting(GameLine):
         """Who beat whom, where the game's headline does not tell."""
         kind, seats = self.game.ladder.kind, {seat.player: seat for seat in self.game.lineup}
         # The game may have been corrected since it was last rated.
-        if (
-            kind.two_sided
-            or self.is_pending
-            or self.result == Result.DRAW
-            or {*self.pair} - {*seats}
-        ):
+        if kind.two_sided or self.is_pending or {*self.pair} - {*seats}:
             return ""
+        if kind.has_places and len({seat.side for seat in seats.values()}) == 2:
+            return ""
+        if self.result == Result.DRAW:
+            place = seats[self.pair[0]].place
+            return _("Both came %s") % ordinal(place) if place else ""
 
         def named(seat: Seat) -> str:
+            if seat.place:
+                return f"{seat.player} ({ordinal(seat.place)})"
             part = kind.part and kind.parts.get(getattr(seat, kind.part.name))
             return f"{seat.player} ({_(part)})" if part else str(seat.player)
 

@@ -87,7 +87,7 @@ def word(db):
 
 @pytest.fixture
 def api(client, word):
-    for preset in ("backgammon", "mafia", "teams", "galaxy"):
+    for preset in ("backgammon", "mafia", "teams", "galaxy", "placings"):
         make_ladder(preset)
     return Api(client, key_for_every_ladder())
 

@@ -14,6 +14,7 @@ SEAT_COLUMNS = {
     "character": st.sampled_from(["Orcs", "Anna", " ", None]),
     "side": st.sampled_from([1, 2, None]),
     "score": st.sampled_from([0, -1e12, 0.1, None]),
+    "place": st.sampled_from([1, 30_000, None]),
     "brilliancy": st.sampled_from([0, 100]),
     "role": st.sampled_from([*ROLES, None]),
     "killed_by_maniac": st.booleans(),
@@ -39,6 +40,7 @@ SOUND = {
     "backgammon": ("side2", [{"side": 2}, {"side": 1}]),
     "teams": ("side1", [{"side": 1}, {"side": 1}, {"side": 2}]),
     "mafia": ("town", [{"role": "boss"}, {"role": "doctor"}, {"role": "maniac"}]),
+    "placings": (None, [{"score": 3}, {"score": 5}, {"score": 3}]),
     "galaxy": (
         None,
         [{"fate": "winner", "population": 9}, {"fate": "dropped"}, {"fate": "eliminated"}],

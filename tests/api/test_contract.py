@@ -110,7 +110,7 @@ def test_the_references_examples_work(api):
     recording = api.get("schema/")["paths"]["/api/v1/games/"]["post"]
     examples = recording["requestBody"]["content"]["application/json"]["examples"].values()
     ladders = [api.post("games/", example["value"])["ladder"] for example in examples]
-    assert ladders == ["word", "mafia", "galaxy"]
+    assert ladders == ["word", "placings", "mafia", "galaxy"]
 
 
 @pytest.mark.browser

@@ -14,6 +14,7 @@ from core.refusals import Refusal
 from desk.imports.cells.words import FLAGS, STAGES, TABLE, Words, fold
 from ladder.kinds.fields import Field
 from ladder.kinds.matches import LENGTH, length_of_best_of
+from ladder.kinds.placings import PLACE
 
 T = TypeVar("T")
 
@@ -31,6 +32,10 @@ GROUPED = {
 MATCH_LENGTH = re.compile(
     r"(?:(bo|best ?of)|ft|(?:first|race|match)? ?to)? ?"
     r"(\d{1,4})(?:[.,]0)? ?(?:p|pts?|points?)?(?: match)?"
+)
+# As in 2, 2nd, 2., 2e, 2º, 2-е, #2 and P2, or when shared =2, 2= and T2.
+WRITTEN_PLACE = re.compile(
+    r"(?i)'?(?:[=#p]|t-?)? ?(\d{1,5})(?:[.,]0*|st|nd|rd|th|s?te|de|e|\.?[ºª°]|-?[ейя])? ?[=t]?"
 )
 STAGE_ORDER = list(TABLE["stages"])
 FIRST_KNOCKOUT_RANK = 100_000
@@ -132,6 +137,18 @@ def read_length(cell: str) -> int | None:
     return length_of_best_of(int(found[2])) if found[1] else int(found[2]) or None
 
 
+def read_place(cell: str) -> int | None:
+    if cell in NOTHING:
+        return None
+    if not (found := WRITTEN_PLACE.fullmatch(cell)) or not int(found[1]):
+        message = _(
+            "%s is not a place. Write a number from 1. "
+            "Give those who did not finish the last place, or remove their rows."
+        )
+        raise Refusal(message % quoted(cell))
+    return int(found[1])
+
+
 class RoundLabel(NamedTuple):
     rank: int  # Orders the games of one day.
     number: int | None
@@ -164,6 +181,8 @@ def field_reader(
     """Reads a column that holds one of a kind's fields."""
     if field == LENGTH:
         return read_length
+    if field == PLACE:
+        return read_place
     if field.choices and field.type is str:
         return partial(_read_choice, field, Words(f"{field.name}s", field.choices))
     if field.type is float and field.highest == 100:

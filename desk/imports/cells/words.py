@@ -60,6 +60,7 @@ COLUMNS, NOUNS, SIDES = Words("columns"), Words("nouns"), Words("sides")
 FLAGS, RESULTS, INCIDENTS = Words("flags"), Words("results"), Words("incidents")
 UNRATED, GAMMONS, OUTCOMES = Words("unrated"), Words("gammons"), Words("outcomes")
 ROLES, FATES, STAGES = Words("roles"), Words("fates"), Words("stages")
+PLACINGS_COLUMNS, FINISHERS = Words("placings_columns"), Words("finishers")
 MONTHS, PADDING, NAME_PARTS = Words("months"), Words("padding"), Words("name_parts")
 
 

@@ -193,7 +193,7 @@ class GameReader:
         is_title = len(filled) == 1 and (not names or len(cells) > 2)
         is_total = INCIDENTS(filled[0]) == "total" and names in ([], filled[:1])
         is_comment = cells[0].startswith("# ") and 2 * len(filled) <= len(cells) + 1
-        told = ("result", "score", "score1", "score2", "winner_score", "role", "fate")
+        told = ("result", "score", "score1", "score2", "winner_score", "role", "fate", "place")
         results = [cells[at] for at in self.layout.all(*told)]
         if not (is_title or is_total or is_comment or not any(names + results)):
             return False

@@ -92,12 +92,7 @@ class SeatResults:
         if not game.outcome:
             raise Refusal(_("The result is missing."))
 
-        firsts = [cells.get("first", "") for cells in seats]
-        flagged = {s.side for s, c in zip(game.seats, firsts, strict=True) if FLAGS(c) == "yes"}
-        if len(set(firsts)) > 1 and len(flagged) == 1 and set(firsts) != {"1", ""}:
-            game.first = flagged.pop()
-        elif FLAGS(max(firsts)) != "no":
-            game.first = first_side(max(firsts), game.seats, self.results)
+        game.first = first_mover(game, seats, self.results)
 
     def _outcome_by_sides(self, game: ImportedGame, told: list[str], labels: dict[str, int]) -> str:
         """Rows that all say the same speak of the game. Otherwise each speaks of its player."""
@@ -119,6 +114,15 @@ class SeatResults:
                 is_turned = is_personal and seat.side == 2
                 outcomes.setdefault(OPPOSITE[outcome] if is_turned else outcome, index)
         return _the_one(outcomes) if outcomes else ""
+
+
+def first_mover(game: ImportedGame, seats: list[Cells], results: ResultReader) -> int:
+    """Rows tick the side that moved first, or name it."""
+    firsts = [cells.get("first", "") for cells in seats]
+    flagged = {s.side for s, c in zip(game.seats, firsts, strict=True) if FLAGS(c) == "yes"}
+    if len(set(firsts)) > 1 and len(flagged) == 1 and set(firsts) != {"1", ""}:
+        return flagged.pop()
+    return 0 if FLAGS(max(firsts)) == "no" else first_side(max(firsts), game.seats, results)
 
 
 def _take_sides(

@@ -22,6 +22,7 @@ from desk.imports.cells.values import (
 from desk.imports.cells.words import INCIDENTS, fold
 from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import GameReader, ImportedGame, split_names
+from desk.imports.parsing.seat_places import SeatPlaces
 from desk.imports.parsing.seat_results import Cells, SeatResults
 from desk.imports.readers.sheets import Line
 from desk.imports.recognising.fields import of_the_game
@@ -29,6 +30,7 @@ from desk.imports.recognising.layouts import Layout
 from ladder.kinds.conquest import FATE
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.mafia import Mafia
+from ladder.kinds.placings import Placings
 from players.spelling import name_key
 
 OCCASION = ("played_at", "year", "month", "day", "time", "tournament", "round")
@@ -41,7 +43,11 @@ class SeatsReader:
     def __init__(self, layout: Layout, reader: GameReader) -> None:
         self.layout, self.reader = layout, reader
         self.mention = lru_cache(maxsize=2**16)(reader.resolver.mention)
-        self.results = SeatResults(layout, reader.answers.codes)
+        self.results = (
+            SeatPlaces(layout.kind)
+            if isinstance(layout.kind, Placings)
+            else SeatResults(layout, reader.answers.codes)
+        )
         self.parts = layout.kind.parts
         self.readers = {
             field.name: remembering(field_reader(field, layout.sample(field.name), reader.moment))
@@ -66,7 +72,7 @@ class SeatsReader:
             yield from self._game(lines, seats)
 
     def line_ups(self) -> Iterator[ImportedGame]:
-        columns = self.layout.all("player", *self.parts)
+        columns = self.layout.all("player", "finisher", *self.parts)
         for line, row in self.reader.lines_with_players(columns):
             yield from self._game([(line, row)], [(line, seat) for seat in self._unfold(row)])
 
@@ -115,6 +121,9 @@ class SeatsReader:
         numbered = [name for name, ats in columns.items() if len(ats) == len(players) > 1]
         seats = [{name: row[columns[name][n]] for name in numbered} for n in range(len(players))]
         seats = [seat for seat in seats if seat.get("player", "") not in NOTHING]
+        for place, at in enumerate(columns.get("finisher", ()), 1):
+            if row[at] not in NOTHING:
+                seats.append({"player": row[at], "place": str(place)})
         by_name = {name_key(seat["player"]): seat for seat in seats}
 
         def named(field: str) -> Iterator[str]:

@@ -111,7 +111,8 @@ class SidesReader:
         if self.details:
             self._add_details(cells, seats)
         game.first = self._first(cells, seats)
-        if len(seats) == 2 and not game.sets:  # The kind may write the sets' score into them.
+        # Checking writes places, and the score of sets, into the seats.
+        if len(seats) == 2 and not (game.sets or self.layout.kind.has_places):
             seats[:] = map(self._shared, seats)
         return game
 

@@ -25,7 +25,8 @@ from ladder.models import Ladder
 from players.spelling import name_key
 
 ROWS_AT_A_TIME = 50_000
-PRINTED = ("role", "killed_by_maniac", "population")  # A newer field would change every print.
+# A field that is new to an older kind would change every print of that kind.
+PRINTED = ("role", "killed_by_maniac", "population", "place")
 STORED = np.dtype([("identity", "<u8"), ("result", "<u8"), ("game", "<i4")])
 
 Hashes = NDArray[np.uint64]

@@ -130,7 +130,8 @@ def _ids(games: QuerySet[Game]) -> Ints:
 
 
 def _line_ups(kind: Kind, games: GameColumns) -> Hashes:
-    hashes: Hashes = games.per_game(mixed(games.players[games.player], kind.results(games)))
+    fared = games.place if kind.has_places else kind.results(games)
+    hashes: Hashes = games.per_game(mixed(games.players[games.player], fared))
     return hashes
 
 

@@ -77,6 +77,7 @@ REPEATABLE = {
 # Columns that lead to one of a kind's fields in a roundabout way.
 FURTHER = {
     "first": {"neutral": gettext_noop("Neutral ground")},
+    "place": {"finisher": gettext_noop("Players in finishing order, a column each")},
     "handover_name_id": {
         "handover": gettext_noop("Handover: the other player"),
         "handover_character": gettext_noop("Handover: their character"),
@@ -100,7 +101,7 @@ def of_the_game(kind: Kind) -> dict[str, str]:
 
 def side_details(kind: Kind) -> list[Field]:
     """The seat's fields that a row of two sides has a numbered column for, the score aside."""
-    return [field for field in kind.typed(kind.seat_fields) if field is not SCORE]
+    return [field for field in kind.typed(kind.seat_fields) if field != SCORE]
 
 
 def field_groups(kind: Kind) -> dict[str, dict[str, str]]:

@@ -3,9 +3,20 @@
 import re
 from collections import defaultdict
 from datetime import datetime
+from itertools import count, takewhile
 
 from desk.imports.cells.roles import role_key
-from desk.imports.cells.words import COLUMNS, FATES, ROLES, USUAL_SIDES, Parts, fold, parts_in
+from desk.imports.cells.words import (
+    COLUMNS,
+    FATES,
+    FINISHERS,
+    PLACINGS_COLUMNS,
+    ROLES,
+    USUAL_SIDES,
+    Parts,
+    fold,
+    parts_in,
+)
 from desk.imports.recognising.fields import REPEATABLE, SIDE_FIELDS, fields_for
 from desk.imports.recognising.picks import can_spare_them, read_as_picks
 from ladder.kinds.base import Kind
@@ -56,12 +67,17 @@ def recognise(headings: list[str], kind: Kind) -> Columns:
 def _recognise(headings: list[str], kind: Kind) -> Columns:
     claims = Claims(kind)
     composed: dict[int, Parts] = {}
+    line_up = (_numbered_seats(headings) or _finishers(headings)) if kind.has_places else {}
     for column, heading in enumerate(headings):
+        if any(column in columns for columns in line_up.values()):
+            continue
         if (repeat := re.fullmatch(r"(.+)\.\d", heading)) and repeat[1] in headings:
             heading = repeat[1]  # Some programs number a repeated heading so.
         for text in (heading, re.sub(r"[(\[/].*", "", heading)):  # As in "Date (dd/mm)".
             if kind.parts and (field := _seat_field(text, kind)):
                 claims.add(field, column)
+            elif kind.has_places and (rank := PLACINGS_COLUMNS.ranks.get(fold(text))):
+                claims.add(PLACINGS_COLUMNS(text), column, rank)
             elif field := COLUMNS(text):
                 claims.add(field, column, 0 if field == "remark" else COLUMNS.ranks[fold(text)])
             elif not text.isdigit() and (parts := parts_in(text)):
@@ -77,7 +93,36 @@ def _recognise(headings: list[str], kind: Kind) -> Columns:
         _claim_sides(claims, composed)
     if "started_at" not in kind.fields and "played_at" not in claims.ranks:
         claims.move("started_at", "played_at")
-    return claims.settle(kind)
+    return claims.settle(kind) | line_up
+
+
+def _finishers(headings: list[str]) -> Columns:
+    """As in "Winner, 2nd, 3rd place". Bare numbers are more often rounds, with scores below."""
+    found: dict[str, int] = {}
+    for column, heading in enumerate(headings):
+        text = re.sub(r"(?i)\s*place$", "", heading)
+        if not text.isdigit():
+            found.setdefault(FINISHERS(text) or fold(text).removesuffix("th"), column)
+    columns = [found[place] for place in takewhile(found.__contains__, map(str, count(1)))]
+    return {"finisher": columns} if len(columns) > 2 else {}
+
+
+def _numbered_seats(headings: list[str]) -> Columns:
+    """As in "Player 1, Score 1, … Player 4, Score 4": over two, each with a score or a place."""
+    found: dict[str, dict[int, int]] = defaultdict(dict)
+    for column, heading in enumerate(headings):
+        if len(numbers := re.findall(r"\d{1,3}", heading)) == 1:
+            stem = heading.replace(numbers[0], " ")
+            parts = parts_in(stem)
+            if "place" in (COLUMNS(stem), COLUMNS(re.sub(r"(?i)^player", "", stem))):
+                found["place"][int(numbers[0])] = column
+            elif (
+                parts and not parts.labels and ("score" in parts.nouns or parts.naming is not None)
+            ):
+                found["score" if "score" in parts.nouns else "player"][int(numbers[0])] = column
+    seats = sorted(found["player"])
+    whole = {name: [own[n] for n in seats] for name, own in found.items() if sorted(own) == seats}
+    return whole if len(seats) > 2 and len(whole) > 1 else {}
 
 
 def _seat_field(heading: str, kind: Kind) -> str:

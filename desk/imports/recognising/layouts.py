@@ -108,6 +108,11 @@ class Layout:
             told = {"role"} if self.kind.part is ROLE else {"fate", "result"}
             if "player" in has and has & told:
                 return Shape.SEATS
+        elif len(self.all("finisher")) > 1 and "player" not in has:
+            return Shape.LINE_UPS
+        elif self.kind.has_places and len(self.all("player")) > 2:
+            sizes = {len(self.all("score")), len(self.all("place"))}
+            return Shape.LINE_UPS if len(self.all("player")) in sizes else None
         elif self.side_fields:
             told = {"result", "winner", "score", "sets", "score2", "sets2", "loser"}
             return Shape.TWO_SIDES if has & told else None

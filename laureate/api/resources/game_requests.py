@@ -64,7 +64,11 @@ class NewSeatSerializer(Body):
     player = NameOrId()
     character = Text("Added to the player if it is new.", max_length=LONGEST_NAME, **OPTIONAL)
     side = whole(
-        2, 1, help_text="Two seats default to 1 and 2. A role or fate decides.", **OPTIONAL
+        MOST_SEATS,
+        1,
+        help_text="Two seats default to 1 and 2. A role or fate decides. With placings, seats "
+        "with the same side are a team, and a seat without one plays alone.",
+        **OPTIONAL,
     )
 
 
@@ -77,7 +81,11 @@ class ResultFields(Body):
         OUTCOMES, help_text="Left out, it follows from both sides' scores, or fates.", **OPTIONAL
     )
     first = whole(
-        2, 1, help_text="The side that moved first: 1 unless said. Null is unknown.", **OPTIONAL
+        2,
+        1,
+        help_text="The side that moved first. Null is unknown. "
+        "The default is 1, and with placings null.",
+        **OPTIONAL,
     )
     external_id = Text(
         "Your own id, unique on the ladder.", max_length=LONGEST_EXTERNAL_ID, **OPTIONAL
@@ -113,6 +121,18 @@ class BatchGameSerializer(GameFields):
                 "seats": [
                     {"player": "Anna", "side": 1, "score": 431},
                     {"player": "Bob", "side": 2, "score": 388},
+                ],
+            },
+        ),
+        OpenApiExample(
+            "Placings",
+            {
+                "ladder": "placings",
+                "create_players": True,
+                "seats": [
+                    {"player": "Anna", "score": 71},
+                    {"player": "Bob", "score": 84},
+                    {"player": "Cleo", "score": 58},
                 ],
             },
         ),
@@ -194,7 +214,9 @@ class Drafter:
         self.may_create = request.get("create_players", False)
 
     def new_game(self, values: Values) -> GameDraft:
-        blank = GameDraft(timezone.now(), [], first=int("first" in self.ladder.kind.fields))
+        # Seats with places often come in finishing order, which says nothing of who began.
+        has_first = "first" in self.ladder.kind.fields and not self.ladder.kind.has_places
+        blank = GameDraft(timezone.now(), [], first=int(has_first))
         blank.is_dated = bool(values.get("played_at"))
         return self._updated(blank, values)
 
@@ -202,9 +224,11 @@ class Drafter:
         old = game.as_draft()
         # Until it ends, a game is dated by its start.
         base = old if old.outcome else replace(old, played_at=timezone.now())
+        if values.get("outcome", old.outcome) != old.outcome:  # It replaces any places.
+            base = replace(base, seats=[replace(seat, place=None) for seat in old.seats])
         draft = self._updated(base, values)
         if "seats" in values:
-            self._keep_what_is_left_out(draft.seats, values["seats"], old.seats)
+            self._keep_what_is_left_out(draft.seats, values["seats"], base.seats)
         return draft
 
     def _updated(self, old: GameDraft, values: Values) -> GameDraft:
@@ -243,6 +267,13 @@ class Drafter:
         kept_scores = side_scores(others)
         for seat in others:
             seat.score = None if seat.side in scored else kept_scores.pop(seat.side, None)
+
+
+def states_result(game: Game, values: Values) -> bool:
+    """Whether a correction says how the game ended, which then holds whatever the scores are."""
+    if game.ladder.kind.has_places:
+        return any("place" in seat for seat in values.get("seats", ()))
+    return "outcome" in values
 
 
 def _unrated(old: str, values: Values) -> str:

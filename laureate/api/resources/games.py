@@ -206,7 +206,8 @@ class OneGame(Endpoint):
         """
         game = _own_game(key, id)
         draft = requests.Drafter(game.ladder, key, values).corrected_game(game, values)
-        submit_correction(game, draft, by=key, despite_scores="outcome" in values, **_notes(values))
+        is_sure = requests.states_result(game, values)
+        submit_correction(game, draft, by=key, despite_scores=is_sure, **_notes(values))
         return shown_game(game)
 
     @writes("void_game", None, query=requests.VoidingQuery)

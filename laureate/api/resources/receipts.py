@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from core.refusals import Refusal
 from ladder.actions.naming import seat_for
 from ladder.formulas.receipts import Receipt
-from ladder.kinds.drafts import GameDraft
+from ladder.kinds.drafts import MOST_SEATS, GameDraft
 from ladder.kinds.matches import LENGTH
 from ladder.ratings.receipts import forecast, receipt_of
 from laureate.api.endpoints import Endpoint, reads
@@ -38,10 +38,10 @@ class MoveSerializer(Output):
 class WorkingSerializer(Output):
     seats = MoveSerializer(many=True, help_text="In order of side.")
     columns = serializers.ListField(
-        child=serializers.CharField(), help_text="The two sides, or the whole of a 4X game."
+        child=serializers.CharField(), help_text="The sides, or the whole of a 4X game."
     )
     chances = serializers.ListField(
-        child=serializers.FloatField(), help_text="Each side's chance before the game."
+        child=serializers.FloatField(), help_text="Each of two sides' chance before the game."
     )
     factors = FactorSerializer(many=True)
     seat_factors = FactorSerializer(
@@ -64,7 +64,7 @@ class OddsQuery(Query):
         help_text="A slug or a name, once for each seat.",
     )
     side = serializers.ListField(
-        child=whole(2, 1), required=False, help_text="For each player, in a team game."
+        child=whole(MOST_SEATS, 1), required=False, help_text="For each player, in a team game."
     )
     role = serializers.ListField(
         child=Text(),
@@ -87,7 +87,15 @@ class PossibleResultSerializer(Output):
 
 class OddsSerializer(Output):
     chances = serializers.ListField(
-        child=serializers.FloatField(), help_text="Of side 1 and side 2. Empty for a 4X game."
+        child=serializers.FloatField(), help_text="Of side 1 and side 2. Empty with more sides."
+    )
+    sides = serializers.ListField(
+        child=serializers.CharField(), help_text="Their names, in order of side."
+    )
+    chances_above = serializers.ListField(
+        child=serializers.ListField(child=serializers.FloatField(allow_null=True)),
+        help_text="With placings, a row for each side: its chance to finish above each side, "
+        "with null for itself.",
     )
     results = PossibleResultSerializer(many=True)
 
@@ -130,6 +138,8 @@ class Odds(Endpoint):
         by_id, endings = {player.pk: player for player in players}, forecast(ladder, game)
         return {
             "chances": endings[0][2].chances,
+            "sides": endings[0][2].columns,
+            "chances_above": endings[0][2].chances_above,
             "results": [
                 {
                     "headline": headline,

@@ -120,11 +120,11 @@ def _game(line: GameLine) -> Values:
 
 
 def _seat(game: Game, seat: Seat, change: RatingChange | None) -> Values:
-    other = seat.handover_name
+    other, kind = seat.handover_name, game.ladder.kind
     return vars(seat) | {
         "player": seat.player,
         "played_as": seat.name if seat.name.kind == Name.Kind.CHARACTER else None,
-        "side": seat.side if seat.side and game.ladder.kind.two_sided else None,
+        "side": seat.side if seat.side and (kind.two_sided or kind.has_places) else None,
         "handover": {"player": other.player, "turn": seat.handover_turn} if other else None,
         "change": change,
     }

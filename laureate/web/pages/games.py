@@ -12,6 +12,8 @@ from ladder.access import may_organise
 from ladder.actions.corrections import GameCorrected, GameRestored, GamesReordered
 from ladder.formulas.receipts import Receipt
 from ladder.kinds.conquest import REGISTRATION_TURN
+from ladder.kinds.placings import has_teams
+from ladder.kinds.two_sides import shown_scores
 from ladder.models import Game, Ladder, Seat
 from ladder.ratings.changes import game_lines
 from ladder.ratings.receipts import receipt_of
@@ -55,6 +57,10 @@ class SeatLine:
         return _(label) if label else _("Side %d") % seat.side if kind.two_sided else _("At play")
 
     @property
+    def score(self) -> str:
+        return "" if self.seat.score is None else shown_scores([self.seat.score])
+
+    @property
     def took_over(self) -> bool:
         """Whether this player replaced the one in the handover, and not the other way round."""
         return (self.seat.handover_turn or 0) < REGISTRATION_TURN
@@ -67,7 +73,16 @@ def _seat_lines(game: Game, receipt: Receipt | None) -> list[SeatLine]:
             line.before, line.after = receipt.before[index], receipt.after[index]
             line.deviation = receipt.deviations[index] if receipt.deviations else None
             line.factors = [factor.shown[index] for factor in receipt.seat_factors]
-    return sorted(lines, key=lambda line: line.seat.side == 0)
+    return sorted(lines, key=lambda line: (line.seat.side == 0, line.seat.place or 0))
+
+
+def _side_lines(game: Game, receipt: Receipt) -> list[tuple[str, list[str]]]:
+    """The receipt's columns as rows, in finishing order."""
+    places = list({seat.side: seat.place or 0 for seat in game.by_side}.values())
+    return [
+        (receipt.columns[at], [factor.shown[at] for factor in receipt.factors])
+        for at in sorted(range(len(places)), key=places.__getitem__)
+    ]
 
 
 @reading
@@ -86,6 +101,10 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
         "correction": game.changes.filter(action__in=CORRECTIONS).last(),
         "may_organise": may_organise(request.user, game.ladder),
     }
+    if kind.has_places:
+        context["has_teams"] = has_teams(game.as_draft())
+        if receipt and len(receipt.columns) > 2:
+            context["sides"] = _side_lines(game, receipt)
     if len(lines) == 2:
         one, other = (line.seat.player for line in lines)
         context["rivalry"] = rivalry_between(one, other, game.ladder)

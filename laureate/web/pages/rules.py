@@ -35,7 +35,10 @@ class Calculator(forms.Form):
                 self.fields[name] = PlayerField(label=label, required=size == 1)
         pick_on(ladder, self)
         if ladder.settings.get("first_win_rate", 0.5) != 0.5:
-            choices = list(enumerate([_("Not known"), *(_(team.label) for team in self.teams)]))
+            sides = [_(team.label) for team in self.teams]
+            if ladder.kind.has_places:
+                sides = [str(self.fields[name].label) for name in self.seats[0][:2]]
+            choices = list(enumerate([_("Not known"), *sides]))
             self.fields["first"] = forms.TypedChoiceField(
                 label=_("Moves first"), choices=choices, coerce=int, required=False
             )
@@ -72,6 +75,7 @@ def _calculate(form: Calculator) -> dict[str, Any]:
         results.append((description, changes))
     return {
         "odds": list(zip(receipt.columns, receipt.chances, strict=False)),
+        "above": list(zip(receipt.columns, receipt.chances_above, strict=False)),
         "seats": [(seat.label, before[seat.player_id]) for seat in draft.seats],
         "results": results,
     }

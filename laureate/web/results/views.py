@@ -16,6 +16,7 @@ from ladder.actions.corrections import restore_game, swap_games, void_game
 from ladder.kinds.checks import LAST_ROUND
 from ladder.kinds.conquest import Conquest
 from ladder.kinds.mafia import Mafia
+from ladder.kinds.placings import Placings
 from ladder.kinds.two_sides import Duel, Teams
 from ladder.models import Game, Ladder
 from ladder.ratings.changes import pending_games, rating_changes
@@ -24,6 +25,7 @@ from laureate.web.forms import refusals_shown_on, understood
 from laureate.web.results.conquest import ConquestForm, HandoverForm
 from laureate.web.results.games import CorrectionForm, GameForm, Values
 from laureate.web.results.mafia import MafiaForm
+from laureate.web.results.placings import PlacingsForm
 from laureate.web.results.two_sides import DuelForm, TeamsForm
 from tournaments.dating import usual_time
 
@@ -35,6 +37,7 @@ FORMS: dict[str, type[GameForm]] = {
     Teams.key: TeamsForm,
     Mafia.key: MafiaForm,
     Conquest.key: ConquestForm,
+    Placings.key: PlacingsForm,
 }
 
 
@@ -109,7 +112,7 @@ def _in_tournament(ladder: Ladder, given: Values) -> Values:
 def _receipt(game: Game) -> dict[str, Any]:
     changes = rating_changes([game])
     moves = []
-    for seat in game.lineup:
+    for seat in sorted(game.lineup, key=lambda seat: (seat.place, seat.side) if seat.place else ()):
         change = changes.get((game.pk, seat.player_id))
         moves.append((seat, change, change and game.ladder.show(change.after)))
     is_pending = bool(game.outcome and pending_games([game]))

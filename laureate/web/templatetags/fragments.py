@@ -21,6 +21,7 @@ from ladder.events.base import plain
 from ladder.kinds.base import Kind
 from ladder.kinds.columns import Result
 from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.placings import PLACE
 from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
 from ladder.models import BaseTournament, Ladder, Seat
 from ladder.ratings.changes import GameLine
@@ -174,7 +175,7 @@ def facts(seat: Seat | SeatDraft, kind: Kind) -> list[str]:
     found = []
     for field in kind.typed(kind.seat_fields):
         value, label = getattr(seat, field.name), _(field.label).lower()
-        if value and field not in (kind.part, SCORE, BRILLIANCY):
+        if value and field not in (kind.part, PLACE, SCORE, BRILLIANCY):
             text = intcomma(value) if field.type is int else plain(value)
             text = _(field.choices[value]) if field.choices else text
             found.append(label if field.type is bool else f"{label} {text}")
