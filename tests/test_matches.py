@@ -44,7 +44,7 @@ def test_sets_give_the_score_and_the_result_at_every_door(site):
             "round": lambda: club.form(row | BEST_OF_3, "/tournaments/cup/rounds/1/enter/"),
             "api": lambda: club.post(ANN, BO, tournament="Cup", length=2, **told),
             "file": lambda: club.sheet(
-                "date,player1,player2,score,tournament,Length,Notes",
+                "date,player1,player2,score,tournament,Length,Note",
                 f"{day(100)},Ann,Bo,11-7 9-11 11-5,Cup,bo3,Close one",
             ),
             "report": lambda: report_and_confirm(ann, bo, "/ladders/duel/report/", **report),
@@ -189,3 +189,9 @@ def test_erasing_blanks_a_name_in_notes_and_no_undo_brings_it_back(site):
     assert notes == ["[erased] was late", "[erased] watched"]
     left = [list(Change.objects.values_list("details")), club.api.post("games/", body, **retry)]
     assert "zelda" not in json.dumps(left).lower()
+
+
+def test_an_organisers_own_notes_in_a_sheet_are_not_published(site):
+    club = site("duel")
+    club.sheet("date,winner,loser,Notes", f"{day(100)},Ann,Bo,Bo still owes his fee")
+    assert Game.objects.get().note == ""

@@ -1,6 +1,7 @@
 """The one set of rules that every game passes, by whichever way it came in."""
 
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 from typing import Any
 
 from core.refusals import Refusal
@@ -16,6 +17,9 @@ LAST_ROUND = 10_000
 LONGEST_EXTERNAL_ID = 100
 CLOCK_ALLOWANCE = timedelta(minutes=5)
 EARLIEST = datetime(1800, 1, 1, tzinfo=UTC)
+# Most seats of a long import have none, which one comparison tells.
+SEAT_FACTS = attrgetter(*(field.name for field in SEAT_FIELDS))
+NO_FACTS = tuple(field.blank for field in SEAT_FIELDS)
 
 
 def clean_k(k: float) -> float:
@@ -65,7 +69,7 @@ class GameChecker:
         for index, seat in enumerate(game.seats):
             if (earlier := seated.setdefault(seat.player_id, seat)) is not seat:
                 raise Refusal(_seated_twice(earlier, seat), "player", index)
-            for field in SEAT_FIELDS:
+            for field in () if SEAT_FACTS(seat) == NO_FACTS else SEAT_FIELDS:
                 if (value := getattr(seat, field.name)) != field.blank:
                     self._check_field(field, value, index, seat.label)
         self.kind.settle_time(game, self.zone)

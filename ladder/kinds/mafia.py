@@ -67,7 +67,8 @@ class Mafia(Kind):
         for index, seat in enumerate(game.seats):
             if not (role := self.role_called(seat.role)):
                 names = ", ".join(each.name or each.key for each in self.roles)
-                raise Refusal(_("The role must be one of: %s.") % names, "role", index)
+                message = _("%(name)s: Role must be one of: %(roles)s.")
+                raise Refusal(message % {"name": seat.label, "roles": names}, "role", index)
             seat.role, seat.side = role.key, role.side
         sides = [seat.side for seat in game.seats]
         town, mafia, maniacs = sides.count(TOWN), sides.count(MAFIA), sides.count(NO_TEAM)

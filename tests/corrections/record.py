@@ -12,6 +12,7 @@ from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import BaseTournament, Game, Ladder, StartingRating
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import rivalry_between, rivals_of
+from ladder.replay.picks import OWN_BITS, TOTALS
 from ladder.replay.scheduling import catch_up
 from ladder.replay.storage import load_histories
 from ladder.scopes import Scope
@@ -42,6 +43,8 @@ def numbers(ladder, as_of):
     places = {game.pk: place for place, game in enumerate(ladder.games.counted().oldest_first())}
     players = list(Player.objects.order_by("pk"))
     shown = {"games": ladder.game_count, "latest": ladder.last_played_at}
+    picks = dict(ladder.picks.values_list("pk", "text"))
+    shown["picks"] = sorted(ladder.picks.exclude(played=0).values_list("text", *TOTALS))
     for label, board in {
         "then": Leaderboard(Scope(ladder), with_idle=True, as_of=as_of),
         "now": Leaderboard(Scope(ladder), with_idle=True),
@@ -52,9 +55,11 @@ def numbers(ladder, as_of):
             shown[label, pk] = vars(row) | {"ladder": None}
     for pk, row in rows.items():
         entries = load_histories(Scope(ladder), [pk]).entries
+        parts = entries["part"].tolist()
         shown["history", pk] = {
             **{name: entries[name].tolist() for name in entries.dtype.names},
             "game": [places[game] for game in entries["game"].tolist()],
+            "part": [(part % 2**OWN_BITS, picks.get(part >> OWN_BITS)) for part in parts],
             "tournament": (entries["tournament"] > 0).tolist(),
         }
         shown["rivals", pk] = [asdict(score) for score in rivals_of(row.player, ladder)]

@@ -81,7 +81,7 @@ def two_player_seats(random, names, kind):
     seats = [seat_for(name, side=side) for side, name in enumerate(names[:2], 1)]
     outcome = random.choice(list(kind.outcomes))
     gammon = "gammon" in kind.fields and outcome != "draw" and random.random() < 0.3
-    length = None if gammon else random.choice([None, None, 3, 7])
+    length = None if gammon or outcome == "draw" else random.choice([None, None, 3, 7])
     return seats, {
         "outcome": outcome,
         "first": random.randrange(3),
@@ -159,6 +159,9 @@ class Club(RuleBasedStateMachine):
         if self.ladder.formula.looks_back:
             details["started_at"] = at - timedelta(days=random.choice([0, 1, 30, 31, 400]))
             random.choice(seats).joined_at = min(at, day(random.choice(DAYS)))
+        if "pick" in kind.fields:
+            for seat in seats:
+                seat.pick = random.choice(["", "Ryu", "ryu", "Ken"])
         return GameDraft(
             at,
             seats,

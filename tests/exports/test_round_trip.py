@@ -72,9 +72,14 @@ def random_game(chance, kind, names, tournaments):
             seat.role, seat.killed_by_maniac = ROLES[number], number < 4 and chance.random() < 0.3
         elif "fate" in kind.fields:
             seat.fate, seat.population = FATES[number], chance.randrange(1, 30_000)
+        elif "place" in kind.fields:
+            seat.side, seat.score = 1 + number % 4, chance.choice([None, 3, -2.125, 431])
+            seat.place = chance.randint(1, 4) if number < 4 else None
         else:
             seat.side = 2 - number % 2
             seat.score = chance.choice([None, 3, 3, -2.125, 431])
+        if "pick" in kind.fields:
+            seat.pick = chance.choice(["", "", "=Ryu", "1-0"])
         if "brilliancy" in kind.fields:
             seat.brilliancy = chance.choice([None, 0.5, 87.125])
     return game

@@ -12,9 +12,9 @@ from django.db import transaction
 from hypothesis import given, settings, strategies as st
 
 from desk.imports.readers import limits
-from tests.builders import DATA, make_ladder
+from tests.builders import make_ladder
 from tests.imports.running import assert_nothing_stored, games, headlines, names, run_import
-from tests.ratings.test_examples import assert_expected, every_example
+from tests.ratings.test_examples import assert_expected, every_example, file_of, ladder_for
 
 pytestmark = pytest.mark.django_db
 RESULTS = [["date", "winner", "loser"], ["2025-03-14", "Ann", "Bo"]]
@@ -61,22 +61,22 @@ def ods_row(cells, repeats=1):
     [(";", "utf-8-sig", "\r\n", "%d.%m.%Y %H:%M"), ("\t", "utf-16", "\r", "%m/%d/%y %I:%M %p")],
 )
 def test_an_example_saved_another_way_gives_the_same_ratings(
-    sheet, preset, separator, encoding, ending, dates
+    sheet, example, separator, encoding, ending, dates
 ):
     def respelled(name, cell):
         if name.endswith("_at"):
             return datetime.fromisoformat(cell).strftime(dates)
         return cell if name.startswith("player") else cell.upper().replace(".", ",")
 
-    headings, *rows = csv.reader((DATA / "examples" / f"{preset}.csv").read_text().splitlines())
+    headings, *rows = csv.reader(file_of(example).read_text().splitlines())
     out = StringIO()
     writer = csv.writer(out, delimiter=separator, lineterminator=ending)
     writer.writerows([["Our league"], [], [name.replace("_", " ").title() for name in headings]])
     for row in rows:
         writer.writerows([map(respelled, headings, row), [""] * len(row)])
-    ladder = make_ladder(preset)
+    ladder = ladder_for(example)
     run_import(ladder, sheet(out.getvalue(), encoding))
-    assert_expected(ladder)
+    assert_expected(ladder, example)
 
 
 @pytest.mark.parametrize(

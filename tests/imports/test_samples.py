@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError
 
 from ladder.ratings.rivalries import rivalry_between
-from tests.builders import DATA, assert_fresh, board, make_ladder, player, read_csv
+from tests.builders import assert_fresh, board, make_ladder, player, read_csv
 from tests.imports.running import (
     SAMPLES,
     assert_nothing_stored,
@@ -16,17 +16,17 @@ from tests.imports.running import (
     names,
     run_import,
 )
-from tests.ratings.test_examples import assert_expected, every_example
+from tests.ratings.test_examples import assert_expected, every_example, file_of, ladder_for
 
 pytestmark = pytest.mark.django_db
 FOOTBALL = Path(__file__).absolute().parents[3] / "shared" / "data" / "football.csv"
 
 
 @every_example
-def test_example_gives_its_expected_ratings(preset):
-    ladder = make_ladder(preset)
-    run_import(ladder, DATA / "examples" / f"{preset}.csv")
-    assert_expected(ladder)
+def test_example_gives_its_expected_ratings(example):
+    ladder = ladder_for(example)
+    run_import(ladder, file_of(example))
+    assert_expected(ladder, example)
     assert_fresh()
 
 

@@ -18,13 +18,21 @@ EXAMPLES = {name: (name, {}) for name in ("word", "backgammon", "mafia", "galaxy
 every_example = pytest.mark.parametrize("example", EXAMPLES)
 
 
-def start(example):
+def ladder_for(example):
     preset, settings = EXAMPLES[example]
-    return make_ladder(preset, **settings), list(example_games(example.split(".")[0]))
+    return make_ladder(preset, **settings)
 
 
-def assert_expected(ladder, example):
-    expected = read_csv(DATA / "examples" / f"{example}.expected.csv")
+def file_of(example):
+    return DATA / "examples" / f"{example.split('.')[0]}.csv"
+
+
+def start(example):
+    return ladder_for(example), list(example_games(file_of(example).stem))
+
+
+def assert_expected(ladder, example=None):
+    expected = read_csv(DATA / "examples" / f"{example or ladder.preset}.expected.csv")
     rows = board(ladder)
     assert rows.keys() == {line["player"] for line in expected}
     for line in expected:
