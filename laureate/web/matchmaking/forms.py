@@ -91,7 +91,9 @@ class ResultForm(EditingForm):
         self.use_required_attribute = False  # Sets can stand in for the result.
         self.initial["sets"] = self._turned(self.initial.get("sets", ""))
         if "outcome" not in self.initial:
-            own = Match.objects.of(self.match.players[self.side - 1])
+            # An unsent report has no opponent yet.
+            reporter = self.match.players[1] if self.side == 2 else self.match.player1
+            own = Match.objects.of(reporter)
             reports = Report.objects.filter(match__in=own.filter(ladder=self.match.ladder))
             last = reports.order_by("pk").last()
             self.initial["length"] = (last.details if last else {}).get("length", kind.usual_length)
