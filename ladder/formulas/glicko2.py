@@ -17,12 +17,10 @@ from ladder.formulas.base import (
 )
 from ladder.formulas.compiling import choose
 from ladder.formulas.glicko2_formula import Duels
-from ladder.formulas.receipts import Receipt
+from ladder.formulas.receipts import NOTICEABLE_RATIO, Receipt
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import GameDraft
 from ladder.settings import Setting, Settings
-
-NOTICEABLE_RATIO = 1.1
 
 
 class Glicko2(Formula):

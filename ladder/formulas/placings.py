@@ -23,7 +23,7 @@ from ladder.formulas.base import (
 from ladder.formulas.compiling import choose
 from ladder.formulas.glicko2_formula import SCALE, win_chance
 from ladder.formulas.placings_formula import Finishes, Sides
-from ladder.formulas.receipts import Receipt
+from ladder.formulas.receipts import NOTICEABLE_RATIO, Receipt
 from ladder.kinds.base import side_names
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import GameDraft
@@ -142,8 +142,8 @@ class PairwiseGlicko(Formula):
         self._explain_scores(receipt, games.score[seats], sides.rating[:count])
         if k != 1:
             receipt.add("k", _("K"), [k] * count, "× {:g}")
-        if len(game.seats) > count:
-            receipt.notes.append(_("In a team, whoever’s rating was less certain moves more."))
+        if max(receipt.deviations) > NOTICEABLE_RATIO * min(receipt.deviations):
+            receipt.notes.append(_("The less certain a player’s rating was, the further it moved."))
         return receipt
 
     def _explain_scores(self, receipt: Receipt, scores: Floats, ratings: Floats) -> None:

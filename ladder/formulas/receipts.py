@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+NOTICEABLE_RATIO = 1.1  # A difference between two players that is worth a note.
+
 
 @dataclass
 class Factor:

@@ -18,7 +18,7 @@ from ladder.actions.undoing import undo
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Game
 from matchmaking.models import Match
-from players.models import Account
+from players.models import Account, Club
 from tests.api.conftest import Api
 from tests.builders import make_account, make_ladder, player
 from tests.matchmaking.playing import answer, fill_in, ruling_page, state
@@ -262,3 +262,23 @@ def test_a_download_has_it_and_erasure_leaves_no_name(bo, cy, organiser, reporte
     assert "Di " not in words(page)
     assert "organisers will decide" in answer(bo, "confirm")
     assert "Recorded: Bo came first of 4" in fill_in(page)
+
+
+def test_a_report_brings_its_picks_and_its_note_which_erasure_reaches(ann, bo, cy):
+    report(ann, SCORED | {"seat1-pick": "Pirates"}, note="Di left early")
+    page = Match.objects.get().get_absolute_url()
+    assert "Pirates" in words(bo.get(page))
+    assert "Di left early" in words(bo.get(page))
+    answer(bo, "confirm")
+    erase_player(player("Di"), by=None)
+    game = Game.objects.get()
+    assert (game.lineup[0].pick, game.note) == ("Pirates", "[erased] left early")
+    assert "Di left" not in str(Match.objects.get().report.details)
+
+
+def test_a_members_only_site_hides_a_groups_game(ann, bo, reported):
+    answer(bo, "confirm")
+    Club.objects.update_or_create(defaults={"members_only": True})
+    for address in (reported, REPORT, Game.objects.get().get_absolute_url()):
+        assert Client().get(address).url.startswith("/accounts/login/")
+    assert Client().get("/api/v1/ladders/placings/picks/").status_code == 401

@@ -24,6 +24,7 @@ from matchmaking.models import Match, Report, ReportedSeat
 from players.models import Player
 
 FIRST_ROWS = FURTHER_ROWS = 4
+FIGURES = ("place", "score", "team")
 
 
 class ReportedSeatForm(SeatForm):
@@ -31,7 +32,13 @@ class ReportedSeatForm(SeatForm):
     team = forms.IntegerField(label=_("Team"), min_value=1, max_value=MOST_SEATS, required=False)
 
     def suit_kind(self) -> None:
-        self.fields["player"].widget.attrs["placeholder"] = _("Player")
+        for name in self.fields.keys() - FIGURES:
+            self.fields[name].widget.attrs["placeholder"] = self.fields[name].label
+
+    @property
+    def figures(self) -> list[forms.BoundField]:
+        """The short inputs that stand beside the name."""
+        return [self[name] for name in FIGURES]
 
 
 class GroupReportForm(EditingForm, FormWithRows):

@@ -37,6 +37,7 @@ class PlacingsForm(GameForm):
     layout = "results/placings.html"
     seat_form = PlaceForm
     first_rows = 4
+    extras = ()  # All of the game's own fields share one fold.
 
     has_teams = forms.BooleanField(label=_("Played in teams"), required=False)
     despite_scores = forms.BooleanField(label=_("Keep these places all the same"), required=False)
