@@ -88,7 +88,7 @@ def test_a_removed_role_keeps_the_others_in_their_places(client, ladder):
     assert_fresh()
     ladder = Ladder.objects.get()
     assert 'value="sergeant"' not in client.get("/ladders/mafia/enter/").text
-    with pytest.raises(Refusal, match="role must be one of"):
+    with pytest.raises(Refusal, match="Role must be one of"):
         submit_game(ladder, mafia_game({"Ann": "sergeant", "Bob": "boss"}), by=None)
     submit_game(ladder, mafia_game({"Ann": "Lover", "Bob": "boss"}), by=None)
     with pytest.raises(Refusal, match="Lover cannot be removed"):
