@@ -34,7 +34,7 @@ class Service:
     name: str
     arguments: list[str]
     environment: dict[str, str] = field(default_factory=dict)
-    stop_signal: signal.Signals = signal.SIGTERM
+    ends_by_itself: bool = True  # Whether it is asked to stop, and waited for.
 
 
 class Child:
@@ -73,12 +73,16 @@ class Supervisor:
 
     def __exit__(self, *exception: object) -> None:
         for child in self.children:
-            child.process.send_signal(child.service.stop_signal)
+            if child.service.ends_by_itself:
+                child.process.terminate()
+            else:
+                child.kill()  # With its forks, which would otherwise die noisily without it.
         deadline = time.monotonic() + SECONDS_TO_STOP
         for child in self.children:
-            with suppress(subprocess.TimeoutExpired):
-                child.process.wait(deadline - time.monotonic())
-            child.kill()
+            if child.service.ends_by_itself:
+                with suppress(subprocess.TimeoutExpired):
+                    child.process.wait(deadline - time.monotonic())
+                child.kill()
 
     def _note_stop(self, *signal_and_frame: object) -> None:
         self.is_stopping = True
@@ -139,7 +143,7 @@ def worker(queue: str) -> Service:
         # Celery warns root at length, because of pickled messages. Ours are JSON.
         {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"},
         # Every task is safe to repeat, so none is worth waiting for.
-        stop_signal=signal.SIGKILL,
+        ends_by_itself=False,
     )
 
 
