@@ -83,7 +83,8 @@ def _join_binary(column: str, dtype: type) -> str:
 def _split_binary(value: bytes | None, dtype: type) -> Ints:
     if dtype is np.datetime64:
         return np.frombuffer(value or b"", ">i8") + POSTGRES_EPOCH
-    return np.frombuffer(value or b"", np.dtype(dtype).newbyteorder(">")).astype(dtype)
+    sent = ">f8" if dtype is np.float64 else f">i{POSTGRES_TYPES[dtype][-1]}"
+    return np.frombuffer(value or b"", sent).astype(dtype)
 
 
 def _join_text(column: str, dtype: type) -> str:
