@@ -154,9 +154,7 @@ class GroupReportForm(EditingForm, FormWithRows):
                 self.asks_about_scores = refusal.field == "outcome"
                 if refusal.seat is None:
                     raise
-                row = self.taken_rows[refusal.seat]
-                field = refusal.field if refusal.field in row.fields else "player"
-                row.add_error(field, refusal.message)
+                self.taken_rows[refusal.seat].show_refusal(refusal)
 
 
 def showing_refusals(form: forms.Form) -> AbstractContextManager[None]:

@@ -72,6 +72,10 @@ class SeatForm(forms.Form):
         if self.cleaned_data.get("player", "") is None and self.has_details():
             self.add_error("player", gettext("Name the player, or empty this row."))
 
+    def show_refusal(self, refusal: Refusal) -> None:
+        field = {"character": "race"}.get(refusal.field, refusal.field)
+        self.add_error(field if field in self.fields else "player", refusal.message)
+
     def details(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if name != "player"}
 
@@ -276,6 +280,4 @@ class GameForm(CorrectionForm, FormWithRows):
             except Refusal as refusal:
                 if refusal.seat is None:
                     raise
-                row = self.taken_rows[refusal.seat]
-                field = {"character": "race"}.get(refusal.field, refusal.field)
-                row.add_error(field if field in row.fields else "player", refusal.message)
+                self.taken_rows[refusal.seat].show_refusal(refusal)
