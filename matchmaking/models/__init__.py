@@ -1,7 +1,8 @@
 """Games that players arrange among themselves. None of this is the record: only `Game` is."""
 
-from matchmaking.models.match import Match, MatchQuerySet, Report, scores_fit
+from matchmaking.models.match import Match, MatchQuerySet
 from matchmaking.models.queue import LONGEST_SILENCE, QueueEntry
+from matchmaking.models.report import Report, scores_fit
 from matchmaking.models.seat import LONGEST_OBJECTION, ReportedSeat
 
 __all__ = [

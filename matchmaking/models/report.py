@@ -1,0 +1,116 @@
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from core.refusals import Refusal
+from ladder.actions.naming import seat_for
+from ladder.kinds.drafts import GameDraft
+from ladder.kinds.fields import Field
+from ladder.kinds.matches import turned_sets
+from matchmaking.models.match import Match
+from matchmaking.models.seat import LONGEST_OBJECTION
+from players.models import Player
+
+
+def scores_fit(one: GameDraft, other: GameDraft) -> bool:
+    """A score that either leaves out contradicts nothing."""
+    told = {seat.player_id: seat.score for seat in one.seats}
+    return all(len({told.get(seat.player_id), seat.score} - {None}) < 2 for seat in other.seats)
+
+
+def _finish(game: GameDraft) -> set[tuple[frozenset[int], int | None]]:
+    """Each team with its place, however the sides are numbered."""
+    places = {seat.side: seat.place for seat in game.seats}
+    return {
+        (frozenset(seat.player_id for seat in game.seats if seat.side == side), place)
+        for side, place in places.items()
+    }
+
+
+class Report(models.Model):
+    """What one player says happened. Sides are those of the match."""
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="report")
+    side = models.SmallIntegerField()  # Whose word this is.
+    played_at = models.DateTimeField(default=timezone.now)
+    outcome = models.CharField(max_length=10)
+    details = models.JSONField(default=dict)  # The kind's fields. A seat's name ends in its side.
+    made_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(null=True, blank=True)  # By the other side.
+    objection = models.CharField(max_length=LONGEST_OBJECTION, blank=True)
+
+    def __str__(self) -> str:
+        return self.match.ladder.kind.headline(self.as_draft())
+
+    @property
+    def reporter(self) -> Player:
+        return self.match.player1 if self.match.is_group else self.match.players[self.side - 1]
+
+    @property
+    def confirmers(self) -> list[Player]:
+        """Players of another side. None of them can confirm over somebody else's objection."""
+        objectors = {seat.player for seat in self.match.lineup if seat.objection}
+        return [each for each in self.match.opponents_of(self.reporter) if objectors <= {each}]
+
+    @property
+    def starter(self) -> Player | None:
+        first = self.details.get("first")
+        return next((player for player, side in self.match.sides if side == first), None)
+
+    def is_disputed_by(self, player: Player) -> bool:
+        if self.match.is_group:
+            return any(seat.objection for seat in self.match.lineup if seat.player == player)
+        return bool(self.objection) and player != self.reporter
+
+    def moved_to(self, match: Match) -> "Report":
+        """The same word on another match of the two, whose sides may be the other way round."""
+        sides = {n: match.side_of(player) for n, player in enumerate(self.match.players, 1)}
+
+        def moved(name: str) -> str:
+            return name[:-1] + str(sides[int(name[-1])]) if name[-1].isdigit() else name
+
+        details = {moved(name): value for name, value in self.details.items()}
+        if first := details.get("first"):
+            details["first"] = sides[first]
+        if details.get("sets") and sides[1] == 2:
+            details["sets"] = turned_sets(details["sets"])
+        return Report(
+            match=match,
+            side=sides[self.side],
+            played_at=max(self.played_at, match.agreed_at or self.played_at),
+            outcome=moved(self.outcome),
+            details=details,
+        )
+
+    def agrees_with(self, game: GameDraft) -> bool:
+        """Whether a game of the same players has this result, on the same terms."""
+        if self.match.is_group:
+            own = self.as_draft()
+            is_alike = _finish(own) == _finish(game) and scores_fit(own, game)
+            return is_alike and self.match.is_rated == (not game.unrated)
+        winner = {"side1": self.match.player1_id, "side2": self.match.player2_id}.get(self.outcome)
+        won = next((s.player_id for s in game.seats if game.outcome == f"side{s.side}"), None)
+        if game.length and self.details.get("length") not in (None, game.length):
+            return False
+        told = (winner, bool(self.details.get("gammon")), self.match.is_rated)
+        return told == (won, game.gammon, not game.unrated) and scores_fit(self.as_draft(), game)
+
+    def as_draft(self) -> GameDraft:
+        def told(declared: Iterable[Field], side: object = "") -> dict[str, Any]:
+            return {f.name: self.details.get(f"{f.name}{side}", f.blank) for f in declared}
+
+        kind = self.match.ladder.kind
+        if self.match.is_group:
+            seats = [seat.as_draft() for seat in self.match.lineup]
+            draft = GameDraft(self.played_at, seats, **told(kind.game_fields))
+            with suppress(Refusal):  # `check_result` says why.
+                kind.check(draft)  # Places may follow from scores.
+            return draft
+        seats = [
+            seat_for(player.main_name, side=side, **told(kind.seat_fields, side))
+            for side, player in enumerate(self.match.players, 1)
+        ]
+        return GameDraft(self.played_at, seats, self.outcome, **told(kind.game_fields))
