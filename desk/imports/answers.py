@@ -16,6 +16,9 @@ class Answers:
     date_order: str = ""
     date: str = ""  # For rows that have none: a date, or `DATE_ABOVE`.
     codes: str = ""  # Such as "1/X/2".
+    owner: str = ""  # Whose log it is, if it names only their opponents.
+    game: str = ""  # Which to take from a log of several board games.
+    leave_out: list[str] = field(default_factory=list)  # Tournaments, by name or label.
     first_score: str = ""  # Whose comes first in "3–1": side "1" or "2".
     names: dict[str, str] = field(default_factory=dict)  # From the file's spelling to the site's.
     skip_invalid: bool = False

@@ -28,6 +28,7 @@ from desk.imports.cells.values import (
 )
 from desk.imports.cells.words import GAMMONS, INCIDENTS, TABLE, UNRATED, fold
 from desk.imports.findings import Findings, PassedOver
+from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.names import NameResolver
 from desk.imports.readers.sheets import Line, Sheet
 from desk.imports.recognising.layouts import Layout
@@ -63,6 +64,7 @@ class Reading(NamedTuple):
     resolver: NameResolver
     findings: Findings
     zone: ZoneInfo
+    byes: list[ImportedBye]
 
 
 class GameReader:

@@ -14,6 +14,7 @@ from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader
 from desk.imports.cells.values import NOTHING, field_reader, protected, read_flag, remembering
 from desk.imports.cells.words import FLAGS, INCIDENTS, SIDES, USUAL_SIDES, fold
 from desk.imports.findings import Findings, PassedOver
+from desk.imports.parsing.bye_rows import note_bye
 from desk.imports.parsing.games import GameReader, ImportedGame, split_names
 from desk.imports.parsing.winners import WinnerReader, nobody_called, side_named
 from desk.imports.recognising.fields import side_details
@@ -74,6 +75,7 @@ class SidesReader:
             except (Refusal, PassedOver) as error:
                 if isinstance(error, PassedOver) and error.category == findings.BYE:
                     error.text = " · ".join(filter(None, (cells[at] for at in columns)))
+                    note_bye(self.reader, line, cells, columns)
                 self.reader.reject(line, error)
 
     def _game(self, line: int, cells: list[str]) -> ImportedGame:

@@ -8,6 +8,7 @@ from functools import cache
 
 from core.arrays import Ints
 from desk.imports.cells.values import FIRST_KNOCKOUT_RANK
+from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.days import Days
 from ladder.models import BaseTournament, Ladder
@@ -23,6 +24,8 @@ class Edition:
     stored: BaseTournament | None = None
     k: float = 1
     rows: list[ImportedGame] = field(default_factory=list)
+    byes: list[ImportedBye] = field(default_factory=list)  # Those that are new.
+    label: str = ""  # Tells it from the file's other editions.
 
 
 def find_editions(

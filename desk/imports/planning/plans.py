@@ -18,15 +18,19 @@ from desk.imports import findings
 from desk.imports.answers import ADD, CORRECT, Answers, Question
 from desk.imports.cells.values import quoted
 from desk.imports.findings import Findings
+from desk.imports.formats import find_documents
+from desk.imports.formats.documents import Document
 from desk.imports.models import ColumnChoices
 from desk.imports.parsing.games import GameReader, ImportedGame, Reading
 from desk.imports.parsing.names import NameResolver
 from desk.imports.parsing.player_lists import Listed, read_list, take_list
 from desk.imports.parsing.seats import SeatsReader
 from desk.imports.parsing.two_sides import SidesReader, without_mirrors
+from desk.imports.planning.byes import place_byes
 from desk.imports.planning.days import Days
 from desk.imports.planning.editions import Edition, find_editions
 from desk.imports.planning.fingerprints import STORED, fingerprints_of, mixed, numbered
+from desk.imports.planning.leaving_out import mark_left_out
 from desk.imports.planning.matching import Matches, Status
 from desk.imports.readers.sheets import Source
 from desk.imports.recognising.fields import IGNORE, fields_for
@@ -63,8 +67,10 @@ class Plan:
         self.ladder, self.sources, self.answers, self.by = ladder, sources, answers, by
         self.resolver = NameResolver(ladder, answers.names)
         self.findings = Findings()
-        self.reading = Reading(answers, self.resolver, self.findings, Club.current().zone)
+        self.reading = Reading(answers, self.resolver, self.findings, Club.current().zone, byes=[])
         self.layouts: list[Layout] = []
+        self.documents: list[Document] = []  # The files that are no tables.
+        self.left_out: list[Edition] = []
         self.date_order = ""  # If the dates needed one.
         self.games: list[ImportedGame] = []  # The new ones, in rating order.
         self.prints: Packed = np.zeros(0, STORED)  # Theirs.
@@ -76,9 +82,11 @@ class Plan:
 
     def make(self, on_progress: OnProgress) -> None:
         check_open(self.ladder)
-        self._find_layouts()
+        self.documents, others = find_documents(self.sources, self.answers)
+        if others:
+            self._find_layouts(others)
         listed: list[Listed] = []
-        tables = []
+        tables = [d.games(self.reading, self.ladder.kind, on_progress) for d in self.documents]
         for layout in self.layouts:
             if layout.shape == Shape.PLAYERS:
                 listed += read_list(layout, self.ladder, self.reading)
@@ -96,7 +104,7 @@ class Plan:
         names = set(map(attrgetter("name_id"), seats_of(wanted)))
         if "handover_name_id" in self.ladder.kind.fields:
             names |= {seat.handover_name_id or 0 for seat in seats_of(wanted)}
-        self.resolver.keep(names)
+        self.resolver.keep(names | {bye.name.pk for e in self.editions for bye in e.byes})
 
     def check_ready(self) -> None:
         """Refuses a plan that still needs a word from the user."""
@@ -113,16 +121,17 @@ class Plan:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.games or self.corrections or self.starts or self.resolver.new_names)
+        new = self.games or self.editions or self.starts or self.resolver.new_names
+        return not (new or self.corrections)
 
-    def _find_layouts(self) -> None:
+    def _find_layouts(self, sources: Sequence[Source]) -> None:
         kind, known = self.ladder.kind, fields_for(self.ladder.kind)
         for name, _column in self.answers.columns:
             if name not in (*known, IGNORE):
                 message = _("This ladder has no field %(field)s. It has: %(known)s.")
                 raise Refusal(message % {"field": quoted(name), "known": ", ".join(known)})
         choices = ColumnChoices.objects.filter(ladder=self.ladder).first()
-        for source in self.sources:
+        for source in sources:
             try:
                 remembered = choices.mappings if choices else []
                 self.layouts += find_layouts(source, kind, self.answers, remembered)
@@ -212,6 +221,8 @@ class Plan:
             if not self.answers.add_lookalikes:
                 matches.find_lookalikes(rows, days)
             editions = find_editions(self.ladder, rows, days, times)
+            place_byes(self.reading, editions)
+            editions = self._leave_out(editions, rows, matches)
             correcting = self._note_changes(rows, matches)
         self.known += len(matches.having(Status.KNOWN))
         prints["game"] = matches.games
@@ -228,7 +239,17 @@ class Plan:
         if editions and len(new) < len(rows):
             added = set(map(id, self.games))
             editions = [replace(e, rows=[r for r in e.rows if id(r) in added]) for e in editions]
-        self.editions = [edition for edition in editions if edition.rows]
+        self.editions = [edition for edition in editions if edition.rows or edition.byes]
+
+    def _leave_out(
+        self, editions: list[Edition], rows: list[ImportedGame], matches: Matches
+    ) -> list[Edition]:
+        """Returns the editions that stay."""
+        self.left_out = mark_left_out(editions, self.answers.leave_out)
+        if unwanted := {id(row) for edition in self.left_out for row in edition.rows}:
+            matches.status[[id(row) in unwanted for row in rows]] = Status.LEFT_OUT
+        labels = {edition.label for edition in self.left_out}
+        return [edition for edition in editions if edition.label not in labels]
 
     def _note_changes(self, rows: list[ImportedGame], matches: Matches) -> list[int]:
         """Offers the changed rows as corrections, and returns the places of those to be made."""

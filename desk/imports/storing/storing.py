@@ -14,6 +14,7 @@ from desk.games import publish_batch, store_batch
 from desk.imports.models import ColumnChoices, Import
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.plans import OnProgress, Plan, corrected
+from desk.imports.storing.byes import store_byes
 from desk.imports.storing.undoing import ImportPublished, clear_leftovers
 from ladder.actions.corrections import correct_game
 from ladder.actions.starting_ratings import set_starting_ratings
@@ -133,6 +134,7 @@ def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
                     starts_on=Least("starts_on", edition.starts_on),
                     ends_on=Greatest("ends_on", edition.ends_on),
                 )
+        store_byes(plan.editions, record)
         publish_batch(journal, record.batch, plan.games, ids)
         if plan.is_empty:
             return None

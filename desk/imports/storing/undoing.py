@@ -13,6 +13,7 @@ from core.refusals import Conflict
 from core.versions import bump_version
 from core.words import gettext_noop
 from desk.imports.models import Import
+from desk.imports.storing.byes import remove_byes
 from ladder.actions.undoing import undo
 from ladder.events.base import Event, games_in_words
 from ladder.events.journal import changing
@@ -68,6 +69,7 @@ def _take_back(batch_id: int, by: Actor, reason: str) -> Change:
             since = None if is_long else games.aggregate(first=Min("played_at"))["first"]
             journal.mark_stale(batch.ladder, since)
         unsettle_matches(games)
+        remove_byes(batch.pk)
         Batch.objects.filter(pk=batch.pk).update(is_published=False)
         reversal = journal.log(ImportUndone(batch=batch.pk, games=count), batch.ladder)
 

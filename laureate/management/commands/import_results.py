@@ -49,6 +49,9 @@ class Command(SiteCommand):
         )
         several("--sheet", "NAME", "a sheet of the workbook to read")
         several("--name", "NAME=PLAYER", "whom a name in the file means")
+        several("--leave-out", "NAME", "a tournament or division of the file not to import")
+        parser.add_argument("--owner", default="", help="whose log it is, if it does not say")
+        parser.add_argument("--game", default="", help="which game to take from a BG Stats file")
         parser.add_argument("--codes", default="", metavar="WIN/DRAW/LOSS", help="such as 2/1/0")
         parser.add_argument(
             "--first-score", choices=("1", "2"), default="", help="the side that has the 3 in 3-1"
