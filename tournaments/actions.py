@@ -27,9 +27,9 @@ from tournaments.events import (
     TournamentEdited,
     TournamentEvent,
 )
-from tournaments.formats import FORMATS
+from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.base import Format
-from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
+from tournaments.models import FIRST_STAGE, MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
 from tournaments.tiebreaks import possible_tie_breaks
 
 EDITABLE = ("name", "starts_on", "ends_on", "format", "rounds", "tie_breaks", "signup_open")
@@ -130,9 +130,10 @@ def _check(tournament: Tournament) -> None:
         raise Refusal(_("The last day cannot be before the first."), "ends_on")
     if tournament.rounds is not None and not 1 <= tournament.rounds <= MOST_ROUNDS:
         raise Refusal(_("A tournament has from 1 to %d rounds.") % MOST_ROUNDS, "rounds")
-    if tournament.format not in FORMATS:
+    is_divided = tournament.pk and tournament.parts.filter(stage=FIRST_STAGE).exists()
+    if tournament.format not in (DIVIDED if is_divided else FORMATS):
         message = _("The format must be one of: %s.")
-        raise Refusal(message % ", ".join(FORMATS), "format")
+        raise Refusal(message % ", ".join(DIVIDED if is_divided else FORMATS), "format")
     if tournament.rules.is_paired and not tournament.ladder.kind.two_player:
         raise Refusal(_("Only tournaments on two-player ladders can be paired."), "format")
     possible = [each.key for each in possible_tie_breaks(tournament.ladder.kind)]

@@ -1,5 +1,6 @@
 """Who entered and who was paired. Results are the ladder's games, and are never copied here."""
 
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -11,12 +12,15 @@ from django.utils.translation import gettext_lazy as _
 from ladder.models import BaseTournament, Game
 from players.models import Player
 from players.spelling import search_key
-from tournaments.formats import FORMATS, format_choices
+from tournaments.formats import ALL_FORMATS, format_choices
 from tournaments.formats.base import Format
+from tournaments.formats.divided import Groups
 
 MOST_ROUNDS = 1000
 MOST_ENTRIES = 500
 BYE_POINTS = (1, 0.5, 0)
+FIRST_STAGE, FINAL_STAGE = 1, 2
+PART_JOINT = ", "  # Between the name of an event and the label of its part.
 
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
@@ -34,6 +38,14 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         """Those under way or still to come, the nearest first."""
         return self.filter(ends_on__gte=timezone.localdate()).order_by("starts_on", "pk")
 
+    def giving_titles(self) -> Self:
+        """A division gives one. A group gives none, nor does whatever its parts decide."""
+        has_parts = Exists(Tournament.objects.filter(parent=OuterRef("pk")))
+        return self.exclude(has_parts).exclude(parent__format=Groups.key, stage=FIRST_STAGE)
+
+    def in_order_of_parts(self) -> Self:
+        return self.order_by("stage", "position", "pk")
+
 
 class Tournament(BaseTournament):
     base = models.OneToOneField(
@@ -47,6 +59,24 @@ class Tournament(BaseTournament):
     # Their keys, in order. Empty for the usual ones.
     tie_breaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
 
+    # A division, a group or a final stage is a tournament too, and a part of its event.
+    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
+    stage = models.PositiveSmallIntegerField(default=FIRST_STAGE)
+    position = models.PositiveSmallIntegerField(default=0)  # In its stage. The top division is 1.
+    # Of an event with divisions: how many change between neighbours, and the event before it.
+    movers = models.PositiveSmallIntegerField(_("players who move up and down"), default=0)
+    previous = models.OneToOneField(
+        "self", models.SET_NULL, null=True, blank=True, related_name="following"
+    )
+    # Of a final stage: how many reach it from each table of the first.
+    qualifiers = models.PositiveSmallIntegerField(_("qualifiers"), default=0)
+
+    # Empty unless fixed teams enter.
+    team_size = models.PositiveSmallIntegerField(_("players in a team"), null=True, blank=True)
+    # Where several play one game: how many at most, and the points from first place down.
+    table_size = models.PositiveSmallIntegerField(_("players at a table"), null=True, blank=True)
+    place_points = models.JSONField(_("points for each place"), default=list, blank=True)
+
     objects = TournamentQuerySet.as_manager()  # type: ignore[misc]  # BaseTournament has the plain one.
 
     class Meta:
@@ -58,7 +88,12 @@ class Tournament(BaseTournament):
 
     @property
     def rules(self) -> Format:
-        return FORMATS[self.format]
+        return ALL_FORMATS[self.format]
+
+    @property
+    def label(self) -> str:
+        """What a part is called within its event, such as “Division 2”."""
+        return self.name.removeprefix(f"{self.parent}{PART_JOINT}") if self.parent else self.name
 
     @property
     def is_over(self) -> bool:
@@ -77,6 +112,9 @@ class Entry(models.Model):
     )
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     is_withdrawn = models.BooleanField(default=False)
+    # The member who stands for a fixed team on boards and byes. Their own entry has its name.
+    captain = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    team_name = models.CharField(max_length=60, blank=True, default="")
 
     class Meta:
         ordering = ["pk"]
@@ -88,6 +126,16 @@ class Entry(models.Model):
 
 
 class BoardQuerySet(models.QuerySet["Board"]):
+    def seating(self, player: Player | int) -> Self:
+        """Those on which the player plays: alone, in a fixed team, or at a table of several."""
+        captain = Entry.objects.filter(tournament=OuterRef("tournament"), player=player)
+        return self.filter(
+            Q(first=player)
+            | Q(second=player)
+            | Exists(captain.filter(Q(captain=OuterRef("first")) | Q(captain=OuterRef("second"))))
+            | Exists(FurtherSeat.objects.filter(board=OuterRef("pk"), player=player))
+        )
+
     def voided(self) -> Self:
         """Those whose two players had a game on them that is now void."""
         games = Game.objects.filter(
@@ -126,6 +174,33 @@ class Board(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first or '?'} – {self.second or '?'}"
+
+    @cached_property
+    def sides(self) -> list[list[Player]]:
+        """Who plays, in order: one player to a side, or a fixed team with its captain first."""
+        known = [player for player in (self.first, self.second) if player]
+        if self.tournament.table_size:
+            known += [seat.player for seat in self.further_seats.select_related("player")]
+        sides = {player.pk: [player] for player in known}
+        if self.tournament.team_size:
+            mates = self.tournament.entries.filter(captain__in=sides).exclude(player__in=sides)
+            for entry in mates.select_related("player"):
+                sides[entry.captain_id or 0].append(entry.player)
+        return list(sides.values())
+
+
+class FurtherSeat(models.Model):
+    """A player after the first two, on a board that is a table of several."""
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="further_seats", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["board", "player"], name="one_further_seat")]
+
+    def __str__(self) -> str:
+        return f"{self.player} at table {self.board.number}"
 
 
 class Bye(models.Model):

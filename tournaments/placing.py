@@ -10,10 +10,12 @@ from ladder.kinds.drafts import GameDraft
 from ladder.models import Game, Ladder
 from tournaments.editions import LONGEST_BREAK
 from tournaments.models import Board, BoardQuerySet, Bye
+from tournaments.parts import place_in_divisions
 
 
 def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     """Gives a round to each game in a tournament that has none, if only one waiting board fits."""
+    place_in_divisions(drafts)
     named = {draft.tournament_id for draft in drafts if draft.round is None}
     boards = Board.objects.filter(tournament__in=id_list(filter(None, named)))
     paired = set(boards.values_list("tournament", flat=True)) if any(named) else set()

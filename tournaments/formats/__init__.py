@@ -3,11 +3,16 @@
 from django_stubs_ext import StrOrPromise
 
 from tournaments.formats.base import Format
+from tournaments.formats.divided import Divisions, Groups
 from tournaments.formats.round_robin import RoundRobin
 from tournaments.formats.swiss import Swiss
 
 FORMATS = {each.key: each for each in (Format(), Swiss(), RoundRobin())}
 
+# A tournament gets one of these by being divided, and never by a choice among `FORMATS`.
+DIVIDED = {each.key: each for each in (Divisions(), Groups())}
+ALL_FORMATS = FORMATS | DIVIDED
+
 
 def format_choices() -> list[tuple[str, StrOrPromise]]:
-    return [(key, each.label) for key, each in FORMATS.items()]
+    return [(key, each.label) for key, each in ALL_FORMATS.items()]

@@ -53,6 +53,7 @@ class Format:
     label = gettext_lazy("Results only")
     summary = gettext_lazy("None: only enter the results")
     is_paired = False
+    is_divided = False  # Whether its games are played in divisions or groups.
     needless_tie_breaks: tuple[str, ...] = ()
     byes_score = True
     redraws_for_latecomers = False

@@ -1,0 +1,75 @@
+"""An event's divisions, groups and final stage. Nothing here checks or logs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Max
+
+from core.bulk import id_list
+from ladder.kinds.drafts import GameDraft
+from ladder.models import Seat
+from players.spelling import name_key
+from tournaments.editions import add_tournament
+from tournaments.formats.divided import Divisions
+from tournaments.models import FIRST_STAGE, PART_JOINT, Entry, Tournament
+
+INHERITED = ("tie_breaks", "team_size", "table_size", "place_points")
+LONGEST_LABEL = 40
+
+
+def part_name(event_name: str, label: str) -> str:
+    room = Tournament._meta.get_field("name").max_length or 0
+    ending = PART_JOINT + label[:LONGEST_LABEL]
+    return event_name[: room - len(ending)] + ending
+
+
+def add_part(event: Tournament, label: str, **details: Any) -> Tournament:
+    """Call this within `write_lock`. The part has its event's days, K and way of scoring."""
+    details = {name: getattr(event, name) for name in INHERITED} | details
+    name, days = part_name(event.name, label), (event.starts_on, event.ends_on)
+    return add_tournament(event.ladder, name, *days, event.k, parent=event, **details)
+
+
+def add_divisions(
+    event: Tournament, labels: Sequence[str], *, kind: str = Divisions.key, **details: Any
+) -> list[Tournament]:
+    """The event's divisions, or groups, with these labels. Call this within `write_lock`.
+
+    Those that it lacks are added below the rest, in this order, with `details` such as a format.
+    """
+    if not event.rules.is_divided:
+        details = {"format": event.format, "rounds": event.rounds} | details
+        event.format, event.rounds = kind, None
+        event.save(update_fields=["format", "rounds"])
+    stored = event.parts.filter(stage=FIRST_STAGE)
+    found = {name_key(part.name): part for part in stored}
+    position = stored.aggregate(last=Max("position", default=0))["last"]
+    keys = [name_key(part_name(event.name, label)) for label in labels]
+    for label, key in zip(labels, keys, strict=True):
+        if key not in found:
+            position += 1
+            found[key] = add_part(event, label, position=position, **details)
+    return [found[key] for key in keys]
+
+
+def place_in_divisions(drafts: Sequence[GameDraft]) -> None:
+    """Moves each game of a divided event to the division or group that its players share.
+
+    A game between divisions, such as a play-off, stays with the event.
+    """
+    named = id_list(filter(None, {draft.tournament_id for draft in drafts}))
+    parts = Tournament.objects.filter(parent__in=named, stage=FIRST_STAGE)
+    if not (events := dict(parts.values_list("pk", "parent"))):
+        return
+    entered = Entry.objects.filter(tournament__in=parts).values_list("player", "tournament")
+    seats = Seat.objects.filter(game__tournament__in=parts.values("pk"), game__is_void=False)
+    homes = defaultdict(set)
+    for player, part in entered.order_by().union(
+        seats.order_by().values_list("player", "game__tournament")
+    ):
+        homes[events[part], player].add(part)
+    for draft in drafts:
+        own = [homes[draft.tournament_id, seat.player_id] for seat in draft.seats]
+        if own and len(shared := set.intersection(*own)) == 1:
+            draft.tournament_id = shared.pop()
