@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from core.models import Job, Submission
 from desk.imports.models import Upload
 from desk.imports.uploads import discard
+from desk.look import blank_welcomes
 from ladder.actions.corrections import EDITS
 from ladder.actions.previews import previews
 from ladder.kinds.fields import NOTE
@@ -48,6 +49,7 @@ def _remove(words: Collection[str], own_changes: QuerySet[Change]) -> None:
     unique = [word for word, bearers in match_names(words).items() if not bearers]
     _blank_reasons(Change.objects.all(), _pattern(unique))
     _blank_notes(Game.including_unpublished.all(), Report.objects.all(), _pattern(unique))
+    blank_welcomes(_pattern(unique))
 
     pattern = _pattern(words)
     # Others' work in progress holds only ids, and must not be lost to a name such as “Games”.

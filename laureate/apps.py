@@ -12,7 +12,7 @@ from ladder import actions
 REGISTERING = (
     *(f"ladder.actions.{module.name}" for module in iter_modules(actions.__path__)),
     *("ladder.accuracy.report", "ladder.accuracy.tuning"),
-    *("desk.erasing", "desk.member_requests", "desk.imports.uploads"),
+    *("desk.erasing", "desk.member_requests", "desk.imports.uploads", "desk.look"),
 )
 
 

@@ -7,7 +7,7 @@ from laureate.web import jobs, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches
 from laureate.web.members import admission, my_page
-from laureate.web.organising import ladders, roles, rules, site
+from laureate.web.organising import ladders, look, roles, rules, site
 from laureate.web.results import views as results
 from laureate.web.sharing import views as sharing
 
@@ -47,6 +47,8 @@ urlpatterns = [
     path("desk/keys/", site.keys, name="api_keys"),
     path("desk/keys/<int:pk>/revoke/", site.revoke, name="revoke_api_key"),
     path("desk/site/", site.club_settings, name="club_settings"),
+    path("desk/site/look/", look.club_look, name="club_look"),
+    path("logo.png", look.club_logo, name="club_logo"),
     path("ladders/<slug:slug>/manage/", include(one_ladder)),
     # Results
     path("ladders/<slug:slug>/enter/", results.enter_game, name="enter_game"),

@@ -24,7 +24,7 @@ from tests.tournaments.builders import make_tournament
 
 PUBLIC = """
     home ladder ladder_games ladder_rules players player player_graph compare game rivalry
-    rivalry_graph rivalry_image ladder_embed ladder_share accuracy health player_options
+    rivalry_graph rivalry_image ladder_embed ladder_share club_logo accuracy health player_options
     export_leaderboard export_games export_starts export_tournament tournaments tournament
     tournament_table round_sheet find_game
 """
@@ -45,7 +45,7 @@ ITS_ORGANISERS = """
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
     import_done reorder_tournaments
 """
-ADMINISTRATORS = "new_ladder club_settings ladder_organisers members member erase_player"
+ADMINISTRATORS = "new_ladder club_settings club_look ladder_organisers members member erase_player"
 
 # Each route with somebody who may use it, and those who may not.
 GUARDED = {

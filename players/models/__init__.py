@@ -1,5 +1,5 @@
 from players.models.account import Account, MemberRequest
-from players.models.club import Club
+from players.models.club import Club, Logo
 from players.models.player import ErasedName, FormerSlug, Name, PastName, Player
 
 __all__ = [
@@ -7,6 +7,7 @@ __all__ = [
     "Club",
     "ErasedName",
     "FormerSlug",
+    "Logo",
     "MemberRequest",
     "Name",
     "PastName",

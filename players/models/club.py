@@ -1,7 +1,20 @@
 from zoneinfo import ZoneInfo
 
 from django.db import models
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _
+
+from players.accents import Palette, palettes_for
+
+LONGEST_WELCOME = 1000
+
+
+class Logo(models.Model):
+    """A PNG. It never changes, and stays when another replaces it, so that an undo can return."""
+
+    image = models.BinaryField()
+
+    def __str__(self) -> str:
+        return gettext("Logo %d") % self.pk
 
 
 class Club(models.Model):
@@ -13,6 +26,9 @@ class Club(models.Model):
     members_only = models.BooleanField(_("members only"), default=False)
     open_signup = models.BooleanField(_("anyone may sign up"), default=False)
     invitation_code = models.CharField(max_length=64, blank=True, editable=False)
+    logo = models.ForeignKey(Logo, models.PROTECT, null=True, blank=True, related_name="+")
+    accent = models.CharField(_("accent colour"), max_length=7, blank=True)  # As #rrggbb.
+    welcome = models.TextField(_("welcome"), blank=True)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_club")]
@@ -27,3 +43,7 @@ class Club(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def palettes(self) -> tuple[Palette, Palette] | None:
+        return palettes_for(self.accent) if self.accent else None
