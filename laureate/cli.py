@@ -1,12 +1,15 @@
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # Names may have letters that the locale lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "laureate.settings"
     try:
         import_module("laureate.settings")

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -153,7 +154,7 @@ def _answers(options: dict[str, Any]) -> Answers:
 def how_to_answer(shown: Preview) -> str:
     flag = "--" + {"sheets": "sheet"}.get(shown.asks, shown.asks).replace("_", "-")
     choices = [
-        f"  {flag} {value}" + (f"  ({label})" if label != value else "")
+        f"  {flag} {quote(value)}" + (f"  ({label})" if label != value else "")
         for value, label in shown.choices
     ]
     choices += [

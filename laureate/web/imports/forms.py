@@ -16,7 +16,10 @@ from desk.imports.recognising.fields import IGNORE, field_groups
 from ladder.kinds.base import Kind
 
 # A change to any of these reads the file in another way, which the user has to see first.
-WAYS_OF_READING = ("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score")
+WAYS_OF_READING = (
+    *("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score"),
+    *("owner", "game"),
+)
 PASTED = gettext_lazy("Pasted cells")
 
 
@@ -62,6 +65,7 @@ class AnswersForm(forms.Form):
         self.people = [each for each in shown.namesakes + shown.newcomers if each["like"]]
         self._add_columns(kind)
         self._add_ways_of_reading()
+        self._add_other_question()
         self._add_people()
         self._add_decisions()
         for name, field in self.fields.items():
@@ -112,6 +116,16 @@ class AnswersForm(forms.Form):
                 widget=forms.TextInput({"type": "date"}),
             )
             self.initial["date"] = "" if given.date == DATE_ABOVE else given.date
+
+    def _add_other_question(self) -> None:
+        """Any answer that is one text needs no field of its own making."""
+        name, choices = self.shown.asks, self.shown.choices
+        if name not in self.fields and isinstance(getattr(self.given, name, None), str):
+            self.fields[name] = (
+                forms.ChoiceField(label=_("Your answer"), choices=choices, widget=forms.RadioSelect)
+                if choices
+                else forms.CharField(label=_("Your answer"), max_length=200)
+            )
 
     def _add_people(self) -> None:
         settled = [{"name": text, "like": [meant]} for text, meant in self.given.names.items()]
