@@ -29,8 +29,10 @@ from tournaments.actions import latest_tournament
 from tournaments.dating import date_by_round
 from tournaments.models import Board, Tournament
 from tournaments.ordering import file_by_round
+from tournaments.own_boards import board_seating
 from tournaments.placing import board_awaiting, place_on_boards
 from tournaments.round_actions import Byes, give_byes
+from tournaments.rounds import Schedule
 
 SEATS_AT_A_TIME = 100_000
 
@@ -70,6 +72,8 @@ def submit_game(
                 raise Conflict(message % doubts[-1].pk)
             if board := board_for(match, draft):
                 draft.tournament_id, draft.round = board.tournament_id, board.round
+            elif match.is_on_board and draft.unrated == Game.Unrated.FORFEIT:
+                raise Conflict(_("This board has changed, so a no-show has nothing to count for."))
         date_by_round([draft])
         if is_another is False and not match:
             _ask_if_known(ladder, draft)
@@ -86,6 +90,9 @@ def _ask_if_known(ladder: Ladder, draft: GameDraft) -> None:
 
 def board_for(match: Match, draft: GameDraft) -> Board | None:
     """The tournament's board that a result of the players' own arranging would settle."""
+    if match.is_on_board:
+        tournament = Tournament.objects.filter(pk=match.tournament_id or 0).first()
+        return tournament and board_seating(Schedule(tournament), match.round or 0, match.teams)
     is_apart = match.origin == Match.Origin.QUEUE or not match.is_rated or match.is_group
     return None if is_apart else board_awaiting(match.ladder, draft)
 

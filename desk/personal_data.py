@@ -80,7 +80,9 @@ def _player(player: Player) -> dict[str, Any]:
             for row in rows
         ],
         "games": _games(player, ratings_after),
-        "tournaments": list(player.entries.values("tournament__name", "is_withdrawn")),
+        "tournaments": list(
+            player.entries.values("tournament__name", "is_withdrawn", "is_checked_in")
+        ),
         "byes": list(player.byes.values("tournament__name", "round", "points")),
         "queues": list(player.queue_entries.values("ladder__slug", "joined_at")),
         "pairings_and_invitations": list(
@@ -90,6 +92,8 @@ def _player(player: Player) -> dict[str, Any]:
                 "player1__name",
                 "player2__name",
                 "origin",
+                "tournament__name",
+                "round",
                 "state",
                 "created_at",
                 "game",

@@ -112,12 +112,22 @@ def _waits_for(match: Match, report: Report) -> bool:
     )
 
 
-def confirm(match: Match, player: Player, report_id: int, apart_from: str = "") -> Game:
+def has_lost_its_board(match: Match) -> bool:
+    """Whether its board was seated anew, or settled otherwise, while the report waited."""
+    report = match.open_report
+    return bool(match.is_on_board and report and not board_for(match, report.as_draft()))
+
+
+def confirm(
+    match: Match, player: Player, report_id: int, apart_from: str = "", by: Actor = None
+) -> Game:
     """`apart_from` is the match's `doubts_key`, from somebody who says that it is another game."""
     with write_lock():
         report = report_to(latest_match(match, State.REPORTED, State.REFERRED), player, report_id)
         check_may_confirm(report, player)
-        return _record(report, player.account, apart_from)
+        if has_lost_its_board(report.match):
+            raise Conflict(_("This board has changed, so the organisers will decide."))
+        return _record(report, by or player.account, apart_from)
 
 
 def rule_on(
@@ -138,18 +148,24 @@ def _record(report: Report, by: Actor, apart_from: str) -> Game:
 
 
 def brought_up_to_date(match: Match) -> Match:
-    """Applies a deadline that has passed."""
-    if not match.is_due:
+    """Applies a deadline that has passed, or the loss of a board."""
+    if not _has_run_out(match):
         return match
     with write_lock():
-        if (match := Match.objects.in_full().get(pk=match.pk)).is_due:
+        if _has_run_out(match := Match.objects.in_full().get(pk=match.pk)):
             _lapse(match)
         return Match.objects.in_full().get(pk=match.pk)
+
+
+def _has_run_out(match: Match) -> bool:
+    return match.is_due or (match.state == State.REPORTED and has_lost_its_board(match))
 
 
 def _lapse(match: Match) -> None:
     if match.state == State.CALLED_OFF:
         Match.objects.filter(pk=match.pk).update(due_at=None)
+    elif match.is_on_board:
+        advance(match, Unanswered, None)
     elif match.state != State.REPORTED or not (match.agreed_at or match.is_group):
         advance(match, Expired, None)
     else:

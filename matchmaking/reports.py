@@ -9,6 +9,7 @@ from core.locks import write_lock
 from core.refusals import Conflict, Refusal
 from ladder.actions.games import check_game, check_open
 from ladder.kinds.drafts import GameDraft
+from ladder.models import Actor
 from matchmaking.events import (
     PAIRING_LASTS,
     CalledOff,
@@ -56,6 +57,8 @@ def check_scores(report: Report) -> None:
 
 def may_report(match: Match, player: Player) -> bool:
     side = match.side_of(player)
+    if match.is_on_board:
+        return False  # That is for `desk.board_reports`, which knows who sits there now.
     if match.state == State.CALLED_OFF:
         return match.due_at is not None and match.called_off_by != side
     return match.state == State.AGREED or (
@@ -115,14 +118,14 @@ def note_seen(match: Match, player: Player) -> None:
             Match.objects.filter(pk=match.pk, state=State.REPORTED).update(due_at=match.due_at)
 
 
-def dispute(match: Match, player: Player, report_id: int, objection: str) -> None:
+def dispute(match: Match, player: Player, report_id: int, objection: str, by: Actor = None) -> None:
     with write_lock():
         match = latest_match(match, State.REPORTED, State.REFERRED)
         report = report_to(match, player, report_id)
         report.objection = objection
         report.save(update_fields=["objection"])
         match.seats.filter(player=player).update(objection=objection)
-        advance(match, Disputed, player.account, player)
+        advance(match, Disputed, by or player.account, player)
 
 
 def report_to(match: Match, player: Player, report_id: int) -> Report:

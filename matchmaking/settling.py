@@ -121,13 +121,23 @@ def _possible_matches(waiting: dict[int, list[Match]], draft: GameDraft) -> list
 
 def _could_be(match: Match, draft: GameDraft) -> bool:
     since = match.agreed_at or match.report.played_at
+    if match.is_on_board and draft.tournament_id and draft.round is not None:
+        return _is_on_its_board(match, draft)
     if not _is_same_table(draft, match.player_ids, since):
         return False
     return draft.played_at >= since - (TOURNAMENT_SLACK if draft.tournament_id else SLACK)
 
 
+def _is_on_its_board(match: Match, draft: GameDraft) -> bool:
+    is_there = (match.tournament_id, match.round) == (draft.tournament_id, draft.round)
+    return is_there and match.player_ids == _players(draft)
+
+
 def _is_as_reported(match: Match, draft: GameDraft, by: Actor) -> bool:
     report = match.open_report
+    if match.is_on_board:  # A board has one game, so a result that differs overrules the report.
+        is_allowed = not is_ruling(match, draft, by) or may_rule(by, match)
+        return is_allowed and _is_on_its_board(match, draft)
     if not report or not report.agrees_with(draft):
         return False
     if is_ruling(match, draft, by) and not may_rule(by, match):

@@ -32,6 +32,7 @@ BY_SECRET_LINK = "join welcome"
 MEMBERS = """
     me choose_name ask_for_name find_claim withdraw_request claim_player my_data download_my_data
     change_name
+    report_board play_tournament check_in
     erase_me tournament_sign_up invite queue report_played challenge
 """
 THE_TWO_PLAYERS = "match match_news answer_match"
@@ -42,6 +43,7 @@ ITS_ORGANISERS = """
     archive_ladder reopen_ladder enter_game edit_game void_game restore_game reorder_game hand_over
     change manage_player split_player preview job tuning preview_tuning revoke_api_key
     decide_request dispute new_tournament run_tournament change_entry edit_tournament tournament_k
+    check_ins
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
     import_done reorder_tournaments
 """

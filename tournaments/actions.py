@@ -32,7 +32,16 @@ from tournaments.formats.base import Format
 from tournaments.models import FIRST_STAGE, MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
 from tournaments.tiebreaks import possible_tie_breaks
 
-EDITABLE = ("name", "starts_on", "ends_on", "format", "rounds", "tie_breaks", "signup_open")
+EDITABLE = (
+    "name",
+    "starts_on",
+    "ends_on",
+    "format",
+    "rounds",
+    "tie_breaks",
+    "signup_open",
+    "trusts_reports",
+)
 LONGEST_NAME = 120
 LAST_YEAR = 2999
 
@@ -67,6 +76,7 @@ def create_tournament(
     rounds: int | None = None,
     tie_breaks: Sequence[str] = (),
     signup_open: bool = False,
+    trusts_reports: bool = False,
     by: Actor,
 ) -> Tournament:
     details = {
@@ -74,6 +84,7 @@ def create_tournament(
         "rounds": rounds,
         "tie_breaks": list(tie_breaks),
         "signup_open": signup_open,
+        "trusts_reports": trusts_reports,
     }
     wanted = Tournament(
         ladder=ladder, name=name, starts_on=starts_on, ends_on=ends_on or starts_on, **details

@@ -56,6 +56,7 @@ class Tournament(BaseTournament):
     )
     rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
     signup_open = models.BooleanField(_("players may sign up"), default=False)
+    trusts_reports = models.BooleanField(_("players’ reports count at once"), default=False)
     # Their keys, in order. Empty for the usual ones.
     tie_breaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
 
@@ -100,6 +101,10 @@ class Tournament(BaseTournament):
         return self.ends_on < timezone.localdate()
 
     @property
+    def counts_reports_at_once(self) -> bool:
+        return self.trusts_reports or bool(self.parent and self.parent.trusts_reports)
+
+    @property
     def takes_signups(self) -> bool:
         return self.signup_open and not self.is_over and not self.ladder.is_archived
 
@@ -112,6 +117,7 @@ class Entry(models.Model):
     )
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     is_withdrawn = models.BooleanField(default=False)
+    is_checked_in = models.BooleanField(default=False)
     # The member who stands for a fixed team on boards and byes. Their own entry has its name.
     captain = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     team_name = models.CharField(max_length=60, blank=True, default="")
@@ -179,9 +185,11 @@ class Board(models.Model):
     def sides(self) -> list[list[Player]]:
         """Who plays, in order: one player to a side, or a fixed team with its captain first."""
         known = [player for player in (self.first, self.second) if player]
-        if self.tournament.table_size:
-            known += [seat.player for seat in self.further_seats.select_related("player")]
         sides = {player.pk: [player] for player in known}
+        if self.tournament.table_size:
+            for seat in self.further_seats.select_related("player"):
+                leader = known[seat.side - 1] if seat.side else seat.player
+                sides.setdefault(leader.pk, []).append(seat.player)
         if self.tournament.team_size:
             mates = self.tournament.entries.filter(captain__in=sides).exclude(player__in=sides)
             for entry in mates.select_related("player"):
@@ -194,6 +202,8 @@ class FurtherSeat(models.Model):
 
     board = models.ForeignKey(Board, models.CASCADE, related_name="further_seats", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    # In teams made for one game: 1 plays with the board's `first`, and 2 with its `second`.
+    side = models.PositiveSmallIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["pk"]

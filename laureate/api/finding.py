@@ -32,6 +32,12 @@ def tournament_at(slug: str, field: str = "") -> Tournament:
     raise Missing(_("There is no tournament “%s”.") % slug, field)
 
 
+def own_tournament(key: ApiKey, slug: str) -> Tournament:
+    tournament = tournament_at(slug)
+    require_ladder(key, tournament.ladder)
+    return tournament
+
+
 def player_asked_for(text: str, field: str) -> Player:
     """A parameter may hold a slug, or else any name."""
     if player := Player.objects.filter(slug=text).first():

@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 
 from laureate.api import reference
 from laureate.api.resources import (
+    board_reports,
     careers,
     changes,
     games,
@@ -51,6 +52,12 @@ version_1 = [
     path("tournaments/<slug:slug>/boards/", tournaments.Boards.as_view()),
     path("tournaments/<slug:slug>/entries/", tournaments.Entries.as_view()),
     path("tournaments/<slug:slug>/entries/<slug:player>/", tournaments.OneEntry.as_view()),
+    path("tournaments/<slug:slug>/check-ins/", board_reports.CheckIns.as_view()),
+    path("tournaments/<slug:slug>/check-ins/<slug:player>/", board_reports.OneCheckIn.as_view()),
+    path("tournaments/<slug:slug>/leave-out/", board_reports.Absentees.as_view()),
+    path("tournaments/<slug:slug>/reports/", board_reports.Reports.as_view()),
+    path("reports/<int:id>/confirm/", board_reports.Confirmations.as_view()),
+    path("reports/<int:id>/dispute/", board_reports.Disputes.as_view()),
     path("changes/", changes.Changes.as_view()),
     path("imports/<int:id>/games/", games.ImportedGames.as_view()),
     re_path("", reference.Nowhere.as_view()),

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy as _
 
-from ladder.models import Game, Ladder
+from ladder.models import BaseTournament, Game, Ladder
 from matchmaking.models.seat import ReportedSeat
 from players.models import Account, Player
 
@@ -41,6 +41,9 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
     def open(self) -> Self:
         return self.filter(state__in=Match.OPEN_STATES)
+
+    def reported(self) -> Self:
+        return self.filter(state__in=[Match.State.REPORTED, Match.State.REFERRED])
 
     def could_end_in_a_game(self) -> Self:
         """A game that was called off can still be reported until it is due."""
@@ -109,6 +112,7 @@ class Match(models.Model):
         INVITATION = "invitation", _("Invitation")
         TABLE = "table", _("Played across a table")
         LOCAL = "local", _("Local game")
+        BOARD = "board", _("Tournament game")
 
     class State(models.TextChoices):
         INVITED = "invited", _("Invited")
@@ -129,6 +133,11 @@ class Match(models.Model):
     player1 = models.ForeignKey(Player, models.CASCADE, related_name="+")
     player2 = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
     origin = models.CharField(max_length=10, choices=Origin)
+    # Where its board was when it was reported. Boards are drawn anew, so it points at none.
+    tournament = models.ForeignKey(
+        BaseTournament, models.SET_NULL, null=True, blank=True, related_name="matches"
+    )
+    round = models.PositiveSmallIntegerField(null=True, blank=True)
     is_rated = models.BooleanField(default=True)
     state = models.CharField(max_length=10, choices=State)
     created_at = models.DateTimeField(default=timezone.now)
@@ -164,6 +173,10 @@ class Match(models.Model):
     def is_group(self) -> bool:
         return not self.ladder.kind.two_player
 
+    @property
+    def is_on_board(self) -> bool:
+        return self.origin == self.Origin.BOARD
+
     @cached_property
     def lineup(self) -> list[ReportedSeat]:
         """A group's seats. A report that is not filed yet sets its own."""
@@ -178,6 +191,12 @@ class Match(models.Model):
     @property
     def players(self) -> list[Player]:
         return [player for player, _side in self.sides]
+
+    @property
+    def teams(self) -> list[list[Player]]:
+        """The players of each side."""
+        numbers = sorted({side for _player, side in self.sides})
+        return [[player for player, side in self.sides if side == number] for number in numbers]
 
     @property
     def has_teams(self) -> bool:

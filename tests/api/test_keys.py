@@ -9,9 +9,10 @@ from ladder.actions.keys import create_key, key_for
 from ladder.actions.ladders import dismiss_organiser
 from ladder.models import ApiKey, Change, Ladder
 from laureate.api.schema import openapi_schema
+from matchmaking.models import Match, Report
 from players.models import Club, Player
 from tests.api.conftest import Api, game
-from tests.builders import make_account, make_ladder
+from tests.builders import make_account, make_ladder, player
 
 
 def operations(*methods):
@@ -85,7 +86,16 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
     for name in ("Cleo", "Dan"):
         entry = api.post("ladders/word/queue/", {"player": name, "create_players": True}, 200)
     result = {"outcome": "draw", "seats": [{"player": "Cleo"}, {"player": "Dan"}]}
+    pair = {"player1": player("Anna"), "player2": player("Bob")}
+    match = Match.objects.create(ladder=Ladder.objects.get(slug="word"), origin="board", **pair)
+    report = Report.objects.create(match=match, side=1, outcome="side1")
     writes = [
+        ("POST", "tournaments/open/check-ins/", {"players": ["Anna"]}),
+        ("DELETE", "tournaments/open/check-ins/anna/", None),
+        ("POST", "tournaments/open/leave-out/", {}),
+        ("POST", "tournaments/open/reports/", {"player": "Anna"}),
+        ("POST", f"reports/{report.pk}/confirm/", {"player": "Bob"}),
+        ("POST", f"reports/{report.pk}/dispute/", {"player": "Bob", "objection": "No"}),
         ("POST", "games/", game()),
         ("POST", "games/batch/", {"ladder": "word", "games": [result]}),
         ("PATCH", played, {"k": 2}),

@@ -37,6 +37,7 @@ class TournamentSerializer(Output):
         child=serializers.CharField(), help_text="Those chosen, in order. Empty for the usual ones."
     )
     signup_open = serializers.BooleanField()
+    trusts_reports = serializers.BooleanField()
 
 
 class TournamentQuery(PageQuery):
@@ -56,6 +57,9 @@ class TournamentFields(Body):
         help_text="In the order in which they apply. Empty for the usual ones.",
     )
     signup_open = serializers.BooleanField(required=False)
+    trusts_reports = serializers.BooleanField(
+        required=False, help_text="A player's report counts without the opponent's confirmation."
+    )
 
 
 class NewTournamentSerializer(TournamentFields):

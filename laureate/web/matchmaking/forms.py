@@ -60,19 +60,21 @@ class ResultForm(EditingForm):
     def __init__(self, *args: Any, match: Match, side: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.match, self.side, kind = match, side, match.ladder.kind
-        self.sides = (2, 1) if side == 2 else (1, 2)
+        names = dict(enumerate((" & ".join(map(str, team)) for team in match.teams), 1))
+        self.names = names or {1: str(match.player1), 2: _("My opponent")}
+        self.sides = sorted(self.names, key=lambda each: each != side)
         self.of_seats = kind.typed(kind.seat_fields)
         self.details = {field.name: form_field(field) for field in kind.typed(kind.game_fields)}
         outcomes, starters = [], [(0, _("Not sure"))]
         for each in self.sides:
-            is_own, name = each == side, match.players[each - 1] if match.pk else _("My opponent")
+            is_own, name = each == side and not match.has_teams, self.names[each]
             outcomes.append((f"side{each}", _("I won") if is_own else _("%s won") % name))
             starters.append((each, _("I did") if is_own else str(name)))
             for field in self.of_seats:
                 label = _("My %(figure)s") if is_own else _("%(name)s’s %(figure)s")
                 label %= {"name": name, "figure": _(field.label).lower()}
                 self.details[f"{field.name}{each}"] = form_field(field, label=label)
-        self.details |= match_fields(kind, _("my points") if side else str(match.players[0]))
+        self.details |= match_fields(kind, _("my points") if side else self.names[1])
         self.fields.update(self.details)
         offer(self.fields["outcome"], [*outcomes, ("draw", _("Draw"))])
         offer(self.fields["first"], starters)

@@ -6,14 +6,16 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
 
 from core.once import submitted_once
 from core.refusals import Refusal
-from desk.games import LikelyDuplicate, board_for
-from desk.reports import brought_up_to_date, change_report, confirm, rule_on
+from desk.board_reports import may_replace
+from desk.games import LikelyDuplicate
+from desk.reports import brought_up_to_date, change_report, confirm, has_lost_its_board, rule_on
 from ladder.access import organised_by
 from ladder.models import Game
 from ladder.ratings.changes import pending_games, progress_in
@@ -22,6 +24,7 @@ from ladder.ratings.rivalries import rivalry_between
 from laureate.web.access import for_players, require_any_organiser, require_organiser
 from laureate.web.forms import refusals_as_messages
 from laureate.web.jobs import render_waiting
+from laureate.web.matchmaking.board_forms import BoardForm
 from laureate.web.matchmaking.forms import AnswerForm, ResultForm, RulingForm
 from laureate.web.matchmaking.group_forms import GroupReportForm, showing_refusals
 from laureate.web.pages.reading import page_of
@@ -34,6 +37,16 @@ def _own_match(player: Player, pk: int) -> Match:
     return brought_up_to_date(get_object_or_404(Match.objects.of(player).in_full(), pk=pk))
 
 
+def _form(request: HttpRequest, match: Match, side: int) -> ResultForm | GroupReportForm:
+    """An organiser has no side."""
+    data = request.POST or None
+    if match.is_on_board:
+        return BoardForm(data, match=match, side=side)
+    if match.is_group:
+        return GroupReportForm(data, match=match)
+    return (ResultForm if side else RulingForm)(data, match=match, side=side)
+
+
 @for_players
 @submitted_once
 def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
@@ -44,12 +57,7 @@ def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     if match.game_id:
         return _after_the_game(request, player, match.game_id, context)
 
-    data = request.POST or None
-    form = (
-        GroupReportForm(data, match=match)
-        if match.is_group
-        else ResultForm(data, match=match, side=side)
-    )
+    form = _form(request, match, side)
     if form.is_valid():
         answers = {n: form.cleaned_data.get(n, False) for n in ("is_another", "despite_scores")}
         try:
@@ -66,14 +74,14 @@ def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     if report := match.open_report:
         context |= {
             "is_reporter": report.reporter == player,
-            "may_confirm": player in report.confirmers,
+            "may_confirm": player in report.confirmers and not has_lost_its_board(match),
+            "may_replace": may_replace(match, player),
             "has_disputed": report.is_disputed_by(player),
         }
     context |= {
         "form": form,
         "company": match.company_of(player),
         "may_report": reports.may_report(match, player),
-        "board": match.state == Match.State.REPORTED and board_for(match, match.report.as_draft()),
         "longest_objection": LONGEST_OBJECTION,
     }
     return render(request, "matchmaking/match.html", context)
@@ -152,25 +160,23 @@ def disputes(request: HttpRequest) -> HttpResponse:
 def rule(request: HttpRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(Match.objects.in_full(), pk=pk)
     organiser = require_organiser(request, match.ladder)
+    back = reverse("disputes")
+    if match.tournament and "back" in request.GET:
+        back = reverse("run_tournament", args=[match.tournament.slug])
     if not match.open_report:
         messages.info(request, _("That game needs no ruling any more."))
-        return redirect("disputes")
-    data = request.POST or None
-    form = (
-        GroupReportForm(data, match=match)
-        if match.is_group
-        else RulingForm(data, match=match, side=0)
-    )
+        return redirect(back)
+    form = _form(request, match, side=0)
     if "dismiss" in request.POST and not form.is_outdated:
         with refusals_as_messages(request):
             rulings.dismiss(match, organiser)
             messages.success(request, _("The game will not be counted."))
-        return redirect("disputes")
+        return redirect(back)
     if form.is_valid():
         answers = {name: form.cleaned_data[name] for name in ("apart_from", "despite_scores")}
         with showing_refusals(form):
             game = rule_on(form.as_report(), by=organiser, **answers)
             messages.success(request, _("Recorded: %s.") % game.headline)
-            return redirect("disputes")
+            return redirect(back)
     context = {"match": match, "form": form, "may_rule": rulings.may_rule(organiser, match)}
     return render(request, "matchmaking/dispute.html", context)

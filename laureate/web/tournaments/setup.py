@@ -73,6 +73,10 @@ class DetailsForm(forms.Form):
         help_text=_("Empty to decide as you go."),
     )
     signup_open = forms.BooleanField(label=_("Players may sign themselves up"), required=False)
+    trusts_reports = forms.BooleanField(
+        label=_("A player’s report counts at once, without the opponent’s confirmation"),
+        required=False,
+    )
 
     def __init__(self, ladder: Ladder, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,8 +1,9 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laureate.web.tournaments import public, rounds, running, setup
+from laureate.web.tournaments import checking_in, playing, public, rounds, running, setup
 
 round_patterns = [
+    path("report/", playing.report, name="report_board"),
     path("sheet/", public.sheet, name="round_sheet"),
     path("pair/", rounds.pair_round, name="pair_round"),
     path("unpair/", rounds.unpair_round, name="unpair_round"),
@@ -13,6 +14,9 @@ tournament_patterns: list[URLPattern | URLResolver] = [
     path("", public.tournament, name="tournament"),
     path("table/", public.whole_table, name="tournament_table"),
     path("sign-up/", running.sign_up, name="tournament_sign_up"),
+    path("play/", playing.play, name="play_tournament"),
+    path("check-in/", checking_in.check_in_oneself, name="check_in"),
+    path("check-ins/", checking_in.check_ins, name="check_ins"),
     path("run/", running.run_tournament, name="run_tournament"),
     path("entries/<slug:player_slug>/", running.change_entry, name="change_entry"),
     path("order/<slug:other>/", running.reorder_tournaments, name="reorder_tournaments"),

@@ -1,0 +1,110 @@
+"""Players report their boards. A report is a match's, which names its tournament and round."""
+
+from django.utils.translation import gettext as _
+
+from core.locks import write_lock
+from core.refusals import Conflict, Refusal
+from desk.games import board_for, submit_game
+from desk.reports import confirm
+from ladder.kinds.drafts import GameDraft
+from ladder.models import Actor
+from matchmaking.events import Reported, Unanswered, advance
+from matchmaking.matches import can_answer
+from matchmaking.models import Match, Report, ReportedSeat
+from matchmaking.reports import check_report
+from matchmaking.settling import games_like
+from players.models import Player
+from tournaments.models import Board
+
+
+class AlreadyReported(Conflict):
+    """Somebody else has told of this board, and their word has to be answered first."""
+
+    def __init__(self, match: Match) -> None:
+        told = {"name": match.report.reporter, "result": match.report}
+        super().__init__(_("%(name)s has already reported this board: %(result)s.") % told)
+        self.match = match
+
+
+def players_report(board: Board) -> bool:
+    """Not where players have roles, which the judge deals and enters."""
+    return board.tournament.ladder.kind.part is None
+
+
+def match_on(board: Board, reporter: Player) -> Match:
+    """Not saved, because a board has a match only once it has a report."""
+    match = Match(
+        ladder=board.tournament.ladder,
+        tournament=board.tournament,
+        round=board.round,
+        origin=Match.Origin.BOARD,
+        player1=reporter,
+    )
+    seats = [(player, side) for side, players in enumerate(board.sides, 1) for player in players]
+    if match.is_group:
+        match.lineup = [
+            ReportedSeat(player=player, side=side, position=position)
+            for position, (player, side) in enumerate(seats)
+        ]
+    else:
+        (match.player1,), (match.player2,) = board.sides
+    return match
+
+
+def reported_on(board: Board) -> Match | None:
+    """The match whose open report would settle this board, by whichever page it came."""
+    players = frozenset(player.pk for side in board.sides for player in side)
+    theirs = board.tournament.ladder.matches.of(board.sides[0][0]).reported().in_full()
+    for match in theirs.order_by("pk"):
+        if match.player_ids == players and board_for(match, match.report.as_draft()) == board:
+            return match
+    return None
+
+
+def may_replace(match: Match, player: Player) -> bool:
+    return match.is_on_board and match.report.reporter == player and not match.report.objection
+
+
+def report_board(report: Report, *, by: Actor, despite_scores: bool = False) -> Match:
+    """Takes a report on a `match_on`. One that says what an opponent's says confirms that."""
+    match, player = report.match, report.reporter
+    with write_lock():
+        draft = report.as_draft()
+        if not (board := board_for(match, draft)):
+            raise Conflict(_("This board has a result already, or has been seated anew."))
+        if not players_report(board):
+            raise Refusal(_("On this ladder, the organisers enter the results."))
+        if report.is_forfeit and report.outcome != f"side{report.side}":
+            raise Refusal(_("Only the side that came can report a no-show."), "outcome")
+        check_report(report, despite_scores=despite_scores)
+        if earlier := reported_on(board):
+            if not may_replace(earlier, player):
+                return _second(earlier, player, draft, by)
+            earlier.report.delete()
+            match.pk, match.created_at = earlier.pk, earlier.created_at
+        _file(report, board, by)
+        return Match.objects.in_full().get(pk=match.pk)
+
+
+def _second(match: Match, player: Player, draft: GameDraft, by: Actor) -> Match:
+    if not match.report.agrees_with(draft):
+        raise AlreadyReported(match)
+    if player in match.report.confirmers and not match.doubts:
+        confirm(match, player, match.report.pk, by=by)
+    return Match.objects.in_full().get(pk=match.pk)
+
+
+def _file(report: Report, board: Board, by: Actor) -> None:
+    match, draft = report.match, report.as_draft()
+    match.state = Match.State.REPORTED
+    match.save()
+    match.store_lineup(match.lineup)
+    report.save()
+    # An organiser may have entered this game without naming its tournament.
+    loose = match.ladder.games.filter(tournament=None, pk__gt=board.drawn_after)
+    match.lookalikes.set([] if report.is_forfeit else games_like(loose, draft))
+    advance(match, Reported, by, report.reporter)
+    if board.tournament.counts_reports_at_once and not match.doubts:
+        submit_game(match.ladder, draft, by=by, match=match)
+    elif report.is_forfeit or not any(map(can_answer, report.confirmers)):
+        advance(match, Unanswered, None)  # No answer is likely, and the next round waits.

@@ -1,0 +1,157 @@
+"""A player's own part in a tournament: their next boards, and reporting them."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from core.once import submitted_once
+from desk.board_reports import match_on, may_replace, players_report, report_board, reported_on
+from laureate.web.access import account_of, for_players, tournament_at
+from laureate.web.forms import refusals_shown_on
+from laureate.web.matchmaking.board_forms import BoardForm
+from matchmaking.models import Match
+from players.models import Player
+from tournaments.check_in import awaits_draw, check_in_opens, takes_check_ins
+from tournaments.models import Board, Tournament
+from tournaments.own_boards import boards_of, tournaments_of
+from tournaments.rounds import Schedule
+
+
+@dataclass
+class OwnBoard:
+    board: Board
+    player: Player
+
+    @cached_property
+    def match(self) -> Match | None:
+        """Its report's, if it has one."""
+        return reported_on(self.board)
+
+    @property
+    def partners(self) -> list[Player]:
+        own = next(side for side in self.board.sides if self.player in side)
+        return [each for each in own if each != self.player]
+
+    @property
+    def opponents(self) -> str:
+        others = (side for side in self.board.sides if self.player not in side)
+        return ", ".join(" & ".join(map(str, side)) for side in others)
+
+    @property
+    def moves_first(self) -> bool:
+        return self.player in self.board.sides[0]
+
+    @property
+    def is_to_answer(self) -> bool:
+        return self.match is not None and self.match.awaits(self.player)
+
+    @property
+    def seating(self) -> str:
+        """A form carries this, so that its result is not put down to other players."""
+        return " ".join(",".join(str(player.pk) for player in side) for side in self.board.sides)
+
+    @property
+    def report_url(self) -> str:
+        where = [self.board.tournament.slug, self.board.round]
+        return reverse("report_board", args=where) if players_report(self.board) else ""
+
+
+class Part:
+    """What My page says of one tournament."""
+
+    def __init__(self, tournament: Tournament, player: Player) -> None:
+        self.tournament, self.player, self.schedule = tournament, player, Schedule(tournament)
+        self.boards = [OwnBoard(board, player) for board in boards_of(self.schedule, player)]
+        self.entry = tournament.entries.filter(player=player, is_withdrawn=False).first()
+
+    @cached_property
+    def next_boards(self) -> list[OwnBoard]:
+        """Up to the first that has yet to be played."""
+        unreported = (index for index, own in enumerate(self.boards, 1) if not own.match)
+        return self.boards[: next(unreported, None)]
+
+    @property
+    def later_boards(self) -> list[OwnBoard]:
+        return self.boards[len(self.next_boards) :]
+
+    @property
+    def is_current(self) -> bool:
+        if self.boards or not self.entry:
+            return bool(self.boards)
+        is_on = self.tournament.rules.is_paired and not self.tournament.is_over
+        return is_on and not self.schedule.is_finished
+
+    @property
+    def check_in_day(self) -> date | None:
+        return check_in_opens(self.tournament) if awaits_draw(self.tournament) else None
+
+    @property
+    def takes_check_ins(self) -> bool:
+        return takes_check_ins(self.tournament)
+
+    def shows(self, match: Match) -> bool:
+        return any(own.match == match for own in self.next_boards)
+
+
+def parts_of(player: Player) -> list[Part]:
+    parts = (Part(tournament, player) for tournament in tournaments_of(player))
+    return sorted((part for part in parts if part.is_current), key=lambda part: not part.boards)
+
+
+@for_players
+def play(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
+    """Where the screen's QR code leads: to whatever the player has to do next."""
+    part = Part(tournament_at(slug), player)
+    for own in part.next_boards:
+        if own.match and own.is_to_answer:
+            return redirect(own.match)
+        if own.report_url and not own.match:
+            return redirect(own.report_url)
+    return redirect("me" if part.is_current else part.tournament)
+
+
+@for_players
+@submitted_once
+def report(request: HttpRequest, player: Player, slug: str, number: int) -> HttpResponse:
+    part = Part(tournament_at(slug), player)
+    own = next((each for each in part.boards if each.board.round == number), None)
+    if not own or not own.report_url:
+        return _without_board(request, part, number)
+    if request.POST and request.POST.get("seating") != own.seating:
+        messages.error(request, _("Nothing is saved, because your board has been seated anew."))
+        return redirect(own.report_url)
+
+    earlier = own.match
+    is_change = earlier is not None and may_replace(earlier, player)
+    if earlier and not (is_change or request.POST):
+        return redirect(earlier)
+    match = earlier if earlier and is_change else match_on(own.board, player)
+    form = BoardForm(request.POST or None, match=match, side=match.side_of(player))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            sure = form.cleaned_data["despite_scores"]
+            return redirect(
+                report_board(form.as_report(), by=account_of(request), despite_scores=sure)
+            )
+    context = {
+        "tournament": part.tournament,
+        "own": own,
+        "form": form,
+        "rival_report": None if is_change else earlier,
+    }
+    return render(request, "tournaments/report.html", context)
+
+
+def _without_board(request: HttpRequest, part: Part, number: int) -> HttpResponse:
+    games = part.tournament.games.counted().filter(round=number, seats__player=part.player)
+    if game := games.with_seats().first():
+        messages.info(request, _("This board has its result already: %s.") % game.headline)
+    else:
+        messages.info(request, _("You have no board to report in round %d.") % number)
+    return redirect("me")
