@@ -111,3 +111,15 @@ def _tournaments_k(ladder: Ladder, games: Columns) -> Floats:
         for pk, own in tournaments.values_list("pk", "k"):
             k[pk] = own
     return k[ids]
+
+
+def read_bonuses(games: QuerySet[Game], played: GameColumns) -> Floats:
+    """For each seat of these games, which `played` was read from. No formula needs them."""
+    given = Seat.objects.filter(game__in=games.values("pk"), bonus__isnull=False)
+    types = {"game": np.int64, "player": np.int64, "bonus": np.float64}
+    found = fetch_columns(given, {name: (F(name), dtype) for name, dtype in types.items()})
+    keys = played.players[played.player] << 32 | played.per_seat(played.ids)
+    order, bonuses = np.argsort(keys), np.zeros(len(keys))
+    seats = order[np.searchsorted(keys, found["player"] << 32 | found["game"], sorter=order)]
+    bonuses[seats] = found["bonus"]
+    return bonuses

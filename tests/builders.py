@@ -11,7 +11,7 @@ from desk.games import submit_game
 from ladder.actions.ladders import create_ladder
 from ladder.actions.naming import seat_for
 from ladder.kinds.drafts import GameDraft
-from ladder.models import Ladder
+from ladder.models import Ladder, Season
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.replay.audit import audit
 from ladder.replay.scheduling import catch_up, stale_ladders
@@ -85,6 +85,12 @@ def play(ladder, one, other, outcome="side1", at=None, **details):
 def board(ladder, **options):
     """The leaderboard's rows by name, idle players included."""
     rows = Leaderboard(Scope(Ladder.objects.get(pk=ladder.pk)), with_idle=True, **options)[:]
+    return {str(row.player): row for row in rows}
+
+
+def season_board(season, **options):
+    season = Season.objects.get(pk=season.pk)
+    rows = Leaderboard(Scope(season.ladder, season), **options)[:]
     return {str(row.player): row for row in rows}
 
 

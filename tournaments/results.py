@@ -11,9 +11,10 @@ from django.db.models.functions import Coalesce
 
 from core.arrays import Flags, Floats, Ints
 from core.bulk import fetch_columns, fetch_rows
-from ladder.columns import read_columns
-from ladder.kinds.columns import GameColumns, Result
+from ladder.columns import read_bonuses, read_columns
+from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.points import points_in
 from ladder.kinds.two_sides import side_scores
 from ladder.models import Game, Ladder, Seat
 from ladder.ratings.changes import changes_in
@@ -21,7 +22,6 @@ from ladder.scopes import Scope
 from tournaments.models import Tournament
 
 NO_ROUND = -1
-POINTS = {Result.WIN: 1.0, Result.DRAW: 0.5, Result.LOSS: 0.0, Result.NONE: 0.0}
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,7 @@ def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
     unknown = np.full(seats, np.nan)
     before, after = (unknown, unknown) if pending or not seats else _ratings(ladder, played)
     kind, zeros = ladder.kind, np.zeros(seats, np.int64)
-    by_result = np.array([POINTS[each] for each in Result])[result]
-    points, beaten = _by_places(played) if "place" in kind.fields else (by_result, zeros)
+    points, beaten = points_in(played, kind)
     return Results(
         game_count=len(played),
         game=played.per_seat(played.ids),
@@ -110,7 +109,7 @@ def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
         margin=_margins(games, played) if "score" in kind.fields and kind.two_sided else unknown,
         population=played.of_seats.get("population", zeros),
         points=points,
-        bonus=_bonuses(games, played) if "bonus" in kind.fields else np.zeros(seats),
+        bonus=read_bonuses(games, played) if "bonus" in kind.fields else np.zeros(seats),
         place=played.of_seats.get("place", zeros),
         sides_beaten=beaten,
         score=played.of_seats.get("score", unknown),
@@ -128,30 +127,6 @@ def _rounds(games: QuerySet[Game], played: GameColumns) -> Ints:
     number = Coalesce("round", NO_ROUND, output_field=IntegerField())
     columns = fetch_columns(games, {"id": (F("id"), np.int32), "round": (number, np.int32)})
     return columns["round"][_places(columns["id"], played.ids)]
-
-
-def _by_places(played: GameColumns) -> tuple[Floats, Ints]:
-    """Each seat's points, and the number of sides that it finished above.
-
-    Points are the share of the other sides beaten, with a half for each that was level. So a
-    game is worth as much at a table of three as at one of five, and two sides score as in a duel.
-    """
-    game = played.per_seat(np.arange(len(played)))
-    _, leaders, own = np.unique(game << 16 | played.side, return_index=True, return_inverse=True)
-    game, place = game[leaders], played.place[leaders]
-    _, ties, tied = np.unique(game << 16 | place, return_inverse=True, return_counts=True)
-    others, level = np.bincount(game)[game] - 1, tied[ties] - 1
-    beaten = others - level - (place - 1)
-    return ((beaten + level / 2) / others)[own], beaten[own]
-
-
-def _bonuses(games: QuerySet[Game], played: GameColumns) -> Floats:
-    given = Seat.objects.filter(game__in=games.values("pk"), bonus__isnull=False)
-    types = {"game": np.int64, "player": np.int64, "bonus": np.float64}
-    found = fetch_columns(given, {name: (F(name), dtype) for name, dtype in types.items()})
-    bonuses = np.zeros(len(played.player))
-    bonuses[_places(_seat_keys(played), found["player"] << 32 | found["game"])] = found["bonus"]
-    return bonuses
 
 
 def _seat_keys(played: GameColumns) -> Ints:

@@ -31,7 +31,7 @@ from core.models import Revision
 from core.refusals import Refusal
 from desk.imports.models import Upload
 from ladder.models import Ladder, StaleMark
-from ladder.models.derived import Derived
+from ladder.models.derived import Derived, DerivedForSeason
 from ladder.replay.scheduling import catch_up
 
 Models = dict[str, type[Model]]
@@ -44,6 +44,7 @@ LONGEST_HEADER = 1_000_000
 # worthless without the old site's secret key, as is an upload without its file.
 LEFT_BEHIND: Sequence[type[Model]] = (
     *Derived.__subclasses__(),
+    *DerivedForSeason.__subclasses__(),
     StaleMark,
     Revision,
     Session,

@@ -11,6 +11,7 @@ from ladder.events.base import Event
 from ladder.models import Actor, ApiKey, Change, ChangedLadder, Ladder, StaleMark
 from ladder.models.change import LONGEST_REASON
 from ladder.replay.scheduling import replay_or_enqueue
+from ladder.seasons import store_due_seasons
 from players.models import Account
 
 
@@ -69,6 +70,7 @@ def changing(by: Actor, reason: str = "") -> Iterator[Journal]:
         if change:
             bump_version()
         for ladder in Ladder.objects.filter(pk__in=journal.stale):
+            store_due_seasons(ladder)
             times = journal.stale[ladder.pk]
             since = None if None in times else min(filter(None, times))
             StaleMark.objects.create(ladder=ladder, since=since, change=change)

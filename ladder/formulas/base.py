@@ -87,6 +87,11 @@ class Formula(ABC):
         return Start(self.settings["start_rating"])
 
     @property
+    def has_season_ratings(self) -> bool:
+        """A season has no past of its own to look back to."""
+        return not self.looks_back
+
+    @property
     def lowest_rating(self) -> float:
         return 0
 

@@ -1,9 +1,10 @@
 from core import models as core_models  # noqa: F401  (They are in this app.)
 from ladder.models.change import Actor, ApiKey, Change, ChangedLadder
-from ladder.models.derived import HistoryChunk, StaleMark, Standing
+from ladder.models.derived import HistoryChunk, SeasonChunk, SeasonRanking, StaleMark, Standing
 from ladder.models.game import Batch, Game, Seat
 from ladder.models.ladder import BaseTournament, Ladder, StartingRating
 from ladder.models.pick import Pick
+from ladder.models.season import Season
 
 __all__ = [
     "Actor",
@@ -16,6 +17,9 @@ __all__ = [
     "HistoryChunk",
     "Ladder",
     "Pick",
+    "Season",
+    "SeasonChunk",
+    "SeasonRanking",
     "Seat",
     "StaleMark",
     "Standing",

@@ -7,6 +7,7 @@ from django.db import models
 
 from ladder.models.change import Change
 from ladder.models.ladder import Ladder
+from ladder.models.season import Season
 from players.models import Player
 
 
@@ -54,6 +55,7 @@ class HistoryChunk(Derived):
     opening = models.BinaryField()  # The player's record before these games.
     meetings = models.BinaryField()
     entries = models.BinaryField()
+    seasonal = models.BinaryField(null=True)  # Empty unless one of the games is in a season.
 
     class Meta:
         constraints = [
@@ -64,6 +66,47 @@ class HistoryChunk(Derived):
 
     def __str__(self) -> str:
         return f"{self.player} on {self.ladder}, part {self.number}"
+
+
+class DerivedForSeason(models.Model):
+    ladder = models.ForeignKey(
+        Ladder, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
+    season = models.ForeignKey(
+        Season, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+    ends_at = models.BigIntegerField()  # By this a replay finds it, even if the season has gone.
+
+    class Meta:
+        abstract = True
+
+
+class SeasonChunk(DerivedForSeason):
+    """The lines of a season's table for one range of player ids, so a new game rewrites few."""
+
+    number = models.IntegerField()
+    lines = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["ladder", "number", "ends_at"], name="seasons_of_players")]
+        constraints = [models.UniqueConstraint(fields=["season", "number"], name="season_chunks")]
+
+    def __str__(self) -> str:
+        return f"{self.season}, part {self.number}"
+
+
+class SeasonRanking(DerivedForSeason):
+    """The scores of all who have a rank in a season: enough to tell anybody's place."""
+
+    stamp = models.BigIntegerField()  # Differs each time any of the season's rows is written.
+    scores = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["ladder", "ends_at"], name="rankings_by_end")]
+        constraints = [models.UniqueConstraint(fields=["season"], name="one_season_ranking")]
+
+    def __str__(self) -> str:
+        return f"Ranking of {self.season}"
 
 
 class StaleMark(models.Model):

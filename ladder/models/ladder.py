@@ -32,6 +32,12 @@ class LadderQuerySet(models.QuerySet["Ladder"]):
 class Ladder(models.Model):
     """One combination of game, language and board, with its own ratings."""
 
+    class Repeat(models.IntegerChoices):
+        NEVER = 0, _("Never")
+        MONTHLY = 1, _("Monthly")
+        QUARTERLY = 3, _("Quarterly")
+        YEARLY = 12, _("Yearly")
+
     slug = models.SlugField(_("address"), max_length=80, unique=True)
     title = models.CharField(_("game"), max_length=60)
     language = models.CharField(_("language"), max_length=40, blank=True)
@@ -41,6 +47,16 @@ class Ladder(models.Model):
     is_archived = models.BooleanField(_("archived"), default=False)
     organisers = models.ManyToManyField(
         django_settings.AUTH_USER_MODEL, related_name="ladders", blank=True
+    )
+
+    # The latest season's last day. So a ladder without seasons never has to ask for them.
+    seasons_until = models.DateField(null=True, editable=False)
+    season_months = models.PositiveSmallIntegerField(
+        _("seasons repeat"), choices=Repeat, default=Repeat.NEVER.value, editable=False
+    )
+    seasons_counted_from = models.DateField(null=True, editable=False)  # While they repeat.
+    opens_on_season = models.BooleanField(
+        _("leaderboard opens on the season"), default=False, editable=False
     )
 
     # Only the replay writes these, so save a ladder with `update_fields`.

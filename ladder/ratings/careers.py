@@ -58,8 +58,12 @@ class Career:
     """A sequence of games, newest first, that Django's paginator can slice."""
 
     def __init__(self, scope: Scope, player: Player, before: Place | None = None) -> None:
-        """With `before`, it goes only as far as that."""
+        """With `before`, a lifetime goes only as far as that."""
         self.scope, self.player = scope, player
+        if scope.season:
+            self._whole = storage.load_histories(scope, [player.pk]).entries
+            self.played = len(self._whole)
+            return
         if before is None:
             row = Leaderboard(scope).row_of(player)
             self.played = row.played if row else 0
@@ -92,6 +96,8 @@ class Career:
 
     def _entries(self, start: int, stop: int) -> Packed:
         """Oldest first, counted from the player's first game."""
+        if self.scope.season:
+            return self._whole[start:stop]
         size = storage.CHUNK_ENTRIES
         chunks = storage.chunks_of(self.scope).filter(
             player=self.player, number__range=(start // size, stop // size)

@@ -10,9 +10,9 @@ from django.utils import timezone
 from core.arrays import NEVER, Floats, Ints, Packed, from_micros, to_micros
 from core.bulk import id_list
 from ladder.formulas.base import Start
-from ladder.models import Ladder
+from ladder.models import Ladder, Season
 from ladder.models.ladder import Tier
-from ladder.ratings.rankings import IDLE, UNLISTED, current_ranking, past_ranking
+from ladder.ratings.rankings import IDLE, UNLISTED, current_ranking, past_ranking, season_ranking
 from ladder.replay import storage
 from ladder.replay.histories import RECORD
 from ladder.scopes import Scope
@@ -21,12 +21,12 @@ from players.models import Player
 
 @dataclass
 class LeaderboardRow:
-    """One player on one ladder."""
+    """One player on one ladder, or in one of its seasons."""
 
     ladder: Ladder
     player: Player
     rating: float
-    deviation: float | None  # Aged to the present.
+    deviation: float | None  # Aged to the present, or to the season's end.
     volatility: float | None
     peak: float | None
     games: int  # Rated.
@@ -42,11 +42,21 @@ class LeaderboardRow:
     is_idle: bool
     position: int | None  # In the list with idle players, from 0. None without a rated game.
     earlier_rank: int | None
-    earlier_rating: float
+    earlier_rating: float  # In a season, what the player began it with.
+    score: float  # What the rank follows: the rating, unless a season chooses otherwise.
+    season: Season | None
+
+    @property
+    def games_for_rank(self) -> int:
+        return self.season.min_games if self.season else self.ladder.settings["established_games"]
+
+    @property
+    def games_needed(self) -> int:
+        return max(self.games_for_rank - self.games, 0)
 
     @property
     def tier(self) -> Tier | None:
-        unplaced = self.is_provisional or self.position is None
+        unplaced = self.is_provisional or self.position is None or self.season
         return None if unplaced else self.ladder.tier_at(self.rating)
 
     @property
@@ -65,10 +75,14 @@ class Leaderboard:
     def __init__(
         self, scope: Scope, *, with_idle: bool = False, as_of: datetime | None = None
     ) -> None:
-        self.ladder = scope.ladder
+        self.ladder, self.season = scope.ladder, scope.season
         self.with_idle = with_idle
         self.moment = to_micros(min(as_of or timezone.now(), timezone.now()))
-        self._ranking = past_ranking(scope, as_of) if as_of else current_ranking(scope)
+        if scope.season:
+            self.moment = min(self.moment, to_micros(scope.season.ends_at))
+            self._ranking = season_ranking(scope.season, as_of)
+        else:
+            self._ranking = past_ranking(scope, as_of) if as_of else current_ranking(scope)
         self.ranked_count, self.provisional_count, self.idle_count, _ = self._ranking.group_sizes
 
     def __len__(self) -> int:
@@ -98,10 +112,10 @@ class Leaderboard:
         return self.rows_of([player]).get(player.pk)
 
     @property
-    def ranked_ratings(self) -> Floats:
+    def ranked_scores(self) -> Floats:
         """Highest first."""
         ranking = self._ranking
-        return ranking.now["rating"][ranking.order[: self.ranked_count]].astype(np.float64)
+        return ranking.scores[ranking.order[: self.ranked_count]].astype(np.float64)
 
     def nearest(self, rating: float, among: Sequence[int], limit: int) -> list[LeaderboardRow]:
         """Those of these players, idle ones aside, whose ratings are nearest to that."""
@@ -112,9 +126,9 @@ class Leaderboard:
         )
 
     def sort_key(self, position: int) -> tuple[int, float, int]:
-        """It rises down the list, and stays good while the player's own rating does."""
+        """It rises down the list, and stays good while the player's own score does."""
         ranking, at = self._ranking, self._ranking.order[position]
-        return int(ranking.groups[at]), -float(ranking.now["rating"][at]), int(ranking.players[at])
+        return int(ranking.groups[at]), -float(ranking.scores[at]), int(ranking.players[at])
 
     def _peaks(self, players: Ints, records: Packed) -> list[float | None]:
         """Records hold the highest rating after a game. A given starting rating counts too."""
@@ -130,7 +144,7 @@ class Leaderboard:
         ranking, formula = self._ranking, self.ladder.formula
         records = ranking.now[indexes]
         now = {name: records[name].tolist() for name in RECORD.names or ()}
-        groups, ranks, earlier_ranks, positions, earlier_ratings = (
+        groups, ranks, earlier_ranks, positions, earlier_ratings, scores = (
             column[indexes].tolist()
             for column in (
                 ranking.groups,
@@ -138,6 +152,7 @@ class Leaderboard:
                 ranking.earlier_ranks,
                 ranking.positions,
                 ranking.earlier["rating"],
+                ranking.scores,
             )
         )
         peaks = self._peaks(ranking.players[indexes], records)
@@ -163,13 +178,17 @@ class Leaderboard:
                     losses=now["losses"][i],
                     rated_at=from_micros(rated_at) if form else None,
                     form=form,
-                    trend=now["trend"][i][-now["games"][i] - 1 :] if form else [],
+                    trend=now["trend"][i][-now["games"][i] - 1 :]
+                    if form and not self.season
+                    else [],
                     rank=ranks[i] or None,
                     is_provisional=now["games"][i] < ranking.established_games,
                     is_idle=groups[i] == IDLE,
                     position=None if groups[i] == UNLISTED else positions[i],
                     earlier_rank=earlier_ranks[i] or None,
                     earlier_rating=earlier_ratings[i],
+                    score=scores[i],
+                    season=self.season,
                 )
             )
         return rows

@@ -9,13 +9,14 @@ from uuid import UUID
 import numpy as np
 from django.db.models import F
 
-from core.arrays import DAY, NEVER, Ints, Packed, to_micros
+from core.arrays import DAY, NEVER, Floats, Ints, Packed, to_micros
 from core.bulk import fetch_columns, fetch_rows, id_list
 from core.locks import snapshot
-from ladder.models import Ladder
-from ladder.replay import storage
+from ladder.models import Ladder, Season, SeasonRanking
+from ladder.replay import season_storage, storage
 from ladder.replay.engine import movement_date
 from ladder.replay.histories import RECORD, opaque
+from ladder.replay.seasons import LINE, lines_in
 from ladder.scopes import Scope
 
 RANKED, PROVISIONAL, IDLE, UNLISTED = range(4)  # In the order in which they are listed.
@@ -30,6 +31,12 @@ class Ranking:
     earlier: Packed
     established_games: int
     idle_days: int
+    season_scores: Floats | None = None
+
+    @property
+    def scores(self) -> Floats:
+        """What it is in order of."""
+        return self.now["rating"] if self.season_scores is None else self.season_scores
 
     def _groups(self, records: Packed) -> Ints:
         groups = np.where(records["games"] < self.established_games, PROVISIONAL, RANKED)
@@ -40,10 +47,10 @@ class Ranking:
         groups[~has_played & ~records["seeded"]] = UNLISTED
         return groups
 
-    def _ranks(self, records: Packed) -> Ints:
+    def _ranks(self, records: Packed, scores: Floats) -> Ints:
         """Exact ties share a rank. 0 stands for none."""
         ranked = np.flatnonzero(self._groups(records) == RANKED)
-        ratings = -records["rating"][ranked]
+        ratings = -scores[ranked]
         order = np.argsort(ratings)
         ranks = np.zeros(len(records), np.int64)
         ranks[ranked[order]] = np.searchsorted(ratings[order], ratings[order]) + 1
@@ -55,15 +62,15 @@ class Ranking:
 
     @cached_property
     def ranks(self) -> Ints:
-        return self._ranks(self.now)
+        return self._ranks(self.now, self.scores)
 
     @cached_property
     def earlier_ranks(self) -> Ints:
-        return self._ranks(self.earlier)
+        return self._ranks(self.earlier, self.earlier["rating"])
 
     @cached_property
     def order(self) -> Ints:
-        return np.lexsort((-self.now["rating"], self.groups))
+        return np.lexsort((-self.scores, self.groups))
 
     @cached_property
     def positions(self) -> Ints:
@@ -142,3 +149,30 @@ def _past_ranking(scope: Scope, as_of: datetime, *version: object) -> Ranking:
     for records in (now, earlier):  # A starting rating alone lists nobody before it was given.
         records["seeded"][is_early & (records["rated_at"] == NEVER)] = False
     return Ranking(histories.players, now, earlier, *limits_of(scope.ladder))
+
+
+def season_ranking(season: Season, as_of: datetime | None) -> Ranking:
+    with snapshot():
+        stamps = SeasonRanking.objects.filter(season=season.pk or 0).values_list("stamp")
+        if not (found := fetch_rows(stamps)):
+            return _ranking_of(np.empty(0, LINE), season.min_games)
+        return _season_ranking(season, as_of, found[0], season.min_games)
+
+
+@lru_cache(maxsize=16)
+def _season_ranking(season: Season, as_of: datetime | None, *version: object) -> Ranking:
+    lines = season_storage.lines_of_season(season.pk)
+    if as_of:
+        histories = storage.load_around(season, lines["player"], to_micros(as_of))
+        lines = lines_in(season, histories.keeping(histories.entries["at"] <= to_micros(as_of)))
+    return _ranking_of(lines, season.min_games)
+
+
+def _ranking_of(lines: Packed, min_games: int) -> Ranking:
+    """A season's movement is from its start, when nobody had a rank. Nobody is idle in it."""
+    now, earlier = np.zeros((2, len(lines)), RECORD)
+    for name in {*(RECORD.names or ())} & {*(LINE.names or ())}:
+        now[name] = lines[name]
+    earlier["rating"], earlier["rated_at"] = lines["carried"], NEVER
+    players, scores = lines["player"].astype(np.int64), lines["score"].copy()
+    return Ranking(players, now, earlier, min_games, 0, scores)

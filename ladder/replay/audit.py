@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from core.arrays import NEVER
 from core.bulk import fetch_rows
 from core.locks import snapshot
 from ladder.models import Ladder
 from ladder.replay import engine, picks, storage
-from ladder.replay.histories import ENTRY, MEETING, RECORD
+from ladder.replay.histories import ENTRY, MEETING, RECORD, SEASONAL
+from ladder.replay.season_storage import SCORE, load_tables
+from ladder.replay.seasons import LINE
 from players.models import Player
 
 PACKED = {
@@ -18,6 +21,9 @@ PACKED = {
     "opening": RECORD,
     "entries": ENTRY,
     "meetings": MEETING,
+    "seasonal": SEASONAL,
+    "lines": LINE,
+    "scores": SCORE,
 }
 NAMES_SHOWN = 5
 
@@ -31,6 +37,7 @@ def audit(ladder: Ladder) -> list[str]:
         )
         chunks = fetch_rows(storage.chunks_of(inputs.scope).values_list(*storage.CHUNK_COLUMNS))
         totals = fetch_rows(ladder.picks.exclude(played=0).values_list("pk", *picks.TOTALS))
+        tables = load_tables(ladder, None, NEVER)
     outcome = engine.compute(inputs)
 
     found = []
@@ -39,6 +46,9 @@ def audit(ladder: Ladder) -> list[str]:
         found.append("the count of games or the date of the latest")
     if set(totals) != {(pk, *counts) for pk, counts in outcome.pick_gains().items()}:
         found.append("the records by pick")
+    fresh_tables = vars(outcome.tables)
+    if not all(_same(n, a.tobytes(), fresh_tables[n].tobytes()) for n, a in vars(tables).items()):
+        found.append("the tables of seasons")
     for what, columns, stored, fresh in (
         ("standings", storage.STANDING_COLUMNS, standings, outcome.standing_rows()),
         ("history", storage.CHUNK_COLUMNS, chunks, outcome.chunk_rows()),
@@ -71,7 +81,7 @@ def _players_who_differ(
 
 def _same(column: str, stored: Any, fresh: Any) -> bool:
     """Compiled and plain arithmetic may differ in their last digits, so floats get some room."""
-    if column not in PACKED:
+    if column not in PACKED or stored is None or fresh is None:
         return bool(stored == fresh)
     if bytes(stored) == bytes(fresh):
         return True

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import reduce
 from typing import Any
@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
-from core.arrays import DAY, NEVER, Floats, Ints, from_micros, to_micros
+from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, from_micros, to_micros
 from core.bulk import fetch_rows, id_list
 from core.versions import bump_version
-from ladder.columns import read_columns
+from ladder.columns import read_bonuses, read_columns
 from ladder.kinds.columns import GameColumns
 from ladder.models import Change, Ladder, StaleMark
 from ladder.replay import picks, storage
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
+from ladder.replay.season_storage import Tables, load_tables, replace_tables
+from ladder.replay.seasons import Calendar, rate_seasons
 from ladder.scopes import Scope
 
 MOVEMENT_DAYS = 30
@@ -37,10 +39,17 @@ class Inputs:
     histories: Histories  # As published, for everyone whose rows may change.
     last_played_at: datetime | None
     published_ratings: Floats
+    calendar: Calendar | None = None  # None for a ladder without seasons.
+    tables: Tables = field(default_factory=Tables)  # As published.
 
     @property
     def cut(self) -> int:
         return to_micros(self.since) if self.since else NEVER
+
+    @property
+    def players(self) -> Ints | None:
+        """Those whose rows are replaced. None stands for everyone."""
+        return self.histories.players if self.since else None
 
 
 @dataclass
@@ -48,6 +57,7 @@ class Outcome:
     inputs: Inputs
     histories: Histories
     game_count: int
+    tables: Tables
 
     def chunk_rows(self) -> Iterator[tuple[Any, ...]]:
         return storage.chunk_rows(self.inputs.scope, self.histories, self.inputs.cut)
@@ -95,16 +105,24 @@ def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
         newest = scope.games().order_by("-played_at")
         last_played_at = newest.values_list("played_at", flat=True).first()
 
+    cut, tables = to_micros(since) if since else NEVER, Tables()
+    calendar = Calendar.after(ladder, cut) if ladder.seasons_until else None
     if since is None:
         histories, published = _from_scratch(scope, played.players)
     else:
         earlier_at = movement_date(last_played_at)
-        loaded_since = min(to_micros(since), earlier_at, ladder.formula.looks_back_to(played))
-        players = np.union1d(played.players, _affected(scope, to_micros(since), earlier_at))
-        histories = storage.load_histories(scope, players, loaded_since)
+        season_start = calendar.starts_at if calendar else FOREVER
+        loaded_since = min(cut, earlier_at, season_start, ladder.formula.looks_back_to(played))
+        players = np.union1d(played.players, _affected(scope, cut, earlier_at))
+        histories = storage.load_lifetimes(scope, players, loaded_since, FOREVER, bool(calendar))
         published = histories.closing["rating"]
+        tables = load_tables(ladder, players, cut) if calendar else tables
     played = played.among(histories.players)
-    return Inputs(scope, marks, since, played, histories, last_played_at, published)
+    if calendar and "bonus" in ladder.kind.fields and calendar.counts_points:
+        played.of_seats["bonus"] = read_bonuses(scope.games(since), played)
+    return Inputs(
+        scope, marks, since, played, histories, last_played_at, published, calendar, tables
+    )
 
 
 def _from_scratch(scope: Scope, seated: Ints) -> tuple[Histories, Floats]:
@@ -142,10 +160,17 @@ def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:
     )
     histories = kept.followed_by(file_by_player(ladder, inputs.played, rated, kept.opening))
 
+    tables = inputs.tables
+    if calendar := inputs.calendar:
+        histories.seasonal, lines = rate_seasons(
+            ladder, calendar, inputs.played, histories, kept.seasonal, inputs.cut, compiled
+        )
+        tables = tables.with_lines(inputs.players, lines, calendar.seasons)
+
     game_count = len(inputs.played)
     if inputs.since:
         game_count += ladder.game_count - len(np.unique(published.entries["game"][~is_kept]))
-    return Outcome(inputs, histories, game_count)
+    return Outcome(inputs, histories, game_count, tables)
 
 
 def publish(outcome: Outcome) -> bool:
@@ -165,8 +190,10 @@ def publish(outcome: Outcome) -> bool:
             retry_at=None,
         ):
             return False
-        players = outcome.histories.players if inputs.since else None
-        storage.replace_rows(inputs.scope, players, inputs.cut, chunks, standings)
+        storage.replace_rows(inputs.scope, inputs.players, inputs.cut, chunks, standings)
+        if inputs.calendar or not inputs.since:
+            ends = inputs.calendar.ends if inputs.calendar else {}
+            replace_tables(ladder, inputs.players, inputs.cut, ends, outcome.tables)
         picks.add_to_totals(ladder, pick_gains, afresh=inputs.since is None)
         if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
             moves["is_shared"] = True

@@ -24,10 +24,10 @@ def file_by_player(ladder: Ladder, games: GameColumns, rated: Rated, opening: Pa
     sides = np.where(games.per_seat(games.forfeits), 0, games.side)
     results, picks = kind.counted_results(games), games.of_seats.get("pick", 0)
 
-    # NumPy sorts 16-bit numbers by radix, which is several times faster.
-    order = np.argsort(games.player.astype(np.min_scalar_type(len(players))), kind="stable")
-    entries = _entries(
+    order = seats_by_player(games)
+    entries = packed_in_order(
         order,
+        ENTRY,
         at=games.per_seat(games.at),
         game=games.per_seat(games.ids),
         tournament=games.per_seat(games.tournament_ids),
@@ -47,14 +47,19 @@ def file_by_player(ladder: Ladder, games: GameColumns, rated: Rated, opening: Pa
     return Histories(players, opening, bounds, entries, meetings)
 
 
-def _entries(order: Ints, **columns: NDArray[Any]) -> Packed:
-    """Packs columns of seats into entries, and puts those in `order`."""
+def seats_by_player(games: GameColumns) -> Ints:
+    # NumPy sorts 16-bit numbers by radix, which is several times faster.
+    return np.argsort(games.player.astype(np.min_scalar_type(len(games.players))), kind="stable")
+
+
+def packed_in_order(order: Ints, dtype: np.dtype[Any], **columns: NDArray[Any]) -> Packed:
+    """Packs columns into entries of that type, and puts those in `order`."""
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
-    entries = np.empty(len(order), ENTRY)
+    entries = np.empty(len(order), dtype)
     for start in range(0, len(order), SEATS_AT_A_TIME):
         seats = slice(start, start + SEATS_AT_A_TIME)
-        packed = np.empty(len(places[seats]), ENTRY)
+        packed = np.empty(len(places[seats]), dtype)
         for name, column in columns.items():
             packed[name] = column[seats]
         opaque(entries).put(places[seats], opaque(packed))

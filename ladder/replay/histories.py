@@ -1,6 +1,6 @@
 """Many players' games as packed arrays, and each player's record at any point among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +28,16 @@ ENTRY = np.dtype(
         ("opponents", "u1"),  # How many meetings belong to this entry.
         ("result", "u1"),
         ("rated", "?"),
+    ]
+)
+# What the season of an entry's game adds to it. Outside seasons it is all zeros.
+SEASONAL = np.dtype(
+    [
+        ("season", "<i4"),
+        ("rating", "<f8"),  # The season's, after the game, as are the next two.
+        ("deviation", "<f8"),
+        ("volatility", "<f8"),
+        ("points", "<f8"),  # If those rank the season.
     ]
 )
 # One opponent in one game: their player id times 4, plus the `Result` against them.
@@ -81,6 +91,8 @@ class Histories:
     bounds: Ints  # Player p has the entries from bounds[p] up to bounds[p + 1].
     entries: Packed
     meetings: Ints  # In the order of their entries.
+    # One for each entry, or none where seasons were not asked for.
+    seasonal: Packed = field(default_factory=lambda: np.empty(0, SEASONAL))
 
     @classmethod
     def blank(cls, players: Ints, opening: Packed) -> "Histories":
@@ -119,10 +131,10 @@ class Histories:
         who = np.arange(len(self.players)) if who is None else who
         starts, records = self.bounds[who], self.opening.take(who)
         records["played"] += stops - starts
-        if not len(self._rated):
+        if not len(self.rated):
             return records
 
-        first, end = np.searchsorted(self._rated, starts), np.searchsorted(self._rated, stops)
+        first, end = np.searchsorted(self.rated, starts), np.searchsorted(self.rated, stops)
         records["games"] += end - first
         for name, places in self._rated_by_result.items():
             records[name] += np.searchsorted(places, end) - np.searchsorted(places, first)
@@ -130,7 +142,7 @@ class Histories:
         records["trend"] = self._latest("rating", records["trend"], first, end)
 
         moved = end > first
-        latest = self.entries.take(self._rated[end[moved] - 1])
+        latest = self.entries.take(self.rated[end[moved] - 1])
         for name in ("rating", "deviation", "volatility"):
             records[name][moved] = latest[name]
         records["rated_at"][moved] = latest["at"]
@@ -141,10 +153,12 @@ class Histories:
         return Past(ends_at, lambda moment: ratings_of(self.records(self.stops_after(moment))))
 
     def keeping(self, kept: Flags) -> "Histories":
-        """These histories without their latest entries: those that `kept` leaves out."""
+        """These histories without the entries that `kept` leaves out, usually their latest."""
         meetings = self.meetings[np.repeat(kept, self.entries["opponents"])]
         bounds = bounds_of(self._count(kept))
-        return Histories(self.players, self.opening, bounds, self.entries.compress(kept), meetings)
+        entries, seasonal = self.entries.compress(kept), self.seasonal
+        seasonal = seasonal.compress(kept) if len(seasonal) else seasonal
+        return Histories(self.players, self.opening, bounds, entries, meetings, seasonal)
 
     def followed_by(self, later: "Histories") -> "Histories":
         """Each player's entries here, and then theirs in `later`."""
@@ -160,32 +174,37 @@ class Histories:
     def _count(self, flags: Flags) -> Ints:
         return np.diff(np.searchsorted(np.flatnonzero(flags), self.bounds))
 
+    def last_rated(self, starts: Ints, stops: Ints) -> Ints:
+        """The last rated entry between each pair of stops, or −1."""
+        last = np.append(-1, self.rated)[np.searchsorted(self.rated, stops)]
+        return np.where(last >= starts, last, -1)
+
     @cached_property
-    def _rated(self) -> Ints:
+    def rated(self) -> Ints:
         return np.flatnonzero(self.entries["rated"])
 
     @cached_property
     def _rated_by_result(self) -> dict[str, Ints]:
-        results = self.entries["result"][self._rated]
+        results = self.entries["result"][self.rated]
         counted = {"wins": Result.WIN, "draws": Result.DRAW, "losses": Result.LOSS}
         return {name: np.flatnonzero(results == int(result)) for name, result in counted.items()}
 
     @cached_property
     def _peaks(self) -> NDArray[np.float64]:
         # Complex numbers compare by their real part first, so this restarts with each player.
-        keyed = np.empty(len(self._rated), np.complex128)
-        counts = np.diff(np.searchsorted(self._rated, self.bounds))
+        keyed = np.empty(len(self.rated), np.complex128)
+        counts = np.diff(np.searchsorted(self.rated, self.bounds))
         keyed.real = np.repeat(np.arange(len(self.players)), counts)
-        keyed.imag = self.entries["rating"][self._rated]
+        keyed.imag = self.entries["rating"][self.rated]
         return np.maximum.accumulate(keyed, out=keyed).imag
 
-    def _latest(self, field: str, earlier: NDArray[Any], first: Ints, end: Ints) -> NDArray[Any]:
+    def _latest(self, name: str, earlier: NDArray[Any], first: Ints, end: Ints) -> NDArray[Any]:
         """Slides the windows in `earlier` on, over the rated entries from `first` up to `end`."""
         width = earlier.shape[1]
         wanted = end[:, None] + np.arange(-width, 0)
         missing = wanted - first[:, None]
         carried = np.take_along_axis(earlier, np.minimum(width + missing, width - 1), axis=1)
-        return np.where(missing < 0, carried, self.entries[field][self._rated[wanted.clip(0)]])
+        return np.where(missing < 0, carried, self.entries[name][self.rated[wanted.clip(0)]])
 
 
 def _interleave(

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from django.db.models import Q, QuerySet
 
-from core.arrays import FOREVER, NEVER, Ints, Packed, bounds_of
+from core.arrays import DAY, FOREVER, NEVER, Ints, Packed, bounds_of, to_micros
 from core.bulk import fetch_rows, id_list, insert_rows
-from ladder.models import HistoryChunk, Ladder, Standing, StartingRating
-from ladder.replay.histories import ENTRY, MEETING, RECORD, Histories, newcomers, opaque
+from ladder.models import HistoryChunk, Ladder, Season, Standing, StartingRating
+from ladder.replay.histories import ENTRY, MEETING, RECORD, SEASONAL, Histories, newcomers, opaque
+from ladder.replay.seasons import histories_in
 from ladder.scopes import Scope
 from players.models import Player
 
@@ -25,6 +26,7 @@ CHUNK_COLUMNS = (
     "opening",
     "meetings",
     "entries",
+    "seasonal",
 )
 STANDING_COLUMNS = (
     "ladder_id",
@@ -79,17 +81,30 @@ def load_histories(
     scope: Scope, player_ids: Sequence[int] | Ints, since: int = NEVER, until: int = FOREVER
 ) -> Histories:
     """Enough of these players' histories to cover the time from `since` to `until`."""
+    if scope.season:
+        return histories_in(scope.season, load_around(scope.season, player_ids, until))
+    return load_lifetimes(scope, player_ids, since, until)
+
+
+def load_around(season: Season, player_ids: Sequence[int] | Ints, until: int) -> Histories:
+    """Lifetime histories that cover the season up to `until`, whichever zone it was rated in."""
+    start, end = to_micros(season.starts_at) - 2 * DAY, to_micros(season.ends_at) + 2 * DAY
+    return load_lifetimes(Scope(season.ladder), player_ids, start, min(end, until), seasonal=True)
+
+
+def load_lifetimes(
+    scope: Scope, player_ids: Sequence[int] | Ints, since: int, until: int, seasonal: bool = False
+) -> Histories:
     players = np.unique(np.array(player_ids, np.int64))
     chunks = chunks_of(scope).filter(
         player__in=id_list(players), until__gte=since, since__lte=until
     )
-    rows = sorted(
-        fetch_rows(chunks.values_list("player", "number", "opening", "meetings", "entries"))
-    )
+    columns = ("player", "number", "opening", "meetings", "entries", *["seasonal"] * seasonal)
+    rows = sorted(fetch_rows(chunks.values_list(*columns)))
     if not rows:
         return Histories.blank(players, starting_records(scope, players))
 
-    owner_ids, _, openings, meetings, entries = zip(*rows, strict=True)
+    owner_ids, _, openings, meetings, entries, *in_seasons = zip(*rows, strict=True)
     owners = np.searchsorted(players, owner_ids)
     known, first_chunks = np.unique(owners, return_index=True)
     opening = np.empty(len(players), RECORD)
@@ -99,7 +114,12 @@ def load_histories(
         opening[unknown] = starting_records(scope, players[unknown])
     sizes = np.bincount(owners, list(map(len, entries)), len(players)) // ENTRY.itemsize
     bounds = bounds_of(sizes.astype(np.int64))
-    return Histories(players, opening, bounds, unpack(entries, ENTRY), unpack(meetings, MEETING))
+    found = Histories(players, opening, bounds, unpack(entries, ENTRY), unpack(meetings, MEETING))
+    if seasonal:
+        lengths = (len(own) // ENTRY.itemsize * SEASONAL.itemsize for own in entries)
+        pairs = zip(*in_seasons, lengths, strict=True)
+        found.seasonal = unpack((blob or bytes(length) for blob, length in pairs), SEASONAL)
+    return found
 
 
 def _each_packed(array: Packed) -> list[bytes]:
@@ -124,6 +144,13 @@ def chunk_rows(scope: Scope, histories: Histories, since: int) -> Iterator[tuple
         offsets = [(bound * array.itemsize).tolist() for bound in bounds]
         return (data[start:end] for start, end in zip(*offsets, strict=True))
 
+    seasonal: Iterator[memoryview | None] = repeat(None)
+    if len(histories.seasonal):
+        in_seasons = bounds_of(histories.seasonal["season"] > 0)
+        has_any = (in_seasons[ends] > in_seasons[starts]).tolist()
+        blobs = zip(slices(histories.seasonal, [starts, ends]), has_any, strict=True)
+        seasonal = (blob if is_needed else None for blob, is_needed in blobs)
+
     return zip(
         *map(repeat, scope.key.values()),
         histories.players[who].tolist(),
@@ -133,6 +160,7 @@ def chunk_rows(scope: Scope, histories: Histories, since: int) -> Iterator[tuple
         _each_packed(openings),
         slices(histories.meetings, histories.meeting_bounds[[starts, ends]]),
         slices(histories.entries, [starts, ends]),
+        seasonal,
         strict=False,
     )
 

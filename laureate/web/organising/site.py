@@ -24,6 +24,7 @@ from ladder.actions.keys import (
     may_revoke,
     revoke_key,
 )
+from ladder.actions.seasons import follow_time_zone
 from ladder.models import Ladder
 from laureate.web.access import account_of, require_administrator, require_any_organiser
 from laureate.web.editing import EditingForm
@@ -64,6 +65,8 @@ def club_settings(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with write_lock():
             Club.objects.update_or_create(defaults=form.cleaned_data)
+            if "time_zone" in form.changed_data:
+                follow_time_zone(account_of(request))
             bump_version()
         messages.success(request, gettext("The site’s settings are saved."))
         if form.instance.members_only and form.instance.open_signup:

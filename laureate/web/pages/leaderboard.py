@@ -175,7 +175,7 @@ def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladd
 
 
 def _standing(leaderboard: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
-    ladder, ratings = leaderboard.ladder, leaderboard.ranked_ratings
+    ladder, ratings = leaderboard.ladder, leaderboard.ranked_scores
     tier = ladder.tier_above(row.rating)
     return {
         "ahead_of": int(100 * np.count_nonzero(ratings < row.rating) / max(len(ratings) - 1, 1)),
@@ -185,7 +185,7 @@ def _standing(leaderboard: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
 
 
 def _distribution(leaderboard: Leaderboard, followed: LeaderboardRow | None) -> list[Bar]:
-    rising = leaderboard.ranked_ratings[::-1]
+    rising = leaderboard.ranked_scores[::-1]
     if len(rising) < 3 or rising[0] == rising[-1]:
         return []
     edges = np.linspace(rising[0], rising[-1], min(BARS, max(len(rising) // 3, 6)) + 1)

@@ -22,13 +22,13 @@ from ladder.kinds.base import Kind
 from ladder.kinds.columns import Result
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.placings import PLACE
+from ladder.kinds.points import POINTS
 from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
 from ladder.models import BaseTournament, Ladder, Seat
 from ladder.ratings.changes import GameLine
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
 from ladder.scopes import Scope
-from tournaments.results import POINTS
 
 register = template.Library()
 register.filter("percent", words.percent)

@@ -1,0 +1,108 @@
+"""Seasons' tables, to and from their rows."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from django.db.models import Q, QuerySet
+
+from core.arrays import Ints, Packed
+from core.bulk import fetch_rows, id_list, insert_rows
+from ladder.models import Ladder, Season, SeasonChunk, SeasonRanking
+from ladder.replay.histories import opaque
+from ladder.replay.seasons import LINE
+from ladder.replay.storage import unpack
+
+CHUNK_PLAYERS = 128  # A chunk is for a range of this many ids.
+SCORE = np.dtype([("season", "<i4"), ("player", "<i4"), ("score", "<f8")])
+
+
+@dataclass
+class Tables:
+    """Part of those seasons' tables. Both arrays are in order of season, and then of player."""
+
+    lines: Packed = field(default_factory=lambda: np.empty(0, LINE))  # Of whole chunks.
+    scores: Packed = field(default_factory=lambda: np.empty(0, SCORE))  # Of all with a rank.
+
+    def with_lines(
+        self, players: Ints | None, lines: Packed, seasons: Sequence[Season]
+    ) -> "Tables":
+        """These tables with new lines for these players, or for everyone."""
+        needed = np.zeros(max((season.pk for season in seasons), default=0) + 1, np.int32)
+        needed[[season.pk for season in seasons]] = [season.min_games for season in seasons]
+        ranked = np.flatnonzero(lines["games"] >= needed[lines["season"]])
+        scores = np.empty(len(ranked), SCORE)
+        for name in SCORE.names or ():
+            scores[name] = lines[name][ranked]
+        return Tables(_swapped(self.lines, players, lines), _swapped(self.scores, players, scores))
+
+
+def _swapped(old: Packed, players: Ints | None, new: Packed) -> Packed:
+    if players is not None:
+        others = opaque(old).compress(~np.isin(old["player"], players))
+        new = np.concatenate([others, opaque(new)]).view(new.dtype)
+    keys = new["season"].astype(np.int64) << 32 | new["player"]
+    return opaque(new).take(np.argsort(keys)).view(new.dtype)
+
+
+def _chunks(ladder: Ladder, players: Ints | None, cut: int) -> QuerySet[SeasonChunk]:
+    whose = Q() if players is None else Q(number__in=id_list(np.unique(players // CHUNK_PLAYERS)))
+    return SeasonChunk.objects.filter(whose, ladder=ladder.pk, ends_at__gt=cut)
+
+
+def _rankings(ladder: Ladder, cut: int) -> QuerySet[SeasonRanking]:
+    return SeasonRanking.objects.filter(ladder=ladder.pk, ends_at__gt=cut)
+
+
+def load_tables(ladder: Ladder, players: Ints | None, cut: int) -> Tables:
+    """What was published for seasons that end after `cut`, even ones since removed."""
+    chunks = fetch_rows(_chunks(ladder, players, cut).values_list("season", "number", "lines"))
+    rankings = fetch_rows(_rankings(ladder, cut).values_list("season", "scores"))
+    return Tables(
+        unpack((row[-1] for row in sorted(chunks)), LINE),
+        unpack((row[-1] for row in sorted(rankings)), SCORE),
+    )
+
+
+def replace_tables(
+    ladder: Ladder, players: Ints | None, cut: int, ends: dict[int, int], tables: Tables
+) -> None:
+    """Swaps the rows that `load_tables` reads. `ends` says when each season ends, by its id."""
+    stamp, scores = secrets.randbits(48), tables.scores
+    _chunks(ladder, players, cut).delete()
+    _rankings(ladder, cut).delete()
+    insert_rows(
+        SeasonChunk,
+        ("ladder_id", "season_id", "ends_at", "number", "lines"),
+        ((ladder.pk, pk, ends[pk], number, blob) for pk, number, blob in _in_chunks(tables.lines)),
+    )
+    ids = scores["season"].copy()
+    insert_rows(
+        SeasonRanking,
+        ("ladder_id", "season_id", "ends_at", "stamp", "scores"),
+        (
+            (ladder.pk, pk, end, stamp, scores[slice(*ids.searchsorted([pk, pk + 1]))].tobytes())
+            for pk, end in ends.items()
+        ),
+    )
+
+
+def _in_chunks(lines: Packed) -> Iterator[tuple[int, int, bytes]]:
+    keys = lines["season"].astype(np.int64) << 32 | lines["player"] // CHUNK_PLAYERS
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    spans, whole = pairwise([*starts.tolist(), len(lines)]), opaque(lines)
+    for key, (start, stop) in zip(keys[starts].tolist(), spans, strict=True):
+        yield key >> 32, key % 2**32, whole[start:stop].tobytes()
+
+
+def lines_of_season(season_id: int) -> Packed:
+    rows = fetch_rows(SeasonChunk.objects.filter(season=season_id).values_list("number", "lines"))
+    return unpack((blob for _, blob in sorted(rows)), LINE)
+
+
+def lines_of_player(ladder: Ladder, player_id: int) -> Packed:
+    chunks = SeasonChunk.objects.filter(ladder=ladder.pk, number=player_id // CHUNK_PLAYERS)
+    lines = unpack((blob for (blob,) in fetch_rows(chunks.values_list("lines"))), LINE)
+    return lines[lines["player"] == player_id]
