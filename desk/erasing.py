@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.locks import exclusive, write_lock
@@ -64,7 +65,8 @@ def erase_player(player: Player, *, by: Actor) -> Change:
         MemberRequest.objects.filter(player__in=family).delete()
         matchmaking.forget_player(player)
         unfinished = Tournament.objects.unfinished()
-        player.entries.filter(tournament__in=unfinished).update(is_withdrawn=True)
+        entries = player.entries.filter(tournament__in=unfinished, is_withdrawn=False)
+        entries.update(is_withdrawn=True, withdrawn_at=timezone.now())
         _make_anonymous(family)
         traces.remove_mentions(player, names | slugs)
         return journal.log(PlayerErased(player=player.pk), *ladders_of(player))

@@ -26,6 +26,7 @@ from matchmaking.rulings import check_may_rule, is_ruling
 from matchmaking.settling import games_like, reports_like, settle, settle_matches
 from players.models import Player
 from tournaments.actions import latest_tournament
+from tournaments.brackets.admitting import admit_to_brackets
 from tournaments.dating import date_by_round
 from tournaments.models import Board, Tournament
 from tournaments.ordering import file_by_round
@@ -117,6 +118,7 @@ def submit_games(
                     raise Refusal(_("Two of these games have the same id."), "external_id")
             external_ids |= {draft.external_id} - {""}
         place_on_boards(drafts)
+        admit_to_brackets(drafts)
         date_by_round(drafts)
         ids = store_games(ladder, drafts)
         file_by_round(ladder, drafts, ids)
@@ -140,6 +142,7 @@ def store_batch(
     The drafts are in rating order, and have passed a `GameChecker`.
     """
     place_on_boards(drafts)
+    admit_to_brackets(drafts, must_fit=False)
     ids: list[int] = []
     seats = max((len(draft.seats) for draft in drafts[:1000]), default=1)
     for some in in_turns(drafts, max(SEATS_AT_A_TIME // seats, 1)):
@@ -186,6 +189,9 @@ def submit_correction(
             game.ladder.kind.check_rescored(old, draft)
         if draft.tournament_id != old.tournament_id:
             place_on_boards([draft])
+            if not game.is_void:
+                check_game(game.ladder, draft, replacing=game)
+                admit_to_brackets([draft])
         if (occasion := attrgetter("played_at", "tournament_id", "round"))(draft) != occasion(old):
             file_by_round(game.ladder, [draft], [game.pk])
         return correct_game(game, draft, by=by, **notes)

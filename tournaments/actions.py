@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any
 
 from django.db.models import Max, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.refusals import Conflict, Refusal
@@ -16,6 +17,7 @@ from ladder.kinds.checks import EARLIEST
 from ladder.models import Actor, Change, Game, Ladder, Seat
 from players.models import Player
 from players.spelling import UNSTORABLE
+from tournaments.brackets.seeding import seed_latecomers
 from tournaments.drawing import fit_in
 from tournaments.editions import add_tournament, edition_on
 from tournaments.events import (
@@ -41,6 +43,7 @@ EDITABLE = (
     "tie_breaks",
     "signup_open",
     "trusts_reports",
+    "third_place",
 )
 LONGEST_NAME = 120
 LAST_YEAR = 2999
@@ -77,10 +80,12 @@ def create_tournament(
     tie_breaks: Sequence[str] = (),
     signup_open: bool = False,
     trusts_reports: bool = False,
+    third_place: bool = False,
     by: Actor,
 ) -> Tournament:
     details = {
         "format": format,
+        "third_place": third_place,
         "rounds": rounds,
         "tie_breaks": list(tie_breaks),
         "signup_open": signup_open,
@@ -93,6 +98,7 @@ def create_tournament(
         if ladder.is_archived:
             raise Refusal(_("%s is archived, and takes no new tournaments.") % ladder, "ladder")
         _check(wanted)
+        details["rounds"] = wanted.rounds
         tournament = add_tournament(ladder, wanted.name, starts_on, wanted.ends_on, k, **details)
         log(journal, TournamentCreated, tournament)
     return tournament
@@ -108,6 +114,8 @@ def edit_tournament(tournament: Tournament, *, by: Actor, **changes: Any) -> Tou
             setattr(new, name, value)
         _check(new)
         paired = new.boards.aggregate(last=Max("round"))["last"] or 0
+        if paired and old.rules.has_bracket != new.rules.has_bracket:
+            raise Refusal(_("Take back the pairings before you change to this format."), "format")
         if new.rounds and new.rounds < paired:
             raise Refusal(_("Round %d has already been paired.") % paired, "rounds")
         if changed := [name for name in EDITABLE if getattr(old, name) != getattr(new, name)]:
@@ -145,6 +153,8 @@ def _check(tournament: Tournament) -> None:
     if tournament.format not in (DIVIDED if is_divided else FORMATS):
         message = _("The format must be one of: %s.")
         raise Refusal(message % ", ".join(DIVIDED if is_divided else FORMATS), "format")
+    if tournament.rules.has_bracket:  # Its field decides how many rounds it has.
+        tournament.rounds = None
     if tournament.rules.is_paired and not tournament.ladder.kind.two_player:
         raise Refusal(_("Only tournaments on two-player ladders can be paired."), "format")
     possible = [each.key for each in possible_tie_breaks(tournament.ladder.kind)]
@@ -176,6 +186,7 @@ def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> li
         tournament = latest_tournament(tournament)
         if entered := add_entries(tournament, players):
             log(journal, PlayersEntered, tournament, *entered)
+            seed_latecomers(tournament, entered)
             latecomers = [player.pk for player in entered]
             if tournament.rules.redraws_for_latecomers and (new := fit_in(tournament, latecomers)):
                 log(journal, RoundPaired, tournament, round=new[0], last_round=new[-1])
@@ -224,11 +235,13 @@ def withdraw(tournament: Tournament, player: Player, *, by: Actor) -> Change:
             ).exists()
             or tournament.boards.filter(Q(first=player) | Q(second=player)).exists()
             or tournament.byes.filter(player=player).exists()
+            or (entry and entry.seed)
         )
         if entry.is_withdrawn if entry else not has_part:
             raise Conflict(_("%s is not playing in this tournament.") % player, "player")
         if has_part:
-            tournament.entries.update_or_create(player=player, defaults={"is_withdrawn": True})
+            gone = {"is_withdrawn": True, "withdrawn_at": timezone.now()}
+            tournament.entries.update_or_create(player=player, defaults=gone)
         elif entry:
             entry.delete()
         return log(journal, PlayerWithdrawn, tournament, player)

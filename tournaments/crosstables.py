@@ -33,6 +33,8 @@ class Crosstable:
 
 def crosstable_of(table: Table) -> Crosstable | None:
     results, size = table.results, len(table)
+    if table.bracket:
+        return None
     if not (table.ladder.kind.two_player and table.has_started and size <= MOST_BY_ROUND):
         return None
     rounds = sorted({*results.round.tolist(), *(number for number, _ in table.counted_byes)})

@@ -49,11 +49,26 @@ def move_back(record: dict[str, Any]) -> None:
         )
 
 
+def _played_in_brackets(player: Player) -> set[int]:
+    boards = Board.objects.filter(Q(first=player) | Q(second=player), game__isnull=False)
+    return set(boards.values_list("tournament", flat=True))
+
+
+def _unseeded_in(player: Player) -> set[int]:
+    return set(player.entries.filter(seed=None).values_list("tournament", flat=True))
+
+
 def _clashes(source: Player, target: Player) -> dict[str, QuerySet[Any]]:
     """The rows that one player cannot have: a second entry or bye, or a game against themselves."""
     same = {"player": target, "tournament": OuterRef("tournament")}
+    twice = source.entries.filter(Exists(Entry.objects.filter(**same)))
+    # Of two places in a bracket, the one that has been played from stays.
+    theirs = {pk for pk, seed in twice.values_list("tournament", "seed") if seed}
+    theirs -= _played_in_brackets(target)
+    theirs &= _played_in_brackets(source) | _unseeded_in(target)
     return {
-        "entries": source.entries.filter(Exists(Entry.objects.filter(**same))),
+        "entries": twice.exclude(tournament__in=theirs)
+        | target.entries.filter(tournament__in=theirs),
         "byes": source.byes.filter(Exists(Bye.objects.filter(**same, round=OuterRef("round")))),
         "pairings": Board.objects.filter(
             Q(first=source, second=target) | Q(first=target, second=source)

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 from django.utils.text import slugify
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _
 
 from ladder.models import BaseTournament, Game
 from players.models import Player
@@ -17,7 +17,7 @@ from tournaments.formats.base import Format
 from tournaments.formats.divided import Groups
 
 MOST_ROUNDS = 1000
-MOST_ENTRIES = 500
+MOST_ENTRIES = 512
 BYE_POINTS = (1, 0.5, 0)
 FIRST_STAGE, FINAL_STAGE = 1, 2
 PART_JOINT = ", "  # Between the name of an event and the label of its part.
@@ -30,6 +30,9 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         if folded := slugify(search_key(text)):
             fits |= Q(slug__contains=folded)
         return self.filter(fits)
+
+    def with_brackets(self) -> Self:
+        return self.filter(format__in=[k for k, each in ALL_FORMATS.items() if each.has_bracket])
 
     def latest_first(self) -> Self:
         return self.order_by("-ends_on", "-starts_on", "-pk")
@@ -59,6 +62,9 @@ class Tournament(BaseTournament):
     trusts_reports = models.BooleanField(_("players’ reports count at once"), default=False)
     # Their keys, in order. Empty for the usual ones.
     tie_breaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
+    third_place = models.BooleanField(_("match for third place"), default=False)
+    # A bracket's match lengths, by the keys of its rounds.
+    lengths = models.JSONField(default=dict, blank=True)
 
     # A division, a group or a final stage is a tournament too, and a part of its event.
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
@@ -96,6 +102,13 @@ class Tournament(BaseTournament):
         """What a part is called within its event, such as “Division 2”."""
         return self.name.removeprefix(f"{self.parent}{PART_JOINT}") if self.parent else self.name
 
+    @cached_property
+    def round_names(self) -> dict[int, str]:
+        return self.rules.round_names(self)
+
+    def round_name(self, number: int) -> str:
+        return self.round_names.get(number) or gettext("Round %d") % number
+
     @property
     def is_over(self) -> bool:
         return self.ends_on < timezone.localdate()
@@ -118,6 +131,8 @@ class Entry(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     is_withdrawn = models.BooleanField(default=False)
     is_checked_in = models.BooleanField(default=False)
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+    seed = models.PositiveSmallIntegerField(null=True, blank=True)  # In a bracket that is drawn.
     # The member who stands for a fixed team on boards and byes. Their own entry has its name.
     captain = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     team_name = models.CharField(max_length=60, blank=True, default="")
@@ -125,7 +140,10 @@ class Entry(models.Model):
     class Meta:
         ordering = ["pk"]
         verbose_name_plural = "entries"
-        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="one_entry")]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "player"], name="one_entry"),
+            models.UniqueConstraint(fields=["tournament", "seed"], name="one_per_seed"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.player} in {self.tournament}"
@@ -143,7 +161,7 @@ class BoardQuerySet(models.QuerySet["Board"]):
         )
 
     def voided(self) -> Self:
-        """Those whose two players had a game on them that is now void."""
+        """Those whose two players had a game on them that is now void. A bracket's just wait."""
         games = Game.objects.filter(
             is_void=True,
             tournament=OuterRef("tournament"),
@@ -151,7 +169,8 @@ class BoardQuerySet(models.QuerySet["Board"]):
             pk__gt=OuterRef("drawn_after"),
             seats__player=OuterRef("first"),
         )
-        return self.filter(Exists(games.filter(seats__player=OuterRef("second"))))
+        is_void = Exists(games.filter(seats__player=OuterRef("second")))
+        return self.filter(is_void, is_knockout=False)
 
 
 class Board(models.Model):
@@ -167,6 +186,10 @@ class Board(models.Model):
     second = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     # The id of the newest game when it was drawn. A void game up to that was another board's.
     drawn_after = models.PositiveIntegerField(default=0)
+    # A bracket's board is derived, and waits until the bracket has found it a game.
+    is_knockout = models.BooleanField(default=False)
+    game = models.ForeignKey(Game, models.SET_NULL, null=True, blank=True, related_name="+")
+    length = models.PositiveSmallIntegerField(null=True, blank=True)  # Its game takes this.
 
     objects = BoardQuerySet.as_manager()
 
@@ -180,6 +203,10 @@ class Board(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first or '?'} – {self.second or '?'}"
+
+    @property
+    def round_name(self) -> str:
+        return self.tournament.round_name(self.round)
 
     @cached_property
     def sides(self) -> list[list[Player]]:

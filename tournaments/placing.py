@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -17,7 +17,7 @@ def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     """Gives a round to each game in a tournament that has none, if only one waiting board fits."""
     place_in_divisions(drafts)
     named = {draft.tournament_id for draft in drafts if draft.round is None}
-    boards = Board.objects.filter(tournament__in=id_list(filter(None, named)))
+    boards = Board.objects.filter(tournament__in=id_list(filter(None, named)), is_knockout=False)
     paired = set(boards.values_list("tournament", flat=True)) if any(named) else set()
     drafts = (
         [d for d in drafts if d.tournament_id in paired and len(d.seats) == 2] if paired else []
@@ -52,9 +52,10 @@ def _not_voided(boards: BoardQuerySet) -> BoardQuerySet:
 def _without_result(draft: GameDraft) -> BoardQuerySet:
     players = [seat.player_id for seat in draft.seats]
     same_round = {"tournament": OuterRef("tournament"), "round": OuterRef("round")}
+    has_game = Exists(Game.objects.counted().filter(seats__player__in=players, **same_round))
+    has_bye = Exists(Bye.objects.filter(player__in=players, **same_round))
     return Board.objects.filter(
-        ~Exists(Game.objects.counted().filter(seats__player__in=players, **same_round)),
-        ~Exists(Bye.objects.filter(player__in=players, **same_round)),
+        Q(is_knockout=True, game=None) | Q(~has_game, ~has_bye, is_knockout=False),
         first__in=players,
         second__in=players,
     )

@@ -11,6 +11,7 @@ from ladder.events.journal import changing
 from ladder.models import Actor, Change
 from players.models import Player
 from tournaments.actions import add_entries, latest_tournament, log
+from tournaments.brackets.actions import draw_bracket, take_back_draw
 from tournaments.drawing import clear_rounds, draw_rounds, store_draw
 from tournaments.events import BoardsChanged, ByesGiven, RoundPaired, RoundUnpaired
 from tournaments.formats.base import Draw
@@ -45,6 +46,8 @@ def pair_round(tournament: Tournament, number: int, *, by: Actor, to_end: bool =
             message = _("Round %(asked)d cannot be paired: the next round is %(next)d.")
             raise Conflict(message % {"asked": number, "next": schedule.next_number})
         check_pairable(schedule)
+        if tournament.rules.has_bracket:
+            return draw_bracket(tournament, by=by)
         last = draw_rounds(schedule, to_end=to_end)
         return log(journal, RoundPaired, tournament, round=number, last_round=last)
 
@@ -96,6 +99,8 @@ def _excused(tournament: Tournament, number: int, byes: Byes, *, is_paired: bool
 
 def _place(schedule: Schedule, number: int, paired: list[Player], byes: Byes) -> None:
     """Checks that these players are free in that round, and enters any who are new."""
+    if schedule.tournament.rules.has_bracket:
+        raise Refusal(_("A bracket’s pairings and byes follow from its seeding. Change that."))
     if any(points not in BYE_POINTS for _player, points in byes):
         raise Refusal(_("A bye is worth a point, half a point or nothing."))
     players, seen = [*paired, *(player for player, _points in byes)], set()
@@ -113,6 +118,10 @@ def unpair_round(tournament: Tournament, number: int, *, by: Actor) -> Change:
     """Removes the pairings of a round and of all after it, if none has a result."""
     with changing(by) as journal:
         tournament = latest_tournament(tournament)
+        if tournament.rules.has_bracket:
+            if number != 1:
+                raise Refusal(_("A bracket’s draw is taken back as a whole, from round 1."))
+            return take_back_draw(tournament, by=by)
         if played := tournament.games.filter(is_void=False, round__gte=number).first():
             message = _("Round %d has results. Void them first, or change its pairings by hand.")
             raise Conflict(message % played.round)
@@ -124,6 +133,7 @@ def unpair_round(tournament: Tournament, number: int, *, by: Actor) -> Change:
 
 def give_byes(tournament: Tournament, number: int, byes: Byes, *, by: Actor) -> Change:
     with changing(by) as journal:
+        check_open(tournament.ladder)
         _place(Schedule(tournament), number, [], byes)
         players = [player for player, _points in byes]
         tournament.byes.filter(round=number, player__in=players).delete()

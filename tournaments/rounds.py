@@ -17,6 +17,7 @@ from tournaments.tables import Table
 @dataclass
 class Round:
     number: int
+    name: str
     games: int = 0
     boards: int = 0
     byes: int = 0
@@ -54,11 +55,15 @@ class Schedule:
         for number, _player in self._byes:
             self._noted(number).byes += 1
         boards = tournament.boards.values_list("pk", "round", "number", "first", "second")
-        unsettled = {}
+        unsettled, bracket = {}, self.table.bracket
+        played = {match.number for match in bracket.games.values()} if bracket else set()
         for pk, number, board, first, second in boards:
             self._noted(number).boards += 1
             if first is None or second is None:
                 self._noted(number).undecided += 1
+            elif bracket:  # A player may have a game in this round that was set aside.
+                if board not in played:
+                    self._noted(number).waiting.append((board, first, second))
             elif not self.is_settled(number, first) and not self.is_settled(number, second):
                 unsettled[pk] = self._noted(number), (board, first, second)
         voided = set(tournament.boards.voided().values_list("pk", flat=True) if unsettled else ())
@@ -66,10 +71,10 @@ class Schedule:
             (round.voided if pk in voided else round.waiting).append(row)
 
     def _noted(self, number: int) -> Round:
-        return self._rounds.setdefault(number, Round(number))
+        return self._rounds.setdefault(number, self.round(number))
 
     def round(self, number: int) -> Round:
-        return self._rounds.get(number) or Round(number)
+        return self._rounds.get(number) or Round(number, self.tournament.round_name(number))
 
     def is_settled(self, number: int, player_id: int) -> bool:
         """Whether the player has a game or a bye in that round."""
@@ -143,6 +148,8 @@ class Schedule:
 
     def left_out(self, number: int, most: int) -> list[Player]:
         """Some of those who have no game, board or bye in that round."""
+        if self.tournament.rules.has_bracket:
+            return []
         paired = {pk for _board, *players in self.round(number).without_result for pk in players}
         ids = [pk for pk in self.playing if pk not in paired and not self.is_settled(number, pk)]
         return list(Player.objects.filter(pk__in=ids[:most]).by_name())

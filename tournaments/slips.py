@@ -14,6 +14,7 @@ class SlipFinder:
         self.ladder = schedule.tournament.ladder
         self.seated = {pk for round, pk in schedule.table.results.seated if round == number}
         self.boards = {pk: row for row in schedule.round(number).waiting for pk in row[1:]}
+        self.seated -= self.boards.keys()
 
     def question_about(self, draft: GameDraft) -> str:
         """Nothing, if the game looks sound. An impossible one is refused."""

@@ -57,6 +57,7 @@ class Table:
             self.results = results = results_of(tournament)
             entries = dict(tournament.entries.values_list("player", "is_withdrawn"))
             given = list(tournament.byes.values_list("round", "player", "points"))
+            self.bracket = tournament.rules.bracket(tournament)
         self.counted_byes = {
             (round, player): tournament.rules.bye_worth(points)
             for round, player, points in given
@@ -74,10 +75,15 @@ class Table:
         self._bonuses = self._total(results.bonus).round(TIE_BREAK_DECIMALS)
         points = self._total(results.points) + bye_points + self._bonuses
         self.points = points.round(TIE_BREAK_DECIMALS)
-        self.tie_breaks = tie_breaks_for(tournament, self.ladder.kind, results)
+        kind = self.ladder.kind
+        self.tie_breaks = [] if self.bracket else tie_breaks_for(tournament, kind, results)
         self._values = {tie_break: self._values_of(tie_break) for tie_break in self.tie_breaks}
         keys = [values if rule.fewest_wins else -values for rule, values in self._values.items()]
         self._order, self._places = _ranked(np.nan_to_num([-self.points, *keys], nan=LAST))
+        if self.bracket:
+            places, unseeded = self.bracket.places, len(self.bracket.seeds) + 1
+            self._places = np.array([places.get(pk, unseeded) for pk in self.player_ids.tolist()])
+            self._order = np.lexsort([-self.points, self._places])
 
     @cached_property
     def has_bonuses(self) -> bool:

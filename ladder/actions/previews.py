@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 from core.jobs import Work, job_called, registering, start_job
 from core.locks import write_lock
 from core.models import Job
+from core.questions import Question, answering
 from core.refusals import Conflict
 from ladder.access import organised_by
 from ladder.events.base import Event
@@ -120,7 +121,8 @@ def apply(job: Job, reason: str) -> Change:
     with write_lock():
         job.refresh_from_db()
         if "change" not in job.result:
-            change = Proposal(**job.arguments).carry_out(job.owner, reason)
+            with answering(lambda question: _was_shown(job, question)):
+                change = Proposal(**job.arguments).carry_out(job.owner, reason)
             if job.result.get("differences") not in (None, _differences(change)):
                 raise Conflict(_("What this would replace has changed since. Preview it again."))
             job.result["change"] = change.pk
@@ -128,10 +130,18 @@ def apply(job: Job, reason: str) -> Change:
         return Change.objects.get(pk=job.result["change"])
 
 
+def _was_shown(job: Job, question: Question) -> bool:
+    if question.key not in job.result.get("questions", ()):
+        raise Conflict(_("What this would replace has changed since. Preview it again."))
+    return True
+
+
 def _rehearse(proposal: Proposal, by: Account | None) -> tuple[dict[str, Any], list[int]]:
     """What a write does that is about to be rolled back, and the ladders that it leaves stale."""
     newest = Player.objects.aggregate(pk=Max("pk", default=0))["pk"]
-    change = Change.objects.get(pk=proposal.carry_out(by).pk)
+    questions: dict[str, str] = {}
+    with answering(lambda question: bool(questions.setdefault(question.key, question.message))):
+        change = Change.objects.get(pk=proposal.carry_out(by).pk)
     # These rows will not outlast the rehearsal, or will not look like this after it.
     notes = {player.pk: str(player) for player in Player.objects.filter(pk__gt=newest)}
     gone = change.players.exclude(merged_into=None).values_list("pk", flat=True)
@@ -140,6 +150,7 @@ def _rehearse(proposal: Proposal, by: Account | None) -> tuple[dict[str, Any], l
         "newcomers": list(notes.items()),
         "merged": list(gone),
         "differences": _differences(change),
+        "questions": questions,
     }
     return outlook, list(change.stale_marks.values_list("ladder", flat=True))
 

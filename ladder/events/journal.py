@@ -1,5 +1,6 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 
 from django.utils.translation import gettext as _
@@ -24,6 +25,7 @@ class Journal:
         self.by = by
         self.reason = reason
         self.changes: list[Change] = []
+        self.events: list[Event] = []
         self.stale: dict[int, list[datetime | None]] = {}
 
     def log(self, event: Event, *ladders: Ladder) -> Change:
@@ -42,6 +44,7 @@ class Journal:
             for player_id in {*event.about()}
         )
         self.changes += changes
+        self.events += events
         return changes
 
     def _entry(self, event: Event) -> Change:
@@ -60,12 +63,39 @@ class Journal:
         self.stale.setdefault(ladder.pk, []).append(since)
 
 
+Follower = Callable[[Sequence[Event]], None]
+FOLLOWERS: list[Follower] = []
+_open_journal: ContextVar[Journal | None] = ContextVar("journal", default=None)
+
+
+def follower(follow: Follower) -> Follower:
+    """Marks a function that keeps derived rows in step, as a write's last part. It may refuse."""
+    FOLLOWERS.append(follow)
+    return follow
+
+
+@contextmanager
+def _followed(journal: Journal) -> Iterator[None]:
+    """A write within another is followed along with that, since half of one may make no sense."""
+    outer, token = _open_journal.get(), _open_journal.set(journal)
+    try:
+        yield
+    finally:
+        _open_journal.reset(token)
+    if outer:
+        outer.events += journal.events
+    elif journal.events:
+        for follow in FOLLOWERS:
+            follow(journal.events)
+
+
 @contextmanager
 def changing(by: Actor, reason: str = "") -> Iterator[Journal]:
     """The transaction around a write. The last change logged learns who moved."""
     with write_lock():
         journal = Journal(by, reason)
-        yield journal
+        with _followed(journal):
+            yield journal
         change = journal.changes[-1] if journal.changes else None
         if change:
             bump_version()

@@ -3,13 +3,14 @@
 import hashlib
 import re
 import time
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import Any
 
 from django.http import HttpResponseBase
 from django.utils.cache import get_conditional_response
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import JSONRenderer
@@ -18,6 +19,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from core.locks import snapshot, write_lock
+from core.questions import Question, answering
+from core.refusals import Conflict
 from ladder.models import ApiKey
 from laureate.api import retries
 from laureate.api.callers import BearerKey, KeyUnlessPublic
@@ -78,6 +81,16 @@ def _validated(shape: type[Input], data: Any) -> Values:
     return dict(serializer.validated_data)
 
 
+@contextmanager
+def _answered(is_confirmed: bool) -> Iterator[None]:
+    try:
+        with answering(lambda question: is_confirmed):
+            yield
+    except Question as question:
+        advice = _("To go ahead, send this again with “confirm” set to true.")
+        raise Conflict(f"{question.message} {advice}", "confirm") from None
+
+
 def _parameters(query: type[Query]) -> list[Any]:
     return [] if query is Query else [query]
 
@@ -129,7 +142,8 @@ def writes(
             values = _validated(query, request.query_params) | _validated(body, request.data)
 
             def perform() -> Any:
-                outcome = handler(view, key, values, **path)
+                with _answered(values.pop("confirm", False)):
+                    outcome = handler(view, key, values, **path)
                 return reply(outcome).data if reply else None
 
             locks_by_itself = is_poll and retries.HEADER not in request.headers

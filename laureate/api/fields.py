@@ -92,6 +92,12 @@ def whole(highest: int = LARGEST_ID, lowest: int = 0, **options: Any) -> seriali
     return serializers.IntegerField(min_value=lowest, max_value=highest, **options)
 
 
+def confirm_field() -> serializers.BooleanField:
+    """For a write that may ask first. `writes` takes the answer."""
+    advice = "Goes ahead even if that takes played matches out of a bracket. A 409 names them."
+    return serializers.BooleanField(required=False, help_text=advice)
+
+
 class Moment(serializers.DateTimeField):
     """Read in the club's zone unless it has an offset, and shown in UTC."""
 

@@ -10,6 +10,7 @@ from laureate.api.resources import (
     players,
     queue,
     receipts,
+    rounds,
     tournaments,
 )
 
@@ -49,6 +50,9 @@ version_1 = [
     path("tournaments/<slug:slug>/", tournaments.OneTournament.as_view()),
     path("tournaments/<slug:slug>/table/", tournaments.Tables.as_view()),
     path("tournaments/<slug:slug>/order/", tournaments.Order.as_view()),
+    path("tournaments/<slug:slug>/rounds/", rounds.Rounds.as_view()),
+    path("tournaments/<slug:slug>/rounds/<int:number>/", rounds.OneRound.as_view()),
+    path("tournaments/<slug:slug>/rounds/<int:number>/byes/", rounds.Byes.as_view()),
     path("tournaments/<slug:slug>/boards/", tournaments.Boards.as_view()),
     path("tournaments/<slug:slug>/entries/", tournaments.Entries.as_view()),
     path("tournaments/<slug:slug>/entries/<slug:player>/", tournaments.OneEntry.as_view()),

@@ -4,10 +4,13 @@ from django_stubs_ext import StrOrPromise
 
 from tournaments.formats.base import Format
 from tournaments.formats.divided import Divisions, Groups
+from tournaments.formats.knockout import DoubleKnockout, Knockout
 from tournaments.formats.round_robin import RoundRobin
 from tournaments.formats.swiss import Swiss
 
-FORMATS = {each.key: each for each in (Format(), Swiss(), RoundRobin())}
+FORMATS = {
+    each.key: each for each in (Format(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout())
+}
 
 # A tournament gets one of these by being divided, and never by a choice among `FORMATS`.
 DIVIDED = {each.key: each for each in (Divisions(), Groups())}

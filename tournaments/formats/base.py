@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.utils.translation import gettext_lazy
 
 if TYPE_CHECKING:
+    from tournaments.brackets.layouts import Layout
+    from tournaments.brackets.playing import Bracket
+    from tournaments.models import Tournament
     from tournaments.rounds import Schedule
 
 
@@ -57,6 +60,7 @@ class Format:
     needless_tie_breaks: tuple[str, ...] = ()
     byes_score = True
     redraws_for_latecomers = False
+    has_bracket = False  # Whether it is seeded once, and then its boards follow from its results.
 
     def bye_worth(self, points: float) -> float:
         return points if self.byes_score else 0
@@ -87,6 +91,18 @@ class Format:
     def rematches(self, schedule: "Schedule", number: int) -> list[int]:
         """The numbers of that round's boards whose players should not have met again."""
         return []
+
+    def layout(self, tournament: "Tournament", last_seed: int) -> "Layout":
+        """The shape of its bracket, which any format that `has_bracket` gives."""
+        raise NotImplementedError
+
+    def bracket(self, tournament: "Tournament") -> "Bracket | None":
+        """As it stands, once it is drawn. It then decides the boards and the places."""
+        return None
+
+    def round_names(self, tournament: "Tournament") -> dict[int, str]:
+        """By number, for rounds that are called something else."""
+        return {}
 
     def suits_a_grid(self, players: int, rounds: int) -> bool:
         """Whether enough of the field meets for a cross-table with a column for each opponent."""

@@ -24,6 +24,7 @@ from laureate.api.fields import (
     Query,
     Text,
     Values,
+    confirm_field,
     request_field,
     whole,
     with_fields,
@@ -177,9 +178,11 @@ class CorrectionSerializer(GameFields):
     create_players = create_players_field()
     reason = reason_field()
     version = version_field()
+    confirm = confirm_field()
 
 
 class VoidingQuery(Query):
+    confirm = confirm_field()
     reason = reason_field()
     version = version_field()
 
@@ -187,6 +190,10 @@ class VoidingQuery(Query):
 class RestoringSerializer(Body):
     reason = reason_field()
     version = version_field()
+
+
+class RestorationSerializer(RestoringSerializer):
+    confirm = confirm_field()
 
 
 class NewHandoverSerializer(RestoringSerializer):

@@ -222,7 +222,7 @@ class OneGame(Endpoint):
 
 
 class Restorations(Endpoint):
-    @writes("restore_game", GameSerializer, requests.RestoringSerializer)
+    @writes("restore_game", GameSerializer, requests.RestorationSerializer)
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Make a void game count again."""
         game = _own_game(key, id)

@@ -9,7 +9,7 @@ from ladder.actions.settings import change_k
 from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
-from laureate.api.fields import Body, NameOrId, Output, Text, Values, whole
+from laureate.api.fields import Body, NameOrId, Output, Text, Values, confirm_field, whole
 from laureate.api.finding import ladder_at, name_given, own_ladder, tournament_at
 from laureate.api.paging import Page, PageQuery, link_from, page_by_id, paged
 from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
@@ -17,7 +17,7 @@ from laureate.api.resources.replies import PlayerSerializer
 from players.lookup import player_at
 from tournaments import actions as tournaments
 from tournaments.formats import FORMATS
-from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Board, Tournament
+from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Tournament
 from tournaments.ordering import rate_before
 from tournaments.rounds import Schedule
 from tournaments.tables import TableRow
@@ -38,6 +38,7 @@ class TournamentSerializer(Output):
     )
     signup_open = serializers.BooleanField()
     trusts_reports = serializers.BooleanField()
+    third_place = serializers.BooleanField()
 
 
 class TournamentQuery(PageQuery):
@@ -60,6 +61,9 @@ class TournamentFields(Body):
     trusts_reports = serializers.BooleanField(
         required=False, help_text="A player's report counts without the opponent's confirmation."
     )
+    third_place = serializers.BooleanField(
+        required=False, help_text="Whether a `knockout` has a match for third place."
+    )
 
 
 class NewTournamentSerializer(TournamentFields):
@@ -72,6 +76,7 @@ class TournamentChangeSerializer(TournamentFields):
     name = Text(max_length=tournaments.LONGEST_NAME, required=False)
     starts_on = serializers.DateField(required=False)
     reason = reason_field()
+    confirm = confirm_field()
 
 
 class OrderSerializer(Body):
@@ -82,6 +87,7 @@ class OrderSerializer(Body):
 class NewEntriesSerializer(Body):
     players = serializers.ListField(child=NameOrId(), min_length=1, max_length=MOST_ENTRIES)
     create_players = create_players_field()
+    confirm = confirm_field()
 
 
 class EntriesSerializer(Output):
@@ -124,17 +130,21 @@ class TableSerializer(Page):
 
 class BoardSerializer(Output):
     round = serializers.IntegerField()
+    round_name = serializers.CharField(help_text="Such as “Round 2” or “Semi-final”.")
     board = serializers.IntegerField(source="number")
     first = PlayerSerializer(allow_null=True, help_text="Null until earlier boards decide it.")
     second = PlayerSerializer(allow_null=True)
+    length = serializers.IntegerField(allow_null=True, help_text="Its game takes this length.")
 
 
 class BoardQuery(PageQuery):
     round = whole(MOST_ROUNDS, required=False)
-    unplayed = serializers.BooleanField(default=False, help_text="Only those without a result.")
+    unplayed = serializers.BooleanField(
+        default=False, help_text="Only those whose players are known, and have no result."
+    )
 
 
-def _own_tournament(key: ApiKey, slug: str) -> Tournament:
+def own_tournament(key: ApiKey, slug: str) -> Tournament:
     tournament = tournament_at(slug)
     require_ladder(key, tournament.ladder)
     return tournament
@@ -170,7 +180,7 @@ class OneTournament(Endpoint):
 
         A new K recalculates its games, and every rating that followed from them.
         """
-        tournament, reason = _own_tournament(key, slug), values.pop("reason", "")
+        tournament, reason = own_tournament(key, slug), values.pop("reason", "")
         if (k := values.pop("k", tournament.k)) != tournament.k:
             change_k(tournament, k, by=key, reason=reason)
         return tournaments.edit_tournament(tournament, by=key, **values)
@@ -178,7 +188,7 @@ class OneTournament(Endpoint):
     @writes("delete_tournament", None)
     def delete(self, key: ApiKey, values: Values, slug: str) -> None:
         """Delete a tournament that has no games."""
-        tournaments.delete_tournament(_own_tournament(key, slug), by=key)
+        tournaments.delete_tournament(own_tournament(key, slug), by=key)
 
 
 class Order(Endpoint):
@@ -188,7 +198,7 @@ class Order(Endpoint):
 
         This orders the games of the two that share their `played_at`.
         """
-        tournament = _own_tournament(key, slug)
+        tournament = own_tournament(key, slug)
         if not (other := Tournament.objects.filter(slug=values["before"]).first()):
             raise Refusal(_("No tournament has this slug."), "before")
         rate_before(tournament, other, by=key, reason=values.get("reason", ""))
@@ -220,7 +230,7 @@ class Boards(Endpoint):
         To give a board its result, record a game with this `tournament` and `round`.
         """
         tournament = tournament_at(slug)
-        boards = Board.objects.filter(tournament=tournament)
+        boards = tournament.boards.all()
         if "round" in query:
             boards = boards.filter(round=query["round"])
         if query["unplayed"]:
@@ -231,8 +241,8 @@ class Boards(Endpoint):
 class Entries(Endpoint):
     @writes("enter_players", EntriesSerializer, NewEntriesSerializer)
     def post(self, key: ApiKey, values: Values, slug: str) -> Values:
-        """Enter players in a tournament."""
-        tournament, create = _own_tournament(key, slug), values.get("create_players", False)
+        """Enter players in a tournament, or bring them back after a withdrawal."""
+        tournament, create = own_tournament(key, slug), values.get("create_players", False)
         players = [
             name_given(given, f"players[{index}]", key, tournament.ladder, create=create).player
             for index, given in enumerate(values["players"])
@@ -245,6 +255,6 @@ class OneEntry(Endpoint):
     def delete(self, key: ApiKey, values: Values, slug: str, player: str) -> None:
         """Withdraw a player from a tournament.
 
-        Their results stay.
+        Their results stay. In a bracket they forfeit every match that they have yet to play.
         """
-        tournaments.withdraw(_own_tournament(key, slug), player_at(player), by=key)
+        tournaments.withdraw(own_tournament(key, slug), player_at(player), by=key)

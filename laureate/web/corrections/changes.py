@@ -19,6 +19,7 @@ from ladder.events.topics import TOPICS
 from ladder.models import Change, Game, Ladder
 from ladder.ratings.moves import moves_by_ladder
 from laureate.web.access import require_any_organiser
+from laureate.web.asking import asks_first
 from laureate.web.corrections.forms import LARGEST_ID
 from laureate.web.forms import ReasonForm, refusals_shown_on
 from laureate.web.jobs import render_waiting, show_preview
@@ -92,6 +93,7 @@ def listed(changes: list[Change]) -> list[LogEntry]:
 
 
 @login_required
+@asks_first
 def change(request: HttpRequest, pk: int) -> HttpResponse:
     account = require_any_organiser(request)
     change = get_object_or_404(visible_to(account), pk=pk)

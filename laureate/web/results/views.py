@@ -21,6 +21,7 @@ from ladder.kinds.two_sides import Duel, Teams
 from ladder.models import Game, Ladder
 from ladder.ratings.changes import pending_games, rating_changes
 from laureate.web.access import account_of, organised_ladder, require_organiser
+from laureate.web.asking import asks_first
 from laureate.web.forms import refusals_shown_on, understood
 from laureate.web.results.conquest import ConquestForm, HandoverForm
 from laureate.web.results.games import CorrectionForm, GameForm, Values
@@ -132,6 +133,7 @@ class SwapForm(forms.Form):
 
 
 @login_required
+@asks_first
 @submitted_once
 def edit_game(request: HttpRequest, pk: int) -> HttpResponse:
     game = _organised_game(request, pk)
@@ -154,6 +156,7 @@ def edit_game(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 @require_POST
+@asks_first
 @submitted_once
 def set_void(request: HttpRequest, pk: int, is_void: bool) -> HttpResponse:
     game = _organised_game(request, pk)

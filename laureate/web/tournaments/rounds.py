@@ -14,6 +14,7 @@ from core.once import submitted_once
 from core.refusals import Refusal
 from desk.games import submit_round
 from laureate.web.access import account_of, organised_tournament
+from laureate.web.asking import asks_first
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.tournaments.public import check_round
 from laureate.web.tournaments.round_forms import PairingsForm, RoundForm, board_set, result_set
@@ -61,6 +62,7 @@ def _point_out_slips(request: HttpRequest, tournament: Tournament, number: int) 
 
 @login_required
 @require_POST
+@asks_first
 @submitted_once
 def unpair_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     tournament = organised_tournament(request, slug)

@@ -16,6 +16,7 @@ from core.refusals import Refusal
 from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import NewName, Who, name_for
 from laureate.web.access import account_of, organised_tournament, tournament_at
+from laureate.web.asking import asks_first
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.pages.reading import page_of
 from laureate.web.pickers import PlayerField, pick_on
@@ -75,6 +76,7 @@ class EntrantListForm(forms.Form):
 
 
 @login_required
+@asks_first
 def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = organised_tournament(request, slug)
     one = EntrantForm(request.POST if "player" in request.POST else None)
@@ -122,6 +124,7 @@ def _entered(players: list[Player]) -> str:
 
 @login_required
 @require_POST
+@asks_first
 def change_entry(request: HttpRequest, slug: str, player_slug: str) -> HttpResponse:
     """Withdraws an entrant, or with `back` brings them back."""
     tournament = organised_tournament(request, slug)

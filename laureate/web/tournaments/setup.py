@@ -17,6 +17,7 @@ from ladder.actions.settings import change_k
 from ladder.kinds.checks import HIGHEST_K
 from ladder.models import Ladder
 from laureate.web.access import account_of, organised_ladder, organised_tournament
+from laureate.web.asking import asks_first
 from laureate.web.editing import EditingForm
 from laureate.web.forms import DayInput, refusals_as_messages, refusals_shown_on
 from laureate.web.jobs import show_preview
@@ -77,11 +78,12 @@ class DetailsForm(forms.Form):
         label=_("A player’s report counts at once, without the opponent’s confirmation"),
         required=False,
     )
+    third_place = forms.BooleanField(label=_("Play a match for third place"), required=False)
 
     def __init__(self, ladder: Ladder, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not ladder.kind.two_player:
-            del self.fields["format"]
+            del self.fields["format"], self.fields["third_place"]
         choices = [(each.key, each.name) for each in possible_tie_breaks(ladder.kind)]
         self.fields["tie_breaks"] = forms.MultipleChoiceField(
             label=_("Tie-breaks, in order"),
@@ -122,6 +124,7 @@ def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
+@asks_first
 @submitted_once
 def edit_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = organised_tournament(request, slug)

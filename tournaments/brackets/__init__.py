@@ -1,0 +1,1 @@
+"""Knockout brackets. Each is a function of its seeding and its results."""

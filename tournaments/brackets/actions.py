@@ -1,0 +1,150 @@
+"""Drawing a bracket, taking the draw back, and giving its rounds their match lengths."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Conflict, Refusal
+from core.words import gettext_noop
+from ladder.actions.games import check_open
+from ladder.events.base import Difference, plain
+from ladder.events.journal import changing
+from ladder.kinds.matches import LENGTH
+from ladder.models import Actor, Change
+from players.models import Player
+from tournaments.actions import latest_tournament, log
+from tournaments.brackets.playing import Bracket
+from tournaments.brackets.reading import seeds_of
+from tournaments.brackets.seeding import Seeding, seed_field, store_seeds
+from tournaments.events import TournamentEvent
+from tournaments.models import MOST_ENTRIES, Tournament
+from tournaments.rounds import Schedule
+
+
+class BracketDrawn(TournamentEvent):
+    action = "tournament.seeded"
+    title = gettext_noop("Drew the bracket of %(tournament)s")
+    before: list[list[int]]  # Each is a seed and its player.
+    after: list[list[int]]
+
+    def undo(self, by: Actor, reason: str) -> Change:
+        tournament = latest_tournament(Tournament(pk=self.tournament))
+        if _logged(seeds_of(tournament)) != self.after:
+            raise Conflict(_("The seeding has changed since. Undo the later change first."))
+        entered = set(tournament.entries.values_list("player", flat=True))
+        before = {seed: pk for seed, pk in self.before}  # noqa: C416  # They are lists.
+        playing = set(Schedule(tournament).playing)
+        if before and not playing <= set(before.values()) <= entered:
+            raise Conflict(_("The entrants have changed since. Draw the bracket again instead."))
+        return _reseed(tournament, before, by, reason)
+
+
+class DrawTakenBack(BracketDrawn):
+    action = "tournament.unseeded"
+    title = gettext_noop("Took back the draw of %(tournament)s")
+
+
+def draw_bracket(
+    tournament: Tournament,
+    seeds: Sequence[Player] = (),
+    seeding: str = Seeding.RATING,
+    *,
+    by: Actor,
+) -> Change:
+    """Draws it, or draws it again. `seeds` come first, and the other entrants by `seeding`."""
+    with changing(by):
+        schedule = Schedule(tournament := latest_tournament(tournament))
+        check_open(tournament.ladder)
+        if not 2 <= len(schedule.playing) <= MOST_ENTRIES:
+            raise Refusal(_("A bracket needs from 2 to %d entrants.") % MOST_ENTRIES)
+        return _reseed(tournament, seed_field(schedule, seeds, seeding), by)
+
+
+def take_back_draw(tournament: Tournament, *, by: Actor) -> Change:
+    with changing(by):
+        if not seeds_of(tournament := latest_tournament(tournament)):
+            raise Conflict(_("The bracket has not been drawn."))
+        return _reseed(tournament, {}, by)
+
+
+def _reseed(tournament: Tournament, seeds: dict[int, int], by: Actor, reason: str = "") -> Change:
+    with changing(by, reason) as journal:
+        _check_has_bracket(tournament)
+        before = _logged(seeds_of(tournament))
+        store_seeds(tournament, seeds)
+        event = BracketDrawn if seeds else DrawTakenBack
+        return log(journal, event, tournament, before=before, after=_logged(seeds))
+
+
+def _check_has_bracket(tournament: Tournament) -> None:
+    if not tournament.rules.has_bracket:
+        raise Refusal(_("Only a knockout has a bracket."))
+
+
+def _logged(seeds: Mapping[int, int]) -> list[list[int]]:
+    return sorted(map(list, seeds.items()))
+
+
+class PlannedRound(NamedTuple):
+    number: int
+    name: str
+    key: str
+    length: int | None
+
+
+def planned_rounds(tournament: Tournament) -> list[PlannedRound]:
+    """The bracket's rounds. Until it is drawn, those that its entrants so far would play."""
+    playing = tournament.entries.filter(is_withdrawn=False)
+    seeds = seeds_of(tournament) or {seed: seed for seed in range(1, max(playing.count(), 2) + 1)}
+    layout = tournament.rules.layout(tournament, max(seeds))
+    names = Bracket(layout, seeds).round_names
+    return [
+        PlannedRound(plan.number, names[plan.number], plan.key, tournament.lengths.get(plan.key))
+        for plan in layout
+        if plan.number in names
+    ]
+
+
+class LengthsSet(TournamentEvent):
+    action = "tournament.lengths"
+    title = gettext_noop("Set the match lengths of %(tournament)s")
+    before: dict[str, int]
+    after: dict[str, int]
+
+    def differences(self) -> Iterable[Difference]:
+        tournament = Tournament.objects.filter(pk=self.tournament).first()
+        for round in planned_rounds(tournament) if tournament else ():
+            if (old := self.before.get(round.key)) != (new := self.after.get(round.key)):
+                yield Difference(round.name, plain(old), plain(new))
+
+    def undo(self, by: Actor, reason: str) -> Change:
+        tournament = latest_tournament(Tournament(pk=self.tournament))
+        if tournament.lengths != self.after:
+            raise Conflict(_("The match lengths have changed since. Undo the later change first."))
+        return _store_lengths(tournament, self.before, by, reason)
+
+
+def set_lengths(tournament: Tournament, lengths: Mapping[int, int | None], *, by: Actor) -> None:
+    """By round number. Other rounds keep theirs, and so do games that have been played."""
+    with changing(by):
+        _check_has_bracket(tournament := latest_tournament(tournament))
+        keys = {round.number: round.key for round in planned_rounds(tournament)}
+        wanted: dict[str, Any] = dict(tournament.lengths)
+        for number, length in lengths.items():
+            if number not in keys:
+                raise Refusal(_("The bracket has no round %d.") % number)
+            if length is not None and (problem := LENGTH.problem_with(length)):
+                raise Refusal(problem, "length")
+            wanted[keys[number]] = length
+        if (wanted := {key: each for key, each in wanted.items() if each}) != tournament.lengths:
+            _store_lengths(tournament, wanted, by)
+
+
+def _store_lengths(
+    tournament: Tournament, lengths: dict[str, int], by: Actor, reason: str = ""
+) -> Change:
+    with changing(by, reason) as journal:
+        before, tournament.lengths = tournament.lengths, lengths
+        tournament.save(update_fields=["lengths"])
+        return log(journal, LengthsSet, tournament, before=before, after=lengths)

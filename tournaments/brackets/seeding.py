@@ -1,0 +1,75 @@
+"""Who has which seed. Call these within `write_lock`. Nothing here logs."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from django.db import models
+from django.utils.translation import gettext as _, gettext_lazy
+
+from core.refusals import Conflict, Refusal
+from players.models import Player
+from tournaments.brackets.layouts import rounds_for
+from tournaments.brackets.playing import Bracket
+from tournaments.models import Entry, Tournament
+from tournaments.rounds import Schedule
+
+
+class Seeding(models.TextChoices):
+    RATING = "rating", gettext_lazy("By rating")
+    RANDOM = "random", gettext_lazy("At random")
+
+
+def seed_field(schedule: Schedule, first: Sequence[Player], rest: str) -> dict[int, int]:
+    """Players' ids by seed: those put `first` by hand, and then everyone else."""
+    chosen: dict[int, None] = {}
+    for player in first:
+        if player.pk in chosen:
+            raise Refusal(_("%s is seeded twice.") % player, "seeds")
+        if player.pk not in schedule.playing:
+            raise Refusal(_("%s is not playing in this tournament.") % player, "seeds")
+        chosen[player.pk] = None
+    others = [
+        entrant.id
+        for entrant in schedule.seeded_entrants()
+        if entrant.id not in chosen and entrant.id not in schedule.table.withdrawn
+    ]
+    if rest == Seeding.RANDOM:
+        random.SystemRandom().shuffle(others)
+    return dict(enumerate([*chosen, *others], 1))
+
+
+def store_seeds(tournament: Tournament, seeds: Mapping[int, int]) -> None:
+    tournament.entries.update(seed=None)
+    Entry.objects.bulk_create(
+        (Entry(tournament=tournament, player_id=pk, seed=seed) for seed, pk in seeds.items()),
+        update_conflicts=True,
+        unique_fields=["tournament", "player"],
+        update_fields=["seed"],
+    )
+
+
+def seed_latecomers(tournament: Tournament, players: Sequence[Player]) -> None:
+    """Each takes the place of a bye that no played match depends on."""
+    if not (bracket := tournament.rules.bracket(tournament)):
+        return
+    seeds = dict(bracket.seeds)
+    for player in players:
+        if player.pk not in seeds.values():
+            if not (seed := _free_seed(bracket, seeds, player.pk)):
+                message = _("The bracket has no place left for %s. Take its draw back first.")
+                raise Conflict(message % player, "players")
+            seeds[seed] = player.pk
+    store_seeds(tournament, seeds)
+
+
+def _free_seed(bracket: Bracket, seeds: dict[int, int], player: int) -> int | None:
+    if not bracket.games:  # A full bracket can still grow by a round.
+        return min(set(range(1, len(seeds) + 2)) - seeds.keys())
+    size, busy = 2 ** rounds_for(max(seeds)), {p for m in bracket.games.values() for p in m.players}
+    for seed in range(1, 0 if bracket.is_finished else size + 1):
+        if seed not in seeds and seeds.get(size + 1 - seed) not in busy:
+            with_them = replace(bracket, seeds=seeds | {seed: player})
+            if bracket.games.keys() <= with_them.games.keys():
+                return seed
+    return None

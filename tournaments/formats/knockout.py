@@ -1,0 +1,53 @@
+"""Single and double elimination. Once seeded, their boards follow from the results."""
+
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext as _, gettext_lazy
+
+from tournaments.brackets.layouts import Layout, double_elimination, rounds_for, single_elimination
+from tournaments.brackets.playing import Bracket
+from tournaments.brackets.reading import results_in, seeds_of, withdrawn_from
+from tournaments.formats.base import Format
+
+if TYPE_CHECKING:
+    from tournaments.models import Tournament
+    from tournaments.rounds import Schedule
+
+
+class Knockout(Format):
+    key = "knockout"
+    label = gettext_lazy("Knockout")
+    summary = gettext_lazy("Knockout: one loss and you are out")
+    is_paired = True
+    has_bracket = True
+
+    def layout(self, tournament: "Tournament", last_seed: int) -> Layout:
+        return single_elimination(rounds_for(last_seed), tournament.third_place)
+
+    def bracket(self, tournament: "Tournament") -> Bracket | None:
+        if not (seeds := seeds_of(tournament)):
+            return None
+        layout = self.layout(tournament, max(seeds))
+        return Bracket(layout, seeds, results_in(tournament), withdrawn_from(tournament))
+
+    def round_names(self, tournament: "Tournament") -> dict[int, str]:
+        seeds = seeds_of(tournament)
+        return Bracket(self.layout(tournament, max(seeds)), seeds).round_names if seeds else {}
+
+    def is_complete(self, schedule: "Schedule") -> bool:
+        return bool(schedule.table.bracket and schedule.table.bracket.is_finished)
+
+    def obstacle(self, schedule: "Schedule") -> str:
+        return _("The bracket is drawn. Each result moves it on.") if schedule.table.bracket else ""
+
+    def suits_a_grid(self, players: int, rounds: int) -> bool:
+        return False
+
+
+class DoubleKnockout(Knockout):
+    key = "double_knockout"
+    label = gettext_lazy("Double knockout")
+    summary = gettext_lazy("Double knockout: two losses and you are out")
+
+    def layout(self, tournament: "Tournament", last_seed: int) -> Layout:
+        return double_elimination(rounds_for(last_seed))
