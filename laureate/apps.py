@@ -14,6 +14,7 @@ REGISTERING = (
     *("ladder.accuracy.report", "ladder.accuracy.tuning"),
     *("desk.erasing", "desk.member_requests", "desk.imports.uploads", "desk.look"),
     "tournaments.check_in",
+    "tournaments.promotion",
 )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
-from django.db.models import Max, Q
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -32,6 +32,9 @@ from tournaments.events import (
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.base import Format
 from tournaments.models import FIRST_STAGE, MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
+from tournaments.parts import hand_down, with_parts
+from tournaments.sizes import check_resized, check_sizes
+from tournaments.teams import captains_in, teammates_of
 from tournaments.tiebreaks import possible_tie_breaks
 
 EDITABLE = (
@@ -44,6 +47,7 @@ EDITABLE = (
     "signup_open",
     "trusts_reports",
     "third_place",
+    *("movers", "team_size", "table_size", "place_points"),
 )
 LONGEST_NAME = 120
 LAST_YEAR = 2999
@@ -81,6 +85,9 @@ def create_tournament(
     signup_open: bool = False,
     trusts_reports: bool = False,
     third_place: bool = False,
+    team_size: int | None = None,
+    table_size: int | None = None,
+    place_points: Sequence[float] = (),
     by: Actor,
 ) -> Tournament:
     details = {
@@ -90,6 +97,9 @@ def create_tournament(
         "tie_breaks": list(tie_breaks),
         "signup_open": signup_open,
         "trusts_reports": trusts_reports,
+        "team_size": team_size,
+        "table_size": table_size,
+        "place_points": list(place_points),
     }
     wanted = Tournament(
         ladder=ladder, name=name, starts_on=starts_on, ends_on=ends_on or starts_on, **details
@@ -98,7 +108,7 @@ def create_tournament(
         if ladder.is_archived:
             raise Refusal(_("%s is archived, and takes no new tournaments.") % ladder, "ladder")
         _check(wanted)
-        details["rounds"] = wanted.rounds
+        details |= {"rounds": wanted.rounds, "table_size": wanted.table_size}
         tournament = add_tournament(ladder, wanted.name, starts_on, wanted.ends_on, k, **details)
         log(journal, TournamentCreated, tournament)
     return tournament
@@ -113,6 +123,7 @@ def edit_tournament(tournament: Tournament, *, by: Actor, **changes: Any) -> Tou
         for name, value in changes.items():
             setattr(new, name, value)
         _check(new)
+        check_resized(old, new)
         paired = new.boards.aggregate(last=Max("round"))["last"] or 0
         if paired and old.rules.has_bracket != new.rules.has_bracket:
             raise Refusal(_("Take back the pairings before you change to this format."), "format")
@@ -120,6 +131,7 @@ def edit_tournament(tournament: Tournament, *, by: Actor, **changes: Any) -> Tou
             raise Refusal(_("Round %d has already been paired.") % paired, "rounds")
         if changed := [name for name in EDITABLE if getattr(old, name) != getattr(new, name)]:
             new.save(update_fields=changed)
+            hand_down(old, new, changed)
             log(
                 journal,
                 TournamentEdited,
@@ -155,9 +167,11 @@ def _check(tournament: Tournament) -> None:
         raise Refusal(message % ", ".join(DIVIDED if is_divided else FORMATS), "format")
     if tournament.rules.has_bracket:  # Its field decides how many rounds it has.
         tournament.rounds = None
-    if tournament.rules.is_paired and not tournament.ladder.kind.two_player:
-        raise Refusal(_("Only tournaments on two-player ladders can be paired."), "format")
-    possible = [each.key for each in possible_tie_breaks(tournament.ladder.kind)]
+    check_sizes(tournament)
+    if misfit := tournament.rules.misfit(tournament):
+        raise Refusal(misfit, "format")
+    kind = tournament.ladder.kind
+    possible = [each.key for each in possible_tie_breaks(kind, tournament.team_size)]
     if not set(tournament.tie_breaks) <= set(possible):
         raise Refusal(_("The tie-breaks must be among: %s.") % ", ".join(possible), "tie_breaks")
     if len(set(tournament.tie_breaks)) < len(tournament.tie_breaks):
@@ -169,10 +183,10 @@ def _check(tournament: Tournament) -> None:
         raise Conflict(_("A tournament of this name already starts on that day."), "name")
 
 
-def delete_tournament(tournament: Tournament, *, by: Actor) -> Change:
-    with changing(by) as journal:
+def delete_tournament(tournament: Tournament, *, by: Actor, reason: str = "") -> Change:
+    with changing(by, reason) as journal:
         tournament = latest_tournament(tournament)
-        if game := Game.including_unpublished.filter(tournament=tournament).first():
+        if game := Game.including_unpublished.filter(tournament__in=with_parts(tournament)).first():
             message = _("A tournament with games cannot be deleted, and game %d is in this one.")
             raise Refusal(message % game.pk)
         change = log(journal, TournamentDeleted, tournament, name=tournament.name)
@@ -186,11 +200,21 @@ def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> li
         tournament = latest_tournament(tournament)
         if entered := add_entries(tournament, players):
             log(journal, PlayersEntered, tournament, *entered)
-            seed_latecomers(tournament, entered)
-            latecomers = [player.pk for player in entered]
-            if tournament.rules.redraws_for_latecomers and (new := fit_in(tournament, latecomers)):
-                log(journal, RoundPaired, tournament, round=new[0], last_round=new[-1])
+            fit_latecomers(journal, tournament, [player.pk for player in entered])
     return entered
+
+
+def fit_latecomers(journal: Journal, tournament: Tournament, latecomers: list[int]) -> None:
+    """Gives those who have just been entered their games among what is paired already."""
+    if tournament.team_size:  # Whoever has no team yet has to wait for one.
+        captains = captains_in(tournament)
+        latecomers = sorted({captains[pk] for pk in latecomers if pk in captains})
+    players = Player.objects.in_bulk(latecomers)
+    seed_latecomers(tournament, [players[pk] for pk in latecomers])
+    if not (latecomers and tournament.rules.redraws_for_latecomers):
+        return
+    if new := fit_in(tournament, latecomers):
+        log(journal, RoundPaired, tournament, round=new[0], last_round=new[-1])
 
 
 def add_entries(tournament: Tournament, players: Iterable[Player]) -> list[Player]:
@@ -203,7 +227,7 @@ def add_entries(tournament: Tournament, players: Iterable[Player]) -> list[Playe
     ids = [player.pk for player in entering]
     if merged := Player.objects.filter(pk__in=ids, merged_into__isnull=False).first():
         raise Conflict(_("%s has been merged into another player.") % merged, "players")
-    tournament.entries.filter(player__in=ids).update(is_withdrawn=False)
+    teammates_of(tournament, entering).update(is_withdrawn=False)
     Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in new)
     return entering
 
@@ -224,27 +248,37 @@ def leave(tournament: Tournament, player: Player, *, by: Actor) -> None:
         withdraw(tournament, player, by=by)
 
 
-def withdraw(tournament: Tournament, player: Player, *, by: Actor) -> Change:
-    """The player is not paired again. Results stay, and without any the entry just goes."""
-    with changing(by) as journal:
+def withdraw(tournament: Tournament, player: Player, *, by: Actor, reason: str = "") -> Change:
+    """The player is not paired again. Results stay, and without any the entry just goes.
+
+    A fixed team leaves as one, and leaving an event is leaving its parts.
+    """
+    with changing(by, reason) as journal:
         tournament = latest_tournament(tournament)
         entry = tournament.entries.filter(player=player).first()
+        team = teammates_of(tournament, [player])
+        players = [player, *(mate.player for mate in team if mate.player_id != player.pk)]
         has_part = (
             Seat.objects.filter(
-                player=player, game__tournament=tournament, game__is_void=False
+                player__in=players, game__tournament=tournament, game__is_void=False
             ).exists()
-            or tournament.boards.filter(Q(first=player) | Q(second=player)).exists()
-            or tournament.byes.filter(player=player).exists()
-            or (entry and entry.seed)
+            or tournament.boards.seating(player).exists()
+            or tournament.byes.filter(player__in=players).exists()
+            or team.filter(seed__isnull=False).exists()
         )
+        entered = tournament.parts.filter(entries__player=player, entries__is_withdrawn=False)
+        changes = [withdraw(part, player, by=by) for part in entered]
+        if changes and not entry:
+            return changes[-1]
         if entry.is_withdrawn if entry else not has_part:
             raise Conflict(_("%s is not playing in this tournament.") % player, "player")
         if has_part:
             gone = {"is_withdrawn": True, "withdrawn_at": timezone.now()}
             tournament.entries.update_or_create(player=player, defaults=gone)
-        elif entry:
-            entry.delete()
-        return log(journal, PlayerWithdrawn, tournament, player)
+            team.update(**gone)
+        else:
+            team.delete()
+        return log(journal, PlayerWithdrawn, tournament, *players)
 
 
 def tournament_called(ladder: Ladder, text: str, day: date, k: float | None, *, by: Actor) -> int:

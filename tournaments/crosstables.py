@@ -35,7 +35,7 @@ def crosstable_of(table: Table) -> Crosstable | None:
     results, size = table.results, len(table)
     if table.bracket:
         return None
-    if not (table.ladder.kind.two_player and table.has_started and size <= MOST_BY_ROUND):
+    if not (table.tournament.is_head_to_head and table.has_started and size <= MOST_BY_ROUND):
         return None
     rounds = sorted({*results.round.tolist(), *(number for number, _ in table.counted_byes)})
     by_round = NO_ROUND not in rounds and len(rounds) <= MOST_ROUNDS_ACROSS

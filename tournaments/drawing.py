@@ -7,7 +7,7 @@ from django.db.models import Max
 
 from ladder.models import Game
 from tournaments.formats.base import Draw
-from tournaments.models import MOST_ROUNDS, Board, Bye, Tournament
+from tournaments.models import MOST_ROUNDS, Board, Bye, FurtherSeat, Tournament
 from tournaments.rounds import Schedule
 
 
@@ -18,9 +18,14 @@ def store_draw(
     free = (board for board in count(1) if board not in taken)
     newest = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
     where = {"tournament": tournament, "round": number}
-    Board.objects.bulk_create(
+    boards = Board.objects.bulk_create(
         Board(**where, number=board, first_id=one, second_id=other, drawn_after=newest)
-        for (one, other), board in zip(draw.boards, free, strict=False)
+        for (one, other, *_further), board in zip(draw.boards, free, strict=False)
+    )
+    FurtherSeat.objects.bulk_create(
+        FurtherSeat(board=board, player_id=pk)
+        for board, players in zip(boards, draw.boards, strict=True)
+        for pk in filter(None, players[2:])
     )
     Bye.objects.bulk_create(
         (

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _, ngettext
 
+from core.refusals import Conflict
 from core.words import gettext_noop
 from ladder.events.base import Difference, Event, Ref, column_differences
 from ladder.models import BaseTournament
@@ -21,6 +22,12 @@ class TournamentEvent(Event):
 
     def about(self) -> Iterable[int]:
         return self.players
+
+    def stored_tournament(self) -> Tournament:
+        """For an undo."""
+        if found := Tournament.objects.select_related("ladder").filter(pk=self.tournament).first():
+            return found
+        raise Conflict(_("That tournament no longer exists."))
 
     def words(self) -> dict[str, object]:
         count, span = (

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Self
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext, gettext_lazy as _
@@ -15,9 +15,11 @@ from players.spelling import search_key
 from tournaments.formats import ALL_FORMATS, format_choices
 from tournaments.formats.base import Format
 from tournaments.formats.divided import Groups
+from tournaments.teams import Team, teams_of
 
 MOST_ROUNDS = 1000
 MOST_ENTRIES = 512
+LONGEST_TEAM_NAME = 60
 BYE_POINTS = (1, 0.5, 0)
 FIRST_STAGE, FINAL_STAGE = 1, 2
 PART_JOINT = ", "  # Between the name of an event and the label of its part.
@@ -110,6 +112,20 @@ class Tournament(BaseTournament):
         return self.round_names.get(number) or gettext("Round %d") % number
 
     @property
+    def is_head_to_head(self) -> bool:
+        """Whether each game is between two entrants: players, or fixed teams."""
+        return self.ladder.kind.two_player or bool(self.team_size)
+
+    @cached_property
+    def teams(self) -> dict[int, Team]:
+        """By captain's id. For showing them: a write reads `teams_of` afresh."""
+        return teams_of(self)
+
+    def entrant(self, player: Player | None) -> Team | Player | None:
+        """Whom this player stands for on a board or in a bye."""
+        return player and self.teams.get(player.pk, player)
+
+    @property
     def is_over(self) -> bool:
         return self.ends_on < timezone.localdate()
 
@@ -135,7 +151,7 @@ class Entry(models.Model):
     seed = models.PositiveSmallIntegerField(null=True, blank=True)  # In a bracket that is drawn.
     # The member who stands for a fixed team on boards and byes. Their own entry has its name.
     captain = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
-    team_name = models.CharField(max_length=60, blank=True, default="")
+    team_name = models.CharField(max_length=LONGEST_TEAM_NAME, blank=True, default="")
 
     class Meta:
         ordering = ["pk"]
@@ -150,6 +166,10 @@ class Entry(models.Model):
 
 
 class BoardQuerySet(models.QuerySet["Board"]):
+    def with_players(self) -> Self:
+        further = Prefetch("further_seats", FurtherSeat.objects.select_related("player"))
+        return self.select_related("first", "second").prefetch_related(further)
+
     def seating(self, player: Player | int) -> Self:
         """Those on which the player plays: alone, in a fixed team, or at a table of several."""
         captain = Entry.objects.filter(tournament=OuterRef("tournament"), player=player)
@@ -202,7 +222,8 @@ class Board(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.first or '?'} – {self.second or '?'}"
+        first, second = map(self.tournament.entrant, (self.first, self.second))
+        return f"{first or '?'} – {second or '?'}"
 
     @property
     def round_name(self) -> str:
@@ -212,15 +233,12 @@ class Board(models.Model):
     def sides(self) -> list[list[Player]]:
         """Who plays, in order: one player to a side, or a fixed team with its captain first."""
         known = [player for player in (self.first, self.second) if player]
-        sides = {player.pk: [player] for player in known}
+        teams = self.tournament.teams
+        sides = {p.pk: list(teams[p.pk].members) if p.pk in teams else [p] for p in known}
         if self.tournament.table_size:
-            for seat in self.further_seats.select_related("player"):
+            for seat in self.further_seats.all():
                 leader = known[seat.side - 1] if seat.side else seat.player
                 sides.setdefault(leader.pk, []).append(seat.player)
-        if self.tournament.team_size:
-            mates = self.tournament.entries.filter(captain__in=sides).exclude(player__in=sides)
-            for entry in mates.select_related("player"):
-                sides[entry.captain_id or 0].append(entry.player)
         return list(sides.values())
 
 

@@ -1,14 +1,15 @@
 """An event's divisions, groups and final stage. Nothing here checks or logs."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import Any
 
 from django.db.models import Max
 
 from core.bulk import id_list
 from ladder.kinds.drafts import GameDraft
-from ladder.models import Seat
+from ladder.models import BaseTournament, Seat
 from players.spelling import name_key
 from tournaments.editions import add_tournament
 from tournaments.formats.divided import Divisions
@@ -29,6 +30,24 @@ def add_part(event: Tournament, label: str, **details: Any) -> Tournament:
     details = {name: getattr(event, name) for name in INHERITED} | details
     name, days = part_name(event.name, label), (event.starts_on, event.ends_on)
     return add_tournament(event.ladder, name, *days, event.k, parent=event, **details)
+
+
+def with_parts(tournament: BaseTournament) -> list[int]:
+    """Its id, and those of its divisions, groups and final stage."""
+    parts = Tournament.objects.filter(parent=tournament.pk)
+    return [tournament.pk, *parts.values_list("pk", flat=True)]
+
+
+def hand_down(old: Tournament, new: Tournament, changed: Collection[str]) -> None:
+    """Its parts follow an event's edit, except in what has been set apart for one of them."""
+    for part in new.parts.all():
+        for name in {*INHERITED, "starts_on", "ends_on"}.intersection(changed):
+            if getattr(part, name) == getattr(old, name):
+                setattr(part, name, getattr(new, name))
+        if (label := part.name.removeprefix(old.name + PART_JOINT)) != part.name:
+            part.name = part_name(new.name, label)
+        part.ends_on = max(part.starts_on, part.ends_on)
+        part.save()
 
 
 def add_divisions(
@@ -54,7 +73,7 @@ def add_divisions(
 
 
 def place_in_divisions(drafts: Sequence[GameDraft]) -> None:
-    """Moves each game of a divided event to the division or group that its players share.
+    """Moves each game of a divided event to the division or group of most of its players.
 
     A game between divisions, such as a play-off, stays with the event.
     """
@@ -64,12 +83,14 @@ def place_in_divisions(drafts: Sequence[GameDraft]) -> None:
         return
     entered = Entry.objects.filter(tournament__in=parts).values_list("player", "tournament")
     seats = Seat.objects.filter(game__tournament__in=parts.values("pk"), game__is_void=False)
-    homes = defaultdict(set)
+    homes: dict[tuple[int | None, int], set[int]] = defaultdict(set)
     for player, part in entered.order_by().union(
         seats.order_by().values_list("player", "game__tournament")
     ):
         homes[events[part], player].add(part)
     for draft in drafts:
-        own = [homes[draft.tournament_id, seat.player_id] for seat in draft.seats]
-        if own and len(shared := set.intersection(*own)) == 1:
-            draft.tournament_id = shared.pop()
+        own = (homes.get((draft.tournament_id, seat.player_id), ()) for seat in draft.seats)
+        votes = Counter(chain.from_iterable(own))
+        fitting = [part for part, count in votes.items() if 2 * count > len(draft.seats)]
+        if len(fitting) == 1:
+            draft.tournament_id = fitting[0]

@@ -9,7 +9,8 @@ from core.bulk import id_list
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Game, Ladder
 from tournaments.editions import LONGEST_BREAK
-from tournaments.models import Board, BoardQuerySet, Bye
+from tournaments.lineups import place_lineups
+from tournaments.models import Board, BoardQuerySet, Bye, Tournament
 from tournaments.parts import place_in_divisions
 
 
@@ -19,6 +20,10 @@ def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     named = {draft.tournament_id for draft in drafts if draft.round is None}
     boards = Board.objects.filter(tournament__in=id_list(filter(None, named)), is_knockout=False)
     paired = set(boards.values_list("tournament", flat=True)) if any(named) else set()
+    for tournament in Tournament.objects.filter(pk__in=paired).select_related("ladder"):
+        if not tournament.ladder.kind.two_player:
+            place_lineups(tournament, [d for d in drafts if d.tournament_id == tournament.pk])
+            paired.remove(tournament.pk)
     drafts = (
         [d for d in drafts if d.tournament_id in paired and len(d.seats) == 2] if paired else []
     )

@@ -32,6 +32,7 @@ class Results:
     game: Ints
     round: Ints  # Or NO_ROUND.
     player: Ints
+    side: Ints
     move: Ints  # 1 for moving first, −1 for second, and 0 where that is unknown.
     result: Ints
     forfeit: Flags
@@ -70,7 +71,9 @@ def results_of(tournament: Tournament) -> Results:
     """Call this within a snapshot."""
     ladder = Ladder.objects.get(pk=tournament.ladder_id)
     results = _current(ladder, tournament)
-    # Not in what is cached, because this setting changes without a replay.
+    # Not in what is cached, because these settings change without a replay.
+    if tournament.place_points:
+        results = replace(results, points=_chosen_points(results, tournament.place_points))
     return replace(results, margin=-results.margin) if ladder.kind.lower_score_wins else results
 
 
@@ -103,6 +106,7 @@ def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
         game=played.per_seat(played.ids),
         round=played.per_seat(_rounds(games, played)),
         player=played.players[played.player],
+        side=played.side,
         move=np.where(is_start_known & ~forfeit, np.where(moved_first, 1, -1), 0),
         result=result,
         forfeit=forfeit,
@@ -127,6 +131,18 @@ def _rounds(games: QuerySet[Game], played: GameColumns) -> Ints:
     number = Coalesce("round", NO_ROUND, output_field=IntegerField())
     columns = fetch_columns(games, {"id": (F("id"), np.int32), "round": (number, np.int32)})
     return columns["round"][_places(columns["id"], played.ids)]
+
+
+def _chosen_points(results: Results, by_place: list[float]) -> Floats:
+    """Sides that share a place share the points of the places that they take up."""
+    game, place = results.game.astype(np.int64), results.place.astype(np.int64)
+    _, leaders, own = np.unique(game << 16 | results.side, return_index=True, return_inverse=True)
+    game, place = game[leaders], place[leaders]
+    _, ties, tied = np.unique(game << 16 | place, return_inverse=True, return_counts=True)
+    totals = np.cumsum([0, *by_place])
+    above, down_to = (totals.take(n, mode="clip") for n in (place - 1, place - 1 + tied[ties]))
+    points: Floats = ((down_to - above) / tied[ties])[own]
+    return points
 
 
 def _seat_keys(played: GameColumns) -> Ints:

@@ -17,6 +17,7 @@ from tournaments.events import BoardsChanged, ByesGiven, RoundPaired, RoundUnpai
 from tournaments.formats.base import Draw
 from tournaments.models import BYE_POINTS, MOST_ENTRIES, MOST_ROUNDS, Tournament
 from tournaments.rounds import Schedule
+from tournaments.teams import captain_for
 
 Byes = Sequence[tuple[Player, float]]  # Each with its points.
 
@@ -65,8 +66,10 @@ def set_boards(
         tournament = latest_tournament(tournament)
         check_open(tournament.ladder)
         schedule = Schedule(tournament)
-        if boards and not tournament.ladder.kind.two_player:
+        if boards and not tournament.is_head_to_head:
             raise Refusal(_("Only tournaments on two-player ladders can be paired."))
+        boards = [(captain_for(tournament, a), captain_for(tournament, b)) for a, b in boards]
+        byes = [(captain_for(tournament, player), points) for player, points in byes]
         last = min(schedule.next_number, MOST_ROUNDS)
         if not 1 <= number <= last:
             raise Refusal(_("Only rounds 1 to %d can be paired so far.") % last)
@@ -134,6 +137,7 @@ def unpair_round(tournament: Tournament, number: int, *, by: Actor) -> Change:
 def give_byes(tournament: Tournament, number: int, byes: Byes, *, by: Actor) -> Change:
     with changing(by) as journal:
         check_open(tournament.ladder)
+        byes = [(captain_for(tournament, player), points) for player, points in byes]
         _place(Schedule(tournament), number, [], byes)
         players = [player for player, _points in byes]
         tournament.byes.filter(round=number, player__in=players).delete()

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
 from ladder.ratings.leaderboards import strengths
 from players.models import Player
 from tournaments.formats.base import Entrant
-from tournaments.models import Board, Bye, Tournament
+from tournaments.models import Board, Bye, FurtherSeat, Tournament
 from tournaments.results import NO_ROUND
 from tournaments.tables import Table
 
@@ -23,12 +24,12 @@ class Round:
     byes: int = 0
     undecided: int = 0  # Boards whose players are not both known yet.
     # The boards that have no result yet: their numbers, then their players'.
-    waiting: list[tuple[int, int, int]] = field(default_factory=list)
+    waiting: list[tuple[int, ...]] = field(default_factory=list)
     # Likewise those whose game is void. They hold nothing up, but may be given another result.
-    voided: list[tuple[int, int, int]] = field(default_factory=list)
+    voided: list[tuple[int, ...]] = field(default_factory=list)
 
     @property
-    def without_result(self) -> list[tuple[int, int, int]]:
+    def without_result(self) -> list[tuple[int, ...]]:
         return sorted(self.waiting + self.voided)
 
     @property
@@ -55,7 +56,7 @@ class Schedule:
         for number, _player in self._byes:
             self._noted(number).byes += 1
         boards = tournament.boards.values_list("pk", "round", "number", "first", "second")
-        unsettled, bracket = {}, self.table.bracket
+        unsettled, bracket, further = {}, self.table.bracket, _further_players(tournament)
         played = {match.number for match in bracket.games.values()} if bracket else set()
         for pk, number, board, first, second in boards:
             self._noted(number).boards += 1
@@ -64,11 +65,15 @@ class Schedule:
             elif bracket:  # A player may have a game in this round that was set aside.
                 if board not in played:
                     self._noted(number).waiting.append((board, first, second))
-            elif not self.is_settled(number, first) and not self.is_settled(number, second):
-                unsettled[pk] = self._noted(number), (board, first, second)
+            elif self._is_free(number, players := (first, second, *further[pk])):
+                unsettled[pk] = self._noted(number), (board, *players)
         voided = set(tournament.boards.voided().values_list("pk", flat=True) if unsettled else ())
         for pk, (round, row) in unsettled.items():
             (round.voided if pk in voided else round.waiting).append(row)
+
+    def _is_free(self, number: int, players: tuple[int, ...]) -> bool:
+        """Either of two players settles their board. A table of several takes half of them."""
+        return 2 * sum(self.is_settled(number, pk) for pk in players) < len(players)
 
     def _noted(self, number: int) -> Round:
         return self._rounds.setdefault(number, self.round(number))
@@ -125,14 +130,13 @@ class Schedule:
 
     def waiting_round_of(self, player: Player) -> Round | None:
         """The earliest round in which the player has a board without a result."""
-        return next(
-            (r for r in self.rounds if any(player.pk in row[1:] for row in r.waiting)), None
-        )
+        own = self.table.entrant_id(player.pk)
+        return next((r for r in self.rounds if any(own in row[1:] for row in r.waiting)), None)
 
     def waiting_boards(self, number: int) -> list[Board]:
         waiting = [board for board, *_players in self.round(number).waiting]
         boards = self.tournament.boards.filter(round=number, number__in=waiting)
-        return list(boards.select_related("first", "second"))
+        return list(boards.with_players())
 
     def byes(self, *numbers: int) -> list[Bye]:
         byes = self.tournament.byes.filter(round__in=numbers).select_related("player")
@@ -158,7 +162,7 @@ class Schedule:
         """The field for the next round, in order of entry. Every board counts as a game."""
         table, results = self.table, self.table.results
         points = dict(zip(table.player_ids.tolist(), table.points.tolist(), strict=True))
-        order = [*self.tournament.entries.values_list("player", flat=True), *points]
+        order = [*table.entered, *points]
         absent = table.withdrawn | {pk for number, pk in self._byes if number == self.next_number}
         byes = Counter(pk for (_number, pk), worth in self._byes.items() if worth)
         entrants = {pk: Entrant(pk, points[pk], byes[pk], pk not in absent) for pk in order}
@@ -178,6 +182,29 @@ class Schedule:
 
     def seeded_entrants(self) -> list[Entrant]:
         """The field with the highest rating first."""
-        entrants = self.entrants()
-        ratings = strengths(self.tournament.ladder, [entrant.id for entrant in entrants])
-        return sorted(entrants, key=lambda entrant: -ratings[entrant.id].rating)
+        ratings = self.ratings()
+        return sorted(self.entrants(), key=lambda entrant: -ratings[entrant.id])
+
+    def ratings(self) -> dict[int, float]:
+        """Each entrant's rating now. A team's is the mean of its members'."""
+        return entrant_ratings(self.tournament, self.table.player_ids.tolist(), self.table.captains)
+
+
+def entrant_ratings(
+    tournament: Tournament, entrants: list[int], captains: dict[int, int]
+) -> dict[int, float]:
+    members = {pk: pk for pk in entrants} | captains
+    ratings = defaultdict(list)
+    for pk, strength in strengths(tournament.ladder, members).items():
+        ratings[members[pk]].append(strength.rating)
+    return {pk: fmean(ratings[pk]) for pk in entrants}
+
+
+def _further_players(tournament: Tournament) -> dict[int, list[int]]:
+    """By board id."""
+    players = defaultdict(list)
+    if tournament.table_size:
+        seats = FurtherSeat.objects.filter(board__tournament=tournament)
+        for board, player in seats.values_list("board", "player"):
+            players[board].append(player)
+    return players

@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from ladder.actions.games import likely_duplicate
 from ladder.kinds.drafts import GameDraft
+from tournaments.lineups import entrants_in
 from tournaments.rounds import Schedule
 
 
@@ -12,13 +13,14 @@ class SlipFinder:
 
     def __init__(self, schedule: Schedule, number: int) -> None:
         self.ladder = schedule.tournament.ladder
+        self.captains = schedule.table.captains
         self.seated = {pk for round, pk in schedule.table.results.seated if round == number}
         self.boards = {pk: row for row in schedule.round(number).waiting for pk in row[1:]}
         self.seated -= self.boards.keys()
 
     def question_about(self, draft: GameDraft) -> str:
         """Nothing, if the game looks sound. An impossible one is refused."""
-        players = {seat.player_id for seat in draft.seats}
+        players = entrants_in(draft, self.captains)
         busy = players & self.seated
         self.seated |= players
         if twin := likely_duplicate(self.ladder, draft):

@@ -1,6 +1,7 @@
 """A tournament's table, worked out from its games, byes and entries each time it is asked for."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from ladder.kinds.columns import Result
 from players.models import Player
 from tournaments.models import Tournament
 from tournaments.results import results_of
+from tournaments.team_results import by_team
+from tournaments.teams import Team, captains_in
 from tournaments.tiebreaks import TieBreak, tie_breaks_for
 
 TIE_BREAK_DECIMALS = 6  # Sums of fractional scores tie whatever order they were added in.
@@ -22,7 +25,8 @@ LAST = 1e300  # Stands for an unknown tie-break. Infinities would not tie with e
 @dataclass(frozen=True)
 class TableRow:
     place: int  # Shared by those whom no tie-break separates: 1, 2, 2, 4.
-    player: Player
+    player: Player  # Or a fixed team's captain.
+    team: Team | None
     points: float  # With the bonus.
     bonus: float
     tie_breaks: dict[TieBreak, float | None]
@@ -40,6 +44,14 @@ class TableRow:
     shown_change: str  # The sum of the changes as each game shows them.
 
     @property
+    def entrant(self) -> Team | Player:
+        return self.team or self.player
+
+    @property
+    def players(self) -> Sequence[Player]:
+        return self.team.members if self.team else [self.player]
+
+    @property
     def shown_bonus(self) -> str:
         return f"{self.bonus:+g}".replace("-", "−") if self.bonus else ""
 
@@ -54,10 +66,14 @@ class Table:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament, self.ladder = tournament, tournament.ladder
         with snapshot():
-            self.results = results = results_of(tournament)
+            results, self.captains = results_of(tournament), captains_in(tournament)
             entries = dict(tournament.entries.values_list("player", "is_withdrawn"))
             given = list(tournament.byes.values_list("round", "player", "points"))
             self.bracket = tournament.rules.bracket(tournament)
+        if tournament.team_size:
+            entries = {pk: gone for pk, gone in entries.items() if self.captains.get(pk) == pk}
+            results, self.captains = by_team(results, self.captains)
+        self.results, self.entered = results, list(entries)
         self.counted_byes = {
             (round, player): tournament.rules.bye_worth(points)
             for round, player, points in given
@@ -112,6 +128,12 @@ class Table:
     def leaders(self) -> list[TableRow]:
         return self[: np.count_nonzero(self._places == 1)] if self.has_started else []
 
+    @property
+    def ranking(self) -> list[int]:
+        """The entrants' ids in order of place."""
+        ids: list[int] = self.player_ids[self._order].tolist()
+        return ids
+
     def __len__(self) -> int:
         return len(self.player_ids)
 
@@ -124,8 +146,25 @@ class Table:
         return [self._row(i, players[int(self.player_ids[i])]) for i in indexes.tolist()]
 
     def row_of(self, player: Player) -> TableRow | None:
+        """Their own, or their team's."""
+        if team := self.teams.get(self.entrant_id(player.pk)):
+            player = team.captain
         found = np.flatnonzero(self.player_ids == player.pk)
         return self._row(int(found[0]), player) if len(found) else None
+
+    def entrant_id(self, player_id: int) -> int:
+        """The id that stands for this player on boards: a team's captain's, or their own."""
+        return self.captains.get(player_id, player_id)
+
+    @cached_property
+    def teams(self) -> dict[int, Team]:
+        """By captain's id, with those that have played without being entered."""
+        entered = self.tournament.teams
+        others = {pk: captain for pk, captain in self.captains.items() if captain not in entered}
+        players, members = Player.objects.in_bulk(others), defaultdict(list)
+        for pk, captain in others.items():
+            members[captain].append(players[pk])
+        return entered | {captain: Team(own) for captain, own in members.items()}
 
     def points_before(self, number: int) -> dict[int, float]:
         """By player id, the points from the rounds before that one."""
@@ -164,6 +203,7 @@ class Table:
         return TableRow(
             place=int(self._places[index]),
             player=player,
+            team=self.teams.get(player.pk),
             points=float(self.points[index]),
             bonus=float(self._bonuses[index]),
             tie_breaks={

@@ -121,12 +121,13 @@ TIE_BREAKS = {
 }
 
 
-def possible_tie_breaks(kind: Kind) -> list[TieBreak]:
+def possible_tie_breaks(kind: Kind, team_size: int | None = None) -> list[TieBreak]:
     """Those that mean something in this kind of game, in their usual order."""
+    is_head_to_head = kind.two_player or bool(team_size)
     needs = {
         SPREAD: "score" in kind.fields and kind.two_sided,
-        BUCHHOLZ: kind.two_player,
-        SONNEBORN_BERGER: kind.two_player,
+        BUCHHOLZ: is_head_to_head,
+        SONNEBORN_BERGER: is_head_to_head,
         POPULATION: "population" in kind.fields,
         **dict.fromkeys((MEAN_PLACE, TOTAL_SCORE, SIDES_BEATEN), "place" in kind.fields),
     }
@@ -143,13 +144,13 @@ def tie_breaks_for(tournament: Tournament, kind: Kind, results: Results) -> list
 def _usual(tournament: Tournament, kind: Kind, results: Results) -> list[TieBreak]:
     is_usual = {
         SPREAD: _is_scored(results),
-        FEWER_GAMES: not kind.two_player,
+        FEWER_GAMES: not tournament.is_head_to_head,
         TOTAL_SCORE: not np.isnan(results.score).any(),  # Or some totals would have gaps.
         SIDES_BEATEN: False,  # It favours those who sat at larger tables.
     }
     return [
         each
-        for each in possible_tie_breaks(kind)
+        for each in possible_tie_breaks(kind, tournament.team_size)
         if is_usual.get(each, True) and each.key not in tournament.rules.needless_tie_breaks
     ]
 

@@ -41,6 +41,8 @@ class Kind(ABC):
     two_player: ClassVar[bool] = False
     two_sided: ClassVar[bool] = True
     has_places: ClassVar[bool] = False
+    takes_fixed_teams: ClassVar[bool] = False
+    usual_table: ClassVar[int | None] = None  # How many play a game, if a tournament can seat them.
     counts_characters: ClassVar[bool] = False  # Whether its records go by the name played under.
     record_title: ClassVar[str] = gettext_noop("Won–drawn–lost")
     # The letter and the word for each result.

@@ -29,6 +29,7 @@ class Mafia(Kind):
     seat_fields: tuple[Field, ...] = (ROLE, VICTIM, BONUS)
     own_lists = (ROLE_LIST,)
     part = ROLE
+    usual_table = 10
     teams = (
         Team(gettext_noop("Town"), {"role": "citizen"}, 6),
         Team(gettext_noop("Mafia"), {"role": "mafioso"}, 3),

@@ -45,6 +45,7 @@ class Placings(Kind):
     key = "placings"
     two_sided = False
     has_places = True
+    usual_table = 4
     teams = (Team(gettext_noop("Player"), {}, 4),)
     outcomes = {"finished": gettext_noop("Finished")}
     game_fields = (FIRST, replace(LENGTH, is_rated=False), NOTE)

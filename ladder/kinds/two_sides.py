@@ -155,6 +155,7 @@ class TwoSides(Kind):
 
 class Teams(TwoSides):
     key = "teams"
+    takes_fixed_teams = True
     teams = (
         Team(gettext_noop("Home"), {"side": 1}, 2),
         Team(gettext_noop("Away"), {"side": 2}, 2),

@@ -7,9 +7,11 @@ from tournaments.formats.divided import Divisions, Groups
 from tournaments.formats.knockout import DoubleKnockout, Knockout
 from tournaments.formats.round_robin import RoundRobin
 from tournaments.formats.swiss import Swiss
+from tournaments.formats.tables_of_several import TablesOfSeveral
 
 FORMATS = {
-    each.key: each for each in (Format(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout())
+    each.key: each
+    for each in (Format(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout(), TablesOfSeveral())
 }
 
 # A tournament gets one of these by being divided, and never by a choice among `FORMATS`.

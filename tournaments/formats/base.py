@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 if TYPE_CHECKING:
     from tournaments.brackets.layouts import Layout
@@ -36,7 +36,8 @@ class Entrant:
 
 class Draw(NamedTuple):
     # Ids, with whoever moves first on the left. None is a player whom earlier boards will decide.
-    boards: Sequence[tuple[int | None, int | None]]
+    # A table of several has more than two.
+    boards: Sequence[tuple[int | None, ...]]
     byes: dict[int, float]  # With their points.
 
     def note_on(self, entrants: Sequence[Entrant]) -> None:
@@ -56,11 +57,21 @@ class Format:
     label = gettext_lazy("Results only")
     summary = gettext_lazy("None: only enter the results")
     is_paired = False
+    seats_several = False  # Whether a board is a table of several, and not two sides.
+    is_tiered = False  # Whether players move up and down between its parts.
     is_divided = False  # Whether its games are played in divisions or groups.
     needless_tie_breaks: tuple[str, ...] = ()
     byes_score = True
     redraws_for_latecomers = False
     has_bracket = False  # Whether it is seeded once, and then its boards follow from its results.
+
+    def misfit(self, tournament: "Tournament") -> str:
+        """Why the tournament cannot have this format, if it cannot."""
+        if not self.is_paired or tournament.is_head_to_head:
+            return ""
+        if tournament.ladder.kind.takes_fixed_teams:
+            return _("On a team ladder, only fixed teams can be paired. Give the size of a team.")
+        return _("Only tournaments on two-player ladders can be paired.")
 
     def bye_worth(self, points: float) -> float:
         return points if self.byes_score else 0

@@ -18,7 +18,7 @@ class Divisions(Format):
     label = gettext_lazy("Divisions")
     summary = gettext_lazy("Divisions: the strongest play together, as in a box league")
     is_divided = True
-    is_tiered = True  # Whether players move up and down between its parts.
+    is_tiered = True
 
     def is_complete(self, schedule: "Schedule") -> bool:
         parts = schedule.tournament.parts.select_related("ladder")

@@ -9,17 +9,18 @@ from ladder.actions.settings import change_k
 from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
-from laureate.api.fields import Body, NameOrId, Output, Text, Values, confirm_field, whole
+from laureate.api.fields import OPTIONAL, Body, NameOrId, Output, Text, Values, confirm_field, whole
 from laureate.api.finding import ladder_at, name_given, own_ladder, tournament_at
 from laureate.api.paging import Page, PageQuery, link_from, page_by_id, paged
 from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
 from laureate.api.resources.replies import PlayerSerializer
 from players.lookup import player_at
 from tournaments import actions as tournaments
-from tournaments.formats import FORMATS
+from tournaments.formats import ALL_FORMATS, FORMATS
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Tournament
 from tournaments.ordering import rate_before
 from tournaments.rounds import Schedule
+from tournaments.sizes import LARGEST_TABLE, LARGEST_TEAM, MOST_MOVERS, MOST_PLACES
 from tournaments.tables import TableRow
 from tournaments.tiebreaks import TIE_BREAKS
 
@@ -31,7 +32,14 @@ class TournamentSerializer(Output):
     starts_on = serializers.DateField()
     ends_on = serializers.DateField()
     k = serializers.FloatField()
-    format = serializers.ChoiceField(list(FORMATS))
+    format = serializers.ChoiceField(list(ALL_FORMATS))
+    parent = serializers.CharField(
+        source="parent.slug", allow_null=True, help_text="The event, if this is a part of one."
+    )
+    movers = serializers.IntegerField(help_text="How many change between neighbouring divisions.")
+    team_size = serializers.IntegerField(allow_null=True)
+    table_size = serializers.IntegerField(allow_null=True)
+    place_points = serializers.ListField(child=serializers.FloatField())
     rounds = serializers.IntegerField(allow_null=True)
     tie_breaks = serializers.ListField(
         child=serializers.CharField(), help_text="Those chosen, in order. Empty for the usual ones."
@@ -51,6 +59,14 @@ class TournamentFields(Body):
     ends_on = serializers.DateField(required=False)
     k = k_field("Multiplies the rating changes of games that have no K of their own.")
     format = serializers.ChoiceField(list(FORMATS), required=False)
+    team_size = whole(LARGEST_TEAM, 2, **OPTIONAL, help_text="Set it for fixed pairs or teams.")
+    table_size = whole(LARGEST_TABLE, 2, **OPTIONAL, help_text="For the format `tables`.")
+    place_points = serializers.ListField(
+        child=serializers.FloatField(),
+        required=False,
+        max_length=MOST_PLACES,
+        help_text="From first place down. Empty for even steps from 1 to 0.",
+    )
     rounds = whole(MOST_ROUNDS, 1, required=False, allow_null=True)
     tie_breaks = serializers.ListField(
         child=serializers.ChoiceField(list(TIE_BREAKS)),
@@ -75,6 +91,7 @@ class NewTournamentSerializer(TournamentFields):
 class TournamentChangeSerializer(TournamentFields):
     name = Text(max_length=tournaments.LONGEST_NAME, required=False)
     starts_on = serializers.DateField(required=False)
+    movers = whole(MOST_MOVERS, required=False)
     reason = reason_field()
     confirm = confirm_field()
 
@@ -100,9 +117,15 @@ class TieBreakSerializer(Output):
     meaning = serializers.CharField()
 
 
+class TeamSerializer(Output):
+    name = serializers.CharField(source="__str__", help_text="Its own, or else its players'.")
+    players = PlayerSerializer(source="members", many=True, help_text="The captain first.")
+
+
 class TableRowSerializer(Output):
     place = serializers.IntegerField()
-    player = PlayerSerializer()
+    player = PlayerSerializer(help_text="For a fixed team, its captain.")
+    team = TeamSerializer(allow_null=True)
     points = serializers.FloatField(help_text="With the bonus.")
     bonus = serializers.FloatField(help_text="The judges' bonuses in Mafia, added up.")
     tie_breaks = serializers.SerializerMethodField(help_text="By each tie-break's key.")
@@ -135,6 +158,9 @@ class BoardSerializer(Output):
     first = PlayerSerializer(allow_null=True, help_text="Null until earlier boards decide it.")
     second = PlayerSerializer(allow_null=True)
     length = serializers.IntegerField(allow_null=True, help_text="Its game takes this length.")
+    sides = serializers.ListField(
+        child=PlayerSerializer(many=True), help_text="Everyone who plays, with partners together."
+    )
 
 
 class BoardQuery(PageQuery):
@@ -154,7 +180,7 @@ class Tournaments(Endpoint):
     @reads("list_tournaments", paged(TournamentSerializer), TournamentQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List tournaments, in the order in which they were created."""
-        found = Tournament.objects.select_related("ladder").filter(
+        found = Tournament.objects.select_related("ladder", "parent").filter(
             ends_on__gte=query.get("since", date.min), starts_on__lte=query.get("until", date.max)
         )
         if "ladder" in query:
@@ -235,7 +261,7 @@ class Boards(Endpoint):
             boards = boards.filter(round=query["round"])
         if query["unplayed"]:
             boards = boards.filter(pk__in=Schedule(tournament).waiting_ids)
-        return page_by_id(request, boards.select_related("first", "second"), query)
+        return page_by_id(request, boards.with_players(), query)
 
 
 class Entries(Endpoint):

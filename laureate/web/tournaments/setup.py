@@ -21,6 +21,7 @@ from laureate.web.asking import asks_first
 from laureate.web.editing import EditingForm
 from laureate.web.forms import DayInput, refusals_as_messages, refusals_shown_on
 from laureate.web.jobs import show_preview
+from laureate.web.tournaments.shapes import add_shape_fields
 from tournaments import actions
 from tournaments.actions import LONGEST_NAME
 from tournaments.formats import FORMATS
@@ -64,7 +65,7 @@ class DetailsForm(forms.Form):
         label=_("Pairing"),
         widget=forms.RadioSelect,
         initial=Format.key,
-        choices=[(key, each.summary) for key, each in FORMATS.items()],
+        choices=[(key, each.summary) for key, each in FORMATS.items() if not each.seats_several],
     )
     rounds = forms.IntegerField(
         label=_("Rounds"),
@@ -84,7 +85,8 @@ class DetailsForm(forms.Form):
         super().__init__(*args, **kwargs)
         if not ladder.kind.two_player:
             del self.fields["format"], self.fields["third_place"]
-        choices = [(each.key, each.name) for each in possible_tie_breaks(ladder.kind)]
+        possible = possible_tie_breaks(ladder.kind, self.initial.get("team_size"))
+        choices = [(each.key, each.name) for each in possible]
         self.fields["tie_breaks"] = forms.MultipleChoiceField(
             label=_("Tie-breaks, in order"),
             choices=choices,
@@ -107,6 +109,13 @@ class EditTournamentForm(DetailsForm, EditingForm):
         initial = {name: getattr(tournament, name) for name in actions.EDITABLE}
         super().__init__(tournament.ladder, data, initial=initial)
         self.page = reverse("edit_tournament", args=[tournament.slug])
+        if tournament.team_size:
+            self.fields["third_place"] = self.base_fields["third_place"]
+        add_shape_fields(self, tournament)
+
+    def clean_format(self) -> str:
+        chosen: str = self.cleaned_data["format"] or self.initial["format"]
+        return chosen
 
 
 @login_required
