@@ -26,6 +26,7 @@ PUBLIC = """
     home ladder ladder_games ladder_rules players player player_graph compare game rivalry
     rivalry_graph rivalry_image ladder_embed ladder_share club_logo accuracy health player_options
     export_leaderboard export_games export_starts export_tournament tournaments tournament
+    round_sheets tournament_bracket
     tournament_table round_sheet find_game
 """
 BY_SECRET_LINK = "join welcome"
@@ -45,6 +46,7 @@ ITS_ORGANISERS = """
     decide_request dispute new_tournament run_tournament change_entry edit_tournament tournament_k
     check_ins
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
+    seed_bracket match_lengths
     import_done reorder_tournaments
 """
 ADMINISTRATORS = "new_ladder club_settings club_look ladder_organisers members member erase_player"
@@ -93,6 +95,7 @@ class Site:
 
         organiser, game = accounts["organiser"], play(ladder, "Ada", "Bo")
         make_tournament(ladder, "Open", ["Ada", "Bo"], date(2024, 1, 1), format="swiss", rounds=3)
+        make_tournament(ladder, "Cup", ["Ada", "Bo"], format="knockout")
         set_starting_ratings(ladder, [StartingRating(player=player("Bo"), rating=1600)], by=None)
         pair = {"player1": player("Ada"), "player2": player("Bo")}
         match = Match.objects.create(ladder=ladder, origin="table", state="referred", **pair)
@@ -132,6 +135,8 @@ class Site:
     def address(self, name):
         pattern, arguments = dict(routes())[name]
         slugs = {"ladders": "mafia" if name == "ladder_roles" else "word", "tournaments": "open"}
+        if name in ("seed_bracket", "match_lengths"):
+            slugs["tournaments"] = "cup"
         prefix = max(filter(pattern.startswith, self.ids), key=len, default=None)
         values = {
             "slug": slugs.get(pattern.split("/")[0], "ada"),

@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
+from ladder.formulas.base import Start
 from ladder.ratings.leaderboards import strengths
 from players.models import Player
 from tournaments.formats.base import Entrant
@@ -193,11 +194,18 @@ class Schedule:
 def entrant_ratings(
     tournament: Tournament, entrants: list[int], captains: dict[int, int]
 ) -> dict[int, float]:
+    found = entrant_strengths(tournament, entrants, captains)
+    return {pk: strength.rating for pk, strength in found.items()}
+
+
+def entrant_strengths(
+    tournament: Tournament, entrants: list[int], captains: dict[int, int]
+) -> dict[int, Start]:
     members = {pk: pk for pk in entrants} | captains
-    ratings = defaultdict(list)
+    own = defaultdict(list)
     for pk, strength in strengths(tournament.ladder, members).items():
-        ratings[members[pk]].append(strength.rating)
-    return {pk: fmean(ratings[pk]) for pk in entrants}
+        own[members[pk]].append(strength)
+    return {pk: Start(*map(fmean, zip(*own[pk], strict=True))) for pk in entrants}
 
 
 def _further_players(tournament: Tournament) -> dict[int, list[int]]:

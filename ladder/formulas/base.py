@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
@@ -166,6 +166,10 @@ class Formula(ABC):
     def win_chance(self, one: Start, other: Start) -> float | None:
         """The chance that one player beats another, where a game can be between just the two."""
         return None
+
+    def win_chances(self, field: Sequence[Start], length: int | None = None) -> Floats:
+        """`win_chance` for every two, in a match of that length. The winner has the row."""
+        return np.array([[self.win_chance(one, other) for other in field] for one in field], float)
 
     # Predicting, which only formulas with an `advantage_setting` do
 

@@ -1,8 +1,12 @@
 """Two-player ladders: the presets `word`, `duel` and `backgammon`."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
+from core.arrays import Floats
 from core.words import gettext as _, gettext_noop
 from ladder.formulas import glicko2_formula as formula
 from ladder.formulas.base import (
@@ -92,6 +96,11 @@ class Glicko2(Formula):
 
     def win_chance(self, one: Start, other: Start) -> float:
         return formula.win_chance(one.rating - other.rating, one.deviation, other.deviation)
+
+    def win_chances(self, field: Sequence[Start], length: int | None = None) -> Floats:
+        stretch = (length / self.rules.usual_length) ** 0.5 if length else 1
+        ratings, deviations, _volatilities = stretch * np.array(field, float).T
+        return formula.win_chances(ratings, deviations)
 
     def tuning_ranges(self, own_deviations: list[float]) -> Ranges:
         return {

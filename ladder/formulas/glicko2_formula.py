@@ -7,6 +7,8 @@ deviation grows with the time since a player's last game instead of once a perio
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from core.arrays import DAY, NEVER, Floats, Ints
 from ladder.formulas.base import Rated, Ratings
 from ladder.formulas.compiling import compilable
@@ -74,6 +76,14 @@ def expected_score(lead: float, g: float) -> float:
 @compilable
 def win_chance(lead: float, deviation: float, other_deviation: float) -> float:
     return expected_score(lead, damping(math.sqrt(deviation**2 + other_deviation**2)))
+
+
+def win_chances(ratings: Floats, deviations: Floats) -> Floats:
+    """`win_chance` for every two at once. A field of 512 has 130,000 pairs."""
+    variances = np.add.outer(deviations**2, deviations**2)
+    g = 1 / np.sqrt(1 + variances * (3 / (SCALE * math.pi) ** 2))
+    chances: Floats = (1 + np.tanh(g * np.subtract.outer(ratings, ratings) / (2 * SCALE))) / 2
+    return chances
 
 
 @compilable

@@ -3,6 +3,7 @@ from django.urls import include, path, re_path
 from laureate.api import reference
 from laureate.api.resources import (
     board_reports,
+    brackets,
     careers,
     changes,
     games,
@@ -53,6 +54,7 @@ version_1 = [
     path("tournaments/<slug:slug>/rounds/", rounds.Rounds.as_view()),
     path("tournaments/<slug:slug>/rounds/<int:number>/", rounds.OneRound.as_view()),
     path("tournaments/<slug:slug>/rounds/<int:number>/byes/", rounds.Byes.as_view()),
+    path("tournaments/<slug:slug>/bracket/", brackets.Brackets.as_view()),
     path("tournaments/<slug:slug>/boards/", tournaments.Boards.as_view()),
     path("tournaments/<slug:slug>/entries/", tournaments.Entries.as_view()),
     path("tournaments/<slug:slug>/entries/<slug:player>/", tournaments.OneEntry.as_view()),

@@ -8,6 +8,7 @@ from ladder.models import Ladder
 from laureate.demo import simulation
 from laureate.demo.cast import Member
 from tournaments.actions import create_tournament, enter
+from tournaments.brackets.actions import draw_bracket, planned_rounds, set_lengths
 from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule
 
@@ -65,3 +66,24 @@ def hold_tournaments(
         for seat, bonus in zip(game.seats[number % 3 :: 3], (0.3, 0.5, -0.2), strict=False):
             seat.bonus = bonus
     submit_games(mafia, games, by=None)
+    _hold_knockout(rng, backgammon, "Knockout Night", regulars[:11], simulation.evening(now, 1))
+
+
+def _hold_knockout(
+    rng: random.Random, ladder: Ladder, name: str, field: list[Member], start: datetime
+) -> None:
+    """Begun on one evening, and to be finished within the week."""
+    days = start.date(), start.date() + timedelta(days=7)
+    tournament = create_tournament(ladder, name, *days, format="double_knockout", by=None)
+    enter(tournament, [member.name.player for member in field], by=None)
+    draw_bracket(tournament, by=None)
+    *earlier, final, second_final = planned_rounds(tournament)
+    set_lengths(tournament, {final.number: 7, second_final.number: 7}, by=None)
+    by_id = {member.name.player_id: member for member in field}
+    for turn, round in enumerate(earlier[:3]):
+        at = start + timedelta(minutes=30 * turn)
+        games = [
+            simulation.duel(rng, ladder, by_id[one], by_id[other], at)
+            for _board, one, other in Schedule(tournament).round(round.number).waiting
+        ]
+        submit_round(tournament, round.number, games, by=None)

@@ -14,7 +14,7 @@
 
   function addRow() {
     const number = Number(rowCount.value);
-    if (number >= mostRows) return;
+    if (!template || number >= mostRows) return;
     template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__prefix__", number));
     rowCount.value = number + 1;
   }

@@ -64,7 +64,7 @@ def test_the_sheet_shows_the_points_before_its_round(client, swiss):
         finish_round(swiss, number)
 
     def points(number):
-        boards = client.get(f"/tournaments/open/rounds/{number}/sheet/").context["boards"]
+        boards = client.get(f"/tournaments/open/rounds/{number}/sheet/").context["sheet"]["boards"]
         return [board[1:] for board in boards]
 
     assert points(1) == [(0, 0), (0, 0)]

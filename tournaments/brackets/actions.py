@@ -47,7 +47,7 @@ class DrawTakenBack(BracketDrawn):
 
 def draw_bracket(
     tournament: Tournament,
-    seeds: Sequence[Player] = (),
+    seeds: Sequence[Player | None] = (),
     seeding: str = Seeding.RATING,
     *,
     by: Actor,
@@ -95,8 +95,8 @@ class PlannedRound(NamedTuple):
 
 def planned_rounds(tournament: Tournament) -> list[PlannedRound]:
     """The bracket's rounds. Until it is drawn, those that its entrants so far would play."""
-    playing = tournament.entries.filter(is_withdrawn=False)
-    seeds = seeds_of(tournament) or {seed: seed for seed in range(1, max(playing.count(), 2) + 1)}
+    size = tournament.entries.filter(is_withdrawn=False).count() // (tournament.team_size or 1)
+    seeds = seeds_of(tournament) or {seed: seed for seed in range(1, max(size, 2) + 1)}
     layout = tournament.rules.layout(tournament, max(seeds))
     names = Bracket(layout, seeds).round_names
     return [
@@ -113,7 +113,7 @@ class LengthsSet(TournamentEvent):
     after: dict[str, int]
 
     def differences(self) -> Iterable[Difference]:
-        tournament = Tournament.objects.filter(pk=self.tournament).first()
+        tournament = Tournament.objects.with_brackets().filter(pk=self.tournament).first()
         for round in planned_rounds(tournament) if tournament else ():
             if (old := self.before.get(round.key)) != (new := self.after.get(round.key)):
                 yield Difference(round.name, plain(old), plain(new))

@@ -13,8 +13,9 @@ from ladder.kinds.checks import GameChecker
 from ladder.kinds.drafts import GameDraft
 from tournaments.brackets.following import no_draws
 from tournaments.brackets.playing import Bracket, Match
-from tournaments.brackets.reading import captains_in, result_of
+from tournaments.brackets.reading import result_of
 from tournaments.models import Tournament
+from tournaments.teams import captains_in
 
 
 def admit_to_brackets(drafts: Sequence[GameDraft], *, must_fit: bool = True) -> None:

@@ -1,14 +1,15 @@
 """What a bracket is worked out from, as the record holds it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from django.db.models import F
 
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Game, Seat
 from tournaments.brackets.playing import NOBODY, Played
+from tournaments.teams import captain_of, captains_in
 
 if TYPE_CHECKING:
     from tournaments.models import Tournament
@@ -28,32 +29,35 @@ def withdrawn_from(tournament: "Tournament") -> list[int]:
 
 
 def results_in(tournament: "Tournament") -> list[Played]:
-    """In the order in which they were entered. A fixed team is its captain."""
-    captains = captains_in(tournament)
-    games = Game.objects.counted().filter(tournament=tournament)
-    sides: dict[int, dict[int, int]] = defaultdict(dict)
-    seats = Seat.objects.filter(game__in=games.values("pk"))
-    for game, side, player in seats.values_list("game", "side", "player"):
-        sides[game][side] = captains.get(player, player)
+    """In the order in which they were entered."""
+    games, captains = Game.objects.counted().filter(tournament=tournament), captains_in(tournament)
+    seats, stored = defaultdict(list), Seat.objects.filter(game__in=games.values("pk"))
+    for game, side, player in stored.values_list("game", "side", "player"):
+        seats[game].append((side, player))
+    rows = games.order_by("pk").values_list("pk", "round", "outcome", "unrated")
     return [
-        _played(pk, number, outcome, sides[pk])
-        for pk, number, outcome, unrated in games.order_by("pk").values_list(
-            "pk", "round", "outcome", "unrated"
-        )
+        _played(pk, number, outcome, seats[pk], captains)
+        for pk, number, outcome, unrated in rows
         if outcome in WINNING_SIDES or unrated == Game.Unrated.FORFEIT
     ]
 
 
-def captains_in(tournament: "Tournament") -> dict[int, Any]:
-    members = tournament.entries.filter(captain__isnull=False)
-    return dict(members.values_list("player", "captain")) if tournament.team_size else {}
-
-
 def result_of(draft: GameDraft, game: int, captains: Mapping[int, int]) -> Played:
-    sides = {seat.side: captains.get(seat.player_id, seat.player_id) for seat in draft.seats}
-    return _played(game, draft.round, draft.outcome, sides)
+    seats = [(seat.side, seat.player_id) for seat in draft.seats]
+    return _played(game, draft.round, draft.outcome, seats, captains)
 
 
-def _played(game: int, number: int | None, outcome: str, sides: Mapping[int, int]) -> Played:
+def _played(
+    game: int,
+    number: int | None,
+    outcome: str,
+    seats: Iterable[tuple[int, int]],
+    captains: Mapping[int, int],
+) -> Played:
+    """`seats` are sides and players. A fixed team's captain stands for its side."""
+    lineups = defaultdict(list)
+    for side, player in seats:
+        lineups[side].append(player)
+    sides = {side: captain_of(own, captains) or own[0] for side, own in lineups.items()}
     winner = sides[WINNING_SIDES[outcome]] if outcome in WINNING_SIDES else NOBODY
     return Played(game, number, frozenset(sides.values()), winner)

@@ -13,6 +13,7 @@ from tournaments.brackets.layouts import rounds_for
 from tournaments.brackets.playing import Bracket
 from tournaments.models import Entry, Tournament
 from tournaments.rounds import Schedule
+from tournaments.teams import captain_for
 
 
 class Seeding(models.TextChoices):
@@ -20,23 +21,22 @@ class Seeding(models.TextChoices):
     RANDOM = "random", gettext_lazy("At random")
 
 
-def seed_field(schedule: Schedule, first: Sequence[Player], rest: str) -> dict[int, int]:
-    """Players' ids by seed: those put `first` by hand, and then everyone else."""
-    chosen: dict[int, None] = {}
-    for player in first:
-        if player.pk in chosen:
-            raise Refusal(_("%s is seeded twice.") % player, "seeds")
-        if player.pk not in schedule.playing:
+def seed_field(schedule: Schedule, by_hand: Sequence[Player | None], rest: str) -> dict[int, int]:
+    """Players' ids by seed. Whoever is not seeded `by_hand` fills its gaps, and then follows."""
+    chosen = [player and captain_for(schedule.tournament, player) for player in by_hand]
+    playing, unseeded = set(schedule.playing), set(schedule.playing)
+    for player in filter(None, chosen):
+        if player.pk not in playing:
             raise Refusal(_("%s is not playing in this tournament.") % player, "seeds")
-        chosen[player.pk] = None
-    others = [
-        entrant.id
-        for entrant in schedule.seeded_entrants()
-        if entrant.id not in chosen and entrant.id not in schedule.table.withdrawn
-    ]
+        if player.pk not in unseeded:
+            raise Refusal(_("%s is seeded twice.") % player, "seeds")
+        unseeded.remove(player.pk)
+    others = [entrant.id for entrant in schedule.seeded_entrants() if entrant.id in unseeded]
     if rest == Seeding.RANDOM:
-        random.SystemRandom().shuffle(others)
-    return dict(enumerate([*chosen, *others], 1))
+        random.shuffle(others)
+    waiting = iter(others)
+    order = [player.pk if player else next(waiting, None) for player in chosen]
+    return dict(enumerate(filter(None, [*order, *waiting]), 1))
 
 
 def store_seeds(tournament: Tournament, seeds: Mapping[int, int]) -> None:

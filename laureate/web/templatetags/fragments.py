@@ -8,6 +8,7 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.urls import reverse
 from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -29,6 +30,7 @@ from ladder.ratings.changes import GameLine
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
 from ladder.scopes import Scope
+from tournaments.models import Tournament
 
 register = template.Library()
 register.filter("percent", words.percent)
@@ -38,11 +40,15 @@ FILTERS = """
     avatar ai_badge person coloured rating status record record_heading places form chip sparkline
     meeting
 """
-TAGS = "leaderboard_rows table_rows once_token"
+TAGS = "bracket_cards leaderboard_rows table_rows once_token"
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
 RESULTS = {"side1": "1–0", "side2": "0–1", "draw": "½–½"}
 RECENT_MEETINGS = 10
+
+
+def url(route: str, *values: Any) -> str:
+    return reverse(route, args=values)
 
 
 def spark_points(values: Sequence[float]) -> str:
@@ -66,7 +72,7 @@ def _macros() -> Any:
     environment = Environment(
         loader=FileSystemLoader(settings.ASSETS_DIR / "templates"), autoescape=True
     )
-    helpers = (spark_points, letters, token_urlsafe, halves, scoreline)
+    helpers = (spark_points, letters, token_urlsafe, halves, scoreline, url, words.percent)
     names = {"_": _, "DECIDED": DECIDED, "TOKEN": TOKEN}
     environment.globals |= names | {helper.__name__: helper for helper in helpers}
     return environment.get_template("fragments.html").module
@@ -127,6 +133,18 @@ def scoreline(line: GameLine) -> str:
     if len(scores) == 2:
         return shown_scores(scores)
     return "0–0" if line.game.neither_came else RESULTS[line.game.outcome]
+
+
+@register.filter
+def match_length(length: int, ladder: Ladder) -> str:
+    return ladder.kind.match_rules.in_words(length)
+
+
+@register.filter
+def round_name(number: int, tournament: BaseTournament) -> str:
+    """Such as “Round 2” or “Semi-final”."""
+    own = tournament if isinstance(tournament, Tournament) else tournament.tournament
+    return own.round_name(number)
 
 
 @register.filter

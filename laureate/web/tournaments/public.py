@@ -14,7 +14,7 @@ from laureate.web.access import tournament_at
 from laureate.web.forms import understood
 from laureate.web.pages.reading import page_of, reading
 from players.models import Player
-from players.spelling import search_key
+from tournaments.brackets.charts import Chart
 from tournaments.crosstables import crosstable_of
 from tournaments.game_lists import games_of, lines_for
 from tournaments.models import Tournament
@@ -77,9 +77,12 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
         "schedule": schedule,
         "table": table,
         "rows": table[:ROWS_PER_PAGE],
+        "chart": Chart.of(schedule),
         "crosstable": crosstable_of(table),
         "number": number,
-        "round_links": schedule.rounds[-MOST_ROUND_LINKS:],
+        "round_links": [r for r in schedule.rounds if r.games or r.undecided < r.boards][
+            -MOST_ROUND_LINKS:
+        ],
         "page": page,
         "groups": [
             (round, list(group), [bye for bye in byes if bye.round == round])
@@ -111,30 +114,6 @@ def whole_table(request: HttpRequest, slug: str) -> HttpResponse:
         "own": getattr(request.user, "player", None),
     }
     return render(request, "tournaments/table.html", context)
-
-
-@reading
-def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """A round's pairings to print, with room for the results."""
-    check_round(number)
-    schedule = Schedule(tournament_at(slug))
-    drawn = schedule.tournament.boards.filter(round=number)
-    boards = list(drawn.exclude(first=None).exclude(second=None).select_related("first", "second"))
-    if not boards:
-        raise Http404(_("This round has no pairings."))
-    points = schedule.table.points_before(number)
-    by_name = [(player, board.number) for board in boards for player in (board.first, board.second)]
-    context = {
-        "tournament": schedule.tournament,
-        "number": number,
-        "boards": [
-            (board, points.get(board.first_id or 0, 0), points.get(board.second_id or 0, 0))
-            for board in boards
-        ],
-        "byes": schedule.byes(number),
-        "by_name": sorted(by_name, key=lambda entry: search_key(str(entry[0]))),
-    }
-    return render(request, "tournaments/sheet.html", context)
 
 
 def check_round(number: int) -> None:

@@ -1,10 +1,10 @@
-"""A whole round on one screen: its boards and byes set by hand, and its results."""
+"""A whole round's results on one screen."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django import forms
+from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -19,84 +19,19 @@ from laureate.web.forms import LocalTimeField, offer, show_labels_inside
 from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import ScoreField
 from laureate.web.results.matches import LengthField, SetsField, hide_draw
-from players.lookup import unambiguous
-from players.models import Name, Player
+from laureate.web.tournaments.pairing_forms import REST, typed_names
+from players.models import Player
+from tournaments.brackets.admitting import admit_to_brackets
+from tournaments.dating import usual_time
 from tournaments.models import Tournament
 from tournaments.round_actions import Byes
 from tournaments.rounds import Schedule
 from tournaments.slips import SlipFinder
 
-SPARE_ROWS = 3
-MOST_BOARDS = 300  # With three fields each, these stay within what Django takes in one request.
 # With eleven fields each, this many rows stay within what Django takes in one request.
 MOST_ROWS = 120
 MOST_PAIRED_ROWS = 100
 FREE_ROWS = range(4, 21)
-REST = _("Rest, no points")
-
-
-def typed_names(players: Sequence[int]) -> dict[int, str]:
-    """By player id, what a player field has to hold to mean that player."""
-    names = Name.objects.filter(player__in=players, kind=Name.Kind.MAIN).select_related("player")
-    found = list(names)
-    return {name.player_id: text for name, text in zip(found, unambiguous(found), strict=True)}
-
-
-class BoardForm(forms.Form):
-    first = PlayerField(label=_("Moves first"), may_create=True, required=False)
-    second = PlayerField(label=_("Moves second"), may_create=True, required=False)
-    bye = forms.ChoiceField(
-        label=_("If alone"),
-        required=False,
-        choices=[("1", _("Bye, 1 point")), ("0.5", _("Bye, ½ point")), ("0", _("No points"))],
-    )
-
-    def __init__(self, *args: Any, byes_score: bool, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        show_labels_inside(self)
-        if not byes_score:
-            offer(self.fields["bye"], [("0", REST)])
-
-
-class PairingsForm(EditingForm):
-    """Which boards and byes the rows of a `BoardSet` were made from."""
-
-    def __init__(self, schedule: Schedule, number: int, data: Any) -> None:
-        super().__init__(data)
-        self.schedule, self.number = schedule, number
-        self.page = reverse("edit_pairings", args=[schedule.tournament.slug, number])
-
-    def edited(self) -> Any:
-        byes = [(bye.player_id, bye.points) for bye in self.schedule.byes(self.number)]
-        return self.schedule.round(self.number).waiting, byes
-
-
-class BoardSet(forms.BaseFormSet[BoardForm]):
-    def placed(self, by: Actor) -> tuple[list[tuple[Player, Player]], Byes]:
-        """The boards and the byes. This makes any new players, so call it in a transaction."""
-        boards, byes = [], []
-        for row in self.cleaned_data:
-            match [name_for(row[key], by=by).player for key in ("first", "second") if row.get(key)]:
-                case [first, second]:
-                    boards.append((first, second))
-                case [alone]:
-                    byes.append((alone, float(row["bye"] or 1)))
-        return boards, byes
-
-
-def board_set(schedule: Schedule, number: int, data: Any) -> Any:
-    boards, byes = schedule.round(number).waiting, schedule.byes(number)
-    paired = [pk for _board, *players in boards for pk in players]
-    names = typed_names([*paired, *(bye.player_id for bye in byes)])
-    initial = [{"first": names[one], "second": names[other]} for _board, one, other in boards]
-    initial += [{"first": names[bye.player_id], "bye": f"{bye.points:g}"} for bye in byes]
-    factory = forms.formset_factory(
-        BoardForm, BoardSet, SPARE_ROWS, max_num=MOST_BOARDS, absolute_max=MOST_BOARDS
-    )
-    options = {"byes_score": schedule.tournament.rules.byes_score}
-    rows = factory(data, initial=None if data else initial, prefix="row", form_kwargs=options)
-    pick_on(schedule.tournament.ladder, *rows)
-    return rows
 
 
 class Ending(NamedTuple):
@@ -118,6 +53,7 @@ ENDINGS = {
     "forfeit2": Ending(_("0–1, forfeit"), "side2", unrated=Game.Unrated.FORFEIT),
     "absent": Ending(_("Neither came"), "draw", unrated=Game.Unrated.FORFEIT),
 }
+DECISIVE = {"", *ENDINGS} - {"draw"}
 BYES = {"bye": (_("Bye, 1 point"), 1.0), "half_bye": (_("Bye, ½ point"), 0.5)}
 RESTS = {"rest": (REST, 0.0)}  # For a format in which byes do not score.
 
@@ -132,15 +68,19 @@ class RoundForm(forms.Form):
         widget=forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"),
     )
 
-    def __init__(self, *args: Any, tournament: Tournament, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        kind, last = tournament.ladder.kind, tournament.games.order_by("pk").last()
-        self.fields["length"] = LengthField(kind)
-        self.initial["length"] = last.length if last else kind.usual_length
+    def __init__(self, tournament: Tournament, number: int, data: Any) -> None:
+        super().__init__(data, initial={"played_at": usual_time(tournament, number)})
+        kind, games = tournament.ladder.kind, tournament.games.order_by("pk")
+        self.fixed_length = tournament.boards.filter(round=number).aggregate(n=Max("length"))["n"]
+        if not self.fixed_length:
+            # Another round's own length says nothing about this one.
+            last = (games.filter(round=number) if tournament.lengths else games).last()
+            self.fields["length"] = LengthField(kind)
+            self.initial["length"] = last.length if last else kind.usual_length
 
     def blank_game(self) -> GameDraft:
         typed = self.cleaned_data["played_at"]
-        length = self.cleaned_data["length"]
+        length = self.cleaned_data.get("length")
         is_dated = typed not in (None, self.initial["played_at"])
         return GameDraft(typed or timezone.now(), [], length=length, is_dated=is_dated)
 
@@ -188,6 +128,8 @@ class ResultRow(EditingForm):
         ]
         offer(self.fields["result"], results)
         hide_draw(self.fields["result"], tournament.ladder.kind, self["result"].value())
+        if tournament.rules.has_bracket:
+            offer(self.fields["result"], [each for each in results if each[0] in DECISIVE])
 
     def edited(self) -> Any:
         """The board with its players, for as long as it has no result."""
@@ -286,6 +228,7 @@ class ResultSet(forms.BaseFormSet[ResultRow]):
                     drafts.append(draft := row.as_draft(blank))
                     SeatResolver(schedule.tournament.ladder, by).resolve(draft.seats)
                     row.question = slips.question_about(draft)
+                    admit_to_brackets([draft])
             except Refusal as refusal:
                 if refusal.field == "played_at":
                     raise
@@ -307,6 +250,8 @@ def result_set(schedule: Schedule, number: int, data: Any) -> Any:
     ]
     expected = (len(schedule.playing) + 1) // 2 - schedule.round(number).games
     free = 1 if schedule.round(number).boards else min(max(expected, FREE_ROWS[0]), FREE_ROWS[-1])
+    if schedule.table.bracket:  # It takes no games but those of its boards.
+        free = 0
     factory = forms.formset_factory(
         ResultRow, ResultSet, free, max_num=MOST_ROWS, absolute_max=MOST_ROWS, validate_max=True
     )

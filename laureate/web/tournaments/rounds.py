@@ -16,10 +16,10 @@ from desk.games import submit_round
 from laureate.web.access import account_of, organised_tournament
 from laureate.web.asking import asks_first
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
+from laureate.web.tournaments.pairing_forms import PairingsForm, board_set
 from laureate.web.tournaments.public import check_round
-from laureate.web.tournaments.round_forms import PairingsForm, RoundForm, board_set, result_set
+from laureate.web.tournaments.round_forms import RoundForm, result_set
 from tournaments import round_actions
-from tournaments.dating import usual_time
 from tournaments.game_lists import games_of, lines_for
 from tournaments.models import MOST_ENTRIES, Tournament
 from tournaments.rounds import Schedule
@@ -45,7 +45,7 @@ def pair_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     with refusals_as_messages(request):
         round_actions.pair_round(tournament, number, by=account_of(request), to_end=to_end)
         _point_out_slips(request, tournament, number)
-        if not to_end:
+        if not (to_end or tournament.rules.has_bracket):
             return redirect("enter_round", slug, number)
     return redirect("run_tournament", slug)
 
@@ -69,7 +69,9 @@ def unpair_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     check_round(number)
     with refusals_as_messages(request):
         round_actions.unpair_round(tournament, number, by=account_of(request))
-        messages.success(request, _("Round %d is no longer paired.") % number)
+        unpaired = _("Round %d is no longer paired.") % number
+        is_bracket = tournament.rules.has_bracket
+        messages.success(request, _("The draw is taken back.") if is_bracket else unpaired)
     return redirect("run_tournament", slug)
 
 
@@ -80,6 +82,8 @@ def edit_pairings(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     check_round(number)
     if not tournament.ladder.kind.two_player:
         raise Http404(_("Only tournaments on two-player ladders can be paired."))
+    if tournament.rules.has_bracket:
+        return redirect("seed_bracket", slug)
     schedule, data = Schedule(tournament), request.POST or None
     form, rows = PairingsForm(schedule, number, data), board_set(schedule, number, data)
     if form.is_valid() and rows.is_valid():
@@ -102,9 +106,7 @@ def enter_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         query = {"tournament": slug, "round": str(number)}
         return redirect(reverse("enter_game", args=[tournament.ladder.slug], query=query))
     schedule, data = Schedule(tournament), request.POST or None
-    form = RoundForm(
-        data, tournament=tournament, initial={"played_at": usual_time(tournament, number)}
-    )
+    form = RoundForm(tournament, number, data)
     rows = result_set(schedule, number, data)
     if form.is_valid() and rows.is_valid():
         with refusals_shown_on(form):

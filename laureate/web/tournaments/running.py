@@ -110,7 +110,10 @@ def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
 def _enter(request: HttpRequest, tournament: Tournament, players: list[Player]) -> None:
     newest_board = tournament.boards.aggregate(pk=Max("pk", default=0))["pk"]
     messages.success(request, _entered(actions.enter(tournament, players, by=account_of(request))))
-    if redrawn := tournament.boards.filter(pk__gt=newest_board).first():
+    redrawn = tournament.boards.filter(pk__gt=newest_board).first()
+    if redrawn and redrawn.is_knockout:
+        messages.warning(request, _("The bracket has changed, and so may its board numbers."))
+    elif redrawn:
         messages.warning(request, _("The pairings have changed from round %d on.") % redrawn.round)
 
 
@@ -135,7 +138,9 @@ def change_entry(request: HttpRequest, slug: str, player_slug: str) -> HttpRespo
         else:
             actions.withdraw(tournament, player, by=account_of(request))
             messages.success(request, _("%s is withdrawn.") % player)
-            if waiting := Schedule(tournament).waiting_round_of(player):
+            if tournament.rules.bracket(tournament):
+                messages.info(request, _("They forfeit every match that they have yet to play."))
+            elif waiting := Schedule(tournament).waiting_round_of(player):
                 advice = _("They are still paired in round %d: enter a forfeit, or pair it anew.")
                 messages.warning(request, advice % waiting.number)
     return redirect("run_tournament", slug)

@@ -1,10 +1,19 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from laureate.web.tournaments import checking_in, playing, public, rounds, running, setup
+from laureate.web.tournaments import (
+    brackets,
+    checking_in,
+    playing,
+    public,
+    rounds,
+    running,
+    setup,
+    sheets,
+)
 
 round_patterns = [
     path("report/", playing.report, name="report_board"),
-    path("sheet/", public.sheet, name="round_sheet"),
+    path("sheet/", sheets.one_round, name="round_sheet"),
     path("pair/", rounds.pair_round, name="pair_round"),
     path("unpair/", rounds.unpair_round, name="unpair_round"),
     path("pairings/", rounds.edit_pairings, name="edit_pairings"),
@@ -12,6 +21,10 @@ round_patterns = [
 ]
 tournament_patterns: list[URLPattern | URLResolver] = [
     path("", public.tournament, name="tournament"),
+    path("sheets/", sheets.all_rounds, name="round_sheets"),
+    path("bracket/", brackets.bracket, name="tournament_bracket"),
+    path("seeding/", brackets.seed_bracket, name="seed_bracket"),
+    path("lengths/", brackets.match_lengths, name="match_lengths"),
     path("table/", public.whole_table, name="tournament_table"),
     path("sign-up/", running.sign_up, name="tournament_sign_up"),
     path("play/", playing.play, name="play_tournament"),
