@@ -4,6 +4,8 @@ import re
 import zipfile
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from django.utils.translation import gettext as _
@@ -51,14 +53,14 @@ def check_workbook(path: Path) -> None:
         cells = 0
         for name in archive.namelist():
             measure = _ods_extents if name == "content.xml" else _xlsx_extents
-            for rows, columns in measure(_whole_tags(archive, name)):
+            for rows, columns in measure(whole_tags(archive, name)):
                 check_extent(rows, columns)
                 if (cells := cells + rows * columns) > MOST_CELLS:
                     message = _("The workbook spans more than %s cells. Save the sheet as CSV.")
                     raise Refusal(message % f"{MOST_CELLS:,}", "file")
 
 
-def _whole_tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+def whole_tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     rest = b""
     with archive.open(name) as member:
         while block := member.read(MEGABYTE):
@@ -87,18 +89,25 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**place for place, letter in places)
 
 
-def _ods_extents(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
-    rows = columns = row = column = 0
+def ods_cells(blocks: Iterator[bytes]) -> Iterator[tuple[int, int, int, bytes]]:
+    """Each cell's sheet, row and column, from 1, and its attributes. Of repeats, only the last."""
+    sheet = row = column = 0
     for block in blocks:
         for tag, attributes in ODS_PART.findall(block):
             count = int(found[1]) if (found := ODS_REPEATS.search(attributes)) else 1
             if tag == b"table":
-                yield rows, columns
-                rows = columns = row = 0
+                sheet, row = sheet + 1, 0
             elif tag == b"table-row":
                 row, column = row + count, 0
             else:
                 column += count
-                if b"value" in attributes:
-                    rows, columns = row, max(columns, column)
-    yield rows, columns
+                yield sheet, row, column, attributes
+
+
+def _ods_extents(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    for _sheet, cells in groupby(ods_cells(blocks), itemgetter(0)):
+        rows = columns = 0
+        for _sheet, row, column, attributes in cells:
+            if b"value" in attributes:
+                rows, columns = row, max(columns, column)
+        yield rows, columns

@@ -3,10 +3,12 @@
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 QUICK_BYTES = 100_000
+DAY_ZERO = date(1899, 12, 30)
 
 Line = tuple[int, list[str]]
 
@@ -29,6 +31,9 @@ class Sheet:
     length: int
     name: str = ""  # Only a workbook's sheets have one.
     encoding: str = ""
+    note: str = ""  # What the user should know about how it was read.
+    is_hidden: bool = False
+    day_zero: date = DAY_ZERO  # What its day numbers count from.
 
     def __str__(self) -> str:
         return f"{self.file} ({self.name})" if self.name else self.file
