@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from core.bulk import id_list
 from desk.exports.writers import Cell, Export
+from desk.imports.cells.values import NOTHING, is_placeholder
 from desk.imports.cells.words import INCIDENTS
 from ladder.actions.ladder_names import LadderNames
 from ladder.kinds import TIMES
@@ -49,7 +50,8 @@ class People(dict[int | None, Person]):
         mains = [Name(player=n.player, kind=Name.Kind.MAIN, text=n.player.name) for n in names]
         for name, main, text in zip(names, mains, unambiguous(mains, self.match), strict=True):
             # A name such as Bye would be read as the lack of an opponent.
-            is_unclear = name.player.qualifier or INCIDENTS(text) in ("bye", "forfeit")
+            is_nobody = INCIDENTS(text) in ("bye", "forfeit") or is_placeholder(text)
+            is_unclear = name.player.qualifier or (is_nobody and text not in NOTHING)
             self[name.pk] = Person(
                 qualified(main) if is_unclear else text,
                 name.text if name.kind == Name.Kind.CHARACTER else None,

@@ -21,6 +21,8 @@ class Answers:
     leave_out: list[str] = field(default_factory=list)  # Tournaments, by name or label.
     first_score: str = ""  # Whose comes first in "3–1": side "1" or "2".
     names: dict[str, str] = field(default_factory=dict)  # From the file's spelling to the site's.
+    turn_names: bool = False  # Whether "Finch, Harold" is Harold Finch.
+    meanings: dict[str, str] = field(default_factory=dict)  # Of results, as "resigned": "loss".
     skip_invalid: bool = False
     changed: str = LEAVE  # What becomes of rows whose result has changed since they came in.
     add_lookalikes: bool = False

@@ -11,7 +11,9 @@ MOST_PROBLEMS_KEPT = 1000
 MOST_NOTES_KEPT = 50
 BAD, BYE, FORFEIT, PASSED, ODD = "bad", "bye", "forfeit", "passed", "odd"
 CHANGED, LOOKALIKE = "changed", "lookalike"
-UNDATED = "undated"  # Only counted: these are among the bad rows.
+# Only counted: these are among the bad rows.
+UNDATED, SKEWING = "undated", "skewing"
+MANY_ROWS = 3
 
 
 class Finding(NamedTuple):
@@ -36,6 +38,15 @@ class Findings:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         self.kept: dict[str, list[Finding]] = {}
+        self.by_column: Counter[str] = Counter()  # The bad rows that a column is to blame for.
+
+    def advice(self) -> list[str]:
+        text = _(
+            "%(count)s rows fail on the column “%(column)s”. Put its cells right, "
+            "read it as another field, or leave it out."
+        )
+        blamed = self.by_column.most_common()
+        return [text % {"count": f"{n:,}", "column": name} for name, n in blamed if n >= MANY_ROWS]
 
     def has_room(self, category: str) -> bool:
         most = MOST_PROBLEMS_KEPT if category in (BAD, CHANGED) else MOST_NOTES_KEPT

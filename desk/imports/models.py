@@ -24,10 +24,11 @@ class Import(models.Model):
 
 
 class ColumnChoices(models.Model):
-    """The mappings that a ladder's organisers have chosen, the latest first."""
+    """What a ladder's organisers have said of their files' columns, and of the results in them."""
 
     ladder = models.OneToOneField(Ladder, models.CASCADE, primary_key=True, related_name="+")
-    mappings = models.JSONField(default=list)
+    mappings = models.JSONField(default=list)  # The latest first.
+    meanings = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"Columns for {self.ladder}"

@@ -13,6 +13,7 @@ from rapidfuzz import fuzz, process
 from core.refusals import Refusal
 from desk.imports.answers import Question
 from desk.imports.parsing.games import ImportedGame
+from desk.imports.parsing.names import turned
 from desk.imports.planning.plans import OnProgress, Plan, corrected
 from desk.imports.recognising.layouts import Layout
 from desk.imports.storing.storing import store
@@ -38,6 +39,11 @@ class Preview:
     tables: list[Values] = field(default_factory=list)
     sheet_names: list[str] = field(default_factory=list)
     date_order: str = ""
+    notes: list[str] = field(default_factory=list)  # What was decided without asking.
+    advice: list[str] = field(default_factory=list)  # For rows that fail alike.
+    values: list[Values] = field(default_factory=list)  # Results that only the user can explain.
+    strays: list[Values] = field(default_factory=list)  # Winners who are spelt like no player.
+    is_skewed: bool = False
     counts: dict[str, int] = field(default_factory=dict)
     findings: dict[str, list[Values]] = field(default_factory=dict)
     span: list[str] = field(default_factory=list)
@@ -83,10 +89,15 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
             shown.asks, shown.choices = refusal.field, list(refusal.choices.items())
     shown.tables, shown.date_order = list(map(_table, plan.layouts)), plan.date_order
     shown.sheet_names = plan.layouts[0].sheet_names if plan.layouts else []
+    shown.notes = list(_notes(plan))
     if shown.obstacle:
         return shown
 
     resolver = plan.resolver
+    shown.advice, shown.is_skewed = plan.findings.advice(), plan.is_skewed
+    shown.values = list(plan.meanings.met.values())
+    strays = [{"name": text, "like": like} for text, like in resolver.strays.items() if like]
+    shown.strays = strays[:PLAYERS_SHOWN]
     shown.counts = dict(+plan.findings.counts) | {
         "games": len(plan.games),
         "known": plan.known,
@@ -118,6 +129,14 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
         for pk, candidates in list(resolver.ambiguous.items())[:PLAYERS_SHOWN]
     ]
     return shown
+
+
+def _notes(plan: Plan) -> Iterator[str]:
+    for layout in plan.layouts:
+        where = f"{layout.sheet}: " if len(plan.layouts) > 1 else ""
+        yield from (where + note for note in layout.notes)
+    for text in plan.resolver.shortened[:1]:
+        yield _("In names such as “%s”, the number is taken for a rating and left out.") % text
 
 
 def _table(layout: Layout) -> Values:
@@ -178,7 +197,8 @@ def _newcomers(plan: Plan) -> list[Values]:
         earlier = searches[len(known) : len(known) + place]
         alike = [at for *_rest, at in _alike(name, searches[: len(known)], fuzz.WRatio, 5)]
         alike += [len(known) + at for *_rest, at in _alike(name, earlier, fuzz.ratio, 10)]
-        like = list(dict.fromkeys(labels[at] for at in alike))
+        like = [turned(str(name.player)), *(labels[at] for at in alike)]
+        like = list(dict.fromkeys(filter(None, like)))
         newcomers.append({"name": str(name.player), "like": like})
     newcomers += (
         {"name": str(name.player), "like": []} for name in new[len(newcomers) : PLAYERS_SHOWN]

@@ -290,9 +290,7 @@ def test_a_table_without_headings_keeps_its_first_row(sheet):
 
 def test_a_column_can_be_left_out(sheet):
     ladder = make_ladder("duel")
-    file = sheet(dated("Date,Winner,Loser,K", "Ann,Bo,32"))
-    with pytest.raises(CommandError, match="line 2: K must be from 0 to 10, not 32"):
-        run_import(ladder, file)
+    file = sheet(dated("Date,Winner,Loser,K", "Ann,Bo,2"))
     run_import(ladder, file, "--map=ignore=K")
     assert games(ladder)[0].k is None
 
@@ -303,7 +301,7 @@ def test_a_column_can_be_left_out(sheet):
         (f"{DAY},Ann,,1-0", "name is missing"),
         (f"{DAY},Ann,ann,1-0", "twice"),
         (f"{DAY},Ann,Bo,", "result is missing"),
-        (f"{DAY},Ann,Bo,W/O", "does not say who won"),
+        (f"{DAY},Ann,Bo,RET", "does not say who won"),
         (f"{DAY},Ann,Bo,soon", "“soon” is not a result"),
         (f"{DAY},Ann,#REF!,1-0", "spreadsheet’s error"),
         (f"{DAY},Ann,B\0o,1-0", "control characters"),

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from calendar import monthrange
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta, timezone
+from functools import cached_property
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from django.utils.formats import date_format
@@ -14,6 +17,7 @@ from core.refusals import Refusal
 from desk.imports.answers import Question
 from desk.imports.cells.values import Numbers, quoted, remembering
 from desk.imports.cells.words import MONTHS, PADDING
+from desk.imports.readers.sheets import DAY_ZERO
 
 ORDERS = ("dmy", "mdy", "ymd")
 ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d|$)")
@@ -30,7 +34,8 @@ CLOCK = re.compile(
     rf" ?(?P<zone>{'|'.join(ZONE_HOURS)})?"
     r" ?(?:(?P<sign>[-+])(?P<hours>\d{1,2})(?::?(?P<minutes>\d\d))?)?(?!\w)"
 )
-SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
+RUN_TOGETHER = re.compile(r"(\d\d?)(\d\d)((?:19|20)\d\d)|(\d\d?)(\d\d)(\d\d)")
+PARTLY_KNOWN = re.compile(r"(?=.*(\?|xx|\b00\b))[\d?x]{1,4}([-/.][\d?x]{1,4}){2}").fullmatch
 SPREADSHEET_DAYS = (10_000, 100_000)
 NAIVE_EPOCH = EPOCH.replace(tzinfo=None)
 
@@ -38,10 +43,11 @@ NAIVE_EPOCH = EPOCH.replace(tzinfo=None)
 class Dates:
     """Reads one sheet's dates. `cells` gives them all, in case their order has to be found."""
 
-    def __init__(self, cells: Callable[[], Iterable[str]], order: str, today: date) -> None:
-        self.cells = cells
-        self.order = order
-        self.today = today
+    def __init__(
+        self, cells: Callable[[], Iterable[str]], order: str, today: date, day_zero: date = DAY_ZERO
+    ) -> None:
+        self.cells, self.order, self.today = cells, order, today
+        self.day_zero = datetime.combine(day_zero, time())
         self.read = remembering(self._read)
         self._order_found = False
 
@@ -53,15 +59,33 @@ class Dates:
         except ValueError:
             pass  # It may only start like an ISO date.
         try:
-            return self._spelled_out(_plain(cell))
+            return self._spelled_out(self._spaced(cell))
         except (ValueError, OverflowError):
             raise Refusal(_("%s is not a date, such as 2025-03-14.") % quoted(cell)) from None
 
+    def _spaced(self, cell: str) -> str:
+        """With dashes in a date such as 140325, which a spreadsheet may have robbed of a 0."""
+        text = _plain(cell)
+        found = (
+            None if COMPACT.fullmatch(text) and text[4:6] < "13" else RUN_TOGETHER.fullmatch(text)
+        )
+        is_date = found and (len(text) > 5 or self._has_no_day_numbers)
+        return "-".join(filter(None, found.groups())) if found and is_date else text
+
+    @cached_property
+    def _has_no_day_numbers(self) -> bool:
+        """Day numbers have five digits, and do not all end alike."""
+        numbers = {cell for cell in islice(self.cells(), 2000) if cell.isdecimal()}
+        ends_alike = len(numbers) > 1 and len({cell[-2:] for cell in numbers}) == 1
+        return ends_alike or any(
+            len(cell) == 6 or cell < "2" for cell in numbers if len(cell) in (5, 6)
+        )
+
     def _spelled_out(self, text: str) -> datetime:
         if re.fullmatch(r"\d+([.,]\d+)?", text):
-            return _from_number(float(text.replace(",", ".")))
+            return _from_number(float(text.replace(",", ".")), self.day_zero)
         if re.fullmatch(r"\d{1,3}([ .,]\d{3}){2,4}|\d[.,]\d{7,}e\+?\d\d?", text):
-            return _from_number(Numbers()(text) or 0)  # A spreadsheet has formatted it.
+            return _from_number(Numbers()(text) or 0, self.day_zero)  # With a number's format.
         if found := NUMERIC.search(text):
             clock, rest = _take_clock(f"{text[: found.start()]} {text[found.end() :].lstrip('t')}")
             if _telling_words(rest):
@@ -108,7 +132,7 @@ class Dates:
 
     def _find_order(self) -> str:
         """The one order that fits every date. Dates with dots have the day first if they can."""
-        matches = (NUMERIC.search(_plain(cell)) for cell in set(self.cells()))
+        matches = (NUMERIC.search(self._spaced(cell)) for cell in set(self.cells()))
         dates = {found[0]: found for found in matches if found and len(found[1]) < 4}
         readings = {text: self._readings(dates[text]) for text in sorted(dates)}
         readings = {text: days for text, days in readings.items() if days}
@@ -127,6 +151,14 @@ class Dates:
 
     def _may_start_with_year(self, marks: set[str], readings: dict[str, dict[str, date]]) -> bool:
         return marks == {"-"} and all(days["ymd"] <= self.today for days in readings.values())
+
+
+def filled_in(cell: str, given: datetime) -> datetime:
+    """A date such as 2024-11-??, with what it lacks taken from the given one."""
+    known = [int(part) for part in re.split("[-/.]", cell) if part.isdecimal() and int(part)]
+    year = next((part for part in known if part > 999), given.year)
+    month = next((part for part in known if part <= 12), given.month)
+    return given.replace(year, month, min(given.day, monthrange(year, month)[1]))
 
 
 def order_names() -> dict[str, str]:
@@ -153,9 +185,9 @@ def _telling_words(text: str) -> list[str]:
     return [word for word in words if word not in "oa" and PADDING(word) != "date"]
 
 
-def _from_number(number: float) -> datetime:
+def _from_number(number: float, day_zero: datetime) -> datetime:
     if SPREADSHEET_DAYS[0] <= number < SPREADSHEET_DAYS[1]:
-        return SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        return day_zero + timedelta(seconds=round(number * 86_400))
     if number.is_integer() and COMPACT.fullmatch(digits := str(int(number))):
         return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}")
     if 10**8 <= number < 10**10:

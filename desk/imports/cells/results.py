@@ -11,14 +11,26 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports.answers import Question
 from desk.imports.cells.values import NOTHING
-from desk.imports.cells.words import FLAGS, GAMMONS, INCIDENTS, PADDING, RESULTS, TABLE, parts_in
+from desk.imports.cells.words import (
+    FLAGS,
+    GAMMONS,
+    INCIDENTS,
+    PADDING,
+    RESULTS,
+    SIDES,
+    TABLE,
+    USUAL_SIDES,
+    fold,
+    parts_in,
+)
 from ladder.kinds.base import outcome_of
 
 SIDE_1, SIDE_2, DRAW = "side1", "side2", "draw"
 BY_WORD = {"win": SIDE_1, "loss": SIDE_2, "draw": DRAW}
 BY_SIDE = {1: SIDE_1, 2: SIDE_2}
 OPPOSITE = {SIDE_1: SIDE_2, SIDE_2: SIDE_1, DRAW: DRAW}
-ONE_SCORE = re.compile(r"(\d{1,12}(?:[.,]\d+)?) ?[-:x×/] ?(\d{1,12}(?:[.,]\d+)?)")
+# A spreadsheet that takes 25:23 for a duration adds the seconds.
+ONE_SCORE = re.compile(r"(-1|\d{0,12}[.,]?\d+) ?[-:x×/] ?(-1|\d{0,12}[.,]?\d+)(?::00)?")
 SET = re.compile(r"(?<![-:/\d])(\d{1,3}) ?[-:x×/] ?(\d{1,3})(?![-:/\d])")
 LAST_BRACKET = re.compile(rf"\({SET.pattern}\) *$")
 LED_BY_A_WORD = re.compile(r"([^\W\d]+)[ ,:]+(\d.*)")  # As in "W 3-1".
@@ -26,6 +38,8 @@ BY_LETTER = {"w": SIDE_1, "l": SIDE_2}
 GO_RESULT = re.compile(r"([bw]) ?\+ ?(r|res|resign|t|time|f|forfeit|\d+([.,]5)?)?")
 CHESS_RESULTS = {(1, 0), (0, 1), (0.5, 0.5)}
 CHESS_FORFEITS = {"+-": SIDE_1, "1f0f": SIDE_1, "-+": SIDE_2, "0f1f": SIDE_2}
+CHESS_FORFEITS |= dict.fromkeys(("0f0f", "doubleforfeit"), DRAW)
+COLOUR_LETTERS = {"w": 1, "h": 1, "1": 1, "b": 2, "a": 2, "2": 2}
 
 Scores = tuple[float, float]
 
@@ -53,6 +67,11 @@ def _chess_forfeit(text: str) -> str:
     return CHESS_FORFEITS.get(re.sub(r"(?<=.)[-:/ ]+(?=.)", "", text), "")
 
 
+def read_colour(cell: str) -> int:
+    """1 for the colour that moves first, 2 for the other, or 0."""
+    return COLOUR_LETTERS.get(fold(cell)) or USUAL_SIDES.get(SIDES(cell), 0)
+
+
 def sets_won(sets: list[Scores]) -> Scores:
     """A single set is the score itself."""
     if len(sets) == 1:
@@ -70,7 +89,8 @@ def _plain(cell: str) -> str:
 
 
 def _code(cell: str) -> str:
-    return re.sub(r"\.0*$", "", _plain(cell).replace(",", ".")).upper().lstrip("+")
+    text = re.sub(r"\.0*$", "", _plain(cell).replace(",", ".")).upper().lstrip("+")
+    return "0.5" if text in (".5", "0.50", ".50", "=") else text
 
 
 def code_meanings(cells: Iterable[str], holds: str, answer: str) -> dict[str, str]:
@@ -92,6 +112,9 @@ def code_meanings(cells: Iterable[str], holds: str, answer: str) -> dict[str, st
 
     best = max(map(fit, known))
     fitting = [answer] if answer else [codes for codes in known if fit(codes) == best]
+    letters = sum(count for code, count in counts.items() if len(code) == 1 and code.isalpha())
+    if not answer and best[1] < 2 and best[0] < letters:
+        return {}  # Another language's, in which a letter that we know may mean anything.
     distinct = {tuple(meanings(codes).items()): codes for codes in reversed(fitting)}
     if len(distinct) > 1 and 2 * best[0] > counts.total():
         text = _("%s if side 1 won, %s for a draw, %s if side 2 won")
@@ -108,17 +131,25 @@ class ResultReader:
     ) -> None:
         self.sides = sides
         self.codes = codes
-        scores = {found.scores for cell in set(sample) if (found := _scores(_plain(cell)))}
+        cells = Counter(sample)
+        scores = {found.scores for cell in cells if (found := _scores(_plain(cell)))}
         self.is_chess = bool(scores) and scores - {None} <= CHESS_RESULTS
+        self.doubtful: set[str] = set()
+        if 4 * sum(count for cell, count in cells.items() if self(cell) is None) > cells.total():
+            # Among another program's words, "abandoned" may be a loss, and S need not be a yes.
+            unsure = (cell for cell in cells if len(cell) == 1 or fold(cell) == "abandoned")
+            self.doubtful = {cell for cell in unsure if _code(cell) not in codes}
 
     def __call__(self, cell: str) -> CellResult | None:
         """None if the cell cannot be read."""
         if cell in NOTHING:
             return CellResult()
+        if cell in self.doubtful:
+            return None
         text = _plain(cell)
         if outcome := self.codes.get(_code(cell)) or BY_WORD.get(RESULTS(cell)):
             return CellResult(outcome)
-        if text in ("=", "0.5", "0,5"):
+        if _code(cell) == "0.5":
             return CellResult(DRAW)
         if outcome := _chess_forfeit(text):
             return CellResult(outcome, incident="forfeit")
@@ -136,7 +167,7 @@ class ResultReader:
             outcome = BY_LETTER.get(parts[1]) or BY_WORD.get(RESULTS(parts[1]))
             is_level = found.scores and outcome_of(found.scores) == DRAW
             return found._replace(outcome=outcome or DRAW) if outcome or is_level else None
-        if text[0].isdigit() and not text.isdigit():
+        if text[:1].isdigit() and not text.isdigit():
             return None
         if side := self.side(cell):
             return None if text.isdigit() and self.codes else CellResult(BY_SIDE[side])

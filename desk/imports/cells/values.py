@@ -39,6 +39,8 @@ WRITTEN_PLACE = re.compile(
 )
 STAGE_ORDER = list(TABLE["stages"])
 FIRST_KNOCKOUT_RANK = 100_000
+DITTOS = {'"', "''", "”", "“", "„", "〃", "″", '-"-', '-""-', "-//-", "-«-", "-»-", "ditto", "idem"}
+PLACEHOLDERS = Words("placeholders")
 
 
 def remembering(read: Callable[[str], T]) -> Callable[[str], T]:
@@ -48,6 +50,11 @@ def remembering(read: Callable[[str], T]) -> Callable[[str], T]:
 
 def quoted(cell: str) -> str:
     return f"“{Truncator(repr(cell)[1:-1] if not cell.isprintable() else cell).chars(40)}”"
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether the text stands in for a name, as "TBD", "???" and a ditto mark do."""
+    return bool(PLACEHOLDERS(text) or text in DITTOS or not text.strip("?-–—_. "))
 
 
 def protected(text: str) -> str:

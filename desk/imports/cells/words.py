@@ -56,11 +56,18 @@ class Words:
         return self.meanings.get(fold(text), "")
 
 
+def any_of(section: str, meaning: str) -> str:
+    """A pattern for one meaning's words, as they are spelt."""
+    words = filter(None, map(str.strip, ",".join(TABLE[section][meaning]).split(",")))
+    return "|".join(re.escape(word).replace(r"\ ", r"[-\s]?") for word in words)
+
+
 COLUMNS, NOUNS, SIDES = Words("columns"), Words("nouns"), Words("sides")
 FLAGS, RESULTS, INCIDENTS = Words("flags"), Words("results"), Words("incidents")
 UNRATED, GAMMONS, OUTCOMES = Words("unrated"), Words("gammons"), Words("outcomes")
 ROLES, FATES, STAGES = Words("roles"), Words("fates"), Words("stages")
 PLACINGS_COLUMNS, FINISHERS = Words("placings_columns"), Words("finishers")
+ABSENCES = Words("absences")
 MONTHS, PADDING, NAME_PARTS = Words("months"), Words("padding"), Words("name_parts")
 
 
@@ -101,6 +108,11 @@ def _is_plausible(words: tuple[str, ...], heading: str) -> bool:
     return sum(letter not in alone for letter in letters) < 2
 
 
+def labels_in(heading: str) -> set[str]:
+    return set(parts.labels) if (parts := parts_in(heading)) else set()
+
+
+@lru_cache(maxsize=4096)
 def parts_in(heading: str) -> Parts | None:
     words = _words_in(fold(heading)) if len(heading) <= LONGEST_HEADING else None
     if not words or not _is_plausible(words, heading):

@@ -4,42 +4,41 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import DATE_ABOVE, Answers, Question
-from desk.imports.cells.dates import Clock, Dates, read_time
+from desk.imports.cells.dates import PARTLY_KNOWN, Clock, Dates, filled_in, read_time
+from desk.imports.cells.terms import TERMS, read_remark
 from desk.imports.cells.values import (
     NOTHING,
-    SPREADSHEET_ERROR,
-    Numbers,
     field_reader,
     quoted,
-    read_flag,
     read_text,
     remembering,
     round_reader,
 )
-from desk.imports.cells.words import GAMMONS, INCIDENTS, TABLE, UNRATED, fold
+from desk.imports.cells.words import INCIDENTS, any_of, fold
 from desk.imports.findings import Findings, PassedOver
+from desk.imports.meanings import Meanings, UnknownValue
 from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.names import NameResolver
 from desk.imports.readers.sheets import Line, Sheet
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds import TIMES
-from ladder.kinds.checks import clean_k
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.kinds.fields import NOTE
 from ladder.kinds.matches import SETS
 from ladder.kinds.two_sides import FIRST, GAMMON
 from ladder.models import BaseTournament
 from players.spelling import UNSTORABLE
+
+T = TypeVar("T")
 
 LONGEST_TOURNAMENT: int = BaseTournament._meta.get_field("name").max_length or 0
 
@@ -65,6 +64,7 @@ class Reading(NamedTuple):
     findings: Findings
     zone: ZoneInfo
     byes: list[ImportedBye]
+    meanings: Meanings
 
 
 class GameReader:
@@ -74,7 +74,9 @@ class GameReader:
         self.layout = layout
         self.reading = reading
         self.answers, self.resolver = reading.answers, reading.resolver
-        self.dates = Dates(self._date_cells, reading.answers.date_order, timezone.localdate())
+        self.resolver.drops_ratings &= not layout.is_export
+        today, day_zero = timezone.localdate(), layout.sheet.day_zero
+        self.dates = Dates(self._date_cells, self.answers.date_order, today, day_zero)
         names = ["played_at"] if "played_at" in layout else ["year", "month", "day"]
         self.date_columns = [layout.columns[name][0] for name in names if name in layout]
         in_utc = any("utc" in fold(layout.headings[column]) for column in self.date_columns)
@@ -88,18 +90,12 @@ class GameReader:
         self.odd_rounds = set(NOTHING)
         self.given_date = self._given_date()
         # People write “walkover” in a note, but an export has columns that say so.
-        self.remarks = ("remark",) if layout.is_export else ("remark", "note")
+        self.remarks = ("remark",) if layout.is_export else ("remark", "note", "ending")
         readers: list[tuple[str, str, Callable[[str], Any]]] = [
-            ("gammon", "gammon", _read_gammon),
-            ("rated", "unrated", lambda cell: _read_unrated(cell, when=False)),
-            ("unrated", "unrated", lambda cell: _read_unrated(cell, when=True)),
-            ("forfeit", "unrated", _read_forfeit),
-            *((name, "unrated", _read_remark) for name in self.remarks),
-            ("note", "note", _read_note),
+            *((name, *term) for name, term in TERMS.items()),
+            *((name, "unrated", read_remark) for name in self.remarks),
             *([("sets", "sets", read_text)] if layout.is_export else []),
-            ("k", "k", _read_k),
             ("tournament", "tournament", _read_tournament),
-            ("tournament_k", "tournament_k", _read_k),
             ("external_id", "external_id", _read_label),
         ]
         readers += [
@@ -108,7 +104,7 @@ class GameReader:
             if field not in (FIRST, GAMMON, SETS, NOTE)  # Sheets have many ways to tell these.
         ]
         self.readers = [
-            (column, attribute, remembering(read))
+            (column, attribute, for_field(name, read))
             for name, attribute, read in readers
             for column in layout.all(name)
         ]
@@ -164,12 +160,21 @@ class GameReader:
             text = cells[start]
         if text in NOTHING and self.answers.date == DATE_ABOVE:
             text = self.date_above
-        if is_own := text not in NOTHING:
-            written, self.date_above = self.dates.read(text), text
+        try:
+            written = None if text in NOTHING else self.dates.read(text)
+        except Refusal as refusal:
+            if not PARTLY_KNOWN(text):
+                refusal.field = refusal.field or "played_at"
+                raise
+            written = None
+        if is_own := written is not None:
+            self.date_above = text
         elif self.given_date:
-            written = self.given_date
+            written = filled_in(text, self.given_date)
         else:
-            raise Refusal(_("The date is missing."), "date")
+            missing = _("The date is missing.") if text in NOTHING else _("The date is incomplete.")
+            raise Refusal(missing, "date")
+        assert written
         if self.time_column is not None and (clock := cells[self.time_column]) not in NOTHING:
             written = datetime.combine(written, read_time(clock))
         return written, is_own
@@ -215,52 +220,49 @@ class GameReader:
             self.note(error.category, line, error.text)
         else:
             self.note(findings.BAD, line, error.message)
-            self.reading.findings.counts[findings.UNDATED] += error.field == "date"
+            found = self.reading.findings
+            found.counts[findings.UNDATED] += error.field == "date"
+            found.counts[findings.SKEWING] += error.field in ("result", "sides")
+            if isinstance(error, UnknownValue):
+                self.reading.meanings.meet(error.cell, error.choices)
+            elif (column := self.layout.first(error.field)) is not None:
+                found.by_column[self.layout.label(column)] += 1
+
+    def point_out_uneven(self, game: ImportedGame) -> None:
+        ones = sum(seat.side == 1 for seat in game.seats)
+        if 2 * ones != len(game.seats) and not self.layout.is_export:
+            text = _("The sides are uneven: %(one)d against %(two)d.")
+            self.note(findings.ODD, game.line, text % {"one": ones, "two": len(game.seats) - ones})
+
+
+def for_field(name: str, read: Callable[[str], T]) -> Callable[[str], T]:
+    """Reads each value once, and puts a refusal down to this field's column."""
+
+    def blamed(cell: str) -> T:
+        try:
+            return read(cell)
+        except Refusal as refusal:
+            refusal.field = name
+            raise
+
+    return remembering(blamed)
 
 
 def split_names(sample: Iterable[str]) -> Callable[[str], list[str]]:
     """For cells that list several players. A comma or an "and" counts if most cells have one."""
-    cells = list(sample)
-    ands = "|".join(["and", *filter(None, TABLE["padding"]["and"])])
     marks = [r"(?<=\S)\s*[&/+;|\n]\s*(?=\S)"]
-    for mark in (r"\s*,\s*", rf"\s+(?:{ands})\s+"):
-        if 2 * sum(bool(re.search(mark, cell)) for cell in cells) > len(cells):
+    cells = list(sample)
+    for mark in (rf"\s+(?:and|{any_of('padding', 'and')})\s+", r"\s*,\s*"):
+        # In "Finch, Harold & Reese, John" the commas are within the names.
+        parts = [re.split("|".join(marks), cell[:500]) for cell in cells]
+        has_it = [any(re.search(mark, name) for name in names) for names in parts]
+        are_turned = any(
+            len(names) > 1 and all(n.count(",") == 1 for n in names) for names in parts
+        )
+        if 2 * sum(has_it) > len(cells) and not ("," in mark and are_turned):
             marks.append(mark)
     pattern = re.compile(rf"(?:{'|'.join(marks)})(?![^(]*\))")
     return lambda cell: [name for name in pattern.split(cell[:20_000]) if name]
-
-
-def _read_gammon(cell: str) -> bool | None:
-    return meaning == "gammon" if (meaning := GAMMONS(cell)) else read_flag(cell)
-
-
-def _read_unrated(cell: str, when: bool) -> str | None:
-    if INCIDENTS(cell) == "forfeit":
-        return "forfeit"
-    if fold(cell) in ("rated", "ranked"):
-        return None
-    return UNRATED(cell) or ("marked" if read_flag(cell) is when else None)
-
-
-def _read_forfeit(cell: str) -> str | None:
-    return "forfeit" if INCIDENTS(cell) == "forfeit" or read_flag(cell) else None
-
-
-def _read_remark(cell: str) -> str | None:
-    if INCIDENTS(cell) == "unplayed" and fold(cell) != "abandoned":
-        raise PassedOver(findings.PASSED, quoted(cell))
-    return "forfeit" if INCIDENTS(cell) == "forfeit" else None
-
-
-def _read_note(cell: str) -> str:
-    """No game is lost for the sake of its note."""
-    text = "" if SPREADSHEET_ERROR.fullmatch(cell) else read_text(cell)
-    return Truncator(" ".join(UNSTORABLE.sub(" ", text).split())).chars(NOTE.longest)
-
-
-def _read_k(cell: str) -> float | None:
-    k = Numbers(small=True)(cell.strip("x×х "))
-    return None if k is None else clean_k(k / 100 if cell.endswith("%") else k)
 
 
 def _read_label(cell: str) -> str:

@@ -1,5 +1,7 @@
 """From the names in a file to players. Whoever is new has a negative id until it is stored."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
@@ -7,7 +9,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from desk.imports.cells.values import read_text
+from desk.imports.cells.values import is_placeholder, quoted, read_text
+from desk.imports.findings import PASSED, PassedOver
 from ladder.actions.ladder_names import LadderNames
 from ladder.kinds.drafts import SeatDraft
 from ladder.models import Ladder
@@ -16,6 +19,15 @@ from players.erased_names import match_erased
 from players.lookup import QUALIFIED, find_name, match_names
 from players.models import Name, Player
 from players.spelling import loose_key, name_key, tidy_name
+
+WITH_RATING = re.compile(r"(.+?) ?[(\[]\d{3,4}[?P*]?[)\]]")
+SURNAME_FIRST = re.compile(r"([^,()]+), ?(?![JS]r\b)([^,()]+)")
+MOST_EARLY_LOOKUPS = 2000
+
+
+def turned(text: str) -> str:
+    """Harold Finch for "Finch, Harold". Nothing for other names."""
+    return f"{found[2]} {found[1].strip()}" if (found := SURNAME_FIRST.fullmatch(text)) else ""
 
 
 class WrittenName(NamedTuple):
@@ -29,9 +41,13 @@ class WrittenName(NamedTuple):
 class NameResolver:
     """Names are collected while rows are read, and then looked up all at once."""
 
-    def __init__(self, ladder: Ladder, choices: dict[str, str]) -> None:
+    def __init__(self, ladder: Ladder, choices: dict[str, str], turns: bool = False) -> None:
         self._here = LadderNames(ladder)
         self.choices = {name_key(text): meant for text, meant in choices.items() if meant}
+        self.turns = turns  # Whether "Finch, Harold" is Harold Finch.
+        self.drops_ratings = True  # Unless "Ann (1987)" comes from an export or a list of players.
+        self.strays: dict[str, list[str]] = {}  # Winners who did not play, with who they may be.
+        self.shortened: list[str] = []  # Names that lost their rating.
         self.mentions: dict[WrittenName, int] = {}
         self.names: list[Name] = []  # For each mention, once they are looked up.
         self.new_players: dict[int, Player] = {}
@@ -42,12 +58,17 @@ class NameResolver:
         self._mentioned: set[str] = set()
         self._by_key: dict[str, Name] = {}
         self._by_owner: dict[tuple[int, str], Name] = {}
+        self._spellings: dict[str, str] = {}
+        self._people: dict[str, int | str] = {}
+        self._winners: list[int] = []
         self._ids = count(-1, -1)
 
     def mention(self, cell: str, character: str = "", is_ai: bool = False) -> tuple[int, str]:
         """The number that stands for the name until `look_up`, and the name."""
         if not (text := read_text(cell)):
             raise Refusal(_("A player’s name is missing."))
+        if is_placeholder(cell):
+            raise PassedOver(PASSED, _("%s names no player.") % quoted(cell))
         text = " ".join(text.split())
         for part in found.groups() if (found := QUALIFIED.fullmatch(text[:200])) else [text]:
             tidy_name(part)
@@ -55,18 +76,44 @@ class NameResolver:
         mention = WrittenName(text, character and tidy_name(character), is_ai)
         return self.mentions.setdefault(mention, len(self.mentions)), text
 
+    def person(self, text: str) -> int | str:
+        """Equal for one player's spellings and aliases. For use before `look_up`."""
+        if text not in self._people and len(self._people) < MOST_EARLY_LOOKUPS:
+            if meant := self.choices.get(name_key(text)):
+                self._winners.append(self.mention(text)[0])  # So that it becomes an alias.
+            meant = meant or self._plainer(text) or text
+            names = match_names([meant])[meant]
+            self._people[text] = names[0].player_id if len(names) == 1 else loose_key(meant)
+        return self._people.get(text, text)
+
+    def _plainer(self, text: str) -> str:
+        """The name without its rating, or with its surname last. Nothing if it is plain."""
+        if self.drops_ratings and (found := WITH_RATING.fullmatch(text)):
+            return found[1]
+        return turned(text) if self.turns else ""
+
     def look_up(self, further: Iterable[str] = ()) -> None:
         texts = {text for said in self.mentions for text in (said.text, said.character) if text}
+        for _step in ("rating", "surname"):
+            texts.update(filter(None, list(map(self._plainer, texts))))
+        self._mentioned = set(map(name_key, texts)) if self.choices else set()
         texts.update(further, self.choices.values())
-        self._mentioned = {name_key(said.text) for said in self.mentions} if self.choices else set()
         self._matches = match_names(texts)
         for text, anonymous in match_erased(texts).items():
             self._matches[text] = [*self._matches[text], *anonymous]
         in_character = (self._matches[said.text] for said in self.mentions if said.character)
         self._here.joining = {names[0].player_id for names in in_character if len(names) == 1}
 
-    def resolve(self) -> None:
+    def resolve(self, seats: Iterable[SeatDraft] = ()) -> None:
+        """A new player takes the spelling that most of these seats have."""
+        texts = [self._plainer(said.text) or said.text for said in self.mentions]
+        if len(set(map(loose_key, texts))) < len(set(texts)):
+            counts = Counter(texts[seat.name_id] for seat in seats)
+            ranks = {text: (-n, text.islower() or text.isupper()) for text, n in counts.items()}
+            for text in sorted(ranks, key=ranks.__getitem__):
+                self._spellings.setdefault(loose_key(text), text)
         self.names = [self.name_of(mention) for mention in self.mentions]
+        self.listed.update(self.names[number].pk for number in self._winners)
 
     def name_of(self, mention: WrittenName) -> Name:
         name = self._by_key.get(key := name_key(mention.text)) or self._find(mention.text)
@@ -104,15 +151,19 @@ class NameResolver:
         matches = self._matches[text]
         if meant := self.choices.pop(name_key(text), ""):
             # They may be a newcomer themselves, from another row.
-            is_new = not self._matches[meant] and name_key(meant) in self._mentioned
+            is_known = name_key(meant) in self._mentioned or meant == turned(text)
+            is_new = is_known and not self._matches[meant]
             name = self.name_of(WrittenName(meant)) if is_new else find_name(meant)
             if matches or name.player.is_erased:
                 return next((own for own in matches if own.player == name.player), name)
             return self._name_for(name.player, text, Name.Kind.ALIAS)
         if len(matches := self._here.narrowed(text, matches)) == 1:
             return matches[0]
+        if not matches and (plainer := self._plainer(text)):
+            self.shortened += [text] if WITH_RATING.fullmatch(text) else []
+            return self.name_of(WrittenName(plainer))
 
-        found = QUALIFIED.fullmatch(text)
+        found = QUALIFIED.fullmatch(text := self._spellings.get(loose_key(text), text))
         parts = [tidy_name(part) for part in (found.groups() if found else [text])]
         player = Player(pk=next(self._ids), name=parts[0], qualifier="".join(parts[1:]))
         player.key = name_key(str(player))

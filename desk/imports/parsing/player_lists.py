@@ -9,8 +9,10 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.cells.values import Numbers, read_flag, read_text, read_whole
-from desk.imports.cells.words import INCIDENTS
+from desk.imports.cells.words import INCIDENTS, UNRATED
+from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import Reading
+from desk.imports.parsing.names import WITH_RATING
 from desk.imports.recognising.layouts import Layout
 from ladder.access import may_change_player
 from ladder.actions.starting_ratings import check_start
@@ -39,16 +41,21 @@ def read_list(layout: Layout, ladder: Ladder, reading: Reading) -> Iterator[List
             continue
         try:
             is_ai = bool(read_flag(cells.get("ai", "")))
-            mention, _text = resolver.mention(cells["player"], cells.get("character", ""), is_ai)
+            mention, name = resolver.mention(cells["player"], cells.get("character", ""), is_ai)
+            resolver.drops_ratings &= not WITH_RATING.fullmatch(name)
             texts = (text for at in alias_columns for text in re.split("[,;|\n]", row[at]))
             aliases = [tidy_name(text) for cell in texts if (text := read_text(cell.strip()))]
             start = None
-            if (rating := read_rating(cells.get("rating", ""))) is not None:
+            rating = None if UNRATED(told := cells.get("rating", "")) else read_rating(told)
+            if rating or (rating == 0 and is_small):  # Otherwise 0 stands for none.
                 deviation = Numbers(small=True)(cells.get("deviation", ""))
                 games = read_whole(cells.get("games", "")) or 0
                 start = StartingRating(rating=rating, deviation=deviation, games=games)
-            elif "rating" in cells and not cells.keys() & {"alias", "character"}:
-                raise Refusal(_("The rating is missing."))
+            elif told or not cells.keys() & {"alias", "character"}:
+                text = _("%s has no rating, and starts at the ladder’s own.") % name
+                reading.findings.add(findings.ODD, layout.sheet, line, text)
+        except PassedOver as passed:
+            reading.findings.add(passed.category, layout.sheet, line, passed.text)
         except Refusal as refusal:
             reading.findings.add(findings.BAD, layout.sheet, line, refusal.message)
         else:

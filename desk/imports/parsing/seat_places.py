@@ -3,21 +3,20 @@
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from desk.imports.cells.results import ResultReader
 from desk.imports.cells.values import NOTHING, quoted
 from desk.imports.cells.words import FLAGS, RESULTS, SIDES, USUAL_SIDES, fold
+from desk.imports.findings import PASSED, PassedOver
+from desk.imports.meanings import UNPLAYED
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.parsing.seat_results import Cells, first_mover
+from desk.imports.parsing.seat_results import Cells, SeatResults, first_mover
 from desk.imports.parsing.winners import side_named
 from ladder.kinds.drafts import MOST_SEATS
 from ladder.kinds.placings import Placings, number_sides, places_of, ranked
 from ladder.kinds.two_sides import FIRST, side_scores
 
 
-class SeatPlaces:
-    def __init__(self, kind: Placings) -> None:
-        self.kind = kind
-        self.results = ResultReader(USUAL_SIDES, {}, [])
+class SeatPlaces(SeatResults):
+    kind: Placings
 
     def settle(self, game: ImportedGame, seats: list[Cells]) -> None:
         if not seats:
@@ -29,12 +28,35 @@ class SeatPlaces:
         for seat, label in zip(game.seats, labels, strict=True):
             seat.side = sides.get(label, 0)
         number_sides(game)
-        told = [cells.get("result", cells.get("winner", "")) for cells in seats]
+        told = [cells.get(self.field, "") for cells in seats]
         if not places_of(game) and not NOTHING.issuperset(told):
-            self._put_first(game, _winners(game, told, sides))
+            self._put_first(game, self._winners(game, told, sides))
         first = first_mover(game, seats, self.results)
         game.first = first if first in FIRST.choices else 0  # It counts only between two sides.
         self.kind.check(game)  # Here, a refusal can still name its player's line.
+
+    def _winners(self, game: ImportedGame, told: list[str], sides: dict[str, int]) -> set[int]:
+        """Each row says whether its own player won, or names the player or team that did."""
+        if not side_scores(game.seats) and self._nobody_won(game, told):
+            return set()
+        winners = set()
+        is_personal = self.is_personal or len(set(map(fold, told))) > 1
+        for index, (seat, cell) in enumerate(zip(game.seats, told, strict=True)):
+            said = RESULTS(cell) or {"w": "win", "d": "draw", "l": "loss"}.get(fold(cell))
+            if cell in NOTHING:
+                continue
+            if cell == UNPLAYED:
+                raise PassedOver(PASSED, _("Not played"))
+            if said or (FLAGS(cell) and is_personal):
+                winners |= {seat.side} if said in ("win", "draw") or FLAGS(cell) == "yes" else set()
+            elif cell[0].isdigit():
+                message = _("%s does not say who won. Is its column the place, or the score?")
+                raise Refusal(message % quoted(cell), self.field, index)
+            elif side := sides.get(_label(cell)) or side_named(cell, game.seats):
+                winners.add(side)
+            else:
+                raise self._unknown(_("%s does not say who won.") % quoted(cell), cell, index)
+        return winners
 
     def _put_first(self, game: ImportedGame, winners: set[int]) -> None:
         """The others follow by their scores, or else are level."""
@@ -59,23 +81,3 @@ def _sides_called(labels: list[str]) -> dict[str, int]:
     usual = [USUAL_SIDES.get(SIDES(label), 0) for label in found]
     numbers = usual if sorted(usual) == [1, 2] else range(1, len(found) + 1)
     return dict(zip(found, numbers, strict=True))
-
-
-def _winners(game: ImportedGame, told: list[str], sides: dict[str, int]) -> set[int]:
-    """Each row says whether its own player won, or names the player or team that did."""
-    winners = set()
-    is_shared = len(set(map(fold, told))) == 1
-    for index, (seat, cell) in enumerate(zip(game.seats, told, strict=True)):
-        said = RESULTS(cell) or {"w": "win", "d": "draw", "l": "loss"}.get(fold(cell))
-        if cell in NOTHING:
-            continue
-        if said or (FLAGS(cell) and not is_shared):
-            winners |= {seat.side} if said in ("win", "draw") or FLAGS(cell) == "yes" else set()
-        elif not cell[0].isdigit() and (
-            side := sides.get(_label(cell)) or side_named(cell, game.seats)
-        ):
-            winners.add(side)
-        else:
-            message = _("%s does not say who won. Is its column the place, or the score?")
-            raise Refusal(message % quoted(cell), seat=index)
-    return winners

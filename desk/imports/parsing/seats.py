@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import groupby
+from operator import itemgetter
 
 from django.utils.translation import gettext as _
 
@@ -17,20 +18,17 @@ from desk.imports.cells.values import (
     quoted,
     read_flag,
     read_text,
-    remembering,
 )
 from desk.imports.cells.words import INCIDENTS, fold
 from desk.imports.findings import PassedOver
-from desk.imports.parsing.games import GameReader, ImportedGame, split_names
+from desk.imports.parsing.games import GameReader, ImportedGame, for_field, split_names
 from desk.imports.parsing.seat_places import SeatPlaces
 from desk.imports.parsing.seat_results import Cells, SeatResults
 from desk.imports.readers.sheets import Line
 from desk.imports.recognising.fields import of_the_game
 from desk.imports.recognising.layouts import Layout
-from ladder.kinds.conquest import FATE
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.mafia import Mafia
-from ladder.kinds.placings import Placings
 from players.spelling import name_key
 
 OCCASION = ("played_at", "year", "month", "day", "time", "tournament", "round")
@@ -43,19 +41,18 @@ class SeatsReader:
     def __init__(self, layout: Layout, reader: GameReader) -> None:
         self.layout, self.reader = layout, reader
         self.mention = lru_cache(maxsize=2**16)(reader.resolver.mention)
-        self.results = (
-            SeatPlaces(layout.kind)
-            if isinstance(layout.kind, Placings)
-            else SeatResults(layout, reader.answers.codes)
-        )
+        results = SeatPlaces if layout.kind.has_places else SeatResults
+        self.results = results(layout, reader, self._rows_speak_of_their_players())
         self.parts = layout.kind.parts
         self.readers = {
-            field.name: remembering(field_reader(field, layout.sample(field.name), reader.moment))
+            field.name: for_field(
+                field.name, field_reader(field, layout.sample(field.name), reader.moment)
+            )
             for field in layout.kind.seat_fields
             if not field.name.endswith("_id")
         }
         if isinstance(layout.kind, Mafia):
-            self.readers["role"] = remembering(partial(read_role, layout.kind))
+            self.readers["role"] = for_field("role", partial(read_role, layout.kind))
         self.of_the_game = of_the_game(layout.kind)
         self.own_columns = [(name, columns[0]) for name, columns in layout.columns.items()]
         self.shared_columns = [
@@ -65,6 +62,13 @@ class SeatsReader:
         ]
         lists = (*self.parts, "killed_by_maniac")
         self.split = {name: split_names(layout.sample(name)) for name in lists}
+
+    def _rows_speak_of_their_players(self) -> bool:
+        """Whether the rows of a game often differ in their result. If not, they name its winner."""
+        column = self.layout.first("result" if "result" in self.layout else "winner")
+        games = groupby(self._keyed(enumerate(self.layout.sample_rows)), itemgetter(0))
+        told = [{row[column or 0] for _key, (_line, row) in rows} - NOTHING for _key, rows in games]
+        return column is not None and 4 * sum(len(cells) > 1 for cells in told) >= len(told)
 
     def games(self) -> Iterator[ImportedGame]:
         for lines in self._groups():
@@ -163,6 +167,7 @@ class SeatsReader:
                 self._share(shared, row)
             for number, cells in seats:
                 line = number
+                self.results.translate(cells)
                 drafts.append(self._seat(cells))
             line = start
             game = self.reader.game(start, shared, drafts, "")
@@ -194,8 +199,8 @@ class SeatsReader:
         name = cells["player"] or cells.get("character", "")
         number, text = self.mention(name, cells.get("character", ""), is_ai)
         seat = SeatDraft(0, number, label=text)
-        if self.layout.kind.part is FATE and "fate" not in cells:
-            cells["fate"] = cells.get("result", "")
+        if (part := self.layout.kind.part) and not self.layout.kind.two_sided:
+            cells.setdefault(part.name, cells.get("result", ""))  # A fate is its player's result.
         for name, read in self.readers.items():
             if cell := cells.get(name):
                 setattr(seat, name, read(cell))

@@ -1,7 +1,9 @@
 """Tables with a row for each game between two sides."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -10,13 +12,20 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader
-from desk.imports.cells.values import NOTHING, field_reader, protected, read_flag, remembering
-from desk.imports.cells.words import FLAGS, INCIDENTS, SIDES, USUAL_SIDES, fold
+from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader, read_colour
+from desk.imports.cells.values import (
+    NOTHING,
+    field_reader,
+    protected,
+    quoted,
+    read_flag,
+)
+from desk.imports.cells.words import FLAGS, INCIDENTS, fold
 from desk.imports.findings import Findings, PassedOver
 from desk.imports.parsing.bye_rows import note_bye
-from desk.imports.parsing.games import GameReader, ImportedGame, split_names
+from desk.imports.parsing.games import GameReader, ImportedGame, for_field, split_names
 from desk.imports.parsing.winners import WinnerReader, nobody_called, side_named
+from desk.imports.readers.sheets import Line
 from desk.imports.recognising.fields import side_details
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
@@ -24,7 +33,7 @@ from ladder.kinds.matches import written_sets
 from players.spelling import name_key
 
 MOST_SHARED_SEATS = 200_000
-COLOUR_LETTERS = {"w": 1, "h": 1, "1": 1, "b": 2, "a": 2, "2": 2}
+RUNS_ON = re.compile(r"(?<=\w)(\.?\s*[&/]|\s\+)$")
 
 
 class SidesReader:
@@ -34,13 +43,15 @@ class SidesReader:
         self.fields = layout.side_fields
         self.first = int(self.fields[0] == "player1")
         self.side_columns = [
-            (side, layout.columns[name], remembering(self._names_reader(name)))
+            (side, layout.columns[name], for_field(name, self._names_reader(name)))
             for side, name in enumerate(self.fields, 1)
         ]
         self.readers = {}
         for field in side_details(layout.kind):
             sample = layout.sample(f"{field.name}1", f"{field.name}2")
-            self.readers[field.name] = remembering(field_reader(field, sample, reader.moment))
+            self.readers[field.name] = for_field(
+                f"{field.name}1", field_reader(field, sample, reader.moment)
+            )
         self.details = [
             (side, noun, column)
             for side in (1, 2)
@@ -51,7 +62,9 @@ class SidesReader:
         self.seat_key = attrgetter("name_id", "side", "score", *self.readers)
         self.winners = WinnerReader(layout, reader)
         self.first_column, self.neutral = layout.first("first"), layout.first("neutral")
-        self.colour = layout.first("colour") if self.fields[0] == "player" else None
+        own = () if self.fields[0] == "winner" else (("colour", 1),)
+        colours = (*own, ("colour1", 1), ("colour2", 2))
+        self.colours = [(at, side) for name, side in colours for at in layout.all(name)]
 
     def _names_reader(self, name: str) -> Callable[[str], list[tuple[int, str]]]:
         is_list = not self.layout.kind.two_player and len(self.layout.columns[name]) == 1
@@ -63,13 +76,18 @@ class SidesReader:
                 raise PassedOver(findings.BYE, "")
             if cell in NOTHING:
                 return []
+            if RUNS_ON.search(cell) and not self.layout.is_export:
+                raise Refusal(_("The partner in %s is missing.") % quoted(cell))
             return [self.resolver.mention(text) for text in (split(cell) if is_list else [cell])]
 
         return read
 
     def games(self) -> Iterator[ImportedGame]:
         columns = self.layout.all(*self.fields)
-        for line, cells in self.reader.lines_with_players(columns):
+        lines = self.reader.lines_with_players(columns)
+        if any(map(RUNS_ON.search, self.layout.sample(*self.fields))):
+            lines = self._with_partners(lines, columns)
+        for line, cells in lines:
             try:
                 yield self._game(line, cells)
             except (Refusal, PassedOver) as error:
@@ -77,6 +95,22 @@ class SidesReader:
                     error.text = " · ".join(filter(None, (cells[at] for at in columns)))
                     note_bye(self.reader, line, cells, columns)
                 self.reader.reject(line, error)
+
+    def _with_partners(self, lines: Iterator[Line], columns: list[int]) -> Iterator[Line]:
+        """A row with "Ann &" is joined to the one below, if that holds only the partners."""
+        others = [at for at in self.layout.fields_by_column if at not in columns]
+        both = pairwise(chain(lines, [(0, [])]))
+        for (line, cells), (_next, below) in both:
+            runs_on = [at for at in columns if RUNS_ON.search(cells[at])]
+            if runs_on and below and not any(below[at] for at in others):
+                next(both)
+                if self.layout.kind.two_player:
+                    text = _("Doubles, with the next line. They belong on a ladder for teams.")
+                    self.reader.note(findings.PASSED, line, text)
+                    continue
+                for at in runs_on:
+                    cells[at] += f" {below[at]}".rstrip()
+            yield line, cells
 
     def _game(self, line: int, cells: list[str]) -> ImportedGame:
         seats = [
@@ -89,11 +123,16 @@ class SidesReader:
             if any(INCIDENTS(cells[column]) == "bye" for _name, column, _read in self.winners.told):
                 raise PassedOver(findings.BYE, "")
             raise Refusal(_("A player’s name is missing."))
-        outcome, scores, incident, sets = self.winners.read(line, cells, seats)
+        if len(seats) > 2:  # A doubles sheet has a lone player in both of the side's columns.
+            seats = list({(seat.side, name_key(seat.label)): seat for seat in seats}.values())
+        white = self._white(cells) if self.colours else 0
+        outcome, scores, incident, sets = self.winners.read(line, cells, seats, white)
         game = self.reader.game(line, cells, seats, outcome)
         if not outcome:
             if game.played_at > timezone.now():
                 raise PassedOver(findings.PASSED, _("Not played yet"))
+            if incident == "forfeit":
+                raise PassedOver(findings.PASSED, _("A forfeit, but the row does not say whose."))
             text = _("The row does not say who won.") if incident else _("The result is missing.")
             raise Refusal(text)
         if incident == "forfeit":
@@ -112,7 +151,9 @@ class SidesReader:
                 seat.score = self.winners.read_number(cell)
         if self.details:
             self._add_details(cells, seats)
-        game.first = self._first(cells, seats)
+        game.first = self._first(cells, seats, white)
+        if len(seats) > 2:
+            self.reader.point_out_uneven(game)
         # Checking writes places, and the score of sets, into the seats.
         if len(seats) == 2 and not (game.sets or self.layout.kind.has_places):
             seats[:] = map(self._shared, seats)
@@ -134,12 +175,16 @@ class SidesReader:
             for name, read in self.readers.items():
                 setattr(seat, name, read(own.get(name, "")))
 
-    def _first(self, cells: list[str], seats: list[SeatDraft]) -> int:
+    def _white(self, cells: list[str]) -> int:
+        """The side whose colour moves first, or 0."""
+        colours = ((read_colour(cells[at]), side) for at, side in self.colours)
+        return next((side if colour == 1 else 3 - side for colour, side in colours if colour), 0)
+
+    def _first(self, cells: list[str], seats: list[SeatDraft], white: int) -> int:
         if self.neutral is not None and read_flag(cells[self.neutral]):
             return 0
-        if self.colour is not None:
-            cell = cells[self.colour]
-            return COLOUR_LETTERS.get(fold(cell)) or USUAL_SIDES.get(SIDES(cell), 0)
+        if self.colours and (white or self.first_column is None):
+            return white
         if self.first_column is None:
             return self.first
         return first_side(cells[self.first_column], seats, self.winners.plain)

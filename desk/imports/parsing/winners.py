@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
@@ -11,6 +12,7 @@ from desk.imports import findings
 from desk.imports.answers import Question
 from desk.imports.cells.results import (
     BY_SIDE,
+    CHESS_RESULTS,
     DRAW,
     SIDE_1,
     SIDE_2,
@@ -21,10 +23,20 @@ from desk.imports.cells.results import (
     is_in_order,
     result_of_sets,
 )
+from desk.imports.cells.terms import incident_in
 from desk.imports.cells.values import NOTHING, Numbers, quoted, read_flag, read_text, remembering
-from desk.imports.cells.words import FLAGS, INCIDENTS, RESULTS, USUAL_SIDES, parts_in
+from desk.imports.cells.words import (
+    ABSENCES,
+    FLAGS,
+    INCIDENTS,
+    RESULTS,
+    USUAL_SIDES,
+    labels_in,
+    parts_in,
+)
 from desk.imports.findings import PassedOver
-from desk.imports.parsing.games import GameReader, split_names
+from desk.imports.meanings import UNPLAYED, UnknownValue, meanings_for
+from desk.imports.parsing.games import GameReader, for_field, split_names
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.matches import are_storable
@@ -32,6 +44,8 @@ from players.lookup import LEAST_LIKENESS
 from players.spelling import name_key, search_key
 
 ReadCell = Callable[[str], CellResult | None]
+NIL = (0, 0)
+NEITHER_CAME = CellResult(DRAW, incident="forfeit")
 
 
 def side_named(cell: str, seats: list[SeatDraft]) -> int:
@@ -43,13 +57,18 @@ def side_named(cell: str, seats: list[SeatDraft]) -> int:
     return next((seat.side for seat in seats if name_key(seat.label) == key), 0)
 
 
-def nobody_called(cell: str, seats: list[SeatDraft], message: str) -> Refusal:
+def _nearest(cell: str, seats: list[SeatDraft]) -> str:
     names = [seat.label for seat in seats]
-    message %= {"cell": quoted(cell), "players": ", ".join(names)}
-    if near := process.extractOne(
+    near = process.extractOne(
         cell, names, scorer=fuzz.WRatio, processor=search_key, score_cutoff=LEAST_LIKENESS
-    ):
-        message += " " + _("Did you mean “%(name)s”?") % {"name": near[0]}
+    )
+    return near[0] if near and len(cell) > 2 else ""
+
+
+def nobody_called(cell: str, seats: list[SeatDraft], message: str) -> Refusal:
+    message %= {"cell": quoted(cell), "players": ", ".join(seat.label for seat in seats)}
+    if near := _nearest(cell, seats):
+        message += " " + _("Did you mean “%(name)s”?") % {"name": near}
     return Refusal(message)
 
 
@@ -59,9 +78,14 @@ class WinnerReader:
         self.layout, self.reader = layout, reader
         self.winner_is_first = layout.side_fields[0] == "winner"
         self.name_columns = [layout.columns[name] for name in layout.side_fields]
-        numbers = Numbers(layout.sample("score1", "score2", "winner_score", "loser_score"))
+        self.meanings, self.names = reader.reading.meanings, set(layout.sample(*layout.side_fields))
+        scores = layout.sample("score1", "score2", "winner_score", "loser_score")
+        numbers = Numbers(scores)
         # Brackets hold a tie-break or a shoot-out.
-        self.read_number = remembering(lambda cell: numbers(re.sub(r"(?<=\d) ?\(\d+\)$", "", cell)))
+        self.read_number = for_field(
+            "score1" if "score1" in layout else "winner_score",
+            lambda cell: numbers(re.sub(r"(?<=\d) ?\(\d+\)$", "", cell)),
+        )
         self.score_columns = self._pairs("score1", "score2") or self._pairs("sets1", "sets2")
         self.winner_score_columns = self._pairs("winner_score", "loser_score")
         self.headings = [layout.headings[columns[0]] for columns in self.name_columns]
@@ -72,8 +96,11 @@ class WinnerReader:
         }
         self.side_2_scores_first = self._side_2_scores_first()
         self.plain = ResultReader(self.sides, {})
+        self.choices: dict[str, dict[str, str]] = {}  # What each column's unknown values can mean.
         self.read_plain = self._reader(self.plain)
-        told = ["result", "score"]
+        self.told: list[tuple[str, int, ReadCell]] = []
+        self.nil, self.minus_one_is_absent = self._unplayed_scores()
+        told = ["result", "score", "ending"]
         told = told if self.winner_is_first else ["winner", "loser", *told]
         self.told = [
             (name, layout.columns[name][0], self._reader(self._results(name), name))
@@ -82,10 +109,31 @@ class WinnerReader:
         ]
         self.set_columns = [] if layout.is_export else layout.all("sets")
         self.remarks = layout.all(*reader.remarks, "forfeit")
-        self.draw = layout.first("draw")
+        self.draw, self.ending = layout.first("draw"), layout.first("ending")
+        self.incident_in = remembering(incident_in)
+        self.columns_of_names = {n for n in told if not self.names.isdisjoint(layout.sample(n))}
 
     def _pairs(self, one: str, two: str) -> list[tuple[int, int]]:
         return list(zip(self.layout.all(one), self.layout.all(two), strict=False))
+
+    def _unplayed_scores(self) -> tuple[str, bool]:
+        """By the other scores: whether 0–0 is a forfeit or in doubt, and whether −1 is one."""
+        layout = self.layout
+        found = [self.plain(cell) for cell in layout.sample("result", "score")]
+        for row in layout.sample_rows:
+            with suppress(Refusal):
+                found.append(self._scores(row, self.score_columns or self.winner_score_columns))
+        scores = [said.scores for said in found if said and said.scores]
+        labels, nil = labels_in(self.headings[0]), ""
+        if (others := set(scores) - {NIL}) <= CHESS_RESULTS:
+            if (0.5, 0.5) in others or ("white" in labels and others):
+                nil = "forfeit"
+            elif len(scores) - scores.count(NIL) > 2 and not labels & {"home", "winner"}:
+                nil = "doubt"
+        negative = [both for both in scores if min(both) < 0]
+        is_rare = 2 * len(negative) <= len(scores) or all(max(both) <= 0 for both in negative)
+        is_mark = is_rare and all(min(both) == -1 for both in negative)
+        return nil, is_mark and not (layout.kind.lower_score_wins or layout.is_export)
 
     def _side_2_scores_first(self) -> bool:
         """Under "Away, Home" or "Black, White", a result may follow the columns, or custom."""
@@ -102,12 +150,17 @@ class WinnerReader:
 
     def _reader(self, results: ResultReader, name: str = "") -> ReadCell:
         """Reads a column's cells as side 1 sees them."""
-        parts = parts_in(self.layout.headings[self.layout.columns[name][0]]) if name else None
-        labels = set(parts.labels if parts else ()) - {"winner", "loser"}
-        is_of_side_2 = 2 in map(self.sides.get, labels)  # As "Player 2 won" is.
+        heading = self.layout.headings[self.layout.columns[name][0]] if name else ""
+        is_of_side_2 = 2 in map(self.sides.get, labels_in(heading) - {"winner", "loser"})
+        turns = is_of_side_2 != (name == "loser")
+        who = self.headings[turns] or (_("Side 2") if turns else _("Side 1"))
+        choices = self.choices[name] = meanings_for(self.layout.kind, who)
 
         def read(cell: str) -> CellResult | None:
+            if name != "ending":
+                cell = self.meanings.translate(cell, choices, results.codes)
             is_turned = self.side_2_scores_first and is_in_order(cell)
+            # As in a column headed "Player 2 won".
             is_turned |= is_of_side_2 and len(cell) > 1 and bool(RESULTS(cell) or FLAGS(cell))
             said = results(cell)
             return said.turned() if said and is_turned else said
@@ -115,8 +168,10 @@ class WinnerReader:
         return remembering(read)
 
     def _results(self, name: str) -> ResultReader:
-        sample, codes = self.layout.sample(name), {}
-        if not self.winner_is_first and name != "score" and any(len(c) < 3 for c in sample):
+        if name in ("score", "ending"):
+            return self.plain
+        sample, codes = [cell for cell in self.layout.sample(name) if cell not in self.names], {}
+        if not self.winner_is_first and any(len(cell) < 3 for cell in sample):
             column, players = self.layout.columns[name][0], self.name_columns
             cells = (
                 row[column]
@@ -125,18 +180,25 @@ class WinnerReader:
             )
             holds = "results" if name == "result" else "winners"
             codes = code_meanings(cells, holds, self.reader.answers.codes)
-        return ResultReader(self.sides, codes, sample if name != "score" else ())
+        if self.nil == "forfeit":
+            sample = [cell for cell in sample if self.plain(cell) != CellResult(scores=NIL)]
+        return ResultReader(self.sides, codes, sample)
 
-    def read(self, line: int, cells: list[str], seats: list[SeatDraft]) -> CellResult:
+    def read(self, line: int, cells: list[str], seats: list[SeatDraft], white: int) -> CellResult:
         """A named winner counts for more than a score. The outcome is empty if nothing tells it."""
         outcome_of = self.layout.kind.outcome_of
-        outcome, in_one_cell, incident, sets = self._said(cells, seats)
+        outcome, in_one_cell, incident, sets = self._said(cells, seats, white)
         score_columns = self.score_columns or self.winner_score_columns
-        _outcome, apart, own_incident, sets_apart = self._scores(cells, score_columns)
-        incident = incident or own_incident or self._remarked(cells)
+        own_outcome, apart, own_incident, sets_apart = self._scores(cells, score_columns)
+        outcome, incident = (
+            outcome or own_outcome,
+            incident or own_incident or self._remarked(cells),
+        )
         if incident in ("bye", "unplayed"):
             category = findings.BYE if incident == "bye" else findings.PASSED
             raise PassedOver(category, _("Not played"))
+        if (scores := apart or in_one_cell) and (said := self._not_played(scores, outcome)):
+            return said
         if incident == "retired":
             in_one_cell = apart = None  # Whoever retired may have been ahead.
 
@@ -162,7 +224,26 @@ class WinnerReader:
             if outcome_of(scores) not in (outcome, DRAW) and not incident:
                 text = _("The score is %g–%g, but the result is taken as it is written.") % scores
                 self.reader.note(findings.ODD, line, text)
+        elif not (outcome or incident) and self.ending is not None:
+            # With no winner, how the game ended is all that is told.
+            return self._told("", cells[self.ending], self.read_plain, seats)
         return CellResult(outcome, scores, incident, self._fitting(sets or sets_apart, scores))
+
+    def _not_played(self, scores: Scores, outcome: str) -> CellResult | None:
+        """Programs write −1 for a player who did not come, and chess has 0–0 for two."""
+        if -1 in scores and self.minus_one_is_absent:
+            by_scores = SIDE_1 if self.winner_is_first else BY_SIDE[1 + (scores[0] == -1)]
+            said = CellResult(outcome or by_scores, incident="forfeit")
+            return NEITHER_CAME if scores[0] == scores[1] else said
+        if not self.nil or scores != NIL or outcome:
+            return None
+        choices = self.choices[""]
+        meant = "double-forfeit" if self.nil == "forfeit" else "0-0"
+        if (meant := self.meanings.translate(meant, choices)) == "0-0":
+            raise UnknownValue(_("Among 1–0 and 0–1, 0–0 may be no game."), meant, choices)
+        if meant == UNPLAYED:
+            raise PassedOver(findings.PASSED, _("Not played"))
+        return None if meant == "draw" else self.plain(meant)
 
     def _fitting(self, sets: tuple[Scores, ...], scores: Scores | None) -> tuple[Scores, ...]:
         """The sets, whichever way round they give the score. Others are left out."""
@@ -175,16 +256,21 @@ class WinnerReader:
     def _remarked(self, cells: list[str]) -> str:
         """A remark such as "Ann retired" means that the score does not tell who won."""
         for column in self.remarks:
-            if cell := cells[column]:
-                if INCIDENTS(cell) == "forfeit":
-                    return "forfeit"
-                if INCIDENTS(cell.split()[-1]) == "retired":
-                    return "retired"
+            if cells[column] and (said := self.incident_in(cells[column])) in (
+                "forfeit",
+                "retired",
+            ):
+                return said
         return ""
 
-    def _said(self, cells: list[str], seats: list[SeatDraft]) -> CellResult:
+    def _said(self, cells: list[str], seats: list[SeatDraft], white: int) -> CellResult:
         """What the columns say that each hold a whole result."""
-        found = [self._told(name, cells[column], read, seats) for name, column, read in self.told]
+        found = []
+        for name, column, read in self.told:
+            cell = cells[column]
+            if white == 2 and (colours := labels_in(cell) & {"white", "black"}):
+                cell = cell if side_named(cell, seats) else f"side{1 + ('white' in colours)}"
+            found.append(self._told(name, cell, read, seats))
         if self.set_columns:
             text = " ".join(cells[at] for at in self.set_columns if cells[at] not in NOTHING)
             found.append(self._told("score", text, self.read_plain, seats))
@@ -194,26 +280,45 @@ class WinnerReader:
             return found[0]
         outcomes = {said.outcome for said in found} - {""}
         if len(outcomes) > 1:
-            raise Refusal(_("The winner and the result contradict each other."))
+            raise Refusal(_("The winner and the result contradict each other."), "result")
         scored = next((said for said in found if said.scores), CellResult())
         incident = next((said.incident for said in found if said.incident), "")
         return scored._replace(outcome="".join(outcomes), incident=incident)
 
     def _told(self, name: str, cell: str, read: ReadCell, seats: list[SeatDraft]) -> CellResult:
-        if name == "loser":
-            return self._told("winner", cell, read, seats).turned()
-        if name == "winner" and cell and (side := self._side_named(cell, seats)):
-            return CellResult(BY_SIDE[side])
-        if (said := read(cell)) is not None:
-            return said
-        if side := self._side_named(cell, seats):
-            return CellResult(BY_SIDE[side])
-        if name == "winner":
+        is_of_names = name in ("winner", "loser")
+        side = self._side_named(cell, seats) if is_of_names and cell else 0
+        if side or (said := read(cell)) is None:
+            is_spare = name == "ending" or (name == "score" and len(self.told) > 1)
+            if not (side := side or self._side_named(cell, seats)):
+                if is_spare or self.winner_is_first:
+                    return CellResult()  # A margin or a remark. The winner is known without it.
+                side = self._side_meant(name, cell, seats)
+            said = CellResult(BY_SIDE[side])
+        return said.turned() if name == "loser" else said
+
+    def _side_meant(self, name: str, cell: str, seats: list[SeatDraft]) -> int:
+        """The side of a player who is written another way. Any other value is asked about."""
+        resolver = self.reader.resolver
+        holds_names = name in self.columns_of_names
+        near = _nearest(cell, seats)
+        for seat in seats if holds_names or near or resolver.choices else ():
+            if resolver.person(seat.label) == resolver.person(cell):
+                return seat.side
+        message = _("%(cell)s is not a result, such as 1–0 or a name.")
+        if name in ("winner", "loser"):
             message = _("The winner, %(cell)s, is none of the players: %(players)s.")
-            raise nobody_called(cell, seats, message)
-        if self.winner_is_first or (name == "score" and len(self.told) > 1):
-            return CellResult()  # A margin or a remark. The winner is known without it.
-        raise nobody_called(cell, seats, _("%(cell)s is not a result, such as 1–0 or a name."))
+        refusal, choices = nobody_called(cell, seats, message), self.choices.get(name, {})
+        if cell in self.names or not choices:
+            raise refusal  # A slip in this one row.
+        if holds_names or near:
+            labels = [near] if near else [seat.label for seat in seats]
+            resolver.strays[cell] = [n for n in resolver.strays.get(cell, labels) if n in labels]
+            choices = {meant: choices[meant] for meant in ("draw", UNPLAYED)}
+            choices["draw"] = _("Draw")
+        if near:
+            raise Refusal(refusal.message, "result")
+        raise UnknownValue(refusal.message, cell, choices)
 
     def _side_named(self, cell: str, seats: list[SeatDraft]) -> int:
         """By its players, or by the heading of their column."""
@@ -233,7 +338,9 @@ class WinnerReader:
                 one, two = self.read_number(cells[left]), self.read_number(cells[right])
             except Refusal:
                 if incident := INCIDENTS(cells[left]) or INCIDENTS(cells[right]):
-                    return CellResult(incident=incident)
+                    absent = (bool(ABSENCES(cells[left])), bool(ABSENCES(cells[right])))
+                    outcome = {(False, True): SIDE_1, (True, False): SIDE_2, (True, True): DRAW}
+                    return CellResult(outcome.get(absent, ""), incident=incident)
                 raise
             if one is not None and two is not None:
                 sets.append((one, two))

@@ -20,6 +20,7 @@ from desk.imports.cells.values import quoted
 from desk.imports.findings import Findings
 from desk.imports.formats import find_documents
 from desk.imports.formats.documents import Document
+from desk.imports.meanings import Meanings
 from desk.imports.models import ColumnChoices
 from desk.imports.parsing.games import GameReader, ImportedGame, Reading
 from desk.imports.parsing.names import NameResolver
@@ -44,6 +45,7 @@ from players.models import Account, Club
 
 ROWS_BETWEEN_REPORTS = 10_000
 MOST_CORRECTIONS = 1000
+HARMLESS_SHARE = 0.02
 
 OnProgress = Callable[[str, float, float], None]  # The stage, how much is done, and of what total.
 
@@ -65,9 +67,12 @@ class Plan:
         self, ladder: Ladder, sources: Sequence[Source], answers: Answers, by: Account | None
     ) -> None:
         self.ladder, self.sources, self.answers, self.by = ladder, sources, answers, by
-        self.resolver = NameResolver(ladder, answers.names)
+        self.resolver = NameResolver(ladder, answers.names, answers.turn_names)
         self.findings = Findings()
-        self.reading = Reading(answers, self.resolver, self.findings, Club.current().zone, byes=[])
+        self.choices = ColumnChoices.objects.filter(ladder=ladder).first() or ColumnChoices()
+        self.meanings = Meanings(ladder.kind, answers.meanings, self.choices.meanings)
+        zone = Club.current().zone
+        self.reading = Reading(answers, self.resolver, self.findings, zone, [], self.meanings)
         self.layouts: list[Layout] = []
         self.documents: list[Document] = []  # The files that are no tables.
         self.left_out: list[Edition] = []
@@ -82,6 +87,7 @@ class Plan:
 
     def make(self, on_progress: OnProgress) -> None:
         check_open(self.ladder)
+        self.meanings.check()
         self.documents, others = find_documents(self.sources, self.answers)
         if others:
             self._find_layouts(others)
@@ -96,7 +102,7 @@ class Plan:
         on_progress(_("Checking the games"), 0, 1)
         self.resolver.look_up(alias for entry in listed for alias in entry.aliases)
         self.starts = take_list(listed, self.ladder, self.reading, self.by)
-        self.resolver.resolve()
+        self.resolver.resolve(seat for table in tables for seat in seats_of(table))
         rows, prints, times = self._combined([self._checked(rows) for rows in tables])
         if rows:
             self._sort_out(rows, prints, times)
@@ -112,12 +118,23 @@ class Plan:
             text = self.resolver.new_players[next(iter(self.resolver.ambiguous))]
             message = _("%s fits more than one player. Who is meant?")
             raise Question(message % quoted(str(text)), "names")
+        if self.is_skewed:
+            message = _(
+                "Too many results cannot be read. Without those rows, the ratings would be skewed."
+            )
+            raise Refusal(message)
         if (count := self.findings.counts[findings.BAD]) and not self.answers.skip_invalid:
             message = _("Nothing was stored, because of the bad rows (%d). Fix them, or skip them.")
             raise Refusal(message % count, "skip_invalid")
         if len(self.corrections) > MOST_CORRECTIONS:
             message = _("One import corrects at most %d games. Undo the earlier import instead.")
             raise Refusal(message % MOST_CORRECTIONS, "changed")
+
+    @property
+    def is_skewed(self) -> bool:
+        """Rows that fail on their result are no fair sample: they may be all the draws."""
+        rows = sum(layout.sheet.length for layout in self.layouts)
+        return self.findings.counts[findings.SKEWING] > max(1, rows * HARMLESS_SHARE)
 
     @property
     def is_empty(self) -> bool:
@@ -130,11 +147,9 @@ class Plan:
             if name not in (*known, IGNORE):
                 message = _("This ladder has no field %(field)s. It has: %(known)s.")
                 raise Refusal(message % {"field": quoted(name), "known": ", ".join(known)})
-        choices = ColumnChoices.objects.filter(ladder=self.ladder).first()
         for source in sources:
             try:
-                remembered = choices.mappings if choices else []
-                self.layouts += find_layouts(source, kind, self.answers, remembered)
+                self.layouts += find_layouts(source, kind, self.answers, self.choices.mappings)
             except Refusal as refusal:
                 refusal.message = f"{source.name}: {refusal.message}"
                 raise

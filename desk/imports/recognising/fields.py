@@ -22,6 +22,7 @@ OF_THE_GAME = {
     "unrated": gettext_noop("Unrated, or why"),
     "forfeit": gettext_noop("Forfeit"),
     "remark": gettext_noop("Remark, such as “walkover”"),
+    "ending": gettext_noop("How it ended, such as “checkmate”"),
     "k": gettext_noop("K"),
     "tournament": gettext_noop("Tournament"),
     "tournament_k": gettext_noop("Tournament’s K"),
@@ -43,6 +44,8 @@ OF_TWO_SIDES = {
     "sets2": gettext_noop("Side 2’s score in a set"),
     "draw": gettext_noop("Drawn"),
     "colour": gettext_noop("Player’s colour"),
+    "colour1": gettext_noop("Side 1’s colour"),
+    "colour2": gettext_noop("Side 2’s colour"),
     "character1": gettext_noop("Side 1’s character"),
     "character2": gettext_noop("Side 2’s character"),
     "ai1": gettext_noop("Side 1 is an AI"),
@@ -69,10 +72,12 @@ SIDE_FIELDS = [
     ("winner", "loser"),
     ("winner", "opponent"),
 ]
+# Any of these can say who won.
+OUTCOME_FIELDS = {"result", "winner", "loser", "score", "score2", "sets", "sets2", "place"}
 # Fields that may take several columns. So may all that are about a line-up's seats.
 REPEATABLE = {
     *("player1", "player2", "winner", "loser", "opponent", "sets", "sets1", "sets2", "alias"),
-    *("player", "character", "remark"),
+    *("player", "character", "remark", "ending"),
 }
 # Columns that lead to one of a kind's fields in a roundabout way.
 FURTHER = {

@@ -33,7 +33,7 @@ class Claims:
 
     def __init__(self, kind: Kind) -> None:
         # What a heading can tell of a side or a seat, beside its name.
-        self.details = ["character", "ai", *(field.name for field in kind.seat_fields)]
+        self.details = ["character", "ai", "colour", *(field.name for field in kind.seat_fields)]
         self.ranks: dict[str, list[tuple[int, int]]] = defaultdict(list)
 
     def add(self, field: str, column: int, rank: int = 0) -> None:

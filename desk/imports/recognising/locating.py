@@ -11,20 +11,23 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.answers import Answers, Question
+from desk.imports.cells.dates import NUMERIC
+from desk.imports.cells.looks import is_number
 from desk.imports.cells.values import quoted
-from desk.imports.cells.words import COLUMNS, NAME_PARTS, TABLE, fold, parts_in
+from desk.imports.cells.words import COLUMNS, NAME_PARTS, any_of, fold, parts_in
 from desk.imports.readers import limits, open_sheets
-from desk.imports.readers.sheets import Sheet, Source
-from desk.imports.recognising.cell_checks import check_against_cells, is_data
-from desk.imports.recognising.fields import IGNORE, fields_for
+from desk.imports.readers.sheets import Line, Sheet, Source
+from desk.imports.recognising.confirming import confirm, doubt_sides
+from desk.imports.recognising.fields import IGNORE
 from desk.imports.recognising.headings import recognise
+from desk.imports.recognising.inferring import infer
 from desk.imports.recognising.layouts import RULER, Layout, Mapping, Shape
 from ladder.kinds.base import Kind
 
 LINES_ABOVE_HEADINGS = 50
 MAY_PAIR = ("game", "player", "side")  # What a column of "Ann v Bo" may have been taken for.
-VERSUS = "|".join(word.strip() for word in ",".join(TABLE["padding"]["versus"]).split(",") if word)
-BETWEEN_SIDES = re.compile(rf"\s+(?:(?:{VERSUS})\.?|[-–—×])\s+", re.IGNORECASE)
+BETWEEN_SIDES = re.compile(rf"(?i)\s+(?:(?:{any_of('padding', 'versus')})\.?|[-–—×])\s+")
+DATE_OR_SCORE = re.compile(rf"{NUMERIC.pattern}|(\d{{5}}[\d.,]*|\d+ ?[-:] ?\d+)$")
 NAME_PART = re.compile("|".join(sorted(NAME_PARTS.meanings, key=len, reverse=True)))
 
 
@@ -44,35 +47,47 @@ def find_layouts(
     refusals = []
     for sheet in sheets:
         try:
-            found += filter(None, [_best_layout(sheet, kind, answers.columns, remembered)])
+            found += filter(None, [_best_layout(sheet, kind, answers, remembered)])
         except Refusal as refusal:
             refusals.append(refusal)  # Perhaps only because this separator is the wrong one.
     if refusals and not any(layout.shape for layout in found):
         raise refusals[0]
     if not found:
         raise Refusal(_("The file is empty."), "file")
-    best = max(found, key=lambda layout: (*layout.merit, len(layout.headings)))
-    if not best.sheet.name:
-        return [best]
+    if found[0].sheet.name:
+        return _chosen_sheets(found, answers.sheets)
+    return [max(found, key=lambda layout: (*layout.merit, len(layout.headings)))]
 
-    names = {layout.sheet.name: layout.sheet.name for layout in found}
-    for layout in found:
-        layout.sheet_names = list(names) if len(names) > 1 else []
-    if unknown := set(answers.sheets) - names.keys():
+
+def _chosen_sheets(found: list[Layout], wanted: list[str]) -> list[Layout]:
+    """Those that are wanted, or else the only one that can hold the results."""
+    names = {layout.sheet.name: _sheet_label(layout) for layout in found}
+    if unknown := set(wanted) - names.keys():
         message = _("The workbook has no sheet called %s. Which sheets should be read?")
         raise Question(message % quoted(min(unknown)), "sheets", names)
-    if answers.sheets:
-        return [layout for layout in found if layout.sheet.name in answers.sheets]
-    usable = [layout for layout in found if layout.shape and layout.sample_rows]
-    usable = [layout for layout in usable if layout.shape != Shape.PLAYERS] or usable
-    if len(usable) > 1:
-        message = _("Several sheets could be imported. Which should be read?")
-        raise Question(message, "sheets", {item.sheet.name: item.sheet.name for item in usable})
-    return usable or [best]
+    chosen = [layout for layout in found if layout.sheet.name in wanted]
+    if not chosen:
+        shown = [layout for layout in found if not layout.sheet.is_hidden] or found
+        filled = [layout for layout in shown if layout.sample_rows] or shown[:1]
+        chosen = [
+            layout for layout in filled if layout.shape not in (None, Shape.PLAYERS)
+        ] or filled
+        if len(chosen) > 1:
+            choices = {layout.sheet.name: layout.sheet.name for layout in chosen}
+            message = _("Several sheets could be imported. Which should be read?")
+            raise Question(message, "sheets", choices)
+    chosen[0].sheet_names = list(names) if len(names) > 1 else []
+    if others := [_sheet_label(layout) for layout in found if layout not in chosen]:
+        chosen[0].notes.append(_("Sheets passed over: %s.") % ", ".join(others))
+    return chosen
+
+
+def _sheet_label(layout: Layout) -> str:
+    return _("%s (hidden)") % layout.sheet.name if layout.sheet.is_hidden else layout.sheet.name
 
 
 def _best_layout(
-    sheet: Sheet, kind: Kind, chosen: Mapping, remembered: list[Mapping]
+    sheet: Sheet, kind: Kind, answers: Answers, remembered: list[Mapping]
 ) -> Layout | None:
     lines = list(islice((line for line in sheet.lines() if any(line[1])), LINES_ABOVE_HEADINGS))
     lines = [(number, cells) for number, cells in lines if not RULER.fullmatch("".join(cells))]
@@ -84,17 +99,18 @@ def _best_layout(
     def layout(headings: list[str], first_line: int, sheet: Sheet = sheet) -> Layout:
         made = Layout(sheet, headings[: limits.MOST_COLUMNS], first_line, {}, kind)
         made.columns = recognise(made.headings, kind)
-        earlier = next((old for old in remembered if _fits(made, old)), [])
-        _apply(made, earlier)
-        _apply(made, chosen)
+        made.choose(next((old for old in remembered if _fits(made, old)), []))
+        made.choose(answers.columns)
         return made
 
-    candidates = []
-    for (_above, above), (number, cells) in zip([(0, []), *lines], lines, strict=False):
-        if not any(map(is_data, cells)):
-            candidates.append(layout(cells, number + 1))
-            if sum(bool(parts_in(cell)) for cell in above) > 1 and not any(map(is_data, above)):
-                candidates.insert(-1, layout(_joined(above, cells), number + 1))
+    candidates, above = [], [""]
+    for number, cells in lines:
+        if is_data := _is_data(cells, lines):
+            cells = []
+        elif sum(bool(parts_in(cell)) for cell in above) > 1:
+            candidates.append(layout(_joined(above, cells), number + 1))
+        candidates += [] if is_data else [layout(cells, number + 1)]
+        above = cells
     best = max(candidates, key=lambda made: sum(map(len, made.columns.values())), default=None)
     named = recognise(best.headings, kind) if best else {}
     if best is None or (len(named) < 2 and not _names_a_column(best)):
@@ -102,15 +118,36 @@ def _best_layout(
         usual = Counter(widths).most_common(1)[0][0]
         place = next(place for place, width in enumerate(widths) if width >= usual)
         number, cells = lines[place]
-        below = {cell for _number, row in lines[place + 1 :] for cell in row if cell}
-        has_data = any(is_data(cell) or cell in below for cell in cells)
+        below = {
+            cell for _number, row in lines[place + 1 :] if row != cells for cell in row if cell
+        }
+        has_data = _is_data(cells, lines) or not below.isdisjoint(cells)
         best = layout([""] * max(widths), number) if has_data else layout(cells, number + 1)
     if reshaping := _join_names(best.headings) or _split_sides(best):
         rows, change = best.rows, reshaping.change
         changed = replace(sheet, lines=lambda: ((line, change(cells)) for line, cells in rows()))
         best = layout(reshaping.headings, best.first_line, changed)
-    check_against_cells(best)
+    confirm(best)
+    infer(best, needs_date=not answers.date)
+    doubt_sides(best)
+    best.drop_unused()
+    best.notes += filter(None, [sheet.note])
     return best
+
+
+def _is_data(cells: list[str], lines: list[Line]) -> bool:
+    """A row of data has a date or a score, or is mostly numbers and its columns' usual values."""
+    if any(map(DATE_OR_SCORE.match, cells)):
+        return True
+    if ",1,2,3," in f",{','.join(cells)},":
+        return False  # Numbered rounds or opponents.
+    others = [row for _number, row in lines if set(row) != set(cells)]
+    usual = [
+        is_number(cell) or 4 * sum(row[at : at + 1] == [cell] for row in others) >= len(lines)
+        for at, cell in enumerate(cells)
+        if cell
+    ]
+    return 2 * sum(map(bool, usual)) >= len(usual)
 
 
 def _split_sides(layout: Layout) -> Reshaping | None:
@@ -157,28 +194,6 @@ def _fits(layout: Layout, mapping: Mapping) -> bool:
     """An earlier mapping holds for files with the same columns."""
     columns = [(text, layout.find(text)) for _name, text in mapping if text]
     return all(at is not None and fold(layout.label(at)) == fold(text) for text, at in columns)
-
-
-def _apply(layout: Layout, mapping: Mapping) -> None:
-    """A chosen column displaces whatever its field, and that column, were taken for."""
-    known = fields_for(layout.kind)
-    chosen = [(name, layout.find(text), text) for name, text in mapping]
-    chosen = [(name, at, text) for name, at, text in chosen if at is not None or not text]
-    names, columns = {name for name, _at, _text in chosen}, {at for _name, at, _text in chosen}
-    kept = {
-        name: [at for at in ats if at not in columns]
-        for name, ats in layout.columns.items()
-        if name not in names
-    }
-    for name, at, _text in chosen:
-        if at is not None and name in known:
-            kept.setdefault(name, []).append(at)
-    layout.columns = {name: ats for name, ats in kept.items() if ats}
-    layout.mapping = [
-        [name, text]
-        for name, text in layout.mapping
-        if name not in names - {IGNORE} and layout.find(text) not in columns
-    ] + [[name, text if at is None else layout.label(at)] for name, at, text in chosen]
 
 
 def _join_names(headings: list[str]) -> Reshaping | None:

@@ -161,9 +161,10 @@ def _correct(plan: Plan, game: Game, row: ImportedGame) -> Change | None:
 
 
 def _remember_columns(plan: Plan) -> None:
-    if plan.answers.columns:
+    if plan.answers.columns or plan.answers.meanings:
         choices, _created = ColumnChoices.objects.get_or_create(ladder=plan.ladder)
         chosen = [layout.mapping for layout in plan.layouts if layout.mapping]
         older = [mapping for mapping in choices.mappings if mapping not in chosen]
         choices.mappings = (chosen + older)[:MAPPINGS_KEPT]
+        choices.meanings = plan.meanings.known
         choices.save()

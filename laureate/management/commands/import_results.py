@@ -16,6 +16,7 @@ from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import ADD, CORRECT, LEAVE, Answers
 from desk.imports.cells.dates import ORDERS, order_names
+from desk.imports.parsing.names import turned
 from desk.imports.planning.plans import OnProgress, Plan, without_collector
 from desk.imports.previews import Preview, carry_out, preview
 from desk.imports.readers.sheets import Source
@@ -50,6 +51,8 @@ class Command(SiteCommand):
         )
         several("--sheet", "NAME", "a sheet of the workbook to read")
         several("--name", "NAME=PLAYER", "whom a name in the file means")
+        switch("--turn-names", "read “Finch, Harold” as Harold Finch")
+        several("--meaning", "VALUE=MEANING", "what an unknown result means, as in resigned=loss")
         several("--leave-out", "NAME", "a tournament or division of the file not to import")
         parser.add_argument("--owner", default="", help="whose log it is, if it does not say")
         parser.add_argument("--game", default="", help="which game to take from a BG Stats file")
@@ -111,14 +114,17 @@ class Command(SiteCommand):
             print_columns(self.console, shown)
         if dry_run:
             print_outlook(self.console, shown)
+        print_notes(self.console, shown)
         print_findings(self.console, shown, with_bad=not shown.obstacle)
         if shown.obstacle:
             bad = finding_lines(shown, findings.BAD)
-            hints = [how_to_answer(shown)]
-            if bad and not skip_invalid:
+            hints = [how_to_answer(shown), *how_to_explain(shown)]
+            if bad and not skip_invalid and not shown.is_skewed:
                 hints.append("--skip-invalid imports the rest.")
             if shown.counts.get(findings.UNDATED):
-                hints.append("--date above gives a row without a date that of the row above.")
+                hints.append(
+                    "--date YYYY-MM-DD fills in dates, and --date above takes the row above’s."
+                )
             raise CommandError("\n".join(filter(None, [shown.obstacle, *bad, *hints])))
 
         if shown.counts.get(findings.CHANGED) and not shown.counts["corrections"]:
@@ -146,6 +152,7 @@ def _answers(options: dict[str, Any]) -> Answers:
     return Answers(
         columns=pairs("map", "FIELD=COLUMN"),
         names=dict(pairs("name", "NAME=PLAYER")),
+        meanings=dict(pairs("meaning", "VALUE=MEANING")),
         sheets=options["sheet"],
         **{name: options[name] for name in alike},
     )
@@ -159,10 +166,32 @@ def how_to_answer(shown: Preview) -> str:
     ]
     choices += [
         f'  --name "{namesake["name"]}={candidate}"'
-        for namesake in shown.namesakes
+        for namesake in shown.namesakes + shown.strays
         for candidate in namesake["like"]
     ]
     return "\n".join(choices) or HINTS.get(shown.asks, "")
+
+
+def how_to_explain(shown: Preview) -> Iterator[str]:
+    """The ways out for rows that fail alike."""
+    if shown.advice:
+        yield from shown.advice
+        yield "--map FIELD=COLUMN reads a column another way. --map ignore=COLUMN leaves it out."
+    unknown = [value for value in shown.values if not value["meaning"]]
+    for value in unknown:
+        yield f"What does “{value['cell']}” mean?  --meaning {quote(value['cell'] + '=MEANING')}"
+    if choices := {key: label for value in unknown for key, label in value["choices"]}:
+        yield "The ladder remembers your answers. MEANING is one of:"
+        yield from (f"  {key}  ({label})" for key, label in choices.items())
+
+
+def print_notes(console: Console, shown: Preview) -> None:
+    meant = [f"{value['cell']}={value['meaning']}" for value in shown.values if value["meaning"]]
+    notes = shown.notes + [f"Results: {', '.join(meant)}. --meaning changes them."] * bool(meant)
+    if any(turned(new["name"]) for new in shown.newcomers):
+        notes.append("--turn-names would read names such as “Finch, Harold” as Harold Finch.")
+    for note in notes:
+        console.print(note, soft_wrap=True)
 
 
 def finding_lines(shown: Preview, category: str) -> list[str]:

@@ -9,6 +9,7 @@ from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import ADD, CORRECT, DATE_ABOVE, LEAVE, Answers
 from desk.imports.cells.dates import order_names
+from desk.imports.parsing.names import turned
 from desk.imports.previews import Preview
 from desk.imports.readers import limits
 from desk.imports.readers.text import ENCODINGS
@@ -18,7 +19,7 @@ from ladder.kinds.base import Kind
 # A change to any of these reads the file in another way, which the user has to see first.
 WAYS_OF_READING = (
     *("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score"),
-    *("owner", "game"),
+    *("owner", "game", "meanings", "turn_names"),
 )
 PASTED = gettext_lazy("Pasted cells")
 
@@ -62,10 +63,12 @@ class AnswersForm(forms.Form):
         super().__init__(data)
         self.shown, self.given = shown, given
         self.columns = shown.tables[0]["columns"] if shown.tables else []
-        self.people = [each for each in shown.namesakes + shown.newcomers if each["like"]]
+        people = shown.strays + shown.namesakes + shown.newcomers
+        self.people = [each for each in people if each["like"]]
         self._add_columns(kind)
         self._add_ways_of_reading()
         self._add_other_question()
+        self._add_meanings()
         self._add_people()
         self._add_decisions()
         for name, field in self.fields.items():
@@ -88,7 +91,7 @@ class AnswersForm(forms.Form):
                 label=_("Sheets to read"), choices=sheets, widget=forms.CheckboxSelectMultiple
             )
             self.initial["sheets"] = [table["sheet"] for table in shown.tables]
-        if shown.asks == "encoding" or (shown.tables and shown.tables[0]["encoding"]):
+        if shown.asks != "encoding" and shown.tables and shown.tables[0]["encoding"]:
             self.fields["encoding"] = forms.ChoiceField(
                 label=_("Encoding"),
                 choices=[("", _("Automatic")), *ENCODINGS.items()],
@@ -127,11 +130,27 @@ class AnswersForm(forms.Form):
                 else forms.CharField(label=_("Your answer"), max_length=200)
             )
 
+    def _add_meanings(self) -> None:
+        for place, value in enumerate(self.shown.values):
+            blank = _("Ask me again") if value["meaning"] else _("Choose…")
+            self.fields[f"meaning_{place}"] = forms.ChoiceField(
+                label=_("What does “%s” mean?") % value["cell"],
+                choices=[("", blank), *value["choices"]],
+            )
+            self.initial[f"meaning_{place}"] = value["meaning"]
+
     def _add_people(self) -> None:
+        if self.given.turn_names or any(turned(each["name"]) for each in self.shown.newcomers):
+            label = _("Write all names such as “Finch, Harold” as “Harold Finch”")
+            self.fields["turn_names"] = forms.BooleanField(label=label)
         settled = [{"name": text, "like": [meant]} for text, meant in self.given.names.items()]
         self.people += settled
         for place, person in enumerate(self.people):
-            blank = _("Choose…") if person in self.shown.namesakes else _("A new player")
+            blank = (
+                _("Choose…")
+                if person in self.shown.namesakes + self.shown.strays
+                else _("A new player")
+            )
             self.fields[f"person_{place}"] = forms.ChoiceField(
                 label=person["name"],
                 choices=[("", blank), *((name, _("Same as %s") % name) for name in person["like"])],
@@ -141,7 +160,7 @@ class AnswersForm(forms.Form):
 
     def _add_decisions(self) -> None:
         counts, given = self.shown.counts, self.given
-        if counts.get(findings.BAD):
+        if counts.get(findings.BAD) and not self.shown.is_skewed:
             label = _("Skip the bad rows, and import the rest")
             self.fields["skip_invalid"] = forms.BooleanField(label=label)
         if counts.get(findings.CHANGED) or given.changed != LEAVE:
@@ -169,10 +188,20 @@ class AnswersForm(forms.Form):
 
     def reading_fields(self) -> list[forms.BoundField]:
         names = ("sheets", "date_order", "codes", "first_score", "date_above", "date", "encoding")
-        return self._bound(name for name in names if name != self.shown.asks)
+        fields = self._bound(name for name in names if name != self.shown.asks)
+        return fields + self._meaning_fields(answered=True)
+
+    def _meaning_fields(self, *, answered: bool) -> list[forms.BoundField]:
+        values = enumerate(self.shown.values)
+        return self._bound(f"meaning_{at}" for at, v in values if bool(v["meaning"]) == answered)
+
+    def unknown_fields(self) -> list[forms.BoundField]:
+        strays = self._bound(f"person_{place}" for place in range(len(self.shown.strays)))
+        return self._meaning_fields(answered=False) + strays
 
     def people_fields(self) -> list[forms.BoundField]:
-        return self._bound(f"person_{place}" for place in range(len(self.people)))
+        places = range(len(self.shown.strays), len(self.people))
+        return self._bound(["turn_names", *(f"person_{place}" for place in places)])
 
     def decision_fields(self) -> list[forms.BoundField]:
         return self._bound(("skip_invalid", "changed", "add_lookalikes"))
@@ -192,8 +221,12 @@ class AnswersForm(forms.Form):
             ]
         meant = ((each["name"], data[f"person_{at}"]) for at, each in enumerate(self.people))
         answers.names = {text: name for text, name in meant if name}
+        values = ((f"meaning_{at}", value["cell"]) for at, value in enumerate(self.shown.values))
+        answers.meanings = self.given.meanings | {c: data[n] for n, c in values if n in changed}
         return answers
 
     def reads_differently(self) -> bool:
         answers = self.answers()
+        if self.shown.is_skewed or any(each["name"] in answers.names for each in self.shown.strays):
+            return True
         return any(getattr(answers, name) != getattr(self.given, name) for name in WAYS_OF_READING)

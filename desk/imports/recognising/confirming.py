@@ -1,0 +1,117 @@
+"""A heading only proposes a field. The cells confirm it or veto it, alone or against others."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports.cells.looks import is_name, look_of, read_result, share
+from desk.imports.cells.results import ResultReader
+from desk.imports.cells.values import Numbers, quoted
+from desk.imports.cells.words import labels_in, parts_in
+from desk.imports.recognising.fields import OUTCOME_FIELDS, fields_for
+from desk.imports.recognising.headings import BY_RESULT, recognise
+from desk.imports.recognising.layouts import Layout
+
+LONGEST_LIKELY_MATCH = 25
+
+
+def confirm(layout: Layout) -> None:
+    """The headings are read again without those that were vetoed, so the next best may step in."""
+    headings, labels = layout.headings.copy(), fields_for(layout.kind)
+    while not layout.is_export:
+        fields, chosen = layout.fields_by_column, layout.chosen_columns
+        doubts = (check(layout) for check in (_misfits, _fixtures, _standings))
+        vetoed = next(
+            filter(None, (set(columns) & fields.keys() - chosen for columns in doubts)), ()
+        )
+        if not vetoed:
+            return
+        for column in sorted(vetoed):
+            headings[column] = "ending" if fields[column] == "result" else ""
+            message = _("The column %(column)s is not read as “%(field)s”: its cells do not fit.")
+            said = {"column": quoted(layout.label(column)), "field": labels[fields[column]]}
+            layout.notes.append(message % said)
+        layout.columns = recognise(headings, layout.kind)
+        layout.choose(layout.mapping)
+
+
+def _misfits(layout: Layout) -> Iterator[int]:
+    for column, name in layout.fields_by_column.items():
+        cells, look = layout.cells_in(column), look_of(name, layout.kind)
+        heading = layout.headings[column]
+        if name in (layout.side_fields or ()):
+            # Under "Player 1" a number is an id. Under "W" or "Home" it is a count.
+            look = None if (parts := parts_in(heading)) and parts.nouns else is_name
+        elif name == "result":
+            # A table's only result stays, whatever it holds, and its words are asked about.
+            is_spare = not layout.kind.parts and layout.columns.keys() & OUTCOME_FIELDS - {name}
+            names = set(layout.sample("player", *layout.side_fields or ()))
+            cells = [cell for cell in cells if is_spare and cell not in names]
+        elif heading.lower() == "length":  # It may be minutes or moves.
+            cells = [
+                f"{c} min" if c.isdecimal() and float(c) > LONGEST_LIKELY_MATCH else c
+                for c in cells
+            ]
+        # Many durations pass for times of day.
+        if look and cells and share(look, cells) < (0.8 if name == "time" else 0.5):
+            yield column
+
+
+def _fixtures(layout: Layout) -> Iterator[int]:
+    """Where winners and losers are not the sides, the sides and their scores are their clubs'."""
+    sides = layout.all(*layout.side_fields or ())
+    if "winner" not in layout or "loser" not in layout:
+        if not any(labels_in(layout.headings[column]) & {*BY_RESULT} for column in sides):
+            return
+    elif layout.side_fields != BY_RESULT:
+        told = [layout.columns[name][0] for name in BY_RESULT]
+        rows = [row for row in layout.sample_rows if all(row[at] for at in told)]
+        if 2 * sum(all(_is_stranger(r[at], r, sides) for at in told) for r in rows) > len(rows):
+            yield from sides
+        return
+    scores = layout.all("score1", "score2", "winner_score", "loser_score", "sets1", "sets2")
+    yield from (at for at in scores if labels_in(layout.headings[at]) & {"home", "away"})
+
+
+def _is_stranger(cell: str, row: list[str], sides: list[int]) -> bool:
+    names = (row[at].casefold() for at in sides if row[at])
+    is_seated = any(name in cell.casefold() or cell.casefold() in name for name in names)
+    return not (is_seated or len(cell) < 2 or parts_in(cell) or read_result(cell))
+
+
+def _standings(layout: Layout) -> Iterator[int]:
+    """Chess pairings show the points that each player had before the game."""
+    read = ResultReader({}, {}, layout.sample("result"))
+    if not (read.is_chess and "score1" in layout and "score2" in layout):
+        return
+    result, one, two = (layout.columns[name][0] for name in ("result", "score1", "score2"))
+    numbers, against, outcome_of = Numbers(small=True), 0, layout.kind.outcome_of
+    for row in layout.sample_rows:
+        with suppress(Refusal):
+            said, scores = read(row[result]), (numbers(row[one]) or 0, numbers(row[two]) or 0)
+            against += bool(said and row[one] and said.outcome not in ("", outcome_of(scores)))
+    if against > 1 and 4 * against > len(layout.sample_rows):
+        yield from (one, two)
+
+
+def doubt_sides(layout: Layout) -> None:
+    """Leaves the sides for the user to name, where several players may not be a team."""
+    sides = layout.all(*layout.side_fields or ())
+    if len(sides) < 3 or layout.chosen_columns.intersection(sides):
+        return
+    date = layout.first("played_at")
+    is_two_tables = date is not None and layout.headings.count(layout.headings[date] or "?") > 1
+    if is_two_tables or _may_be_each_for_themselves(layout):
+        for name in layout.side_fields or ():
+            del layout.columns[name]
+
+
+def _may_be_each_for_themselves(layout: Layout) -> bool:
+    """Players 1 to 4 are two pairs, unless one of them wins alone or each has their own score."""
+    labels = [parts.labels[:1] if parts else () for parts in map(parts_in, layout.headings)]
+    seats = {labels[at] for at in layout.all("player1", "player2")}
+    scored = "score1" in layout and sum(own in seats for own in labels) >= 2 * len(seats)
+    wins_alone = set(layout.sample("winner")) & set(layout.sample("player1", "player2"))
+    return len(seats) > 2 and bool(scored or wins_alone)

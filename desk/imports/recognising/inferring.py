@@ -1,0 +1,114 @@
+"""What no heading tells, the cells may: but only where a single column, or pair, fits."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from django.utils.translation import gettext as _
+
+from desk.imports.cells.looks import has_digit, is_date, is_number, read_result, share
+from desk.imports.cells.results import is_in_order
+from desk.imports.cells.values import quoted
+from desk.imports.cells.words import NOUNS, RESULTS, parts_in
+from desk.imports.recognising.fields import fields_for
+from desk.imports.recognising.layouts import Layout, Shape
+
+MOST = 0.8
+WIDEST_UNKNOWN_TABLE = 30
+
+
+def infer(layout: Layout, *, needs_date: bool) -> None:
+    if not layout.kind.parts and len(layout.headings) <= WIDEST_UNKNOWN_TABLE:
+        if not (layout.shape or layout.side_fields or "player" in layout):
+            _take(layout, _sides(layout), "player1", "player2")
+        if layout.side_fields and "winner" not in layout:
+            _infer_result(layout, *(layout.columns[name] for name in layout.side_fields))
+
+    columns = layout.columns
+    if "played_at" in columns or not columns.keys() >= {"year", "month", "day"}:
+        dated = layout.all("time", "day")
+        dated += layout.free_columns if needs_date and "started_at" not in columns else []
+        if "played_at" not in columns and layout.shape != Shape.PLAYERS:
+            found = ([at] for at in dated if share(is_date, layout.cells_in(at)) > MOST)
+            _take(layout, found, "played_at")
+        for name in ("year", "month", "day"):
+            layout.columns.pop(name, None)
+    if layout.shape in (None, Shape.PLAYERS) and "player" in layout and not layout.mapping:
+        for column in layout.free_columns:
+            if (parts := parts_in(layout.headings[column])) and parts.nouns == {"nickname"}:
+                layout.columns.setdefault("alias", []).append(column)
+
+
+def _take(layout: Layout, ways: Iterable[Iterable[int]], *names: str) -> None:
+    if len(found := list(ways)) != 1:
+        return
+    for name, column in zip(names, found[0], strict=True):
+        layout.columns = {n: ats for n, ats in layout.columns.items() if ats != [column]}
+        layout.columns[name] = [column]
+        message = _("The column %(column)s is read as “%(field)s”, going by its cells.")
+        said = {"column": quoted(layout.label(column)), "field": fields_for(layout.kind)[name]}
+        layout.notes.append(message % said)
+
+
+def _sides(layout: Layout) -> Iterator[tuple[int, int]]:
+    """Two columns that draw on the same names, and never hold the same one in a row."""
+    names = {at: set(layout.cells_in(at)) for at in layout.free_columns}
+    worded = (at for at in names if share(_is_only_a_name, names[at]) > MOST)
+    for one, two in combinations(worded, 2):
+        are_mixed = 3 * len(names[one] & names[two]) >= min(len(names[one]), len(names[two]))
+        if are_mixed and not any(row[one] == row[two] != "" for row in layout.sample_rows):
+            yield one, two
+
+
+def _is_only_a_name(cell: str) -> bool:
+    return len(cell) > 1 and not has_digit(cell[0]) and read_result(cell) is None
+
+
+def _infer_result(layout: Layout, left: list[int], right: list[int]) -> None:
+    free, rows = layout.free_columns, layout.sample_rows
+    # In "Ann, lost to, Bo, 3–1" the column between the names says who won.
+    between = (at for at in free if max(left) < at < min(right))
+    verbs = [[at] for at in between if share(RESULTS, (row[at] for row in rows)) > 0.5]
+    if len(verbs) == 1 and not layout.mapping and not ("result" in layout and "score" in layout):
+        if "result" in layout:
+            layout.columns["score"] = layout.columns.pop("result")
+        _take(layout, verbs, "result")
+    if layout.shape:
+        return
+    named = (
+        at
+        for at in free
+        if sum(r[at] in (r[left[0]], r[right[0]]) for r in rows) / (len(rows) or 1) > 0.5
+    )
+    if any(named):
+        return  # The winner or the loser: only its heading could say which.
+    scores = [at for at in free if _may_be_scores(layout, at)]
+    # Each stands beside its player, or both follow the players.
+    if len(scores) == 2 and left[0] < right[0] and scores[0] > left[0] - 2:
+        _take(layout, [scores], "score1", "score2")
+    else:
+        _take(layout, ([at] for at in free if _may_be_results(layout, at)), "result")
+
+
+def _may_be_scores(layout: Layout, column: int) -> bool:
+    words = re.findall(r"[^\W\d_]+", layout.headings[column])
+    cells = layout.cells_in(column)
+    is_small = share(lambda cell: is_number(cell) and len(cell) < 4, cells) > MOST
+    return is_small and (not any(layout.headings) or "score" in map(NOUNS, words))
+
+
+def _may_be_results(layout: Layout, column: int) -> bool:
+    """Bare 1s and 0s under an unknown heading could be any yes or no."""
+    cells = layout.cells_in(column)
+    is_coded = not any(layout.headings) and {"0", "1"} <= set(cells) <= {"0", "1", "0.5", ".5", "½"}
+    return (
+        is_coded
+        or share(
+            lambda c: (
+                RESULTS(c)
+                or (is_in_order(c) and not is_date(c) and not re.fullmatch(r"\d\d:\d\d", c))
+            ),
+            cells,
+        )
+        > MOST
+    )
