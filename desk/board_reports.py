@@ -1,19 +1,23 @@
 """Players report their boards. A report is a match's, which names its tournament and round."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
 from desk.games import board_for, submit_game
 from desk.reports import confirm
+from ladder.kinds.base import Kind
 from ladder.kinds.drafts import GameDraft
-from ladder.models import Actor
+from ladder.models import Actor, Game
 from matchmaking.events import Reported, Unanswered, advance
 from matchmaking.matches import can_answer
 from matchmaking.models import Match, Report, ReportedSeat
-from matchmaking.reports import check_report
+from matchmaking.reports import check_report, check_scores
 from matchmaking.settling import games_like
 from players.models import Player
+from tournaments.brackets.admitting import admit_to_brackets
 from tournaments.models import Board
 
 
@@ -26,9 +30,9 @@ class AlreadyReported(Conflict):
         self.match = match
 
 
-def players_report(board: Board) -> bool:
+def players_report(kind: Kind) -> bool:
     """Not where players have roles, which the judge deals and enters."""
-    return board.tournament.ladder.kind.part is None
+    return kind.part is None
 
 
 def match_on(board: Board, reporter: Player) -> Match:
@@ -69,21 +73,41 @@ def report_board(report: Report, *, by: Actor, despite_scores: bool = False) -> 
     """Takes a report on a `match_on`. One that says what an opponent's says confirms that."""
     match, player = report.match, report.reporter
     with write_lock():
-        draft = report.as_draft()
-        if not (board := board_for(match, draft)):
-            raise Conflict(_("This board has a result already, or has been seated anew."))
-        if not players_report(board):
+        board = _waiting_board(report)
+        if not players_report(match.ladder.kind):
             raise Refusal(_("On this ladder, the organisers enter the results."))
         if report.is_forfeit and report.outcome != f"side{report.side}":
             raise Refusal(_("Only the side that came can report a no-show."), "outcome")
+        if board.length and not report.is_forfeit:
+            report.details["length"] = report.details.get("length") or board.length
         check_report(report, despite_scores=despite_scores)
+        admit_to_brackets([_placed(report, board)])  # Now, and not only when it is confirmed.
         if earlier := reported_on(board):
             if not may_replace(earlier, player):
-                return _second(earlier, player, draft, by)
+                return _second(earlier, player, report.as_draft(), by)
             earlier.report.delete()
             match.pk, match.created_at = earlier.pk, earlier.created_at
         _file(report, board, by)
         return Match.objects.in_full().get(pk=match.pk)
+
+
+def record_board(report: Report, *, by: Actor, despite_scores: bool = False) -> Game:
+    """An organiser's word on a `match_on`, which counts at once."""
+    with write_lock():
+        draft = _placed(report, _waiting_board(report))
+        if not despite_scores:
+            check_scores(report)
+        return submit_game(report.match.ladder, draft, by=by)
+
+
+def _waiting_board(report: Report) -> Board:
+    if board := board_for(report.match, report.as_draft()):
+        return board
+    raise Conflict(_("This board has a result already, or has been seated anew."))
+
+
+def _placed(report: Report, board: Board) -> GameDraft:
+    return replace(report.as_draft(), tournament_id=board.tournament_id, round=board.round)
 
 
 def _second(match: Match, player: Player, draft: GameDraft, by: Actor) -> Match:

@@ -9,6 +9,7 @@ from laureate.web.matchmaking import finding, matches
 from laureate.web.members import admission, my_page
 from laureate.web.organising import ladders, look, roles, rules, site
 from laureate.web.results import views as results
+from laureate.web.screens import views as screens
 from laureate.web.sharing import views as sharing
 
 one_ladder = [
@@ -40,6 +41,8 @@ urlpatterns = [
     ),
     path("ladders/<slug:slug>/embed/", sharing.ladder_embed, name="ladder_embed"),
     path("ladders/<slug:slug>/share/", sharing.ladder_share, name="ladder_share"),
+    path("ladders/<slug:slug>/screen/", screens.ladder_screen, name="ladder_screen"),
+    path("tournaments/<slug:slug>/screen/", screens.tournament_screen, name="tournament_screen"),
     # Organising
     path("desk/", ladders.desk, name="desk"),
     path("desk/ladders/new/", ladders.new_ladder, name="new_ladder"),

@@ -27,7 +27,7 @@ PUBLIC = """
     rivalry_graph rivalry_image ladder_embed ladder_share club_logo accuracy health player_options
     export_leaderboard export_games export_starts export_tournament tournaments tournament
     round_sheets tournament_bracket
-    tournament_table round_sheet find_game
+    tournament_table round_sheet ladder_screen tournament_screen find_game
 """
 BY_SECRET_LINK = "join welcome"
 MEMBERS = """
@@ -44,7 +44,7 @@ ITS_ORGANISERS = """
     archive_ladder reopen_ladder enter_game edit_game void_game restore_game reorder_game hand_over
     change manage_player split_player preview job tuning preview_tuning revoke_api_key
     decide_request dispute new_tournament run_tournament change_entry edit_tournament tournament_k
-    check_ins
+    check_ins club_night start_night night_result
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
     seed_bracket match_lengths
     import_done reorder_tournaments
@@ -125,6 +125,7 @@ class Site:
             "desk/members/": accounts["player"].pk,
             "desk/requests/": claim.pk,
             "me/requests/": claim.pk,
+            "ladders/<slug:slug>/night/": 1,
             "jobs/": job.pk,
             "ladders/<slug:slug>/import/": imported.pk,
             "previews/": job.pk,

@@ -120,6 +120,10 @@ def edit_tournament(tournament: Tournament, *, by: Actor, **changes: Any) -> Tou
         raise TypeError(f"Not editable: {sorted(unknown)}")
     with changing(by) as journal:
         old, new = latest_tournament(tournament), latest_tournament(tournament)
+        if old.rules.is_casual:
+            if changes:
+                raise Refusal(_("A club night is set up on its own page."))
+            return old
         for name, value in changes.items():
             setattr(new, name, value)
         _check(new)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext, gettext_lazy as _
 from ladder.models import BaseTournament, Game
 from players.models import Player
 from players.spelling import search_key
-from tournaments.formats import ALL_FORMATS, format_choices
+from tournaments.formats import ALL_FORMATS, CLUB_NIGHT, format_choices
 from tournaments.formats.base import Format
 from tournaments.formats.divided import Groups
 from tournaments.teams import Team, teams_of
@@ -36,6 +36,12 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
     def with_brackets(self) -> Self:
         return self.filter(format__in=[k for k, each in ALL_FORMATS.items() if each.has_bracket])
 
+    def casual(self) -> Self:
+        return self.filter(format=CLUB_NIGHT.key)
+
+    def competitive(self) -> Self:
+        return self.exclude(format=CLUB_NIGHT.key)
+
     def latest_first(self) -> Self:
         return self.order_by("-ends_on", "-starts_on", "-pk")
 
@@ -46,7 +52,8 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
     def giving_titles(self) -> Self:
         """A division gives one. A group gives none, nor does whatever its parts decide."""
         has_parts = Exists(Tournament.objects.filter(parent=OuterRef("pk")))
-        return self.exclude(has_parts).exclude(parent__format=Groups.key, stage=FIRST_STAGE)
+        decided = self.competitive().exclude(has_parts)
+        return decided.exclude(parent__format=Groups.key, stage=FIRST_STAGE)
 
     def in_order_of_parts(self) -> Self:
         return self.order_by("stage", "position", "pk")
@@ -84,6 +91,8 @@ class Tournament(BaseTournament):
     team_size = models.PositiveSmallIntegerField(_("players in a team"), null=True, blank=True)
     # Where several play one game: how many at most, and the points from first place down.
     table_size = models.PositiveSmallIntegerField(_("players at a table"), null=True, blank=True)
+    # Of a club night: how many games there is room for at one time. Empty for any number.
+    table_count = models.PositiveSmallIntegerField(_("tables"), null=True, blank=True)
     place_points = models.JSONField(_("points for each place"), default=list, blank=True)
 
     objects = TournamentQuerySet.as_manager()  # type: ignore[misc]  # BaseTournament has the plain one.

@@ -1,6 +1,7 @@
 """A player's own tournaments, and the boards that wait for them there."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -13,10 +14,9 @@ from tournaments.rounds import Schedule
 
 def tournaments_of(player: Player) -> list[Tournament]:
     """Those that may still have a game for the player. Play often outlasts the last day."""
-    recent = Tournament.objects.filter(
-        ends_on__gte=timezone.localdate() - LONGEST_BREAK, ladder__is_archived=False
-    )
-    entered = recent.filter(entries__player=player)
+    today, entered = timezone.localdate(), Tournament.objects.filter(entries__player=player)
+    entered = entered.filter(ends_on__gte=today - LONGEST_BREAK, ladder__is_archived=False)
+    entered = entered.competitive() | entered.filter(ends_on__gte=today - timedelta(days=1))
     return list(entered.select_related("ladder").order_by("starts_on", "pk"))
 
 

@@ -42,6 +42,7 @@ def board_awaiting(ladder: Ladder, draft: GameDraft) -> Board | None:
     """Players' own reports name no tournament, and so mean the first board that waits for them."""
     day = timezone.localdate(draft.played_at)
     under_way = ladder.tournaments.filter(starts_on__lte=day, ends_on__gte=day - LONGEST_BREAK)
+    under_way = under_way.exclude(pk__in=Tournament.objects.casual().filter(ends_on__lt=day))
     boards = _not_voided(_without_result(draft).filter(tournament__in=under_way.values("pk")))
     return boards.order_by("-tournament__starts_on", "round").first()
 

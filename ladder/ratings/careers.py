@@ -1,6 +1,7 @@
 """One player's games on one ladder, read from their history and so as quick for the busiest."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -121,11 +122,11 @@ class Career:
         chosen = rated[times >= (times[-1] - days * DAY if days and len(times) else NEVER)]
         return Curve._make(self._whole[name][chosen] for name in Curve._fields)
 
-    def appearances(self, limit: int) -> list[Appearance]:
+    def appearances(self, limit: int, ignoring: Sequence[int] = ()) -> list[Appearance]:
         """The player's latest tournaments, the latest first."""
         tournament_ids, game_ids = self._whole["tournament"][::-1], self._whole["game"][::-1]
         last_games: dict[int, int] = {}
-        for position in np.flatnonzero(tournament_ids):
+        for position in np.flatnonzero(~np.isin(tournament_ids, [0, *ignoring])):
             last_games.setdefault(int(tournament_ids[position]), int(game_ids[position]))
             if len(last_games) == limit:
                 break

@@ -20,6 +20,7 @@ from ladder.models import Batch, Ladder
 from ladder.replay.scheduling import catch_up
 from laureate.demo import simulation
 from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
+from laureate.demo.night import hold_club_night
 from laureate.demo.tournaments import hold_tournaments
 from matchmaking.matches import invite
 from matchmaking.models import Match, Report
@@ -75,6 +76,7 @@ def build_demo(password: str) -> None:
         hold_tournaments(rng, members, masks, now)
         _add_oddities(members, now)
         _leave_errands(now)
+        hold_club_night()
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
 

@@ -90,6 +90,9 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
     match = Match.objects.create(ladder=Ladder.objects.get(slug="word"), origin="board", **pair)
     report = Report.objects.create(match=match, side=1, outcome="side1")
     writes = [
+        ("POST", "ladders/word/night/", {}),
+        ("POST", "ladders/word/night/games/", {}),
+        ("DELETE", "ladders/word/night/games/1/", None),
         ("POST", "tournaments/open/check-ins/", {"players": ["Anna"]}),
         ("DELETE", "tournaments/open/check-ins/anna/", None),
         ("POST", "tournaments/open/leave-out/", {}),

@@ -3,6 +3,7 @@
 from django_stubs_ext import StrOrPromise
 
 from tournaments.formats.base import Format
+from tournaments.formats.club_night import ClubNight
 from tournaments.formats.divided import Divisions, Groups
 from tournaments.formats.knockout import DoubleKnockout, Knockout
 from tournaments.formats.round_robin import RoundRobin
@@ -16,7 +17,8 @@ FORMATS = {
 
 # A tournament gets one of these by being divided, and never by a choice among `FORMATS`.
 DIVIDED = {each.key: each for each in (Divisions(), Groups())}
-ALL_FORMATS = FORMATS | DIVIDED
+CLUB_NIGHT = ClubNight()  # Nor is this chosen: a night is started.
+ALL_FORMATS = FORMATS | DIVIDED | {CLUB_NIGHT.key: CLUB_NIGHT}
 
 
 def format_choices() -> list[tuple[str, StrOrPromise]]:

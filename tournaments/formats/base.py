@@ -60,6 +60,7 @@ class Format:
     seats_several = False  # Whether a board is a table of several, and not two sides.
     is_tiered = False  # Whether players move up and down between its parts.
     is_divided = False  # Whether its games are played in divisions or groups.
+    is_casual = False  # Whether it is left out of lists of tournaments, and gives no title.
     needless_tie_breaks: tuple[str, ...] = ()
     byes_score = True
     redraws_for_latecomers = False

@@ -16,8 +16,10 @@ class BoardForm(RulingForm):
 
     layout = "matchmaking/board_fields.html"
 
-    def __init__(self, *args: Any, match: Match, side: int, **kwargs: Any) -> None:
-        super().__init__(*args, match=match, side=side, **kwargs)
+    def __init__(self, *args: Any, match: Match, length: int | None = None, **kwargs: Any) -> None:
+        """`length` is the one that the board's round has been given, if any."""
+        super().__init__(*args, match=match, **kwargs)
+        self.initial["length"] = length or self.initial.get("length")
         if match.has_teams:  # A pick is each player's own, and these inputs are a side's.
             self.of_seats = [field for field in self.of_seats if field is not PICK]
         self.initial.setdefault("first", 0 if match.is_group else 1)
@@ -27,7 +29,7 @@ class BoardForm(RulingForm):
             return
         no_shows = [
             (f"forfeit{present}", _("%s did not come") % self.names[3 - present])
-            for present in ([side] if side else self.sides)
+            for present in ([self.side] if self.side else self.sides)
         ]
         choices: Any = self.fields["outcome"].widget.choices
         offer(self.fields["outcome"], [*choices, *no_shows])

@@ -38,6 +38,8 @@ from laureate.web.forms import refusals_shown_on
 from laureate.web.middleware import club_of
 from players.models import Account, Club
 from players.spelling import free_slug, sort_key
+from tournaments.models import Tournament
+from tournaments.night.evenings import holds_nights
 
 GAMES_SHOWN = 8
 GAMES_IN_PROGRESS_SHOWN = 100
@@ -69,11 +71,13 @@ def desk(request: HttpRequest) -> HttpResponse:
 def desk_ladder(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = organised_ladder(request, slug)
     games = ladder.games.with_seats()
+    tournaments = Tournament.objects.competitive().filter(ladder=ladder)
     context = {
         "ladder": ladder,
         "in_progress": games.in_progress().oldest_first()[:GAMES_IN_PROGRESS_SHOWN],
         "recent": games.exclude(outcome="").newest_first()[:GAMES_SHOWN],
-        "tournaments": ladder.tournaments.order_by("-starts_on", "-pk")[:GAMES_SHOWN],
+        "tournaments": tournaments.order_by("-starts_on", "-pk")[:GAMES_SHOWN],
+        "holds_nights": holds_nights(ladder.kind),
     }
     return render(request, "organising/ladder.html", context)
 

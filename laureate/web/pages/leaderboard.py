@@ -26,6 +26,7 @@ from ladder.ratings.timeline import latest_before
 from ladder.scopes import Scope
 from laureate.web.pages.reading import reading
 from players.models import Player
+from tournaments.models import Tournament
 
 LEADERS = 3
 GAMES_ON_HOME_PAGE = 8
@@ -202,7 +203,9 @@ def _distribution(leaderboard: Leaderboard, followed: LeaderboardRow | None) -> 
 
 def _lately(ladder: Ladder) -> dict[str, Any]:
     latest = ladder.games.counted().newest_first().with_seats()[:LATEST_GAMES]
-    begun = ladder.tournaments.filter(starts_on__lte=timezone.localdate())
+    begun = Tournament.objects.competitive().filter(
+        ladder=ladder, starts_on__lte=timezone.localdate()
+    )
     lately: dict[str, Any] = {
         "lines": game_lines(list(latest)),
         "tournament": begun.order_by("-starts_on", "-pk").first(),

@@ -21,6 +21,7 @@ from laureate.web.pickers import PlayerField
 from players.lookup import near_matches, player_at
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME
+from tournaments.night.evenings import night_ids
 
 PLAYERS_PER_PAGE = 30
 GAMES_PER_PAGE = 10
@@ -92,7 +93,7 @@ def _on_ladder(request: HttpRequest, row: LeaderboardRow) -> dict[str, object]:
         "partners": career.partners(RECORDS_LISTED),
         "brilliancies": brilliancies,
         "brilliancy": fmean(brilliancies) if brilliancies else None,
-        "tournaments": career.appearances(TOURNAMENTS_LISTED),
+        "tournaments": career.appearances(TOURNAMENTS_LISTED, night_ids(ladder)),
         "page": page,
         "lines": game_lines(Game.objects.listed(game_ids, [ladder]), player),
     }
@@ -112,7 +113,7 @@ def player_graph(request: HttpRequest, slug: str) -> HttpResponse:
     career = Career(Scope(ladder), player)
     marks = {
         played.last_game_id: played.tournament.name
-        for played in career.appearances(TOURNAMENTS_MARKED)
+        for played in career.appearances(TOURNAMENTS_MARKED, night_ids(ladder))
     }
     return figure_response(rating_graph(ladder, career.curve(days), marks))
 

@@ -20,12 +20,16 @@ def reading(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return require_safe(snapshot()(etag(_tag_for_visitors)(view)))
 
 
+def page_version() -> str:
+    """Deviations age and days turn, so a version also lasts only for its quarter of an hour."""
+    quarter = int(timezone.now().timestamp() // 900)
+    return f"{site_version()}-{quarter}{settings.STATIC_URL}"
+
+
 def _tag_for_visitors(request: HttpRequest, **path: Any) -> str | None:
-    """Deviations age and days turn, so a tag also lasts only for its quarter of an hour."""
     if request.user.is_authenticated or get_messages(request):
         return None
-    quarter = int(timezone.now().timestamp() // 900)
-    return f'W/"{site_version()}-{quarter}{settings.STATIC_URL}"'
+    return f'W/"{page_version()}"'
 
 
 def page_of(request: HttpRequest, items: Any, size: int) -> Page[Any]:

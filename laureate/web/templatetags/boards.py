@@ -29,4 +29,5 @@ def check_ins(tournament: Tournament) -> dict[str, Any]:
 
 @register.inclusion_tag("tournaments/_open_reports.html")
 def open_reports(tournament: Tournament) -> dict[str, Any]:
-    return {"matches": tournament.matches.reported().in_full().order_by("round", "pk")}
+    matches = tournament.matches.reported().in_full().order_by("round", "pk")
+    return {"tournament": tournament, "matches": matches}

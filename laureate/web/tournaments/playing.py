@@ -1,5 +1,6 @@
 """A player's own part in a tournament: their next boards, and reporting them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -20,6 +21,7 @@ from players.models import Player
 from tournaments.check_in import awaits_draw, check_in_opens, takes_check_ins
 from tournaments.models import Board, Tournament
 from tournaments.own_boards import boards_of, tournaments_of
+from tournaments.parts import with_parts
 from tournaments.rounds import Schedule
 
 
@@ -58,8 +60,9 @@ class OwnBoard:
 
     @property
     def report_url(self) -> str:
-        where = [self.board.tournament.slug, self.board.round]
-        return reverse("report_board", args=where) if players_report(self.board) else ""
+        tournament = self.board.tournament
+        url = reverse("report_board", args=[tournament.slug, self.board.round])
+        return url if players_report(tournament.ladder.kind) else ""
 
 
 class Part:
@@ -84,7 +87,8 @@ class Part:
     def is_current(self) -> bool:
         if self.boards or not self.entry:
             return bool(self.boards)
-        is_on = self.tournament.rules.is_paired and not self.tournament.is_over
+        rules = self.tournament.rules
+        is_on = (rules.is_paired or rules.is_casual) and not self.tournament.is_over
         return is_on and not self.schedule.is_finished
 
     @property
@@ -99,21 +103,23 @@ class Part:
         return any(own.match == match for own in self.next_boards)
 
 
-def parts_of(player: Player) -> list[Part]:
-    parts = (Part(tournament, player) for tournament in tournaments_of(player))
+def parts_of(player: Player, only: Collection[int] = ()) -> list[Part]:
+    own = (each for each in tournaments_of(player) if not only or each.pk in only)
+    parts = (Part(tournament, player) for tournament in own)
     return sorted((part for part in parts if part.is_current), key=lambda part: not part.boards)
 
 
 @for_players
 def play(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
     """Where the screen's QR code leads: to whatever the player has to do next."""
-    part = Part(tournament_at(slug), player)
-    for own in part.next_boards:
+    event = tournament_at(slug)
+    parts = parts_of(player, with_parts(event))
+    for own in (own for part in parts for own in part.next_boards):
         if own.match and own.is_to_answer:
             return redirect(own.match)
         if own.report_url and not own.match:
             return redirect(own.report_url)
-    return redirect("me" if part.is_current else part.tournament)
+    return redirect("me" if parts else event)
 
 
 @for_players
@@ -132,7 +138,8 @@ def report(request: HttpRequest, player: Player, slug: str, number: int) -> Http
     if earlier and not (is_change or request.POST):
         return redirect(earlier)
     match = earlier if earlier and is_change else match_on(own.board, player)
-    form = BoardForm(request.POST or None, match=match, side=match.side_of(player))
+    side = match.side_of(player)
+    form = BoardForm(request.POST or None, match=match, side=side, length=own.board.length)
     if form.is_valid():
         with refusals_shown_on(form):
             sure = form.cleaned_data["despite_scores"]

@@ -39,7 +39,7 @@ class RoundFilter(forms.Form):
 @reading
 def tournaments(request: HttpRequest) -> HttpResponse:
     wanted = understood(ListFilter(request.GET))
-    found = Tournament.objects.select_related("ladder")
+    found = Tournament.objects.competitive().select_related("ladder")
     if query := wanted.get("q"):
         found = found.named_like(query)
     if slug := wanted.get("ladder"):
@@ -52,7 +52,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
         "unfinished": sorted(unfinished, key=lambda schedule: schedule.tournament.starts_on),
         "finished": [schedule.table for schedule in schedules if schedule.is_finished],
         "wanted": wanted,
-        "ladders": Ladder.objects.filter(pk__in=Tournament.objects.values("ladder")),
+        "ladders": Ladder.objects.filter(pk__in=Tournament.objects.competitive().values("ladder")),
         "organised": organised_by(request.user).filter(is_archived=False),
     }
     return render(request, "tournaments/list.html", context)

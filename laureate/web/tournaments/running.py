@@ -26,6 +26,7 @@ from players.models import Player
 from players.spelling import LONGEST_NAME, search_key
 from tournaments import actions
 from tournaments.models import MOST_ENTRIES, Tournament
+from tournaments.night.evenings import tonight
 from tournaments.ordering import neighbours_of, rate_before
 from tournaments.rounds import Schedule
 
@@ -79,6 +80,8 @@ class EntrantListForm(forms.Form):
 @asks_first
 def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = organised_tournament(request, slug)
+    if tournament == tonight(tournament.ladder):
+        return redirect("club_night", tournament.ladder.slug)
     one = EntrantForm(request.POST if "player" in request.POST else None)
     pick_on(tournament.ladder, one)
     here = LadderNames(tournament.ladder)

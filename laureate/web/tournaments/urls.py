@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from laureate.web.tournaments import (
     brackets,
     checking_in,
+    night,
     playing,
     public,
     rounds,
@@ -41,5 +42,8 @@ tournament_patterns: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("tournaments/", public.tournaments, name="tournaments"),
     path("tournaments/<slug:slug>/", include(tournament_patterns)),
+    path("ladders/<slug:slug>/night/", night.club_night, name="club_night"),
+    path("ladders/<slug:slug>/night/start/", night.start, name="start_night"),
+    path("ladders/<slug:slug>/night/games/<int:pk>/", night.result, name="night_result"),
     path("ladders/<slug:slug>/tournaments/new/", setup.new_tournament, name="new_tournament"),
 ]

@@ -1,0 +1,84 @@
+"""What a screen shows. Its lists have an end, so that a large ladder costs no more than a small."""
+
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from desk.board_reports import players_report, reported_on
+from ladder.models import Game, Ladder
+from ladder.models.game import GameQuerySet
+from ladder.ratings.leaderboards import Leaderboard
+from ladder.scopes import Scope
+from tournaments.brackets.charts import Chart
+from tournaments.models import Board, Tournament
+from tournaments.night.evenings import open_boards, tonight
+from tournaments.rounds import Schedule
+
+LADDER_ROWS, TABLE_ROWS, MOST_BOARDS, LATEST_GAMES = 100, 512, 256, 8
+
+
+def of_ladder(ladder: Ladder) -> dict[str, Any]:
+    night, scope = tonight(ladder), Scope(ladder)
+    if night:
+        way_in = _way_in(night)
+    elif ladder.kind.players_report:
+        way_in = _prompt("report_played", ladder.slug, _("Scan to report a game"))
+    else:
+        way_in = _prompt("enter_game", ladder.slug, _("Organisers: scan to enter a result"))
+    return way_in | {
+        "title": ladder,
+        "subtitle": night,
+        "ladder": ladder,
+        "season": scope.season,
+        "leaderboard": Leaderboard(scope)[:LADDER_ROWS],
+        "boards": _boards([Schedule(night)]) if night else [],
+        "games": _latest(ladder, ladder.games.all()),
+    }
+
+
+def of_tournament(event: Tournament) -> dict[str, Any]:
+    parts = [event, *event.parts.select_related("ladder", "parent").in_order_of_parts()]
+    schedules = [Schedule(part) for part in parts if not part.rules.is_divided]
+    charts = [chart for schedule in schedules if (chart := Chart.of(schedule))]
+    tables = [] if charts else [schedule.table for schedule in schedules if len(schedule.table)]
+    return _way_in(event) | {
+        "title": event,
+        "subtitle": event.ladder,
+        "ladder": event.ladder,
+        "charts": charts,
+        "tables": [(table, table[: TABLE_ROWS // len(tables)]) for table in tables],
+        "boards": _boards(schedules),
+        "games": _latest(event.ladder, Game.objects.filter(tournament__in=parts)),
+    }
+
+
+def _prompt(route: str, slug: str, words: str) -> dict[str, Any]:
+    return {"report_at": reverse(route, args=[slug]), "prompt": words}
+
+
+def _way_in(tournament: Tournament) -> dict[str, Any]:
+    is_reported = players_report(tournament.ladder.kind)
+    words = _("Scan to report your game") if is_reported else _("Scan to find your table")
+    return _prompt("play_tournament", tournament.slug, words)
+
+
+def _boards(schedules: list[Schedule]) -> list[tuple[str, list[Board]]]:
+    """Under headings. Of rounds that are paired ahead, only the one being played."""
+    groups = []
+    for schedule in filter(lambda schedule: schedule.open_round, schedules):
+        tournament, rules = schedule.tournament, schedule.tournament.rules
+        if rules.is_casual:
+            in_play = (board for board in open_boards(schedule) if not reported_on(board))
+            groups.append(("", sorted(in_play, key=lambda board: board.number)))
+            continue
+        playing = [round for round in schedule.rounds if round.waiting]
+        for round in playing if rules.has_bracket else playing[:1]:
+            heading = f"{tournament.label} · {round.name}" if len(schedules) > 1 else round.name
+            groups.append((heading, schedule.waiting_boards(round.number)[:MOST_BOARDS]))
+    return [(heading, boards) for heading, boards in groups if boards]
+
+
+def _latest(ladder: Ladder, games: GameQuerySet) -> list[Game]:
+    ids = games.counted().newest_first().values_list("pk", flat=True)[:LATEST_GAMES]
+    return Game.objects.listed(list(ids), [ladder])

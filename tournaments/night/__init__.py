@@ -1,0 +1,1 @@
+"""A club night: a tournament of one evening, whose games are made as players come free."""
