@@ -132,6 +132,20 @@ class Run:
         for name, seconds in self.large("others", "waits").items():
             show(name, ms(seconds))
 
+    def seasons(self) -> None:
+        site = self.league("duel", self.games, self.players)
+        without = site("seasons", "work", "duel")
+        count = site("seasons", "lay_over", "duel")
+        within = site("seasons", "work", "duel")
+        for work, key, most in (("Recalculation", "warm", 2), ("New game", "game", 1.5)):
+            times = f"{ms(within[key])}, {ms(without[key])}"
+            show(f"{work}: {count} seasons ÷ none", times, within[key] / without[key], most=most)
+        show("Memory with seasons", f"{within['megabytes']:.0f} MB")
+        tables = site("seasons", "tables", "duel")
+        for name in ("current", "past"):
+            times = f"{ms(tables[name])}, {ms(tables['all'])}"
+            show(f"A {name} season's page ÷ all time", times, tables[name] / tables["all"], most=1)
+
     def importing(self) -> None:
         site, sample = self.new_site(), min(self.games, BULK_CREATE_SAMPLE)
         site("importing", "write_file", self.games, self.players, self.seed)
@@ -159,7 +173,7 @@ def measure(title: str, new_database: Callable[[], str], options: argparse.Names
 
 
 def main() -> None:
-    parts = ["replays", "pages", "others", "importing"]
+    parts = ["replays", "pages", "others", "seasons", "importing"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--players", type=int, default=20_000)

@@ -48,20 +48,24 @@ def addresses() -> dict[str, str]:
 
 
 def reads() -> dict[str, dict[str, float]]:
-    """The addresses take turns, so that a slow moment of the machine's hits them all alike."""
     site, plain = WSGIHandler(), PlainHandler()
     visits = {name: (site, address) for name, address in addresses().items()} | {
         PLAIN: (plain, "/")
     }
+    return {
+        name: {"seconds": median, "queries": _queries(visits[name][1])}
+        for name, median in in_turns(visits).items()
+    }
+
+
+def in_turns(visits: dict[str, tuple[WSGIHandler, str]]) -> dict[str, float]:
+    """The addresses take turns, so that a slow moment of the machine's hits them all alike."""
     times: dict[str, list[float]] = {name: [] for name in visits}
     for _ in range(RUNS):
         for name, (handler, address) in visits.items():
             request = factory.get(address)
             times[name].append(seconds(lambda: send(handler, request)))  # noqa: B023
-    return {
-        name: {"seconds": statistics.median(times[name]), "queries": _queries(visits[name][1])}
-        for name in visits
-    }
+    return {name: statistics.median(own) for name, own in times.items()}
 
 
 def _queries(address: str) -> int:

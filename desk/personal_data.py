@@ -12,6 +12,7 @@ from ladder.kinds import GAME_FIELDS, SEAT_FIELDS
 from ladder.models import Change, Seat
 from ladder.ratings.careers import Career
 from ladder.ratings.leaderboards import rows_for
+from ladder.ratings.seasons import finishes_of
 from ladder.scopes import Scope
 from matchmaking.models import Match, Report, ReportedSeat
 from players.models import Account, Player
@@ -78,6 +79,11 @@ def _player(player: Player) -> dict[str, Any]:
         "standings": [
             {"ladder": row.ladder.slug} | {name: getattr(row, name) for name in STANDING_FIELDS}
             for row in rows
+        ],
+        "seasons": [
+            vars(finish) | {"ladder": row.ladder.slug, "season": finish.season.name}
+            for row in rows
+            for finish in finishes_of(player, row.ladder)
         ],
         "games": _games(player, ratings_after),
         "tournaments": list(

@@ -30,8 +30,11 @@ def seasons_of(ladder: Ladder) -> list[Season]:
 
 
 def season_called(ladder: Ladder, slug: str) -> Season | None:
+    return season_among(seasons_of(ladder), slug)
+
+
+def season_among(seasons: list[Season], slug: str) -> Season | None:
     """`CURRENT` stands for the latest that has begun."""
-    seasons = seasons_of(ladder)
     if slug == CURRENT:
         return next((season for season in reversed(seasons) if season.has_begun), None)
     return next((season for season in seasons if season.slug == slug), None)

@@ -7,7 +7,7 @@ from laureate.web import jobs, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches
 from laureate.web.members import admission, my_page
-from laureate.web.organising import ladders, look, roles, rules, site
+from laureate.web.organising import ladders, look, roles, rules, seasons, site
 from laureate.web.results import views as results
 from laureate.web.screens import views as screens
 from laureate.web.sharing import views as sharing
@@ -19,6 +19,10 @@ one_ladder = [
     path("tiers/", rules.ladder_tiers, name="ladder_tiers"),
     path("starts/", rules.starting_ratings, name="starting_ratings"),
     path("starts/<int:pk>/remove/", rules.remove_starting_rating, name="remove_starting_rating"),
+    path("seasons/", seasons.ladder_seasons, name="ladder_seasons"),
+    path("season-plan/", seasons.plan_seasons, name="plan_seasons"),
+    path("seasons/<slug:season_slug>/", seasons.edit_season, name="edit_season"),
+    path("seasons/<slug:season_slug>/remove/", seasons.remove_season, name="remove_season"),
     path("name/", ladders.ladder_name, name="ladder_name"),
     path("organisers/", ladders.ladder_organisers, name="ladder_organisers"),
     path("archive/", ladders.archive_ladder, {"is_archived": True}, name="archive_ladder"),

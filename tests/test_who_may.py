@@ -15,6 +15,7 @@ from core.models import Job
 from desk.games import submit_game
 from ladder.accuracy.tuning import tune
 from ladder.actions.keys import create_key
+from ladder.actions.seasons import add_season
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import Change, StartingRating
 from matchmaking.models import Match, Report
@@ -40,7 +41,7 @@ THE_TWO_PLAYERS = "match match_news answer_match"
 ANY_ORGANISER = "desk new_player changes duplicates requests disputes api_keys"
 ITS_ORGANISERS = """
     desk_ladder ladder_settings ladder_tiers starting_ratings remove_starting_rating ladder_name
-    ladder_roles
+    ladder_roles ladder_seasons plan_seasons edit_season remove_season
     archive_ladder reopen_ladder enter_game edit_game void_game restore_game reorder_game hand_over
     change manage_player split_player preview job tuning preview_tuning revoke_api_key
     decide_request dispute new_tournament run_tournament change_entry edit_tournament tournament_k
@@ -97,6 +98,7 @@ class Site:
         make_tournament(ladder, "Open", ["Ada", "Bo"], date(2024, 1, 1), format="swiss", rounds=3)
         make_tournament(ladder, "Cup", ["Ada", "Bo"], format="knockout")
         set_starting_ratings(ladder, [StartingRating(player=player("Bo"), rating=1600)], by=None)
+        add_season(ladder, first_day=date(2024, 1, 1), last_day=date(2024, 1, 31), by=None)
         pair = {"player1": player("Ada"), "player2": player("Bo")}
         match = Match.objects.create(ladder=ladder, origin="table", state="referred", **pair)
         Report.objects.create(match=match, side=1, outcome="side1")
@@ -144,6 +146,7 @@ class Site:
             "pk": self.ids.get(prefix),
             "other": "open" if pattern.startswith("tournaments") else "bo",
             "player_slug": "bo",
+            "season_slug": "january-2024",
             "number": 1,
             "format": "csv",
             "code": "guess",

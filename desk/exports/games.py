@@ -7,7 +7,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -19,7 +19,8 @@ from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
 from ladder.kinds.fields import Field
 from ladder.kinds.mafia import Mafia
-from ladder.models import Ladder, Seat
+from ladder.models import Game, Ladder, Season, Seat
+from ladder.scopes import Scope
 from players.lookup import qualified, unambiguous
 from players.models import Name
 
@@ -63,15 +64,19 @@ def _yes(flag: bool) -> str:
     return "yes" if flag else "no"
 
 
-def has_more_rows_than(ladder: Ladder, limit: int) -> bool:
-    if ladder.game_count > limit:
+def _exported(ladder: Ladder, season: Season | None) -> QuerySet[Game]:
+    return Scope(ladder, season).games() if season else ladder.games.filter(is_void=False)
+
+
+def has_more_rows_than(ladder: Ladder, limit: int, season: Season | None = None) -> bool:
+    if ladder.game_count > limit and not season:
         return True
-    games = ladder.games.filter(is_void=False)
+    games = _exported(ladder, season)
     rows = games if ladder.kind.two_player else Seat.objects.filter(game__in=games)
     return rows.order_by()[limit:].exists()
 
 
-def games_export(ladder: Ladder) -> Export:
+def games_export(ladder: Ladder, season: Season | None = None) -> Export:
     """In rating order: a row for each game between two players, and otherwise for each seat."""
     kind = ladder.kind
     of_game = _names(kind, kind.game_fields)
@@ -87,16 +92,16 @@ def games_export(ladder: Ladder) -> Export:
         result = ["result"] if kind.two_sided else []
         columns = ["game", "played_at", *of_game, "player", *side, *of_seat, *result]
     columns += CLOSING_COLUMNS
-    return Export("Games", columns, _rows(ladder, columns))
+    return Export("Games", columns, _rows(ladder, season, columns))
 
 
 def _names(kind: Kind, declared: Iterable[Field]) -> list[str]:
     return [field.name for field in declared if field.name in kind.fields]
 
 
-def _rows(ladder: Ladder, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
+def _rows(ladder: Ladder, season: Season | None, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
     chosen = itemgetter(*columns)
-    games = _games_with_seats(ladder)
+    games = _games_with_seats(ladder, season)
     if not ladder.kind.two_player:
         yield from (chosen(game | seat) for game, seats in games for seat in seats)
         return
@@ -111,7 +116,7 @@ def _rows(ladder: Ladder, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
         yield chosen(game)
 
 
-def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
+def _games_with_seats(ladder: Ladder, season: Season | None) -> Iterator[tuple[Cells, list[Cells]]]:
     kind, zone, people = ladder.kind, timezone.get_current_timezone(), People(ladder)
 
     def time(moment: datetime | None) -> str | None:
@@ -134,7 +139,7 @@ def _games_with_seats(ladder: Ladder) -> Iterator[tuple[Cells, list[Cells]]]:
 
     game_fields = [*COMMON_FIELDS, *_names(kind, kind.game_fields)]
     seat_fields = ["game_id", "name_id", "side", *_names(kind, kind.seat_fields)]
-    ordered = ladder.games.filter(is_void=False).order_by("played_at", "sequence", "pk")
+    ordered = _exported(ladder, season).order_by("played_at", "sequence", "pk")
     renamed = {"game": F("pk"), "result": F("outcome"), "tournament_k": F("tournament__k")}
     stored = ordered.values(*game_fields, "tournament__name", **renamed).iterator(GAMES_AT_ONCE)
     while games := spelled(islice(stored, GAMES_AT_ONCE), game_fields):

@@ -13,6 +13,8 @@ PLAYERS_AT_ONCE = 2000
 COLUMNS: dict[str, Callable[[LeaderboardRow], Cell]] = {
     "rank": lambda row: row.rank,
     "player": lambda row: str(row.player),
+    "points": lambda row: row.score,
+    "gain": lambda row: row.score,
     "rating": lambda row: row.rating,
     "deviation": lambda row: row.deviation,
     "volatility": lambda row: row.volatility,
@@ -36,9 +38,12 @@ def rows_of(leaderboard: Leaderboard) -> Iterator[LeaderboardRow]:
 
 def leaderboard_export(leaderboard: Leaderboard) -> Export:
     """Unrounded, and without the columns that mean nothing on this ladder."""
-    ladder = leaderboard.ladder
+    ladder, season = leaderboard.ladder, leaderboard.season
     has_deviation = ladder.formula.has_deviation
     applies = {"deviation": has_deviation, "volatility": has_deviation, "tier": ladder.tiers}
+    applies |= {"points": False, "gain": False}
+    if season:
+        applies |= {season.ranked_by: True, "tier": False}
     columns = [name for name in COLUMNS if applies.get(name, True)]
     rows = ([COLUMNS[name](row) for name in columns] for row in rows_of(leaderboard))
     return Export("Leaderboard", columns, rows)

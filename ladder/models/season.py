@@ -95,6 +95,12 @@ class Season(models.Model):
     def is_ranked_by_rating(self) -> bool:
         return self.ranked_by == self.RankedBy.RATING
 
+    @property
+    def score_heading(self) -> str:
+        return str(
+            {"rating": _("Rating"), "gain": _("Gain"), "points": _("Points")}[self.ranked_by]
+        )
+
     def show_score(self, score: float) -> str:
         """A value of whatever ranks this season."""
         if self.ranked_by == self.RankedBy.POINTS:

@@ -47,6 +47,10 @@ class LeaderboardRow:
     season: Season | None
 
     @property
+    def shown_score(self) -> str:
+        return self.season.show_score(self.score) if self.season else self.ladder.show(self.score)
+
+    @property
     def games_for_rank(self) -> int:
         return self.season.min_games if self.season else self.ladder.settings["established_games"]
 

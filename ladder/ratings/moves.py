@@ -29,6 +29,7 @@ class LadderMoves:
     largest: list[Move]
     unlisted: int
     is_shared: bool  # With other changes that the same replay took in.
+    leaders: list[tuple[str, str, str]]  # A season, and who is first in it before and after.
 
     @property
     def leading(self) -> list[Move]:
@@ -54,6 +55,8 @@ def moves_by_ladder(
 ) -> list[LadderMoves]:
     """`newcomers` are players who have no row, and `merged` those who leave with this change."""
     ids = {row[0] for moved in moves.values() for row in moved["largest"]}
+    for _season, before, after in (row for m in moves.values() for row in m.get("leaders", ())):
+        ids.update(before, after)
     players = Player.objects.in_bulk(ids) | {pk: Player(name=name) for pk, name in newcomers}
 
     def move(ladder: Ladder, player_id: int, before: float, after: float) -> Move:
@@ -68,11 +71,16 @@ def moves_by_ladder(
             player_id in merged,
         )
 
+    def names(player_ids: list[int]) -> str:
+        return ", ".join(str(players[pk]) for pk in player_ids if pk in players) or "—"
+
     def on(ladder: Ladder, moved: dict[str, Any]) -> LadderMoves:
         listed = [move(ladder, *row) for row in moved["largest"] if row[0] in players]
         unseen = [each for each in listed if not each.direction and not each.is_merged]
         listed = [each for each in listed if each not in unseen]
         unlisted = moved["count"] - len(moved["largest"]) + len(unseen)
-        return LadderMoves(ladder, moved["count"], listed, unlisted, moved.get("is_shared", False))
+        leaders = [(name, names(old), names(new)) for name, old, new in moved.get("leaders", ())]
+        is_shared = moved.get("is_shared", False)
+        return LadderMoves(ladder, moved["count"], listed, unlisted, is_shared, leaders)
 
     return [on(ladder, moves[str(ladder.pk)]) for ladder in Ladder.objects.filter(pk__in=moves)]

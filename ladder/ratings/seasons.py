@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from django.utils import timezone
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, to_micros
 from core.bulk import fetch_rows, id_list
-from ladder.models import Ladder, Season, SeasonRanking
+from core.words import signed
+from ladder.models import Game, Ladder, Season, SeasonRanking
+from ladder.ratings.changes import pending_games
 from ladder.replay import season_storage
-from ladder.replay.storage import unpack
+from ladder.replay.seasons import lines_in
+from ladder.replay.storage import load_around, unpack
 from players.models import Player
 
 
@@ -43,6 +47,24 @@ class Finish:
     @property
     def games_needed(self) -> int:
         return max(self.season.min_games - self.games, 0)
+
+
+@dataclass
+class SeasonChange:
+    """What one game did to whatever ranks its season, for one player."""
+
+    season: Season
+    before: float
+    after: float
+
+    def __str__(self) -> str:
+        if self.season.ranked_by == Season.RankedBy.POINTS:
+            return signed(self.after - self.before, 2).rstrip("0").rstrip(".")
+        return self.season.ladder.show_change(self.before, self.after)
+
+    @property
+    def shown_after(self) -> str:
+        return self.season.show_score(self.after)
 
 
 class _Ranked(NamedTuple):
@@ -95,3 +117,30 @@ def finishes_of(player: Player, ladder: Ladder) -> list[Finish]:
         place = next(iter(ranked.places[ranked.players == player.pk].tolist()), None)
         finishes.append(Finish(season, place, len(ranked.players), *own[season.pk]))
     return finishes
+
+
+def season_of(game: Game) -> Season | None:
+    if not game.ladder.seasons_until or game.is_void or not game.outcome:
+        return None
+    day = timezone.localdate(game.played_at)
+    return game.ladder.seasons.overlapping(day, day).first()
+
+
+def season_changes(game: Game, season: Season) -> dict[int, SeasonChange]:
+    """By player id. Empty for an unrated game, and while ratings are pending."""
+    if pending_games([game]):
+        return {}
+    players = [seat.player_id for seat in game.lineup]
+    histories = load_around(season, players, to_micros(game.played_at))
+    entries = histories.entries
+    own = np.flatnonzero((entries["game"] == game.pk) & entries["rated"])
+    stops = np.full(len(histories.players), -1)
+    stops[np.searchsorted(histories.bounds, own, "right") - 1] = own
+    games_later = np.arange(len(entries)) - np.repeat(stops, np.diff(histories.bounds))
+    earlier = lines_in(season, histories.keeping(games_later < 0))
+    before = dict(earlier[["player", "score"]].tolist())
+    after = lines_in(season, histories.keeping(games_later <= 0))
+    return {
+        pk: SeasonChange(season, before.get(pk, carried * season.is_ranked_by_rating), score)
+        for pk, carried, score in after[["player", "carried", "score"]].tolist()
+    }

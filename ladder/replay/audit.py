@@ -46,8 +46,10 @@ def audit(ladder: Ladder) -> list[str]:
         found.append("the count of games or the date of the latest")
     if set(totals) != {(pk, *counts) for pk, counts in outcome.pick_gains().items()}:
         found.append("the records by pick")
-    fresh_tables = vars(outcome.tables)
-    if not all(_same(n, a.tobytes(), fresh_tables[n].tobytes()) for n, a in vars(tables).items()):
+    if not (
+        _same("lines", tables.lines.tobytes(), outcome.tables.lines.tobytes())
+        and _same("scores", tables.scores.tobytes(), outcome.tables.scores.tobytes())
+    ):
         found.append("the tables of seasons")
     for what, columns, stored, fresh in (
         ("standings", storage.STANDING_COLUMNS, standings, outcome.standing_rows()),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import reduce
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,13 @@ from ladder.models import Change, Ladder, StaleMark
 from ladder.replay import picks, storage
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
-from ladder.replay.season_storage import Tables, load_tables, replace_tables
+from ladder.replay.season_storage import Tables, load_scores, load_tables, replace_tables
 from ladder.replay.seasons import Calendar, rate_seasons
 from ladder.scopes import Scope
 
 MOVEMENT_DAYS = 30
 MOVES_KEPT = 100
+LEADERS_KEPT = 12  # Seasons, and players who share first place in one.
 SAME_RATING = 1e-9
 
 
@@ -78,10 +80,19 @@ class Outcome:
         count = int(np.count_nonzero(distance > SAME_RATING))
         largest = np.argsort(-distance, kind="stable")[: min(count, MOVES_KEPT)]
         players = self.histories.players
-        return {
+        moves = {
             "count": count,
             "largest": [[int(players[i]), float(before[i]), float(after[i])] for i in largest],
         }
+        leaders = list(islice(self._new_leaders(), LEADERS_KEPT))
+        return moves | {"leaders": leaders} if leaders else moves
+
+    def _new_leaders(self) -> Iterator[list[Any]]:
+        """Each season whose first place changes hands, the latest first."""
+        for season in reversed(self.inputs.calendar.seasons if self.inputs.calendar else []):
+            before, after = self.inputs.tables.leaders(season), self.tables.leaders(season)
+            if before != after:
+                yield [season.name, before[:LEADERS_KEPT], after[:LEADERS_KEPT]]
 
 
 def movement_date(last_played_at: datetime | None) -> int:
@@ -109,6 +120,7 @@ def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
     calendar = Calendar.after(ladder, cut) if ladder.seasons_until else None
     if since is None:
         histories, published = _from_scratch(scope, played.players)
+        tables = Tables(scores=load_scores(ladder, cut)) if calendar else tables
     else:
         earlier_at = movement_date(last_played_at)
         season_start = calendar.starts_at if calendar else FOREVER

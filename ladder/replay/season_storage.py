@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -38,6 +39,17 @@ class Tables:
             scores[name] = lines[name][ranked]
         return Tables(_swapped(self.lines, players, lines), _swapped(self.scores, players, scores))
 
+    def scores_in(self, season_id: int) -> Packed:
+        return self.scores[slice(*self._seasons.searchsorted([season_id, season_id + 1]))]
+
+    def leaders(self, season: Season) -> list[int]:
+        ranked = self.scores_in(season.pk)
+        return ranked["player"][ranked["score"] == ranked["score"].max(initial=-np.inf)].tolist()
+
+    @cached_property
+    def _seasons(self) -> Ints:
+        return self.scores["season"].copy()
+
 
 def _swapped(old: Packed, players: Ints | None, new: Packed) -> Packed:
     if players is not None:
@@ -59,18 +71,19 @@ def _rankings(ladder: Ladder, cut: int) -> QuerySet[SeasonRanking]:
 def load_tables(ladder: Ladder, players: Ints | None, cut: int) -> Tables:
     """What was published for seasons that end after `cut`, even ones since removed."""
     chunks = fetch_rows(_chunks(ladder, players, cut).values_list("season", "number", "lines"))
+    return Tables(unpack((row[-1] for row in sorted(chunks)), LINE), load_scores(ladder, cut))
+
+
+def load_scores(ladder: Ladder, cut: int) -> Packed:
     rankings = fetch_rows(_rankings(ladder, cut).values_list("season", "scores"))
-    return Tables(
-        unpack((row[-1] for row in sorted(chunks)), LINE),
-        unpack((row[-1] for row in sorted(rankings)), SCORE),
-    )
+    return unpack((blob for _, blob in sorted(rankings)), SCORE)
 
 
 def replace_tables(
     ladder: Ladder, players: Ints | None, cut: int, ends: dict[int, int], tables: Tables
 ) -> None:
     """Swaps the rows that `load_tables` reads. `ends` says when each season ends, by its id."""
-    stamp, scores = secrets.randbits(48), tables.scores
+    stamp = secrets.randbits(48)
     _chunks(ladder, players, cut).delete()
     _rankings(ladder, cut).delete()
     insert_rows(
@@ -78,14 +91,10 @@ def replace_tables(
         ("ladder_id", "season_id", "ends_at", "number", "lines"),
         ((ladder.pk, pk, ends[pk], number, blob) for pk, number, blob in _in_chunks(tables.lines)),
     )
-    ids = scores["season"].copy()
     insert_rows(
         SeasonRanking,
         ("ladder_id", "season_id", "ends_at", "stamp", "scores"),
-        (
-            (ladder.pk, pk, end, stamp, scores[slice(*ids.searchsorted([pk, pk + 1]))].tobytes())
-            for pk, end in ends.items()
-        ),
+        ((ladder.pk, pk, end, stamp, tables.scores_in(pk).tobytes()) for pk, end in ends.items()),
     )
 
 

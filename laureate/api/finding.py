@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal, blaming
 from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import NewName, Who, name_for
-from ladder.models import ApiKey, Game, Ladder
+from ladder.models import ApiKey, Game, Ladder, Season
+from ladder.seasons import season_called
 from laureate.api.callers import require_ladder
 from laureate.api.errors import Missing
 from laureate.api.fields import Values
@@ -18,6 +19,12 @@ def ladder_at(slug: str, field: str = "", refusal: type[Refusal] = Missing) -> L
     if ladder := Ladder.objects.filter(slug=slug).first():
         return ladder
     raise refusal(_("There is no ladder “%s”.") % slug, field)
+
+
+def season_at(ladder: Ladder, slug: str, field: str = "") -> Season:
+    if season := season_called(ladder, slug):
+        return season
+    raise Missing(_("This ladder has no season “%s”.") % slug, field)
 
 
 def game_at(pk: int) -> Game:

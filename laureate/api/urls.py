@@ -13,6 +13,7 @@ from laureate.api.resources import (
     queue,
     receipts,
     rounds,
+    seasons,
     tournaments,
 )
 
@@ -25,6 +26,8 @@ version_1 = [
     path("ladders/<slug:slug>/", ladders.OneLadder.as_view()),
     path("ladders/<slug:slug>/rules/", ladders.Rules.as_view()),
     path("ladders/<slug:slug>/leaderboard/", ladders.Leaderboards.as_view()),
+    path("ladders/<slug:slug>/seasons/", seasons.Seasons.as_view()),
+    path("ladders/<slug:slug>/seasons/<slug:season>/", seasons.OneSeason.as_view()),
     path("ladders/<slug:slug>/picks/", careers.LadderPicks.as_view()),
     path("ladders/<slug:slug>/odds/", receipts.Odds.as_view()),
     path("ladders/<slug:slug>/queue/", queue.Queue.as_view()),

@@ -13,6 +13,7 @@ from desk.reports import send_played_game
 from ladder.actions.corrections import correct_game, void_game
 from ladder.actions.ladders import create_ladder
 from ladder.actions.naming import seat_for
+from ladder.actions.seasons import add_season
 from ladder.events.journal import changing
 from ladder.kinds.checks import GameChecker
 from ladder.kinds.drafts import GameDraft
@@ -77,8 +78,21 @@ def build_demo(password: str) -> None:
         _add_oddities(members, now)
         _leave_errands(now)
         hold_club_night()
+        _add_seasons(now)
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
+
+
+def _add_seasons(now: datetime) -> None:
+    """Laid over the history that is there, in each length and with each way of ranking."""
+    first_day = (now - timedelta(days=HISTORY_DAYS)).date().replace(day=1)
+    new_year = first_day.replace(month=1)
+    quarter = first_day.replace(month=first_day.month - (first_day.month - 1) % 3)
+    ladders = Ladder.objects.in_bulk(field_name="slug")
+    add_season(ladders["word-english"], first_day=quarter, repeat=3, by=None)
+    add_season(ladders["backgammon"], first_day=first_day, repeat=1, min_games=3, by=None)
+    add_season(ladders["mafia"], first_day=quarter, repeat=3, ranked_by="points", by=None)
+    add_season(ladders["galaxy"], first_day=new_year, repeat=12, min_games=2, by=None)
 
 
 def _play_duels(
@@ -102,7 +116,7 @@ def _play_board_games(members: list[Member], now: datetime) -> None:
 
 
 def _store(ladder: Ladder, games: list[GameDraft]) -> None:
-    """Past seasons go in as an import's games do: checked, but with no log entry each."""
+    """Past games go in as an import's games do: checked, but with no log entry each."""
     checker, batch = GameChecker(ladder.kind, timezone.now()), Batch.objects.create(ladder=ladder)
     for game in games:
         checker.check(game)

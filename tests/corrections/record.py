@@ -8,10 +8,12 @@ from django.db.models import Q
 
 from desk.games import submit_games
 from ladder.actions.ladders import create_ladder
+from ladder.actions.seasons import DETAILS, add_season
 from ladder.actions.starting_ratings import set_starting_ratings
-from ladder.models import BaseTournament, Game, Ladder, StartingRating
+from ladder.models import BaseTournament, Game, Ladder, Season, StartingRating
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import rivalry_between, rivals_of
+from ladder.ratings.seasons import finishes_of
 from ladder.replay.picks import OWN_BITS, TOTALS
 from ladder.replay.scheduling import catch_up
 from ladder.replay.storage import load_histories
@@ -34,6 +36,7 @@ def record(since=None):
         ),
         "settings": dict(Ladder.objects.values_list("pk", "settings")),
         "k": dict(BaseTournament.objects.values_list("pk", "k")),
+        "seasons": list(Season.objects.values_list("pk", "slug", *DETAILS)),
     }
 
 
@@ -45,14 +48,16 @@ def numbers(ladder, as_of):
     shown = {"games": ladder.game_count, "latest": ladder.last_played_at}
     picks = dict(ladder.picks.values_list("pk", "text"))
     shown["picks"] = sorted(ladder.picks.exclude(played=0).values_list("text", *TOTALS))
+    seasons = {season.name: Scope(ladder, season) for season in ladder.seasons.all()}
     for label, board in {
+        **{name: Leaderboard(scope) for name, scope in seasons.items()},
         "then": Leaderboard(Scope(ladder), with_idle=True, as_of=as_of),
         "now": Leaderboard(Scope(ladder), with_idle=True),
     }.items():
         rows = board.rows_of(players)
         shown[label, "order"] = [row.player.pk for row in board[:]]
         for pk, row in rows.items():
-            shown[label, pk] = vars(row) | {"ladder": None}
+            shown[label, pk] = vars(row) | {"ladder": None, "season": None}
     for pk, row in rows.items():
         entries = load_histories(Scope(ladder), [pk]).entries
         parts = entries["part"].tolist()
@@ -62,6 +67,8 @@ def numbers(ladder, as_of):
             "part": [(part % 2**OWN_BITS, picks.get(part >> OWN_BITS)) for part in parts],
             "tournament": (entries["tournament"] > 0).tolist(),
         }
+        finishes = finishes_of(row.player, ladder)
+        shown["seasons", pk] = [vars(each) | {"season": each.season.name} for each in finishes]
         shown["rivals", pk] = [asdict(score) for score in rivals_of(row.player, ladder)]
     for one, other in permutations([row.player for row in rows.values()][:4], 2):
         met = rivalry_between(one, other, ladder)
@@ -77,6 +84,8 @@ def numbers_if_entered_afresh(ladder, as_of):
         fresh = create_ladder("fresh", ladder.preset, settings=ladder.settings, by=None)
         starts = ladder.starts.values("player_id", "rating", "deviation", "games")
         set_starting_ratings(fresh, [StartingRating(**start) for start in starts], by=None)
+        for season in ladder.seasons.values(*DETAILS):
+            add_season(fresh, **season, by=None)
         tournaments = {}
         for tournament in ladder.tournaments.all():
             old_id, tournament.pk, tournament.ladder, tournament.slug = (

@@ -25,13 +25,14 @@ from ladder.actions.corrections import correct_game, restore_game, swap_games, v
 from ladder.actions.names import move_name, remove_name, split_games
 from ladder.actions.naming import seat_for
 from ladder.actions.players import rename_player, set_ai
+from ladder.actions.seasons import add_season, change_season, rankings_for, remove_season
 from ladder.actions.settings import change_k, change_settings
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.actions.undoing import undo
 from ladder.actions.voiding import void_games_of
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Change, Ladder, Seat, StaleMark, StartingRating
-from ladder.replay import engine, scheduling, storage
+from ladder.replay import engine, scheduling, season_storage, storage
 from players.enrolment import create_player
 from players.models import Name, Player
 from tests.builders import add_name, assert_fresh, day, make_ladder, work
@@ -67,6 +68,8 @@ STEPS = {
     "change_the_k": 1.5,
     "change_a_setting": 1.5,
     "set_a_starting_rating": 1.5,
+    "add_a_season": 1,
+    "change_or_remove_a_season": 2,
     "undo_anything": 2,
     "undo_the_latest_few": 2,
     "equal_a_fresh_ladder": 1,
@@ -171,6 +174,17 @@ class Club(RuleBasedStateMachine):
             **details,
         )
 
+    def season(self, random):
+        start = random.randrange(len(DAYS))
+        return {
+            "first_day": day(DAYS[start]).date(),
+            "last_day": day(random.choice(DAYS[start : start + 4])).date(),
+            "name": f"Season {random.randrange(10**6)}",
+            "ranked_by": random.choice(list(rankings_for(self.ladder))),
+            "carry": random.choice([0, 0.3, 0.5, 1]),
+            "min_games": random.randrange(3),
+        }
+
     def game(self, random):
         return random.choice(list(self.ladder.games.with_seats().order_by("pk")))
 
@@ -194,6 +208,9 @@ class Club(RuleBasedStateMachine):
     def begin(self, seed):
         random = self.seeded(seed)
         submit_games(self.ladder, [self.draft(random) for _ in range(12)], by=None)
+        for first, last in [(0, 20), (31, 300), (366, 398)][: random.randint(0, 3) * 2]:
+            days = {"first_day": day(first).date(), "last_day": day(last).date()}
+            add_season(self.ladder, **self.season(random) | days, by=None)
         work()
 
     @rule(seed=st.integers())
@@ -272,6 +289,18 @@ class Club(RuleBasedStateMachine):
         start = StartingRating(player=player, rating=rating, games=random.choice([0, 3]))
         self.attempt(set_starting_ratings, self.ladder, [start], remove=[other])
 
+    def add_a_season(self, random):
+        any(self.attempt(add_season, self.ladder, **self.season(random)) for _ in range(3))
+
+    def change_or_remove_a_season(self, random):
+        slugs = list(self.ladder.seasons.values_list("slug", flat=True))
+        slug, later = random.choice(slugs or ["gone"]), random.random() < 0.3
+        if random.random() < 0.3:
+            self.attempt(remove_season, self.ladder, slug, later=later)
+        else:
+            details = dict(random.sample(list(self.season(random).items()), 2))
+            self.attempt(change_season, self.ladder, slug, details, later=later)
+
     def undo_anything(self, random):
         if self.history:
             self.attempt(undo, random.choice(self.history)[0])
@@ -317,6 +346,7 @@ class Club(RuleBasedStateMachine):
 @time_machine.travel(day(1000), tick=False)
 def test_after_any_corrections_a_ladder_equals_a_fresh_one(preset, monkeypatch):
     monkeypatch.setattr(storage, "CHUNK_ENTRIES", 3)
+    monkeypatch.setattr(season_storage, "CHUNK_PLAYERS", 4)
     monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 20)
     done = Counter()
     run_state_machine_as_test(

@@ -12,12 +12,13 @@ from ladder.kinds.mafia import ROLE, Mafia
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
+from ladder.seasons import ALL_TIME
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
 from laureate.api.fields import Moment, Output, Text, Until, Values, whole
-from laureate.api.finding import ladder_at, player_asked_for
+from laureate.api.finding import ladder_at, player_asked_for, season_at
 from laureate.api.paging import Cursor, Page, PageQuery, link_from, page_by_id, paged
-from laureate.api.resources.replies import StandingSerializer
+from laureate.api.resources.replies import SeasonSerializer, StandingSerializer
 
 
 class LadderSerializer(Output):
@@ -104,6 +105,7 @@ class Rules(Endpoint):
 
 class LeaderboardQuery(PageQuery):
     cursor = Cursor(3)
+    season = Text("A season's slug, or `current`. Without it, all time.", required=False)
     as_of = Until(required=False, help_text="The ladder at this time, or at the end of this day.")
     idle = serializers.BooleanField(default=False, help_text="List idle players too.")
     around = Text("A slug or a name. Puts that player in the middle of the page.", required=False)
@@ -113,6 +115,7 @@ class LeaderboardQuery(PageQuery):
 class LeaderboardSerializer(Page):
     count = serializers.IntegerField()
     pending = serializers.BooleanField(help_text="A recalculation is under way.")
+    season = SeasonSerializer(allow_null=True)
     results = StandingSerializer(many=True)
 
 
@@ -136,6 +139,8 @@ def _start(leaderboard: Leaderboard, query: Values) -> int:
     player = player_asked_for(query["around"], "around")
     row = leaderboard.row_of(player)
     if row is None or row.position is None:
+        if leaderboard.season:
+            raise Missing(_("%s has no rated game in this season.") % player, "around")
         raise Missing(_("%s has no rating on this ladder.") % player, "around")
     if row.position >= len(leaderboard):
         raise Missing(_("%s is idle. Add idle=true to list idle players.") % player, "around")
@@ -149,8 +154,9 @@ class Leaderboards(Endpoint):
 
         Ranked players come first, then provisional ones, then idle ones if asked for.
         """
-        ladder = ladder_at(slug)
-        leaderboard = Leaderboard(Scope(ladder), with_idle=query["idle"], as_of=query.get("as_of"))
+        ladder, wanted = ladder_at(slug), query.get("season", ALL_TIME)
+        scope = Scope(ladder, None if wanted == ALL_TIME else season_at(ladder, wanted, "season"))
+        leaderboard = Leaderboard(scope, with_idle=query["idle"], as_of=query.get("as_of"))
         start = _start(leaderboard, query)
         stop = start + query["limit"]
         has_more = stop < len(leaderboard)
@@ -158,5 +164,6 @@ class Leaderboards(Endpoint):
             "next": link_from(request, *_cursor_at(leaderboard, stop - 1)) if has_more else None,
             "count": len(leaderboard),
             "pending": ladder.stale_marks.exists(),
+            "season": scope.season,
             "results": leaderboard[start:stop],
         }

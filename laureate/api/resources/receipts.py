@@ -13,11 +13,17 @@ from ladder.formulas.receipts import Receipt
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
 from ladder.kinds.matches import LENGTH
 from ladder.ratings.receipts import forecast, receipt_of
+from ladder.ratings.seasons import season_changes, season_of
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Output, Query, Text, Values, whole
 from laureate.api.finding import game_at, ladder_at, player_asked_for
 from laureate.api.resources.game_requests import k_field
-from laureate.api.resources.replies import GameSerializer, PlayerSerializer, shown_game
+from laureate.api.resources.replies import (
+    GameSerializer,
+    PlayerSerializer,
+    SeasonSerializer,
+    shown_game,
+)
 from players.models import Player
 
 MOST_PLAYERS_IN_ODDS = 50  # A 4X game has a result for each, and each result a line for each.
@@ -50,10 +56,20 @@ class WorkingSerializer(Output):
     notes = serializers.ListField(child=serializers.CharField())
 
 
+class SeasonMoveSerializer(Output):
+    player = PlayerSerializer()
+    score_before = serializers.FloatField()
+    score_after = serializers.FloatField()
+
+
 class ReceiptSerializer(Output):
     headline = serializers.CharField()
     game = GameSerializer()
     working = WorkingSerializer(allow_null=True, help_text="Null if the game is void or pending.")
+    season = SeasonSerializer(allow_null=True)
+    season_moves = SeasonMoveSerializer(
+        many=True, help_text="In whatever ranks that season. Empty if unrated or pending."
+    )
 
 
 class OddsQuery(Query):
@@ -115,7 +131,19 @@ class Receipts(Endpoint):
         players = [seat.player for seat in game.by_side]
         receipt = receipt_of(game)
         working = vars(receipt) | {"seats": _moves(players, receipt)} if receipt else None
-        return {"headline": game.headline, "game": shown_game(game), "working": working}
+        season = season_of(game)
+        changes = season_changes(game, season) if season else {}
+        return {
+            "headline": game.headline,
+            "game": shown_game(game),
+            "working": working,
+            "season": season,
+            "season_moves": [
+                {"player": player, "score_before": change.before, "score_after": change.after}
+                for player in players
+                if (change := changes.get(player.pk))
+            ],
+        }
 
 
 class Odds(Endpoint):

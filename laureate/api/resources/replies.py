@@ -6,7 +6,7 @@ from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 
 from ladder.kinds import GAME_FIELDS, SEAT_FIELDS
-from ladder.models import Game, Ladder, Seat
+from ladder.models import Game, Ladder, Season, Seat
 from ladder.ratings.changes import GameLine, RatingChange, game_lines
 from laureate.api.fields import (
     Moment,
@@ -28,6 +28,19 @@ class PlayerSerializer(Output):
     is_ai = serializers.BooleanField()
 
 
+class SeasonSerializer(Output):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    first_day = serializers.DateField()
+    last_day = serializers.DateField()
+    ranked_by = serializers.ChoiceField(Season.RankedBy.values)
+    carry = serializers.FloatField(help_text="How much of a lifetime rating it starts from.")
+    min_games = serializers.IntegerField(help_text="The rated games in it that a rank takes.")
+    has_begun = serializers.BooleanField()
+    has_ended = serializers.BooleanField()
+    days_left = serializers.IntegerField(help_text="Today included.")
+
+
 class StandingSerializer(Output):
     rank = serializers.IntegerField(allow_null=True, help_text="Null if provisional or idle.")
     player = PlayerSerializer()
@@ -46,6 +59,8 @@ class StandingSerializer(Output):
     last_rated_at = Moment(source="rated_at", allow_null=True)
     is_provisional = serializers.BooleanField()
     is_idle = serializers.BooleanField()
+    score = serializers.FloatField(help_text="The rating, unless a season ranks by gain or points.")
+    games_needed = serializers.IntegerField(help_text="Rated games still to play for a rank.")
 
 
 class HandoverSerializer(Output):

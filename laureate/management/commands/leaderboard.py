@@ -1,16 +1,28 @@
 import json
 from typing import Any
 
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
 from desk.exports.standings import leaderboard_export, rows_of
 from desk.exports.writers import csv_pieces
+from ladder.models import Ladder, Season
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
+from ladder.seasons import ALL_TIME, season_among, seasons_of
 from laureate.ops.commands import SiteCommand, ladder_called
+
+
+def _season(ladder: Ladder, slug: str) -> Season | None:
+    seasons = seasons_of(ladder)
+    season = season_among(seasons, slug)
+    if season is None and slug != ALL_TIME:
+        latest = ", ".join(each.slug for each in seasons[-12:])
+        advice = f"The latest are: {latest}." if seasons else "It has no seasons."
+        raise CommandError(f"{ladder} has no season “{slug}”. {advice}")
+    return season
 
 
 class Command(SiteCommand):
@@ -18,6 +30,7 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
+        parser.add_argument("--season", default=ALL_TIME, help="a season's slug, or current")
         parser.add_argument("--all", action="store_true", help="add idle players")
         parser.add_argument(
             "--format",
@@ -27,7 +40,9 @@ class Command(SiteCommand):
         )
 
     def handle(self, slug: str, format: str, **options: Any) -> None:
-        leaderboard = Leaderboard(Scope(ladder_called(slug)), with_idle=options["all"])
+        ladder = ladder_called(slug)
+        season = _season(ladder, options["season"])
+        leaderboard = Leaderboard(Scope(ladder, season), with_idle=options["all"])
         if leaderboard.ladder.stale_marks.exists():
             self.stderr.write(f"Some results are not rated yet. `recalculate {slug}` rates them.")
         export = leaderboard_export(leaderboard)
@@ -39,21 +54,23 @@ class Command(SiteCommand):
             self.stdout.write(json.dumps(rows, ensure_ascii=False, indent=2))
         elif len(leaderboard):
             self.print_table(leaderboard)
+        elif season:
+            self.stdout.write(f"{ladder} has no rated games in {season}.")
         else:
             self.stdout.write(
                 f"{leaderboard.ladder} has no rated games yet. import_results adds some."
             )
 
     def print_table(self, leaderboard: Leaderboard) -> None:
-        ladder = leaderboard.ladder
+        ladder, season = leaderboard.ladder, leaderboard.season
         table = Table(
             Column("rank", justify="right"),
             Column("player", overflow="fold"),
-            Column("rating", justify="right"),
+            Column(season.ranked_by if season else "rating", justify="right"),
             Column("games", justify="right"),
             Column(ladder.kind.record_title.lower(), justify="right"),
             "",
-            title=str(ladder),
+            title=f"{ladder} · {season}" if season else str(ladder),
             box=box.SIMPLE_HEAD,
         )
         for row in rows_of(leaderboard):
@@ -61,7 +78,7 @@ class Command(SiteCommand):
             table.add_row(
                 str(row.rank or ""),
                 str(row.player),
-                ladder.show(row.rating),
+                row.shown_score,
                 str(row.games),
                 ladder.kind.record_in_words(row.wins, row.draws, row.losses),
                 "idle" if row.is_idle else standing,

@@ -19,6 +19,7 @@ from ladder.scopes import Scope
 from laureate.web.access import require_organiser
 from laureate.web.pages.leaderboard import ViewForm, end_of
 from laureate.web.pages.reading import moved_to
+from laureate.web.pages.seasons import season_in_query
 from tournaments.models import Tournament
 from tournaments.tables import Table
 
@@ -34,23 +35,29 @@ def leaderboard(request: HttpRequest, slug: str, format: str) -> HttpResponseBas
     ladder, form = get_object_or_404(Ladder, slug=slug), ViewForm(request.GET)
     if "as_of" in form.errors:
         return moved_to(request, "ladder", slug)  # That page says what is wrong with the date.
-    day = form.cleaned_data["as_of"]
-    board = Leaderboard(Scope(ladder), with_idle="all" in request.GET, as_of=day and end_of(day))
-    name = f"{slug}-leaderboard-{day}" if day else f"{slug}-leaderboard"
+    day, season = form.cleaned_data["as_of"], season_in_query(request, ladder)
+    board = Leaderboard(
+        Scope(ladder, season), with_idle="all" in request.GET, as_of=day and end_of(day)
+    )
+    name = "-".join(
+        str(part) for part in (slug, season and season.slug, "leaderboard", day) if part
+    )
     return _download(leaderboard_export(board), name, format)
 
 
 @require_safe
 def games(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     ladder = get_object_or_404(Ladder, slug=slug)
-    if format == "xlsx" and has_more_rows_than(ladder, MOST_ROWS_IN_A_WORKBOOK):
+    season = season_in_query(request, ladder)
+    if format == "xlsx" and has_more_rows_than(ladder, MOST_ROWS_IN_A_WORKBOOK, season):
         context = {"ladder": ladder, "limit": MOST_ROWS_IN_A_WORKBOOK}
         return render(request, "exports/too_long.html", context, status=400)
-    if has_more_rows_than(ladder, MOST_ROWS_FOR_ANYONE[format]):
+    if has_more_rows_than(ladder, MOST_ROWS_FOR_ANYONE[format], season):
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
         require_organiser(request, ladder)
-    return _download(games_export(ladder), f"{slug}-games", format)
+    name = f"{slug}-{season.slug}-games" if season else f"{slug}-games"
+    return _download(games_export(ladder, season), name, format)
 
 
 @require_safe

@@ -45,7 +45,7 @@ class ClubForm(EditingForm, forms.ModelForm[Club]):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         choices=lambda: time_zones(Club.current().time_zone),
-        help_text=_("Times are typed and shown in this zone. Changing it moves no game."),
+        help_text=_("Times and seasons follow this zone. Changing it moves no game."),
     )
 
     class Meta:

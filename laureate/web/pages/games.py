@@ -18,6 +18,7 @@ from ladder.models import Game, Ladder, Seat
 from ladder.ratings.changes import game_lines
 from ladder.ratings.receipts import receipt_of
 from ladder.ratings.rivalries import rivalry_between
+from ladder.ratings.seasons import SeasonChange, season_changes, season_of
 from ladder.ratings.timeline import Place, latest_before, place_of
 from laureate.web.pages.leaderboard import LAST_DAY, ViewForm, end_of
 from laureate.web.pages.players import rematch_for
@@ -35,6 +36,7 @@ class SeatLine:
     after: float | None = None
     deviation: float | None = None
     factors: Sequence[str] = ()  # Its own values of the receipt's `seat_factors`.
+    in_season: SeasonChange | None = None
 
     @property
     def change(self) -> str:
@@ -90,7 +92,13 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
     game = get_object_or_404(Game.objects.with_seats().select_related("ladder"), pk=pk)
     receipt, kind = receipt_of(game), game.ladder.kind
     lines = _seat_lines(game, receipt)
+    season = season_of(game)
+    in_season = season_changes(game, season) if season else {}
+    for line in lines:
+        line.in_season = in_season.get(line.seat.player_id)
     context = {
+        "season": season,
+        "moved_season": bool(in_season),
         "game": game,
         "ladder": game.ladder,
         "kind": kind,

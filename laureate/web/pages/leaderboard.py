@@ -24,7 +24,9 @@ from ladder.ratings.picks import picks_on
 from ladder.ratings.receipts import receipt_of
 from ladder.ratings.timeline import latest_before
 from ladder.scopes import Scope
+from ladder.seasons import seasons_of
 from laureate.web.pages.reading import reading
+from laureate.web.pages.seasons import season_context, season_shown
 from players.models import Player
 from tournaments.models import Tournament
 
@@ -80,11 +82,12 @@ class Bar:
 def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
     ladders = {ladder.slug: ladder for ladder in Ladder.objects.all()}
     ladder = ladders.get(slug) or get_object_or_404(Ladder, slug=slug)
-    form = ViewForm(request.GET)
+    seasons = seasons_of(ladder)
+    season, form = season_shown(request, ladder, seasons), ViewForm(request.GET)
     chosen = form.cleaned_data if form.is_valid() else {}
     day, query = chosen.get("as_of"), chosen.get("q")
     leaderboard = Leaderboard(
-        Scope(ladder), with_idle="all" in request.GET, as_of=day and end_of(day)
+        Scope(ladder, season), with_idle="all" in request.GET, as_of=day and end_of(day)
     )
 
     followed = _followed_row(request, leaderboard)
@@ -107,7 +110,7 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         "query": query,
         "switches": _switches(ladder, list(ladders.values())),
         "switch_query": _query_of({"q": query} | shown),
-        "download_query": _query_of(shown),
+        "download_query": _query_of(shown | {"season": season and season.slug}),
         "first_idle_page": (leaderboard.ranked_count + leaderboard.provisional_count) // PAGE_SIZE
         + 1,
         "followed": followed,
@@ -116,8 +119,11 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         "is_pending": ladder.stale_marks.exists(),
         "may_organise": may_organise(request.user, ladder),
     }
-    if not day:
+    if seasons:
+        context |= season_context(request, leaderboard, seasons)
+    if not day and (season is None or season.is_running):
         context |= _lately(ladder)
+    if not (day or season):
         context["picks"] = [pick for pick in picks_on(ladder, PICKS_LISTED) if pick.games]
     return render(request, "pages/leaderboard.html", context)
 
@@ -177,9 +183,9 @@ def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladd
 
 def _standing(leaderboard: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
     ladder, ratings = leaderboard.ladder, leaderboard.ranked_scores
-    tier = ladder.tier_above(row.rating)
+    tier = None if leaderboard.season else ladder.tier_above(row.rating)
     return {
-        "ahead_of": int(100 * np.count_nonzero(ratings < row.rating) / max(len(ratings) - 1, 1)),
+        "ahead_of": int(100 * np.count_nonzero(ratings < row.score) / max(len(ratings) - 1, 1)),
         "next_tier": tier,
         "points": tier and ladder.show(tier.floor - ladder.rounded(row.rating)),
     }
@@ -193,8 +199,9 @@ def _distribution(leaderboard: Leaderboard, followed: LeaderboardRow | None) -> 
     counts = np.diff([*np.searchsorted(rising, edges[:-1]), len(rising)]).tolist()
     own = None
     if followed and followed.rank:
-        own = np.searchsorted(edges[1:-1], followed.rating, "right")
-    limits, most = [leaderboard.ladder.show(edge) for edge in edges.tolist()], max(counts)
+        own = np.searchsorted(edges[1:-1], followed.score, "right")
+    show = leaderboard.season.show_score if leaderboard.season else leaderboard.ladder.show
+    limits, most = [show(edge) for edge in edges.tolist()], max(counts)
     return [
         Bar(limits[i], limits[i + 1], count, 100 * count // most, i == own)
         for i, count in enumerate(counts)

@@ -14,6 +14,7 @@ from ladder.ratings.careers import Career
 from ladder.ratings.changes import game_lines
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, rows_for
 from ladder.ratings.rivalries import rivalry_between, rivals_of, shared_ladders
+from ladder.ratings.seasons import finishes_of
 from ladder.scopes import Scope
 from laureate.web.graphs import figure_response, rating_graph, rivalry_graph
 from laureate.web.pages.reading import moved_to, page_of, reading
@@ -86,6 +87,7 @@ def _on_ladder(request: HttpRequest, row: LeaderboardRow) -> dict[str, object]:
         "since": career.since,
         "ranges": [(key, label) for key, (label, _days) in RANGES.items()],
         "range": chosen_range if chosen_range in RANGES else "all",
+        "finishes": finishes_of(player, ladder),
         "rivals": rivals_of(player, ladder),
         "tallies": career.tallies(),
         "places": career.places(),

@@ -15,7 +15,8 @@ from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import rivalry_between
 from ladder.scopes import Scope
-from laureate.web.forms import understood
+from ladder.seasons import CURRENT, season_among, seasons_of
+from laureate.web.forms import offer, understood
 from laureate.web.middleware import club_of
 from laureate.web.pages.players import ladder_in_query, pair_at
 from laureate.web.pages.reading import reading
@@ -41,31 +42,40 @@ class EmbedForm(forms.Form):
         label=_("Colours"),
         choices={"light": _("Light"), "dark": _("Dark"), "auto": _("As the visitor prefers")},
     )
+    season = forms.ChoiceField(label=_("Season"), required=False)
 
     USUAL = {"rows": USUAL_ROWS, "theme": "light"}
 
-    def __init__(self, request: HttpRequest) -> None:
+    def __init__(self, request: HttpRequest, ladder: Ladder) -> None:
         super().__init__(self.USUAL | request.GET.dict())
+        self.seasons = seasons_of(ladder)
+        named = [(season.slug, season.name) for season in reversed(self.seasons)]
+        usual = [("", _("All time")), (CURRENT, _("Always the latest season"))]
+        offer(self.fields["season"], [*usual, *named])
 
     @property
     def chosen(self) -> dict[str, Any]:
         """With the usual value in place of any that is refused."""
-        return self.USUAL | understood(self)
+        return self.USUAL | {name: value for name, value in understood(self).items() if value}
 
 
 @xframe_options_exempt
 @csp_replace({"frame-ancestors": ["*"]})
 @reading
 def ladder_embed(request: HttpRequest, slug: str) -> HttpResponse:
-    ladder, chosen = get_object_or_404(Ladder, slug=slug), EmbedForm(request).chosen
-    rows = Leaderboard(Scope(ladder))[: chosen["rows"]]
-    context = {"ladder": ladder, "rows": rows, "theme": chosen["theme"]}
+    ladder = get_object_or_404(Ladder, slug=slug)
+    form = EmbedForm(request, ladder)
+    chosen = form.chosen
+    season = season_among(form.seasons, chosen.get("season", ""))
+    rows = Leaderboard(Scope(ladder, season))[: chosen["rows"]]
+    context = {"ladder": ladder, "season": season, "rows": rows, "theme": chosen["theme"]}
     return render(request, "sharing/embed.html", context)
 
 
 @reading
 def ladder_share(request: HttpRequest, slug: str) -> HttpResponse:
-    ladder, form = get_object_or_404(Ladder, slug=slug), EmbedForm(request)
+    ladder = get_object_or_404(Ladder, slug=slug)
+    form = EmbedForm(request, ladder)
     address = request.build_absolute_uri(reverse("ladder_embed", args=[slug], query=form.chosen))
     height = FRAME_PIXELS + ROW_PIXELS * form.chosen["rows"]
     frame = render_to_string(

@@ -25,7 +25,7 @@ from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.placings import PLACE
 from ladder.kinds.points import POINTS
 from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
-from ladder.models import BaseTournament, Ladder, Seat
+from ladder.models import BaseTournament, Ladder, Season, Seat
 from ladder.ratings.changes import GameLine
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
@@ -40,7 +40,7 @@ FILTERS = """
     avatar ai_badge person coloured rating status record record_heading places form chip sparkline
     meeting
 """
-TAGS = "bracket_cards leaderboard_rows table_rows once_token"
+TAGS = "bracket_cards leaderboard_rows season_rows season_links table_rows once_token"
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
 RESULTS = {"side1": "1–0", "side2": "0–1", "draw": "½–½"}
@@ -148,9 +148,12 @@ def round_name(number: int, tournament: BaseTournament) -> str:
 
 
 @register.filter
-def dates(tournament: BaseTournament) -> str:
+def dates(held: BaseTournament | Season) -> str:
     """The first and the last day, without repeating what they share."""
-    first, last = tournament.starts_on, tournament.ends_on
+    if isinstance(held, Season):
+        first, last = held.first_day, held.last_day
+    else:
+        first, last = held.starts_on, held.ends_on
     ending = format_date(last, "j M Y")
     if first == last:
         return ending
