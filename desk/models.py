@@ -1,3 +1,4 @@
+from desk.honours.models import Bookmark, FinalPlace, RecordBook
 from desk.imports.models import ColumnChoices, Import, Upload
 
-__all__ = ["ColumnChoices", "Import", "Upload"]
+__all__ = ["Bookmark", "ColumnChoices", "FinalPlace", "Import", "RecordBook", "Upload"]

@@ -1,11 +1,15 @@
 from celery import shared_task
+from django.utils import timezone
 
+from desk.honours.refreshing import refresh_honours
 from desk.imports.storing.storing import importing
 from desk.imports.storing.undoing import leftovers
 from desk.imports.uploads import discard_abandoned
 from desk.reports import brought_up_to_date
+from ladder.actions.champions import announce_champions
 from matchmaking.models import Match
 from matchmaking.queue import tend_queues
+from players.models import Club
 
 
 @shared_task
@@ -23,3 +27,10 @@ def sweep_matches() -> None:
     tend_queues()
     for match in Match.objects.due().in_full().order_by("due_at"):
         brought_up_to_date(match)
+
+
+@shared_task
+def sweep_honours() -> None:
+    with timezone.override(Club.current().zone):
+        announce_champions()
+    refresh_honours()

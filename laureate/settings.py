@@ -272,6 +272,7 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 3600,
         "last_run_at": datetime.fromtimestamp(0, UTC),  # So that it also runs at every start.
     },
+    "honours": {"task": "desk.tasks.sweep_honours", "schedule": 3, "options": {"expires": 3}},
     "imports": {"task": "desk.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
     "matches": {"task": "desk.tasks.sweep_matches", "schedule": 5, "options": {"expires": 5}},
 }

@@ -33,6 +33,7 @@ urlpatterns = [
     path("", include("laureate.web.pages.urls")),
     path("", include("laureate.api.urls")),
     path("", include("laureate.ops.urls")),
+    path("", include("laureate.web.honours.urls")),
     path("", include("laureate.web.imports.urls")),
     path("", include("laureate.web.downloads.urls")),
     path("", include("laureate.web.tournaments.urls")),

@@ -29,6 +29,7 @@ PUBLIC = """
     export_leaderboard export_games export_starts export_tournament tournaments tournament
     round_sheets tournament_bracket
     tournament_table round_sheet ladder_screen tournament_screen find_game
+    roll_of_honour player_honours season_review review_image
 """
 BY_SECRET_LINK = "join welcome"
 MEMBERS = """
@@ -148,6 +149,7 @@ class Site:
             "player_slug": "bo",
             "season_slug": "january-2024",
             "number": 1,
+            "ladder_slug": "word",
             "format": "csv",
             "code": "guess",
         }

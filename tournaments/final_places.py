@@ -5,8 +5,14 @@ from tournaments.rounds import Schedule
 
 
 def final_places(tournament: Tournament) -> dict[int, int]:
-    """By player id, for those who had a game. It is empty until the tournament is finished."""
+    """By player id, with each member of a fixed team. It is empty until the tournament is over.
+
+    An entrant who never played has no place, except in a bracket, where walkovers can win one.
+    """
     schedule = Schedule(tournament)
-    if not schedule.is_finished:
+    table = schedule.table
+    if not (table.has_started and schedule.is_finished):
         return {}
-    return {row.player.pk: row.place for row in schedule.table if row.played}
+    seeded = table.bracket.places if table.bracket else {}
+    rows = (row for row in table if row.played or row.player.pk in seeded)
+    return {player.pk: row.place for row in rows for player in row.players}

@@ -29,8 +29,10 @@ from core.counters import last_id, skip_ids
 from core.locks import exclusive, snapshot, write_lock
 from core.models import Revision
 from core.refusals import Refusal
+from desk.honours.models import Bookmark, FinalPlace, RecordBook
+from desk.honours.refreshing import forget_honours, refresh_honours
 from desk.imports.models import Upload
-from ladder.models import Ladder, StaleMark
+from ladder.models import Ladder, RecordMark, StaleMark
 from ladder.models.derived import Derived, DerivedForSeason
 from ladder.replay.scheduling import catch_up
 
@@ -46,6 +48,7 @@ LEFT_BEHIND: Sequence[type[Model]] = (
     *Derived.__subclasses__(),
     *DerivedForSeason.__subclasses__(),
     StaleMark,
+    *(Bookmark, FinalPlace, RecordBook, RecordMark),
     Revision,
     Session,
     Upload,
@@ -142,6 +145,8 @@ def import_site(file: IO[bytes]) -> None:
     StaleMark.objects.bulk_create(StaleMark(ladder=ladder) for ladder in Ladder.objects.all())
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
+    forget_honours()
+    refresh_honours(wait=True)
 
 
 def _read_header(file: IO[bytes]) -> dict[str, Any]:

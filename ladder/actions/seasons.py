@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _, ngettext
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
+from ladder.actions.champions import note_past_seasons
 from ladder.actions.previews import previewable
 from ladder.events.base import Difference, Event, column_differences
 from ladder.events.journal import Journal, changing
@@ -185,12 +186,14 @@ class _Work:
 
 @contextmanager
 def _arranging(ladder: Ladder, by: Actor, reason: str) -> Iterator[_Work]:
-    with timezone.override(Club.current().zone), changing(by, reason) as journal:
-        ladder = Ladder.objects.get(pk=ladder.pk)
-        store_due_seasons(ladder)
-        work = _Work(ladder)
-        yield work
-        work.finish(journal)
+    with timezone.override(Club.current().zone), write_lock():
+        with changing(by, reason) as journal:
+            ladder = Ladder.objects.get(pk=ladder.pk)
+            store_due_seasons(ladder)
+            work = _Work(ladder)
+            yield work
+            work.finish(journal)
+        note_past_seasons(ladder, known=work.before)
 
 
 def _overlap(one: Season, other: Season, before: dict[int, State]) -> Refusal:

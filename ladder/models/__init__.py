@@ -1,10 +1,17 @@
 from core import models as core_models  # noqa: F401  (They are in this app.)
 from ladder.models.change import Actor, ApiKey, Change, ChangedLadder
-from ladder.models.derived import HistoryChunk, SeasonChunk, SeasonRanking, StaleMark, Standing
+from ladder.models.derived import (
+    HistoryChunk,
+    RecordMark,
+    SeasonChunk,
+    SeasonRanking,
+    StaleMark,
+    Standing,
+)
 from ladder.models.game import Batch, Game, Seat
 from ladder.models.ladder import BaseTournament, Ladder, StartingRating
 from ladder.models.pick import Pick
-from ladder.models.season import Season
+from ladder.models.season import KnownChampions, Season
 
 __all__ = [
     "Actor",
@@ -15,8 +22,10 @@ __all__ = [
     "ChangedLadder",
     "Game",
     "HistoryChunk",
+    "KnownChampions",
     "Ladder",
     "Pick",
+    "RecordMark",
     "Season",
     "SeasonChunk",
     "SeasonRanking",

@@ -119,3 +119,13 @@ class StaleMark(models.Model):
 
     def __str__(self) -> str:
         return f"{self.ladder} since {self.since}"
+
+
+class RecordMark(models.Model):
+    """A replay's note of the time from which its ladder's records have to be read again."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="record_marks")
+    since = models.DateTimeField(null=True)  # Empty for the very beginning.
+
+    def __str__(self) -> str:
+        return f"Records of {self.ladder} since {self.since}"

@@ -108,3 +108,16 @@ class Season(models.Model):
         if self.ranked_by == self.RankedBy.GAIN:
             return self.ladder.show_change(0, score)
         return self.ladder.show(score)
+
+
+class KnownChampions(models.Model):
+    """Whom the feed takes to have won an ended season. Without a row, its end is still news."""
+
+    # It outlives its season, which an undo may bring back.
+    season = models.OneToOneField(
+        Season, models.DO_NOTHING, primary_key=True, related_name="+", db_constraint=False
+    )
+    players = models.JSONField(null=True)  # Their ids. Empty until the season is first rated.
+
+    def __str__(self) -> str:
+        return f"Champions of season {self.pk}"

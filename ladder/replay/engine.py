@@ -16,7 +16,7 @@ from core.bulk import fetch_rows, id_list
 from core.versions import bump_version
 from ladder.columns import read_bonuses, read_columns
 from ladder.kinds.columns import GameColumns
-from ladder.models import Change, Ladder, StaleMark
+from ladder.models import Change, Ladder, RecordMark, StaleMark
 from ladder.replay import picks, storage
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
@@ -210,6 +210,7 @@ def publish(outcome: Outcome) -> bool:
         if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
             moves["is_shared"] = True
         _settle_marks(inputs.marks, {str(ladder.pk): moves})
+        RecordMark.objects.create(ladder=ladder, since=inputs.since)
         bump_version(f"ratings-{ladder.pk}")
     return True
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from core.locks import write_lock
 from desk.games import publish_batch, store_batch, submit_game
+from desk.honours.refreshing import refresh_honours
 from desk.member_requests import ask_for_name
 from desk.reports import send_played_game
 from ladder.actions.corrections import correct_game, void_game
@@ -81,6 +82,7 @@ def build_demo(password: str) -> None:
         _add_seasons(now)
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
+    refresh_honours(wait=True)
 
 
 def _add_seasons(now: datetime) -> None:

@@ -135,4 +135,4 @@ def test_a_mirror_follows_an_import_and_its_undoing(public, word):
 def test_no_logged_action_is_kept_from_mirrors_by_oversight():
     private = EVENTS.keys() - set(actions_for(Audience.PUBLIC))
     nouns = {action.partition(".")[0] for action in private}
-    assert nouns == {"key", "organiser", "match", "request"}
+    assert nouns == {"key", "organiser", "match", "request", "site"}

@@ -21,6 +21,7 @@ from hypothesis.stateful import (
 from core.refusals import Refusal
 from desk.games import submit_game, submit_games
 from desk.merging import merge_players
+from desk.tasks import sweep_honours
 from ladder.actions.corrections import correct_game, restore_game, swap_games, void_game
 from ladder.actions.names import move_name, remove_name, split_games
 from ladder.actions.naming import seat_for
@@ -37,6 +38,7 @@ from players.enrolment import create_player
 from players.models import Name, Player
 from tests.builders import add_name, assert_fresh, day, make_ladder, work
 from tests.corrections.record import numbers, numbers_if_entered_afresh, record, rounded
+from tests.honours.by_hand import assert_honours_are_right
 from tournaments.editions import add_tournament
 
 # Equal times, and gaps on both sides of the 30 days of movement and the 365 of idleness.
@@ -143,6 +145,7 @@ class Club(RuleBasedStateMachine):
         self.rollback.callback(transaction.set_rollback, True)
         self.ladder = make_ladder(preset, established_games=2)
         self.tournament = add_tournament(self.ladder, "Cup", day(0).date(), day(900).date(), k=2)
+        self.other = add_tournament(self.ladder, "Plate", day(0).date(), day(800).date())
         for number in range(10):
             player = create_player(f"Player {number}", is_ai=number == 9)
             if number < 6:
@@ -170,7 +173,7 @@ class Club(RuleBasedStateMachine):
             seats,
             k=random.choice([None] * 6 + [0, 0.5]),
             unrated=random.choice([""] * 10 + ["marked", "forfeit"]),
-            tournament_id=random.choice([None, self.tournament.pk]),
+            tournament_id=random.choice([None, self.tournament.pk, self.other.pk]),
             **details,
         )
 
@@ -221,6 +224,8 @@ class Club(RuleBasedStateMachine):
         getattr(self, name)(random)
         # Mostly the worker keeps up, so that one change's mark cannot hide that another lacks one.
         random.choice([work, work, self.worker_takes_a_step])()
+        if random.random() < 0.3:  # So that readers find honours stored, and also not yet.
+            sweep_honours()
 
     def seeded(self, seed):
         """Hypothesis likes to repeat a number, which should not repeat a step."""
@@ -333,6 +338,7 @@ class Club(RuleBasedStateMachine):
     def compare(self, as_of):
         work()
         assert_fresh()
+        assert_honours_are_right(self.ladder)
         ladder = Ladder.objects.get(pk=self.ladder.pk)
         assert rounded(numbers(ladder, as_of)) == rounded(numbers_if_entered_afresh(ladder, as_of))
 

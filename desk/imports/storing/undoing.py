@@ -12,6 +12,7 @@ from core.locks import exclusive, in_turns, pause_for_other_writers, write_lock
 from core.refusals import Conflict
 from core.versions import bump_version
 from core.words import gettext_noop
+from desk.honours.models import FinalPlace
 from desk.imports.models import Import
 from desk.imports.storing.byes import remove_byes
 from ladder.actions.undoing import undo
@@ -132,7 +133,7 @@ def _unused(
 ) -> QuerySet[Player] | QuerySet[BaseTournament]:
     """Those that no other row refers to."""
     for link in rows.model._meta.get_fields(include_hidden=True):
-        if isinstance(link, ManyToOneRel) and link.field.model not in ignoring:
+        if isinstance(link, ManyToOneRel) and link.field.model not in (*ignoring, FinalPlace):
             others = link.field.model._base_manager.filter(**{link.field.name: OuterRef("pk")})
             rows = rows.filter(~Exists(others))
     return rows

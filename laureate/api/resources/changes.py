@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from ladder.events.base import Audience, Event, actions_for
-from ladder.models import BaseTournament, Change
+from ladder.models import BaseTournament, Change, Season
 from ladder.replay.scheduling import stale_ladders
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Moment, Output, Query, Text, Values, whole
@@ -36,6 +36,10 @@ class ChangeSerializer(Output):
     )
     players = PlayerSerializer(many=True, help_text="Those whom it was about, as they are now.")
     tournament = serializers.CharField(allow_null=True)
+    season = serializers.CharField(
+        allow_null=True,
+        help_text="For `season.ended` and `season.champion_changed`, whose `players` won it.",
+    )
     batch = serializers.IntegerField(allow_null=True, help_text="See `imports/{id}/games/`.")
     pending = serializers.BooleanField(help_text="One of its ladders is being recalculated.")
 
@@ -53,6 +57,7 @@ def _shown(changes: list[Change]) -> list[Values]:
         pk__in=[form.get("tournament", 0) for form in forms.values()]
     )
     slugs, stale = dict(tournaments.values_list("pk", "slug")), set(stale_ladders())
+    seasons = Season.objects.in_bulk(form["season"] for form in forms.values() if "season" in form)
 
     def entry(change: Change) -> Values:
         game, form = games.get(change.game_id), forms[change]
@@ -66,6 +71,7 @@ def _shown(changes: list[Change]) -> list[Values]:
             "games": form.get("games", []),
             "players": change.players.all(),
             "tournament": slugs.get(form.get("tournament", 0)),
+            "season": season.slug if (season := seasons.get(form.get("season"))) else None,
             "batch": form.get("batch"),
             "pending": not stale.isdisjoint(change.ladders.all()),
         }

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from desk.honours.refreshing import forget_honours
 from ladder.models import Ladder
 from ladder.replay.audit import audit
 from ladder.replay.scheduling import recalculate
@@ -22,6 +23,8 @@ class Command(SiteCommand):
 
     def handle(self, slug: str | None, check: bool, **options: Any) -> None:
         problems = []
+        if not check:
+            forget_honours()
         for ladder in [ladder_called(slug)] if slug else Ladder.objects.all():
             if not check:
                 started = time.perf_counter()

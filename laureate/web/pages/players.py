@@ -1,6 +1,7 @@
 """The list of players, a player's profile, and the rivalry of two."""
 
 from statistics import fmean
+from typing import Any
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,6 +18,7 @@ from ladder.ratings.rivalries import rivalry_between, rivals_of, shared_ladders
 from ladder.ratings.seasons import finishes_of
 from ladder.scopes import Scope
 from laureate.web.graphs import figure_response, rating_graph, rivalry_graph
+from laureate.web.honours.views import on_profile
 from laureate.web.pages.reading import moved_to, page_of, reading
 from laureate.web.pickers import PlayerField
 from players.lookup import near_matches, player_at
@@ -60,7 +62,7 @@ def profile(request: HttpRequest, slug: str) -> HttpResponse:
     rows, names = rows_for(player), list(player.names.order_by("pk"))
     row = next((row for row in rows if row.ladder.slug == request.GET.get("ladder")), None)
     row = row or next(iter(rows), None)
-    context = {
+    context: dict[str, Any] = {
         "player": player,
         "aliases": [name.text for name in names if name.kind == Name.Kind.ALIAS],
         "characters": [name.text for name in names if name.kind == Name.Kind.CHARACTER],
@@ -70,6 +72,7 @@ def profile(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if row:
         context |= _on_ladder(request, row)
+        context |= on_profile(player, [each.ladder for each in rows], context["tournaments"])
     return render(request, "pages/profile.html", context)
 
 

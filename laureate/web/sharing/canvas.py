@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -72,6 +73,10 @@ class Canvas:
     def box(self, x: float, y: float, width: float, height: float, radius: int, fill: str) -> None:
         corners = [round(edge * SCALE) for edge in (x, y, x + width, y + height)]
         self._draw.rounded_rectangle(corners, radius * SCALE, fill)
+
+    def line(self, points: Iterable[tuple[float, float]], width: int, fill: str) -> None:
+        scaled = [(x * SCALE, y * SCALE) for x, y in points]
+        self._draw.line(scaled, fill, width * SCALE, joint="curve")
 
     def text(
         self, x: float, y: float, text: str, face: str, size: int, fill: str, align: str = "m"

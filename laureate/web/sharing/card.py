@@ -87,10 +87,10 @@ def _heading(rivalry: Rivalry) -> str:
 @lru_cache(maxsize=32)
 def draw(card: Card) -> bytes:
     canvas = Canvas(WIDTH, HEIGHT, PAPER)
-    _line(canvas, MIDDLE, 82, card.heading, INNER_WIDTH)
+    draw_words(canvas, MIDDLE, 82, card.heading, INNER_WIDTH)
     offset = (INNER_WIDTH - CORNER_WIDTH) / 2
     for x, corner in zip((MIDDLE - offset, MIDDLE + offset), card.corners, strict=True):
-        _corner(canvas, x, corner)
+        draw_corner(canvas, x, corner)
     _score(canvas, card)
     _shares(canvas, card)
 
@@ -99,12 +99,12 @@ def draw(card: Card) -> bytes:
         canvas.box(x, 484, CHIP, CHIP, 8, COLOURS[result])
         canvas.text(x + CHIP / 2, 512, letter, SANS, 22, DARK)
     room = INNER_WIDTH - (len(card.recent) + 1) * (CHIP + CHIP_GAP)
-    _line(canvas, WIDTH - MARGIN, 513, card.outlook, room, align="r")
-    _line(canvas, MIDDLE, 588, card.source, INNER_WIDTH, face=SERIF)
+    draw_words(canvas, WIDTH - MARGIN, 513, card.outlook, room, align="r")
+    draw_words(canvas, MIDDLE, 588, card.source, INNER_WIDTH, face=SERIF)
     return canvas.png()
 
 
-def _line(
+def draw_words(
     canvas: Canvas, x: float, y: float, text: str, width: float, face: str = SANS, align: str = "m"
 ) -> None:
     [line], size = fitted(text, face, range(26, 19, -2), width)
@@ -116,7 +116,7 @@ def _initials(player: Player) -> str:
     return letters[:1] if is_from_the_right(letters) else letters  # Two would join into a word.
 
 
-def _corner(canvas: Canvas, x: float, corner: Corner) -> None:
+def draw_corner(canvas: Canvas, x: float, corner: Corner) -> None:
     canvas.box(x - AVATAR / 2, 126, AVATAR, AVATAR, AVATAR // 2, oklch(0.48, 0.09, corner.hue))
     canvas.text(x, 215, corner.initials, SANS, 52, "#fff")
     lines, size = fitted(corner.name, SERIF, range(44, 25, -3), CORNER_WIDTH, most_lines=2)
@@ -124,7 +124,7 @@ def _corner(canvas: Canvas, x: float, corner: Corner) -> None:
     for line in lines:
         y += size
         canvas.text(x, y, line, SERIF, size, INK)
-    _line(canvas, x, y + 44, corner.standing, CORNER_WIDTH)
+    draw_words(canvas, x, y + 44, corner.standing, CORNER_WIDTH)
 
 
 def _score(canvas: Canvas, card: Card) -> None:
@@ -136,7 +136,7 @@ def _score(canvas: Canvas, card: Card) -> None:
     canvas.text(MIDDLE, y, "–", SERIF, size, INK)
     canvas.text(MIDDLE + gap, y, str(losses), SERIF, size, COLOURS[Result.LOSS], "l")
     if draws:
-        _line(canvas, MIDDLE, 305, card.draws, INNER_WIDTH - 2 * CORNER_WIDTH)
+        draw_words(canvas, MIDDLE, 305, card.draws, INNER_WIDTH - 2 * CORNER_WIDTH)
 
 
 def _shares(canvas: Canvas, card: Card) -> None:

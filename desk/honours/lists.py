@@ -1,0 +1,110 @@
+"""Places in seasons and tournaments together: a player's, and a ladder's roll of honour."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Self
+
+from django.db.models import Count, QuerySet
+
+from desk.honours.models import FinalPlace
+from desk.honours.places import HONOURED_PLACES, Places, honoured_on, places_of
+from ladder.models import BaseTournament, Ladder, Season
+from ladder.ratings.seasons import podiums
+from players.models import Player
+
+KINDS = ("season", "tournament")
+
+
+@dataclass
+class Line:
+    contest: Season | BaseTournament
+    ladder: Ladder
+    day: date  # The contest's last.
+    place: int
+    player_id: int
+    is_honour: bool = True  # A place in the top three of something that gives a title.
+    player: Player = field(init=False)  # Set once it is listed.
+
+    @classmethod
+    def of(cls, row: FinalPlace) -> Self:
+        return cls(row.tournament, row.ladder, row.day, row.place, row.player_id, row.is_honour)
+
+    @property
+    def kind(self) -> str:
+        return "season" if isinstance(self.contest, Season) else "tournament"
+
+    def sort_key(self) -> tuple[int, str, int, int, int]:
+        return -self.day.toordinal(), self.kind, -self.contest.pk, self.place, self.player_id
+
+
+@dataclass
+class HonourList:
+    """The latest first. Slices work, so Django's paginator takes it. Use it within a snapshot."""
+
+    stored: QuerySet[FinalPlace]
+    others: list[Line]
+    is_pending: bool
+
+    @classmethod
+    def of_player(cls, player: Player, ladders: Iterable[Ladder]) -> Self:
+        """`ladders` holds at least those on which the player has played."""
+        return cls._joined(places_of(player), _in_seasons(ladders, player))
+
+    @classmethod
+    def of_ladder(cls, ladder: Ladder) -> Self:
+        return cls._joined(honoured_on(ladder), _in_seasons([ladder]))
+
+    @classmethod
+    def _joined(cls, places: Places, in_seasons: Iterable[Line]) -> Self:
+        return cls(places.stored, [*map(Line.of, places.fresh), *in_seasons], places.is_pending)
+
+    def honours(self) -> Self:
+        others = [line for line in self.others if line.is_honour]
+        return replace(self, stored=self.stored.filter(is_honour=True), others=others)
+
+    def of_kind(self, kind: str) -> Self:
+        """One of `KINDS`, or nothing for both."""
+        stored = self.stored.none() if kind == "season" else self.stored
+        others = [line for line in self.others if kind in ("", line.kind)]
+        return replace(self, stored=stored, others=others)
+
+    def __len__(self) -> int:
+        return self.stored.count() + len(self.others)
+
+    def __getitem__(self, positions: slice) -> list[Line]:
+        start, stop = positions.start or 0, positions.stop
+        skipped = max(start - len(self.others), 0)  # These come before `start` in any case.
+        rows = self.stored.order_by("-day", "-tournament_id", "place", "player_id")
+        stored = rows.select_related("tournament").prefetch_related("ladder")[skipped:stop]
+        merged = sorted([*map(Line.of, stored), *self.others], key=Line.sort_key)
+        lines = merged[start - skipped : stop - skipped]
+        players = Player.objects.in_bulk({line.player_id for line in lines})
+        lines = [line for line in lines if line.player_id in players]  # An import may be undone.
+        for line in lines:
+            line.player = players[line.player_id]
+        return lines
+
+    def counts(self) -> list[tuple[int, int]]:
+        """Each place that occurs, with how often, the best first."""
+        counts = Counter(dict(self.stored.values_list("place").annotate(Count("pk"))))
+        counts.update(line.place for line in self.others)
+        return sorted(counts.items())
+
+    def places_in(self, tournaments: list[BaseTournament]) -> dict[int, int]:
+        """For one player's list, by the id of the tournament."""
+        stored = self.stored.filter(tournament__in=tournaments).values_list("tournament", "place")
+        fresh = self.of_kind("tournament").others
+        return dict(stored) | {line.contest.pk: line.place for line in fresh}
+
+
+def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iterator[Line]:
+    with_seasons = {ladder.pk: ladder for ladder in ladders if ladder.seasons_until}
+    seasons = {each.pk: each for each in Season.objects.ended().filter(ladder__in=with_seasons)}
+    for pk, podium in podiums(seasons.values(), HONOURED_PLACES).items() if seasons else ():
+        season = seasons[pk]
+        season.ladder = with_seasons[season.ladder_id]
+        for place, player_id, _score in podium:
+            if player is None or player.pk == player_id:
+                yield Line(season, season.ladder, season.last_day, place, player_id)

@@ -1,0 +1,73 @@
+"""Places in tournaments: those that are stored, with those that have changed since."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from desk.honours.models import Bookmark, FinalPlace
+from desk.honours.staleness import present, stale_tournaments
+from ladder.models import Game, Ladder
+from players.models import Player
+from tournaments.final_places import final_places
+from tournaments.models import Tournament
+
+HONOURED_PLACES = 3
+MOST_TOURNAMENTS, MOST_GAMES = 12, 2000  # As much as a reader works out for itself.
+
+
+class Places(NamedTuple):
+    stored: QuerySet[FinalPlace]
+    fresh: list[FinalPlace]
+    is_pending: bool  # Some that are stored may be out of date.
+
+
+def places_in(tournament: Tournament) -> list[FinalPlace]:
+    """Unsaved, and from the record as it is now."""
+    places = final_places(tournament)
+    gives_title = places and Tournament.objects.giving_titles().filter(pk=tournament.pk).exists()
+    return [
+        FinalPlace(
+            ladder=tournament.ladder,
+            tournament=tournament,
+            player_id=player_id,
+            day=tournament.ends_on,
+            place=place,
+            is_honour=bool(gives_title) and place <= HONOURED_PLACES,
+        )
+        for player_id, place in places.items()
+    ]
+
+
+def places_of(player: Player) -> Places:
+    played = Exists(Game.objects.filter(tournament=OuterRef("pk"), seats__player=player))
+    placed = Exists(FinalPlace.objects.filter(tournament=OuterRef("pk"), player=player))
+    entered = Exists(player.entries.filter(tournament=OuterRef("pk")))
+    stored, fresh, is_pending = _places(_stale(), Q(entered) | Q(played) | Q(placed))
+    own = [each for each in fresh if each.player_id == player.pk]
+    return Places(stored.filter(player=player), own, is_pending)
+
+
+def honoured_on(ladder: Ladder) -> Places:
+    stored, fresh, is_pending = _places(_stale().filter(ladder=ladder), Q())
+    honours = [each for each in fresh if each.is_honour]
+    return Places(stored.filter(ladder=ladder, is_honour=True), honours, is_pending)
+
+
+def is_little(tournaments: QuerySet[Tournament]) -> bool:
+    ids = list(tournaments.values_list("pk", flat=True)[: MOST_TOURNAMENTS + 1])
+    games = Game.including_unpublished.filter(tournament__in=ids)
+    return len(ids) <= MOST_TOURNAMENTS and not games[MOST_GAMES:].exists()
+
+
+def _stale() -> QuerySet[Tournament]:
+    return stale_tournaments(Bookmark.objects.first(), present())
+
+
+def _places(stale: QuerySet[Tournament], concerned: Q) -> Places:
+    if not stale.exists():
+        return Places(FinalPlace.objects.all(), [], is_pending=False)
+    if not is_little(stale):
+        return Places(FinalPlace.objects.all(), [], is_pending=True)
+    tournaments = list(stale.filter(concerned).select_related("ladder"))
+    fresh = [place for tournament in tournaments for place in places_in(tournament)]
+    return Places(FinalPlace.objects.exclude(tournament__in=tournaments), fresh, is_pending=False)

@@ -1,0 +1,79 @@
+"""Whose stored places may be out of date. The log tells, so a write pays nothing for honours."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
+
+from core.bulk import id_list
+from desk.honours.models import Bookmark
+from desk.imports.storing.undoing import ImportPublished
+from ladder.actions.corrections import GameCorrected, GameEvent, GameRecorded
+from ladder.events.base import Event, PlayerEvent
+from ladder.models import Change, Game
+from tournaments.events import TournamentDeleted
+from tournaments.models import Entry, Tournament
+
+# These move no place: whole actions, or the nouns before their dots. Any other event that does
+# not say what it touched stands for all of its ladders.
+HARMLESS = {
+    *("key", "match", "organiser", "request", "season", "site", "event.k", "name.added"),
+    *("ladder.archived", "ladder.renamed", "ladder.reopened", "ladder.starts"),
+    *("player.created", "player.renamed"),
+}
+
+
+def present() -> Bookmark:
+    latest = Change.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    return Bookmark(pk=1, change=latest, day=timezone.localdate())
+
+
+def stale_tournaments(stored: Bookmark | None, now: Bookmark) -> QuerySet[Tournament]:
+    """An event is stale along with its parts, because they decide which of them gives a title."""
+    if stored is None:
+        return Tournament.objects.all()
+    if (stored.change, stored.day) == (now.change, now.day):
+        return Tournament.objects.none()
+    ids, ladders = _touched_by(Change.objects.filter(pk__gt=stored.change))
+    touched = Tournament.objects.filter(
+        Q(pk__in=id_list(ids)) | Q(ladder__in=ladders) | _ended_between(stored.day, now.day)
+    )
+    pairs = touched.values_list("pk", "parent")
+    events = id_list(parent or pk for pk, parent in pairs)
+    return Tournament.objects.filter(Q(pk__in=events) | Q(parent__in=events))
+
+
+def _ended_between(*days: date) -> Q:
+    """A change of time zone can turn the day back."""
+    return Q(ends_on__gte=min(days), ends_on__lt=max(days))
+
+
+def _touched_by(changes: QuerySet[Change]) -> tuple[set[int], set[int]]:
+    """The ids of tournaments, and of whole ladders."""
+    ids = {*changes.values_list("game__tournament", flat=True).distinct()}
+    ladders: set[int] = set()
+    for change in changes.exclude(action=GameRecorded.action):
+        if HARMLESS.isdisjoint([change.action, change.action.partition(".")[0]]):
+            if (named := _tournaments_in(Event.of(change))) is None:
+                ladders.update(change.ladders.values_list("pk", flat=True))
+            else:
+                ids.update(named)
+    return ids - {None}, ladders
+
+
+def _tournaments_in(event: Event) -> Iterable[int | None] | None:
+    """Apart from that of its game. None if it does not say."""
+    form, games = event.public_form(), Game.including_unpublished
+    match event:
+        case GameCorrected():
+            return [event.before["tournament_id"]]
+        case GameEvent() | PlayerEvent():
+            entered = Entry.objects.filter(player__in=event.about()).values_list("tournament")
+            moved = games.filter(pk__in=id_list(form.get("games", []))).values_list("tournament")
+            return [pk for (pk,) in moved.union(entered.order_by())]
+        case ImportPublished():
+            return games.filter(batch=event.batch).values_list("tournament", flat=True).distinct()
+        case TournamentDeleted():  # Nothing says any more which event it was a part of.
+            return None
+    return [form["tournament"]] if "tournament" in form else None

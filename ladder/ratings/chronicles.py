@@ -1,0 +1,54 @@
+"""A ladder's records with their whole past, so that they can be carried on from any time."""
+
+from collections import Counter
+from datetime import datetime
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from core.arrays import DAY, FOREVER, NEVER, to_micros
+from ladder.ratings.feats import Feat, Stretch
+from ladder.ratings.rankings import current_ranking
+from ladder.ratings.reigns import Reign, reigns_through
+from ladder.scopes import Scope
+
+FEATS = {
+    "highest_rating": Stretch.highest_ratings,
+    "longest_run": Stretch.longest_runs,
+    "biggest_upset": Stretch.biggest_upsets,
+}
+NUMBER_ONE = "longest_at_number_one"
+
+
+class Chronicle(NamedTuple):
+    feats: dict[str, list[Feat]]  # Each record, every time that it was broken.
+    reigns: list[Reign]
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Self:
+        feats, reigns = stored or ({}, [])
+        return cls(
+            {name: list(map(Feat._make, feats.get(name, []))) for name in FEATS},
+            list(map(Reign._make, reigns)),
+        )
+
+    def carried_on(self, scope: Scope, since: datetime | None) -> "Chronicle":
+        """With all from `since` on read afresh. Call this within a snapshot."""
+        stretch, feats = Stretch(scope, to_micros(since) if since else NEVER), {}
+        for name, find in FEATS.items():
+            kept = [feat for feat in self.feats[name] if feat.at < stretch.cut]
+            feats[name] = kept + find(stretch, kept[-1].value if kept else -np.inf)
+        return Chronicle(feats, reigns_through(stretch, self.reigns))
+
+    def records(self, scope: Scope) -> dict[str, Feat]:
+        """Those that stand. Time at number one is in days, up to the latest rated game."""
+        records = {name: feats[-1] for name, feats in self.feats.items() if feats}
+        latest = int(current_ranking(scope).now["rated_at"].max(initial=NEVER))
+        totals: Counter[int] = Counter()
+        for player, since, until in self.reigns:
+            totals[player] += (latest if until == FOREVER else until) - since
+        if longest := max(totals.values(), default=0):
+            holders = [player for player, total in totals.items() if total == longest]
+            until = max(reign.until for reign in self.reigns if reign.player in holders)
+            records[NUMBER_ONE] = Feat(longest / DAY, min(until, latest), 0, holders, [])
+        return records

@@ -1,0 +1,64 @@
+"""A ladder's roll of honour, and a player's honours and places."""
+
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from desk.honours.lists import KINDS, HonourList
+from desk.honours.records import Records
+from ladder.access import may_organise
+from ladder.models import Ladder
+from ladder.ratings.careers import Appearance
+from laureate.web.pages.reading import moved_to, page_of, reading
+from players.lookup import player_at
+from players.models import Player
+
+PAGE_SIZE = 60
+ON_A_PROFILE = 5
+
+
+@reading
+def roll_of_honour(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    honours, records = HonourList.of_ladder(ladder), Records(ladder)
+    kind = request.GET.get("kind", "") if request.GET.get("kind") in KINDS else ""
+    page = page_of(request, honours.of_kind(kind), PAGE_SIZE)
+    context = {
+        "ladder": ladder,
+        "kind": kind,
+        "page": page,
+        "podiums": [list(lines) for _, lines in groupby(page, lambda line: line.contest)],
+        "records": records.standing(),
+        "is_pending": honours.is_pending or records.is_pending,
+        "may_organise": may_organise(request.user, ladder),
+    }
+    return render(request, "honours/roll.html", context)
+
+
+@reading
+def player_honours(request: HttpRequest, slug: str) -> HttpResponse:
+    player = player_at(slug)
+    if player.slug != slug:
+        return moved_to(request, "player_honours", player.slug)
+    places = HonourList.of_player(player, Ladder.objects.all())
+    context = {
+        "player": player,
+        "page": page_of(request, places, PAGE_SIZE),
+        "medals": places.honours().counts(),
+        "is_pending": places.is_pending,
+    }
+    return render(request, "honours/player.html", context)
+
+
+def on_profile(player: Player, ladders: list[Ladder], latest: list[Appearance]) -> dict[str, Any]:
+    places = HonourList.of_player(player, ladders)
+    medals = places.honours().counts()
+    in_latest = places.places_in([played.tournament for played in latest])
+    return {
+        "medals": medals,
+        "honours": places.honours()[:ON_A_PROFILE] if medals else [],
+        "honours_pending": places.is_pending,
+        "placed_in": [(played, in_latest.get(played.tournament.pk)) for played in latest],
+    }
