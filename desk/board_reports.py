@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
-from desk.games import board_for, submit_game
+from desk.games import board_for, submit_game, suit_board
 from desk.reports import confirm
 from ladder.kinds.base import Kind
 from ladder.kinds.drafts import GameDraft
@@ -82,6 +82,7 @@ def report_board(report: Report, *, by: Actor, despite_scores: bool = False) -> 
             report.details["length"] = report.details.get("length") or board.length
         check_report(report, despite_scores=despite_scores)
         admit_to_brackets([_placed(report, board)])  # Now, and not only when it is confirmed.
+        suit_board(report)
         if earlier := reported_on(board):
             if not may_replace(earlier, player):
                 return _second(earlier, player, report.as_draft(), by)

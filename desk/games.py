@@ -20,7 +20,7 @@ from ladder.kinds.conquest import hand_over
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.models import Actor, Batch, Change, Game, Ladder
 from matchmaking.matches import latest_match
-from matchmaking.models import Match
+from matchmaking.models import Match, Report
 from matchmaking.reports import check_result
 from matchmaking.rulings import check_may_rule, is_ruling
 from matchmaking.settling import games_like, reports_like, settle, settle_matches
@@ -96,6 +96,16 @@ def board_for(match: Match, draft: GameDraft) -> Board | None:
         return tournament and board_seating(Schedule(tournament), match.round or 0, match.teams)
     is_apart = match.origin == Match.Origin.QUEUE or not match.is_rated or match.is_group
     return None if is_apart else board_awaiting(match.ladder, draft)
+
+
+def suit_board(report: Report) -> None:
+    """Gives a report its board's length. Refuses now what a bracket would refuse on confirming."""
+    draft = report.as_draft()
+    if (board := board_for(report.match, draft)) and board.is_knockout:
+        draft.tournament_id, draft.round = board.tournament_id, board.round
+        check_game(report.match.ladder, draft)
+        admit_to_brackets([draft])
+        report.details["length"] = draft.length
 
 
 def submit_games(

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
-from desk.games import LikelyDuplicate, board_for, submit_game
+from desk.games import LikelyDuplicate, board_for, submit_game, suit_board
 from ladder.models import Actor, Game
 from matchmaking.events import Expired, State, Unanswered, advance
 from matchmaking.matches import (
@@ -55,6 +55,7 @@ def send_played_game(
         else:
             check_may_approach(match)
         check_report(report, despite_scores=despite_scores)
+        suit_board(report)
         theirs = _open_matches(match)
         arranged = next((each for each in theirs if _waits_for(each, report)), None)
         if not is_another:
@@ -84,6 +85,7 @@ def change_report(
             check_report(report, despite_scores=despite_scores)
             if (before.player_ids, before.report.played_at) != (match.player_ids, report.played_at):
                 _ask_if_known(report, [each for each in _open_matches(match) if each != match])
+        suit_board(report)
         return file_report(report, despite_scores=despite_scores)
 
 

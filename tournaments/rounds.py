@@ -34,6 +34,11 @@ class Round:
         return sorted(self.waiting + self.voided)
 
     @property
+    def has_players(self) -> bool:
+        """Whether any two are known to meet in it."""
+        return bool(self.games) or self.undecided < self.boards
+
+    @property
     def has_begun(self) -> bool:
         """Byes alone do not begin a round: they can be given ahead of its pairing."""
         return bool(self.games or self.boards)

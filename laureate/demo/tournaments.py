@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from desk.games import submit_games, submit_round
 from ladder.models import Ladder
+from ladder.replay.scheduling import catch_up
 from laureate.demo import simulation
 from laureate.demo.cast import Member
 from tournaments.actions import create_tournament, enter
@@ -66,7 +67,9 @@ def hold_tournaments(
         for seat, bonus in zip(game.seats[number % 3 :: 3], (0.3, 0.5, -0.2), strict=False):
             seat.bonus = bonus
     submit_games(mafia, games, by=None)
-    _hold_knockout(rng, backgammon, "Knockout Night", regulars[:11], simulation.evening(now, 1))
+    _hold_knockout(
+        rng, backgammon, "Knockout Night", members[:2] + members[14:23], simulation.evening(now, 1)
+    )
 
 
 def _hold_knockout(
@@ -76,6 +79,7 @@ def _hold_knockout(
     days = start.date(), start.date() + timedelta(days=7)
     tournament = create_tournament(ladder, name, *days, format="double_knockout", by=None)
     enter(tournament, [member.name.player for member in field], by=None)
+    catch_up(ladder.pk)  # The seeding goes by ratings.
     draw_bracket(tournament, by=None)
     *earlier, final, second_final = planned_rounds(tournament)
     set_lengths(tournament, {final.number: 7, second_final.number: 7}, by=None)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from django.utils import timezone
@@ -9,10 +10,11 @@ from django.utils.translation import gettext as _
 
 from core.bulk import id_list
 from core.refusals import Conflict, Refusal, blaming
+from ladder.kinds.base import side_names
 from ladder.kinds.checks import GameChecker
 from ladder.kinds.drafts import GameDraft
 from tournaments.brackets.following import no_draws
-from tournaments.brackets.playing import Bracket, Match
+from tournaments.brackets.playing import Bracket, Match, Played
 from tournaments.brackets.reading import result_of
 from tournaments.models import Tournament
 from tournaments.teams import captains_in
@@ -21,7 +23,7 @@ from tournaments.teams import captains_in
 def admit_to_brackets(drafts: Sequence[GameDraft], *, must_fit: bool = True) -> None:
     """Takes checked games, of which some may settle matches that others lead to.
 
-    Unless they `must_fit`, games that have no match are let through, and count for none.
+    Unless they `must_fit`, nothing is refused: a file says what happened, draws and all.
     """
     named = set(filter(None, {draft.tournament_id for draft in drafts}))
     found = Tournament.objects.with_brackets().filter(pk__in=id_list(named))
@@ -35,63 +37,59 @@ def admit_to_brackets(drafts: Sequence[GameDraft], *, must_fit: bool = True) -> 
 
 
 def _admit(tournament: Tournament, drafts: dict[int, GameDraft], must_fit: bool) -> None:
-    for index, draft in drafts.items():
-        if draft.outcome == "draw" and not draft.neither_came:
-            with blaming(game=index):
-                raise no_draws()
+    drawn = {i for i, draft in drafts.items() if draft.outcome == "draw" and not draft.neither_came}
+    if drawn and must_fit:
+        with blaming(game=min(drawn)):
+            raise no_draws()
     if not (before := tournament.rules.bracket(tournament)):
         return
     captains = captains_in(tournament)
-    # Negative ids, which no stored game has.
-    new = {index: result_of(draft, ~index, captains) for index, draft in drafts.items()}
+    # With negative ids, which no stored game has.
+    new = {i: result_of(draft, ~i, captains) for i, draft in drafts.items() if i not in drawn}
     after = replace(before, results=[*before.results, *new.values()])
-    displaces = not before.games.keys() <= after.games.keys()
-    for index, draft in drafts.items():
-        with blaming(game=index):
-            match = after.games.get(~index)
-            if match and not displaces:
-                draft.round = match.plan.number
-                give_length(tournament, draft, tournament.lengths.get(match.plan.key))
-            elif must_fit and not (match and _is_open(before, match)):
-                raise _without_a_match(tournament, before, draft, new[index].players)
+    # A game for a match that was a walkover may undo what has been played since.
+    is_harmless = before.games.keys() <= after.games.keys()
+    still_open = {match.number for match in before if not match.is_decided}
+    for index, result in new.items():
+        with blaming(game=index), nullcontext() if must_fit else suppress(Refusal):
+            match, draft = after.games.get(result.game), drafts[index]
+            if not match or not (is_harmless or match.number in still_open):
+                raise _without_a_match(tournament, after if is_harmless else before, draft, result)
+            draft.round = match.plan.number
+            _give_length(tournament, draft, match)
 
 
-def _is_open(bracket: Bracket, match: Match) -> bool:
-    """Then it is another of the new games that is at fault."""
-    return any(each.number == match.number and not each.is_decided for each in bracket)
-
-
-def give_length(tournament: Tournament, draft: GameDraft, length: int | None) -> None:
+def _give_length(tournament: Tournament, draft: GameDraft, match: Match) -> None:
     """A game takes the length of its round, and its score has to go with that."""
+    length, kind = tournament.lengths.get(match.plan.key), tournament.ladder.kind
     if not length or draft.neither_came:
         return
-    kind = tournament.ladder.kind
     if draft.length not in (None, length):
-        message = _("%(round)s: matches are “%(match)s”. Give that length, or none.")
-        name = tournament.round_name(draft.round or 0)
+        message = _("%(round)s: each match is %(match)s. Give that length, or none.")
+        name = tournament.round_name(match.plan.number)
         words = {"round": name, "match": kind.match_rules.in_words(length)}
         raise Refusal(message % words, "length")
+    GameChecker(kind, timezone.localtime()).check(replace(draft, length=length))
     draft.length = length
-    GameChecker(kind, timezone.localtime()).check(draft)
 
 
 def _without_a_match(
-    tournament: Tournament, bracket: Bracket, draft: GameDraft, players: frozenset[int]
+    tournament: Tournament, bracket: Bracket, draft: GameDraft, result: Played
 ) -> Refusal:
-    theirs = [match for match in bracket if set(match.players) == players]
-    words: dict[str, object] = {"one": draft.seats[0].label, "other": draft.seats[-1].label}
+    theirs = [match for match in bracket if set(match.players) == result.players]
+    words: dict[str, object] = {"one": side_names(draft, 1), "other": side_names(draft, 2)}
     if not theirs:
         message = _("%(one)s and %(other)s have no match in the bracket of %(tournament)s.")
         return Refusal(message % (words | {"tournament": tournament}), "tournament")
     match = next((each for each in theirs if each.plan.number == draft.round), theirs[-1])
-    if match.game:
-        message = _("The match of %(one)s and %(other)s has its result already: game %(game)d.")
-        return Conflict(message % (words | {"game": match.game}))
     if match.is_walkover:
         message = _("%(one)s or %(other)s has withdrawn, and the bracket has moved on since.")
         return Conflict(message % words)
-    if draft.round in (None, match.plan.number):
+    if match.game is None:
+        message = _("%(one)s and %(other)s meet in round %(number)d (%(name)s).")
+        place = {"number": match.plan.number, "name": bracket.round_names[match.plan.number]}
+        return Refusal(message % (words | place), "round")
+    if match.game < 0:
         return Refusal(_("Two of these games are for the match of %(one)s and %(other)s.") % words)
-    message = _("%(one)s and %(other)s meet in round %(number)d (%(name)s).")
-    place = {"number": match.plan.number, "name": bracket.round_names[match.plan.number]}
-    return Refusal(message % (words | place), "round")
+    message = _("The match of %(one)s and %(other)s has its result already: game %(game)d.")
+    return Conflict(message % (words | {"game": match.game}))

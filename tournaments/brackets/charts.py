@@ -52,6 +52,7 @@ class Card:
     match: Match
     slots: list[Slot]
     remark: str
+    follows_byes: bool  # Whether nothing in the drawing leads to it.
 
     @property
     def is_ready(self) -> bool:
@@ -152,8 +153,9 @@ class Chart:
         parts = [
             ("", {Part.MAIN}),
             ("", {Part.THIRD_PLACE}),
-            (_("Upper bracket"), {Part.UPPER, Part.GRAND_FINAL, Part.RESET}),
+            (_("Upper bracket"), {Part.UPPER}),
             (_("Lower bracket"), {Part.LOWER}),
+            ("", {Part.GRAND_FINAL, Part.RESET}),
         ]
         return [
             section
@@ -190,7 +192,9 @@ class Chart:
             before, score, is_forfeit = self._seats.get((match.game or 0, player), unplayed)
             rating = contender.rating if math.isnan(before) else before
             slots.append(Slot(contender, "", rating, score, player == match.winner))
-        return Card(match, slots, _remark(match, is_forfeit))
+        feeds = (each for each in match.sources if isinstance(each, Feed) and not each.is_loser)
+        follows_byes = not any(self.bracket.match_at(feed).number for feed in feeds)
+        return Card(match, slots, _remark(match, is_forfeit), follows_byes)
 
     def _origin(self, source: Source) -> str:
         assert isinstance(source, Feed)  # A seed is always known.

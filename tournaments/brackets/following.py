@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils.translation import gettext as _, ngettext
 
 from core.bulk import id_list
@@ -47,6 +47,7 @@ def _touched_by(events: Sequence[Event]) -> QuerySet[Tournament]:
 def seat_boards(tournament: Tournament) -> None:
     """Makes the boards what the bracket says. Asks first if that sets played matches aside."""
     bracket = tournament.rules.bracket(tournament)
+    newest = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
     wanted = {
         (match.plan.number, match.number): Board(
             tournament=tournament,
@@ -54,6 +55,7 @@ def seat_boards(tournament: Tournament) -> None:
             number=match.number,
             first_id=match.players[0],
             second_id=match.players[1],
+            drawn_after=newest,
             is_knockout=True,
             game_id=match.game,
             length=tournament.lengths.get(match.plan.key),
@@ -75,7 +77,7 @@ def seat_boards(tournament: Tournament) -> None:
     for place in changed:
         wanted[place].pk = stored[place].pk
     Board.objects.filter(pk__in=[stored[place].pk for place in stored.keys() - wanted]).delete()
-    Board.objects.bulk_update([wanted[place] for place in changed], SEATING)
+    Board.objects.bulk_update([wanted[place] for place in changed], [*SEATING, "drawn_after"])
     Board.objects.bulk_create(board for place, board in wanted.items() if place not in stored)
 
 
@@ -101,7 +103,7 @@ def _ask_about(tournament: Tournament, game_ids: set[int]) -> None:
     question = Question(
         message % {"count": len(ids), "tournament": tournament, "matches": matches}, ids
     )
-    ask(question, _("To go ahead, correct the earlier game on its own page."))
+    ask(question, _("An organiser can go ahead on the page of the game or of the tournament."))
 
 
 def no_draws() -> Refusal:

@@ -57,7 +57,7 @@ def seed_latecomers(tournament: Tournament, players: Sequence[Player]) -> None:
     for player in players:
         if player.pk not in seeds.values():
             if not (seed := _free_seed(bracket, seeds, player.pk)):
-                message = _("The bracket has no place left for %s. Take its draw back first.")
+                message = _("%s has no place in the bracket, unless its draw is taken back.")
                 raise Conflict(message % player, "players")
             seeds[seed] = player.pk
     store_seeds(tournament, seeds)

@@ -38,6 +38,8 @@ class Knockout(Format):
         return bool(schedule.table.bracket and schedule.table.bracket.is_finished)
 
     def obstacle(self, schedule: "Schedule") -> str:
+        if self.is_complete(schedule):
+            return _("The bracket has been played to its end.")
         return _("The bracket is drawn. Each result moves it on.") if schedule.table.bracket else ""
 
     def suits_a_grid(self, players: int, rounds: int) -> bool:

@@ -7,6 +7,7 @@ from ladder.kinds.fields import PICK
 from laureate.web.forms import offer
 from laureate.web.matchmaking.forms import RulingForm
 from matchmaking.models import Match, Report
+from tournaments.models import Board
 
 FORFEITS = {"forfeit1": "side1", "forfeit2": "side2"}
 
@@ -27,6 +28,7 @@ class BoardForm(RulingForm):
             self.fields["outcome"].required = False
             del self.fields["sets"], self.details["sets"]
             return
+        self._suit_bracket()
         no_shows = [
             (f"forfeit{present}", _("%s did not come") % self.names[3 - present])
             for present in ([self.side] if self.side else self.sides)
@@ -35,6 +37,16 @@ class BoardForm(RulingForm):
         offer(self.fields["outcome"], [*choices, *no_shows])
         if (earlier := getattr(match, "report", None)) and earlier.is_forfeit:
             self.initial["outcome"] = earlier.outcome.replace("side", "forfeit")
+
+    def _suit_bracket(self) -> None:
+        """A knockout match has a winner, and may have a length that is not the players' to say."""
+        boards = Board.objects.filter(tournament=self.match.tournament_id or 0, is_knockout=True)
+        if board := boards.filter(round=self.match.round or 0).first():
+            offered: Any = self.fields["outcome"].widget.choices
+            offer(self.fields["outcome"], [each for each in offered if each[0] != "draw"])
+            if board.tournament.lengths:
+                self.initial["length"] = board.length
+                self.fields["length"].disabled = bool(board.length)
 
     def rows(self) -> list[tuple[forms.BoundField, ...]]:
         """The inputs of each side."""

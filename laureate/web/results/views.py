@@ -29,6 +29,7 @@ from laureate.web.results.mafia import MafiaForm
 from laureate.web.results.placings import PlacingsForm
 from laureate.web.results.two_sides import DuelForm, TeamsForm
 from tournaments.dating import usual_time
+from tournaments.models import Tournament
 
 RECENT_GAMES = 6
 NEIGHBOURS_SHOWN = 4  # On each side.
@@ -121,6 +122,9 @@ def _receipt(game: Game) -> dict[str, Any]:
 
 
 def _entry_page(request: HttpRequest, form: GameForm, **context: Any) -> HttpResponse:
+    offered = Tournament.objects.filter(slug=form.initial.get("tournament") or "")
+    if any(offered.values_list("lengths", flat=True)) and not form.is_bound:
+        form.initial["length"] = None  # Each game takes that of its round.
     if not context.get("duplicate"):
         form.focus()
     recent = form.ladder.games.with_seats().newest_first()[:RECENT_GAMES]

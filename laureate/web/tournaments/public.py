@@ -80,9 +80,7 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
         "chart": Chart.of(schedule),
         "crosstable": crosstable_of(table),
         "number": number,
-        "round_links": [r for r in schedule.rounds if r.games or r.undecided < r.boards][
-            -MOST_ROUND_LINKS:
-        ],
+        "round_links": [r for r in schedule.rounds if r.has_players][-MOST_ROUND_LINKS:],
         "page": page,
         "groups": [
             (round, list(group), [bye for bye in byes if bye.round == round])
