@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import make_account, make_ladder
+from tests.tournaments.brackets import CUP, NAMES
 from tests.tournaments.builders import make_tournament
 
 
@@ -28,3 +29,16 @@ def swiss(ladder):
 @pytest.fixture
 def api(ladder):
     return Api(Client(), key_for_every_ladder())
+
+
+@pytest.fixture
+def draw(ladder, api):
+    """Draws a bracket whose seeds are in the order of the alphabet."""
+
+    def draw(size=4, format="knockout", **details):
+        today = timezone.localdate()
+        cup = make_tournament(ladder, "Cup", NAMES[:size], today, format=format, **details)
+        api.post(f"{CUP}rounds/", {"seeds": NAMES[:size]})
+        return cup
+
+    return draw

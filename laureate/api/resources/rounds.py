@@ -17,17 +17,20 @@ from tournaments import round_actions
 from tournaments.brackets.actions import draw_bracket, set_lengths
 from tournaments.brackets.seeding import Seeding
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Tournament
-from tournaments.rounds import Schedule
+from tournaments.rounds import Round, Schedule
 
 
 class RoundSerializer(Output):
     round = serializers.IntegerField(source="number")
     name = serializers.CharField(help_text="Such as “Round 2” or “Semi-final”.")
     games = serializers.IntegerField()
-    unplayed = serializers.IntegerField(
-        source="waiting.__len__", help_text="Boards whose players are known, and have no result."
+    unplayed = serializers.SerializerMethodField(
+        help_text="Boards whose players are known, and have no result."
     )
     undecided = serializers.IntegerField(help_text="Boards that wait for earlier results.")
+
+    def get_unplayed(self, round: Round) -> int:
+        return len(round.waiting)
 
 
 class ByeSerializer(Output):
