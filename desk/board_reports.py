@@ -17,7 +17,6 @@ from matchmaking.models import Match, Report, ReportedSeat
 from matchmaking.reports import check_report, check_scores
 from matchmaking.settling import games_like
 from players.models import Player
-from tournaments.brackets.admitting import admit_to_brackets
 from tournaments.models import Board
 
 
@@ -78,10 +77,7 @@ def report_board(report: Report, *, by: Actor, despite_scores: bool = False) -> 
             raise Refusal(_("On this ladder, the organisers enter the results."))
         if report.is_forfeit and report.outcome != f"side{report.side}":
             raise Refusal(_("Only the side that came can report a no-show."), "outcome")
-        if board.length and not report.is_forfeit:
-            report.details["length"] = report.details.get("length") or board.length
         check_report(report, despite_scores=despite_scores)
-        admit_to_brackets([_placed(report, board)])  # Now, and not only when it is confirmed.
         suit_board(report)
         if earlier := reported_on(board):
             if not may_replace(earlier, player):

@@ -84,7 +84,7 @@ def test_a_second_report_that_differs_is_shown_the_first_and_can_dispute_it():
     assert "Ann has already reported this board: Ann beat Bo" in fill_in(second, outcome="side2")
     answer(club.bo, "dispute", objection="I won")
     assert club.ann.get(REPORT).status_code == 302  # Or she could wipe out the objection.
-    assert "round 1 of Open. Disputed: I won" in words(club.organiser.get("/desk/disputes/"))
+    assert "Open (Round 1). Disputed: I won" in words(club.organiser.get("/desk/disputes/"))
     fill_in(ruling_page(club.organiser), outcome="side2")
     assert games() == [("Bo beat Ann", 1)]
 

@@ -17,10 +17,8 @@ class BoardForm(RulingForm):
 
     layout = "matchmaking/board_fields.html"
 
-    def __init__(self, *args: Any, match: Match, length: int | None = None, **kwargs: Any) -> None:
-        """`length` is the one that the board's round has been given, if any."""
+    def __init__(self, *args: Any, match: Match, **kwargs: Any) -> None:
         super().__init__(*args, match=match, **kwargs)
-        self.initial["length"] = length or self.initial.get("length")
         if match.has_teams:  # A pick is each player's own, and these inputs are a side's.
             self.of_seats = [field for field in self.of_seats if field is not PICK]
         self.initial.setdefault("first", 0 if match.is_group else 1)

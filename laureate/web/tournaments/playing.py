@@ -139,7 +139,7 @@ def report(request: HttpRequest, player: Player, slug: str, number: int) -> Http
         return redirect(earlier)
     match = earlier if earlier and is_change else match_on(own.board, player)
     side = match.side_of(player)
-    form = BoardForm(request.POST or None, match=match, side=side, length=own.board.length)
+    form = BoardForm(request.POST or None, match=match, side=side)
     if form.is_valid():
         with refusals_shown_on(form):
             sure = form.cleaned_data["despite_scores"]
