@@ -131,6 +131,8 @@ class Run:
         show("Start-up, until the first page", ms(load["start-up"]))
         for name, seconds in self.large("others", "waits").items():
             show(name, ms(seconds))
+        for name, seconds in self.large("honours", "refreshes").items():
+            show(name, ms(seconds))
 
     def seasons(self) -> None:
         site = self.league("duel", self.games, self.players)

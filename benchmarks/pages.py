@@ -36,6 +36,7 @@ def addresses() -> dict[str, str]:
         "Rivalry": "/rivalries/player-0/player-1/",
         "Game": f"/games/{game}/",
         "Tournament": f"/tournaments/{tournament}/",
+        "Roll of honour": "/ladders/duel/honours/",
         "API ladders": "/api/v1/ladders/",
         "API leaderboard": "/api/v1/ladders/duel/leaderboard/",
         "API leaderboard, last page": f"/api/v1/ladders/duel/leaderboard/?around={last}",

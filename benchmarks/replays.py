@@ -6,6 +6,7 @@ from django.utils import timezone
 from benchmarks.leagues import League, enrol
 from benchmarks.timing import best_of, peak_megabytes, seconds
 from desk.games import submit_game
+from desk.honours.refreshing import refresh_honours
 from ladder.actions.corrections import correct_game
 from ladder.actions.naming import seat_for
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
@@ -19,6 +20,7 @@ RUNS = 3
 
 def store_league(preset: str, games: int, players: int, seed: int) -> None:
     recalculate(League.simulate(preset, games, players, seed).store())
+    refresh_honours()
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # Autovacuum would, within a minute.
 

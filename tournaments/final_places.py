@@ -9,6 +9,8 @@ def final_places(tournament: Tournament) -> dict[int, int]:
 
     An entrant who never played has no place, except in a bracket, where walkovers can win one.
     """
+    if tournament.rules.is_casual:
+        return {}
     schedule = Schedule(tournament)
     table = schedule.table
     if not (table.has_started and schedule.is_finished):

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from core.locks import write_lock
 from desk.games import publish_batch, store_batch, submit_game
-from desk.honours.refreshing import refresh_honours
 from desk.member_requests import ask_for_name
 from desk.reports import send_played_game
 from ladder.actions.corrections import correct_game, void_game
@@ -22,6 +21,7 @@ from ladder.models import Batch, Ladder
 from ladder.replay.scheduling import catch_up
 from laureate.demo import simulation
 from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
+from laureate.demo.honours import crown_champions, dress_club
 from laureate.demo.night import hold_club_night
 from laureate.demo.tournaments import hold_tournaments
 from matchmaking.matches import invite
@@ -82,7 +82,8 @@ def build_demo(password: str) -> None:
         _add_seasons(now)
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
-    refresh_honours(wait=True)
+    dress_club()
+    crown_champions()
 
 
 def _add_seasons(now: datetime) -> None:
