@@ -92,12 +92,15 @@ class Table:
         points = self._total(results.points) + bye_points + self._bonuses
         self.points = points.round(TIE_BREAK_DECIMALS)
         kind = self.ladder.kind
-        self.tie_breaks = [] if self.bracket else tie_breaks_for(tournament, kind, results)
+        places = self.bracket.places if self.bracket else tournament.rules.places(results)
+        self.tie_breaks = (
+            [] if self.bracket or places else tie_breaks_for(tournament, kind, results)
+        )
         self._values = {tie_break: self._values_of(tie_break) for tie_break in self.tie_breaks}
         keys = [values if rule.fewest_wins else -values for rule, values in self._values.items()]
         self._order, self._places = _ranked(np.nan_to_num([-self.points, *keys], nan=LAST))
-        if self.bracket:
-            places, unseeded = self.bracket.places, len(self.bracket.seeds) + 1
+        if self.bracket or places:
+            unseeded = len(self.bracket.seeds if self.bracket else places) + 1
             self._places = np.array([places.get(pk, unseeded) for pk in self.player_ids.tolist()])
             self._order = np.lexsort([-self.points, self._places])
 

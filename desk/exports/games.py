@@ -7,7 +7,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -23,10 +23,12 @@ from ladder.models import Game, Ladder, Season, Seat
 from ladder.scopes import Scope
 from players.lookup import qualified, unambiguous
 from players.models import Name
+from tournaments.models import Bye, Tournament
 
 GAMES_AT_ONCE = 1000
 COMMON_FIELDS = ["played_at", "unrated", "k", "round", "external_id"]
 CLOSING_COLUMNS = ["rated", "unrated", "k", "tournament", "tournament_k", "round", "external_id"]
+BYE_RESULTS = {1: "side1", 0.5: "draw", 0: "side2"}
 
 Cells = dict[str, Any]
 
@@ -101,7 +103,7 @@ def _names(kind: Kind, declared: Iterable[Field]) -> list[str]:
 
 def _rows(ladder: Ladder, season: Season | None, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
     chosen = itemgetter(*columns)
-    games = _games_with_seats(ladder, season)
+    games = games_with_seats(ladder, _exported(ladder, season))
     if not ladder.kind.two_player:
         yield from (chosen(game | seat) for game, seats in games for seat in seats)
         return
@@ -114,9 +116,39 @@ def _rows(ladder: Ladder, season: Season | None, columns: list[str]) -> Iterator
             for column, name in paired[seat["side"]]:
                 game[column] = seat[name]
         yield chosen(game)
+    tournaments = Tournament.objects.filter(ladder=ladder)
+    if season:
+        tournaments = tournaments.filter(pk__in=_exported(ladder, season).values("tournament"))
+    for bye in byes_in(ladder, tournaments):
+        told = {"player1": bye.player, "player2": "BYE", "result": BYE_RESULTS[bye.points]}
+        told |= {"played_at": timezone.localtime(bye.played_at).isoformat(" ")}
+        where = {"tournament": bye.tournament.name, "tournament_k": bye.tournament.k}
+        yield chosen(dict.fromkeys(columns) | told | where | {"round": bye.round})
 
 
-def _games_with_seats(ladder: Ladder, season: Season | None) -> Iterator[tuple[Cells, list[Cells]]]:
+class ExportedBye(NamedTuple):
+    tournament: Tournament
+    round: int
+    played_at: datetime  # When its round began.
+    player: str | None
+    points: float
+
+
+def byes_in(ladder: Ladder, tournaments: QuerySet[Tournament]) -> Iterator[ExportedBye]:
+    """Those whose rounds have games."""
+    same = {"tournament": OuterRef("tournament"), "round": OuterRef("round"), "is_void": False}
+    times = Game.objects.filter(**same).order_by("played_at").values("played_at")
+    byes = Bye.objects.filter(tournament__in=tournaments, player__names__kind=Name.Kind.MAIN)
+    dated = byes.annotate(at=Subquery(times[:1]), name_id=F("player__names")).exclude(at=None)
+    found = list(dated.select_related("tournament").order_by("tournament", "round", "pk"))
+    people = People(ladder)
+    people.learn({bye.name_id for bye in found})
+    for bye in found:
+        points = bye.tournament.rules.bye_worth(bye.points)
+        yield ExportedBye(bye.tournament, bye.round, bye.at, people[bye.name_id].player, points)
+
+
+def games_with_seats(ladder: Ladder, chosen: QuerySet[Game]) -> Iterator[tuple[Cells, list[Cells]]]:
     kind, zone, people = ladder.kind, timezone.get_current_timezone(), People(ladder)
 
     def time(moment: datetime | None) -> str | None:
@@ -137,9 +169,9 @@ def _games_with_seats(ladder: Ladder, season: Season | None) -> Iterator[tuple[C
                 row[name] = spellings[name](row[name])
         return found
 
-    game_fields = [*COMMON_FIELDS, *_names(kind, kind.game_fields)]
-    seat_fields = ["game_id", "name_id", "side", *_names(kind, kind.seat_fields)]
-    ordered = _exported(ladder, season).order_by("played_at", "sequence", "pk")
+    game_fields = [*COMMON_FIELDS, "tournament_id", *_names(kind, kind.game_fields)]
+    seat_fields = ["game_id", "player_id", "name_id", "side", *_names(kind, kind.seat_fields)]
+    ordered = chosen.filter(is_void=False).order_by("played_at", "sequence", "pk")
     renamed = {"game": F("pk"), "result": F("outcome"), "tournament_k": F("tournament__k")}
     stored = ordered.values(*game_fields, "tournament__name", **renamed).iterator(GAMES_AT_ONCE)
     while games := spelled(islice(stored, GAMES_AT_ONCE), game_fields):

@@ -1,3 +1,3 @@
 """From a club's spreadsheet to stored games, in stages that each import only the earlier ones:
-`readers`, `cells`, `recognising`, `parsing`, `planning` and `storing`.
+`readers`, `cells`, `recognising`, `parsing`, `formats`, `planning` and `storing`.
 """

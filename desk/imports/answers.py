@@ -18,6 +18,8 @@ class Answers:
     codes: str = ""  # Such as "1/X/2".
     owner: str = ""  # Whose log it is, if it names only their opponents.
     game: str = ""  # Which to take from a log of several board games.
+    grid: str = ""  # What the numbers of a round robin's cross-table are.
+    tournament: str = ""  # A name for that of a program's file or a cross-table.
     leave_out: list[str] = field(default_factory=list)  # Tournaments, by name or label.
     first_score: str = ""  # Whose comes first in "3–1": side "1" or "2".
     names: dict[str, str] = field(default_factory=dict)  # From the file's spelling to the site's.

@@ -78,6 +78,7 @@ def additions(counts: dict[str, int]) -> str:
     phrases = {
         "games": ngettext("%s game", "%s games", count("games", 0)),
         "corrections": ngettext("%s correction", "%s corrections", count("corrections", 0)),
+        "new_byes": ngettext("%s bye", "%s byes", count("new_byes", 0)),
         "starts": ngettext("%s starting rating", "%s starting ratings", count("starts", 0)),
         "players": ngettext("%s new player", "%s new players", count("players", 0)),
         "names": ngettext("%s alias or character", "%s aliases and characters", count("names", 0)),

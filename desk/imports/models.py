@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core.models import Job
+from desk.imports.readers.sheets import Source
 from ladder.models import Batch, Change, Ladder
 
 
@@ -47,13 +48,14 @@ class Upload(models.Model):
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="+")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=100)
+    further_names = models.JSONField(default=list)  # Of the files that came with it.
     answers = models.JSONField(default=dict)
     preview = models.JSONField(default=dict)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # The latest.
     touched_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return self.name
+        return ", ".join([self.name, *self.further_names])
 
     def get_absolute_url(self) -> str:
         return reverse("import_preview", args=[self.ladder.slug, self.pk])
@@ -61,3 +63,9 @@ class Upload(models.Model):
     @property
     def path(self) -> Path:
         return uploads_folder() / str(self.pk)
+
+    @property
+    def sources(self) -> list[Source]:
+        further = enumerate(self.further_names, 1)
+        paths = [(name, self.path.with_suffix(f".{number}")) for number, name in further]
+        return [Source(*each) for each in [(self.name, self.path), *paths]]

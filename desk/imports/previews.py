@@ -12,9 +12,11 @@ from rapidfuzz import fuzz, process
 
 from core.refusals import Refusal
 from desk.imports.answers import Question
+from desk.imports.formats.documents import Document
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.parsing.names import turned
 from desk.imports.planning.plans import OnProgress, Plan, corrected
+from desk.imports.readers.sheets import Sheet
 from desk.imports.recognising.layouts import Layout
 from desk.imports.storing.storing import store
 from ladder.kinds.drafted import columns_of
@@ -24,6 +26,7 @@ from players.models import Name, Player
 
 GAMES_SHOWN = 10
 PLAYERS_SHOWN = 200
+TOURNAMENTS_SHOWN = 50
 LEADERS_SHOWN = 20
 EXAMPLES_SHOWN = 3
 MOST_COMPARISONS = 5_000_000
@@ -90,6 +93,8 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
     shown.tables, shown.date_order = list(map(_table, plan.layouts)), plan.date_order
     shown.sheet_names = plan.layouts[0].sheet_names if plan.layouts else []
     shown.notes = list(_notes(plan))
+    if shown.asks or not shown.obstacle:
+        shown.tables += [_file(each, sheet) for each in plan.documents for sheet in each.sheets]
     if shown.obstacle:
         return shown
 
@@ -104,6 +109,7 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
         "corrections": len(plan.corrections),
         "players": len(resolver.new_players) - len(resolver.ambiguous),
         "names": len(resolver.new_names) - len(resolver.new_players),
+        "new_byes": sum(len(edition.byes) for edition in plan.editions),
         "starts": len(plan.starts),
         "tournaments": sum(not edition.stored for edition in plan.editions),
     }
@@ -120,8 +126,10 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
             "games": len(edition.rows),
             "k": f"{edition.k:g}",
             "is_new": not edition.stored,
+            "label": edition.label,
+            "is_left_out": place < len(plan.left_out),
         }
-        for edition in plan.editions[:GAMES_SHOWN]
+        for place, edition in enumerate(plan.left_out + plan.editions[:TOURNAMENTS_SHOWN])
     ]
     shown.newcomers = _newcomers(plan)
     shown.namesakes = [
@@ -135,6 +143,7 @@ def _notes(plan: Plan) -> Iterator[str]:
     for layout in plan.layouts:
         where = f"{layout.sheet}: " if len(plan.layouts) > 1 else ""
         yield from (where + note for note in layout.notes)
+    yield from (sheet.note for each in plan.documents for sheet in each.sheets if sheet.note)
     for text in plan.resolver.shortened[:1]:
         yield _("In names such as “%s”, the number is taken for a rating and left out.") % text
 
@@ -153,6 +162,11 @@ def _table(layout: Layout) -> Values:
             columns.append(shown | {"examples": list(cells)[:EXAMPLES_SHOWN]})
     sheet = layout.sheet
     return {"name": str(sheet), "sheet": sheet.name, "encoding": sheet.encoding, "columns": columns}
+
+
+def _file(document: Document, sheet: Sheet) -> Values:
+    shown = {"name": str(sheet), "sheet": sheet.name, "encoding": sheet.encoding}
+    return shown | {"columns": [], "format": document.name}
 
 
 def _shown(cell: str, most: int = 40) -> str:

@@ -18,7 +18,7 @@ from desk.imports.answers import Answers
 from desk.imports.models import Upload, uploads_folder
 from desk.imports.planning.plans import Plan, without_collector
 from desk.imports.previews import Preview, carry_out, preview
-from desk.imports.readers.sheets import Source, is_quick_to_read
+from desk.imports.readers.sheets import is_quick_to_read
 from desk.imports.storing.storing import importing
 from ladder.access import may_organise
 from ladder.models import Ladder
@@ -30,16 +30,19 @@ KEPT_FOR = timedelta(hours=1)
 QUICK_GAMES = 5000  # A preview replays the whole ladder.
 
 
-def keep_upload(ladder: Ladder, owner: Account, name: str, chunks: Iterable[bytes]) -> Upload:
-    upload = Upload(ladder=ladder, owner=owner, name=UNSTORABLE.sub("", name)[-100:])
-    with upload.path.open("wb") as file:
-        file.writelines(chunks)
+def keep_upload(ladder: Ladder, owner: Account, files: list[tuple[str, Iterable[bytes]]]) -> Upload:
+    name, *further = (UNSTORABLE.sub("", name)[-100:] for name, _chunks in files)
+    upload = Upload(ladder=ladder, owner=owner, name=name, further_names=further)
+    for source, (_name, chunks) in zip(upload.sources, files, strict=True):
+        with source.path.open("wb") as file:
+            file.writelines(chunks)
     upload.save()
     return upload
 
 
 def discard(upload: Upload) -> None:
-    upload.path.unlink(missing_ok=True)
+    for source in upload.sources:
+        source.path.unlink(missing_ok=True)
     Upload.objects.filter(pk=upload.pk).delete()
 
 
@@ -50,7 +53,7 @@ def discard_abandoned() -> None:
         discard(upload)
     kept = {str(pk) for pk in Upload.objects.values_list("pk", flat=True)}
     for path in uploads_folder().iterdir():
-        if path.name not in kept and path.stat().st_mtime < limit.timestamp():
+        if path.stem not in kept and path.stat().st_mtime < limit.timestamp():
             path.unlink(missing_ok=True)
 
 
@@ -65,7 +68,8 @@ def start_import(upload: Upload, answers: Answers) -> Job:
 
 
 def _is_quick(upload: Upload) -> bool:
-    return upload.ladder.game_count <= QUICK_GAMES and is_quick_to_read(upload.path)
+    are_quick = all(is_quick_to_read(source.path) for source in upload.sources)
+    return upload.ladder.game_count <= QUICK_GAMES and are_quick
 
 
 def _start(upload: Upload, answers: Answers, work: str, title: str, at_once: bool) -> Job:
@@ -86,8 +90,7 @@ def _start(upload: Upload, answers: Answers, work: str, title: str, at_once: boo
 def _plan(upload: Upload) -> Plan:
     if not may_organise(upload.owner, upload.ladder):
         raise Refusal(_("Only the organisers of %s can do this.") % upload.ladder)
-    sources = [Source(upload.name, upload.path)]
-    return Plan(upload.ladder, sources, Answers(**upload.answers), upload.owner)
+    return Plan(upload.ladder, upload.sources, Answers(**upload.answers), upload.owner)
 
 
 def _upload(pk: str) -> Upload:

@@ -6,13 +6,22 @@ from tournaments.formats.base import Format
 from tournaments.formats.club_night import ClubNight
 from tournaments.formats.divided import Divisions, Groups
 from tournaments.formats.knockout import DoubleKnockout, Knockout
+from tournaments.formats.knockout_results import KnockoutResults
 from tournaments.formats.round_robin import RoundRobin
 from tournaments.formats.swiss import Swiss
 from tournaments.formats.tables_of_several import TablesOfSeveral
 
 FORMATS = {
     each.key: each
-    for each in (Format(), Swiss(), RoundRobin(), Knockout(), DoubleKnockout(), TablesOfSeveral())
+    for each in (
+        Format(),
+        Swiss(),
+        RoundRobin(),
+        Knockout(),
+        DoubleKnockout(),
+        TablesOfSeveral(),
+        KnockoutResults(),
+    )
 }
 
 # A tournament gets one of these by being divided, and never by a choice among `FORMATS`.

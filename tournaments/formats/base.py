@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tournaments.brackets.layouts import Layout
     from tournaments.brackets.playing import Bracket
     from tournaments.models import Tournament
+    from tournaments.results import Results
     from tournaments.rounds import Schedule
 
 
@@ -63,6 +64,7 @@ class Format:
     is_casual = False  # Whether it is left out of lists of tournaments, and gives no title.
     needless_tie_breaks: tuple[str, ...] = ()
     byes_score = True
+    ranks_by_round = False  # Whether places go by how far each got, though it has no bracket.
     redraws_for_latecomers = False
     has_bracket = False  # Whether it is seeded once, and then its boards follow from its results.
 
@@ -111,6 +113,10 @@ class Format:
     def bracket(self, tournament: "Tournament") -> "Bracket | None":
         """As it stands, once it is drawn. It then decides the boards and the places."""
         return None
+
+    def places(self, results: "Results") -> dict[int, int]:
+        """By player id, if it `ranks_by_round`."""
+        return {}
 
     def round_names(self, tournament: "Tournament") -> dict[int, str]:
         """By number, for rounds that are called something else."""

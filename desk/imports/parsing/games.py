@@ -28,6 +28,7 @@ from desk.imports.findings import Findings, PassedOver
 from desk.imports.meanings import Meanings, UnknownValue
 from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.names import NameResolver
+from desk.imports.parsing.parts import Part
 from desk.imports.readers.sheets import Line, Sheet
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds import TIMES
@@ -65,6 +66,7 @@ class Reading(NamedTuple):
     zone: ZoneInfo
     byes: list[ImportedBye]
     meanings: Meanings
+    parts: dict[str, Part]  # By the key of a tournament's name.
 
 
 class GameReader:

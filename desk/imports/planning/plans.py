@@ -37,6 +37,7 @@ from desk.imports.readers.sheets import Source
 from desk.imports.recognising.fields import IGNORE, fields_for
 from desk.imports.recognising.layouts import Layout, Shape
 from desk.imports.recognising.locating import find_layouts
+from desk.imports.recognising.own_logs import with_owner
 from ladder.actions.games import check_open
 from ladder.kinds.checks import GameChecker
 from ladder.kinds.drafts import GAME_COLUMNS, GameDraft, seats_of
@@ -72,7 +73,7 @@ class Plan:
         self.choices = ColumnChoices.objects.filter(ladder=ladder).first() or ColumnChoices()
         self.meanings = Meanings(ladder.kind, answers.meanings, self.choices.meanings)
         zone = Club.current().zone
-        self.reading = Reading(answers, self.resolver, self.findings, zone, [], self.meanings)
+        self.reading = Reading(answers, self.resolver, self.findings, zone, [], self.meanings, {})
         self.layouts: list[Layout] = []
         self.documents: list[Document] = []  # The files that are no tables.
         self.left_out: list[Edition] = []
@@ -88,7 +89,7 @@ class Plan:
     def make(self, on_progress: OnProgress) -> None:
         check_open(self.ladder)
         self.meanings.check()
-        self.documents, others = find_documents(self.sources, self.answers)
+        self.documents, others = find_documents(self.sources, self.answers, self._lists_games)
         if others:
             self._find_layouts(others)
         listed: list[Listed] = []
@@ -141,6 +142,10 @@ class Plan:
         new = self.games or self.editions or self.starts or self.resolver.new_names
         return not (new or self.corrections)
 
+    def _lists_games(self, source: Source) -> bool:
+        layouts = find_layouts(source, self.ladder.kind, self.answers, self.choices.mappings)
+        return any(layout.shape not in (None, Shape.PLAYERS) for layout in layouts)
+
     def _find_layouts(self, sources: Sequence[Source]) -> None:
         kind, known = self.ladder.kind, fields_for(self.ladder.kind)
         for name, _column in self.answers.columns:
@@ -153,6 +158,7 @@ class Plan:
             except Refusal as refusal:
                 refusal.message = f"{source.name}: {refusal.message}"
                 raise
+        self.layouts = [with_owner(layout, self.answers.owner) for layout in self.layouts]
         for _name, text in self.answers.columns:
             if text and all(layout.find(text) is None for layout in self.layouts):
                 raise Question(_("There is no column %s.") % quoted(text), "columns")

@@ -14,6 +14,7 @@ from core.refusals import Refusal
 
 MEGABYTE = 2**20
 LARGEST_FILE = 200 * MEGABYTE
+LARGEST_JSON = 50 * MEGABYTE  # It is read whole, and then takes ten times the memory.
 LARGEST_UNPACKED = 1000 * MEGABYTE
 MOST_ROWS = 3_000_000
 MOST_COLUMNS = 250
@@ -32,6 +33,18 @@ def check_size(size: int) -> None:
     if size > LARGEST_FILE:
         message = _("The file is larger than %d MB. Split it, and import the parts in turn.")
         raise Refusal(message % (LARGEST_FILE // MEGABYTE), "file")
+
+
+def check_json_size(size: int) -> None:
+    if size > LARGEST_JSON:
+        message = _("The JSON is larger than %d MB. Split it, or save the results as CSV.")
+        raise Refusal(message % (LARGEST_JSON // MEGABYTE), "file")
+
+
+def check_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
+        message = _("The file has more than %s cells. Split it, and import the parts in turn.")
+        raise Refusal(message % f"{MOST_CELLS:,}", "file")
 
 
 def check_extent(rows: int, columns: int) -> None:

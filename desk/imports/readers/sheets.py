@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+OPENING_BYTES = 4096
 QUICK_BYTES = 100_000
 DAY_ZERO = date(1899, 12, 30)
 
@@ -19,7 +20,11 @@ class Source(NamedTuple):
 
     def opening(self) -> bytes:
         with self.path.open("rb") as file:
-            return file.read(64)
+            return file.read(OPENING_BYTES)
+
+    def marks(self) -> bytes:
+        """The opening, with its ASCII signs as they are in any encoding of text."""
+        return self.opening().replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -106,8 +107,27 @@ def _text_lines(path: Path, encoding: str, separator: str) -> Iterator[Line]:
         message = _("Line %d has a quotation mark that is never closed, or a huge cell.")
         raise Refusal(message % number, "file") from None
     except (UnicodeError, LookupError):
-        message = _("The file cannot be read as %s. Which encoding is it in?")
-        raise Question(message % ENCODINGS.get(encoding, encoding), "encoding", ENCODINGS) from None
+        raise _misread(encoding) from None
+
+
+def _misread(encoding: str) -> Question:
+    message = _("The file cannot be read as %s. Which encoding is it in?")
+    return Question(message % ENCODINGS.get(encoding, encoding), "encoding", ENCODINGS)
+
+
+def plain(source: Source, encoding: str) -> Sheet:
+    """Text that is no table. Each line is one cell, with its spaces."""
+    sheet = read(source, encoding)[0]
+
+    def lines() -> Iterator[Line]:
+        try:
+            with source.path.open(encoding=sheet.encoding) as file:
+                for number, text in enumerate(file, 1):
+                    yield number, [text.lstrip("\ufeff").rstrip("\n\x1a")]  # DOS ends files so.
+        except (UnicodeError, LookupError):
+            raise _misread(sheet.encoding) from None
+
+    return replace(sheet, lines=lines)
 
 
 def _swallows_rows(cells: list[str], separator: str) -> bool:

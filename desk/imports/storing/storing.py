@@ -15,6 +15,7 @@ from desk.imports.models import ColumnChoices, Import
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.plans import OnProgress, Plan, corrected
 from desk.imports.storing.byes import store_byes
+from desk.imports.storing.parts import join_parts
 from desk.imports.storing.undoing import ImportPublished, clear_leftovers
 from ladder.actions.corrections import correct_game
 from ladder.actions.starting_ratings import set_starting_ratings
@@ -106,6 +107,7 @@ def _store_tournaments(plan: Plan, record: Import) -> None:
                 made += [] if edition.stored else [tournament.pk]
                 for row in edition.rows:
                     row.tournament_id = tournament.pk
+            made += join_parts(plan.ladder, editions, plan.reading.parts)
             _note_made(record, "tournaments", made)
 
 

@@ -105,7 +105,8 @@ def _clear(record: Import) -> None:
 
     tournaments = Tournament.objects.filter(pk__in=id_list(record.made.get("tournaments", ())))
     with write_lock():
-        _unused(tournaments, ignoring=(Tournament,)).delete()
+        for _level in ("parts", "events"):  # An event stays as long as any of its parts.
+            _unused(tournaments.filter(parts=None), ignoring=(Tournament,)).delete()
     players = Player.objects.filter(account=None, merged_into=None)
     for some in _few_at_a_time(record.made.get("players", [])):
         with write_lock():

@@ -26,12 +26,13 @@ from laureate.ops.commands import SiteCommand, ladder_called
 
 HINTS = {
     "columns": "Say so with --map FIELD=COLUMN, as in --map player1=Home --map score=3.",
+    "owner": "Give --owner NAME.",
     "date": "Give --date YYYY-MM-DD.",
 }
 
 
 class Command(SiteCommand):
-    help = "Import results, starting ratings or aliases from CSV, TSV, XLSX or ODS files."
+    help = "Import results, starting ratings or aliases from sheets or other programs’ files."
 
     def add_arguments(self, parser: CommandParser) -> None:
         def several(flag: str, metavar: str, help: str) -> None:
@@ -56,6 +57,8 @@ class Command(SiteCommand):
         several("--leave-out", "NAME", "a tournament or division of the file not to import")
         parser.add_argument("--owner", default="", help="whose log it is, if it does not say")
         parser.add_argument("--game", default="", help="which game to take from a BG Stats file")
+        parser.add_argument("--grid", default="", help="what a cross-table's numbers are, if asked")
+        parser.add_argument("--tournament", default="", help="another name for a file's tournament")
         parser.add_argument("--codes", default="", metavar="WIN/DRAW/LOSS", help="such as 2/1/0")
         parser.add_argument(
             "--first-score", choices=("1", "2"), default="", help="the side that has the 3 in 3-1"
@@ -207,6 +210,9 @@ def finding_lines(shown: Preview, category: str) -> list[str]:
 
 def print_columns(console: Console, shown: Preview) -> None:
     for table in shown.tables:
+        if "format" in table:
+            console.print(f"{table['name']}: {table['format']}", style="bold")
+            continue
         rows = (
             [c["heading"], c["field"] or "–", ", ".join(c["examples"])] for c in table["columns"]
         )
@@ -230,6 +236,9 @@ def print_outlook(console: Console, shown: Preview) -> None:
     if shown.games:
         games = ([g["line"], g["when"], g["headline"], g["terms"]] for g in shown.games)
         _print_table(console, "The first games", ["Line", "Played", "Result", ""], games)
+    if shown.tournaments:
+        lines = [t["label"] + " (left out)" * t["is_left_out"] for t in shown.tournaments]
+        _print_list(console, "Tournaments, which --leave-out can name", lines)
     if shown.newcomers:
         _print_list(console, "New players", [", ".join(new["name"] for new in shown.newcomers)])
     if shown.leaders:

@@ -1,7 +1,15 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from laureate.web.downloads.views import games, leaderboard, starts, tournament
+from laureate.web.downloads.views import (
+    games,
+    games_pgn,
+    leaderboard,
+    starts,
+    tournament,
+    tournament_pgn,
+    tournament_trf,
+)
 
 
 class FormatConverter(StringConverter):
@@ -15,4 +23,7 @@ urlpatterns = [
     path("ladders/<slug:slug>/games.<sheet:format>", games, name="export_games"),
     path("ladders/<slug:slug>/starting-ratings.<sheet:format>", starts, name="export_starts"),
     path("tournaments/<slug:slug>/table.<sheet:format>", tournament, name="export_tournament"),
+    path("ladders/<slug:slug>/games.pgn", games_pgn, name="export_pgn"),
+    path("tournaments/<slug:slug>/games.pgn", tournament_pgn, name="export_tournament_pgn"),
+    path("tournaments/<slug:slug>/report.trf", tournament_trf, name="export_trf"),
 ]

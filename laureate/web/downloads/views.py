@@ -1,9 +1,10 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import tzinfo
+from itertools import chain
 from tempfile import TemporaryFile
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import FileResponse, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -11,9 +12,11 @@ from django.views.decorators.http import require_safe
 
 from core.locks import snapshot
 from desk.exports.games import games_export, has_more_rows_than, starts_export
+from desk.exports.pgn import pgn_pieces
 from desk.exports.standings import leaderboard_export, tournament_export
+from desk.exports.trf import fits_trf, trf_pieces
 from desk.exports.writers import Export, csv_pieces, write_workbook
-from ladder.models import Ladder
+from ladder.models import Ladder, Season
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 from laureate.web.access import require_organiser
@@ -24,8 +27,13 @@ from tournaments.models import Tournament
 from tournaments.tables import Table
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+TEXT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "pgn": "application/vnd.chess-pgn; charset=utf-8",
+    "trf": "text/plain; charset=utf-8",
+}
 # Longer lists of games keep the server busy for seconds, so they are for organisers.
-MOST_ROWS_FOR_ANYONE = {"csv": 100_000, "xlsx": 20_000}
+MOST_ROWS_FOR_ANYONE = {"csv": 100_000, "pgn": 50_000, "xlsx": 20_000}
 # A workbook cannot be sent until it is whole, and a longer one would outlast a proxy's patience.
 MOST_ROWS_IN_A_WORKBOOK = 250_000
 
@@ -52,12 +60,50 @@ def games(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     if format == "xlsx" and has_more_rows_than(ladder, MOST_ROWS_IN_A_WORKBOOK, season):
         context = {"ladder": ladder, "limit": MOST_ROWS_IN_A_WORKBOOK}
         return render(request, "exports/too_long.html", context, status=400)
+    name = f"{slug}-{season.slug}-games" if season else f"{slug}-games"
+    turned_away = _limit(request, ladder, format, season)
+    return turned_away or _download(games_export(ladder, season), name, format)
+
+
+def _limit(
+    request: HttpRequest, ladder: Ladder, format: str, season: Season | None = None
+) -> HttpResponseBase | None:
     if has_more_rows_than(ladder, MOST_ROWS_FOR_ANYONE[format], season):
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
         require_organiser(request, ladder)
-    name = f"{slug}-{season.slug}-games" if season else f"{slug}-games"
-    return _download(games_export(ladder, season), name, format)
+    return None
+
+
+@require_safe
+def games_pgn(request: HttpRequest, slug: str) -> HttpResponseBase:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    if not ladder.kind.two_player:
+        raise Http404
+    return _limit(request, ladder, "pgn") or _text(pgn_pieces(ladder), f"{slug}.pgn")
+
+
+@require_safe
+def tournament_pgn(request: HttpRequest, slug: str) -> HttpResponseBase:
+    found = get_object_or_404(Tournament, slug=slug)
+    if not found.ladder.kind.two_player:
+        raise Http404
+    return _text(pgn_pieces(found.ladder, found), f"{slug}.pgn")
+
+
+@require_safe
+def tournament_trf(request: HttpRequest, slug: str) -> HttpResponseBase:
+    with snapshot():
+        table = Table(get_object_or_404(Tournament, slug=slug))
+        if not fits_trf(table):
+            raise Http404
+        return _text(list(trf_pieces(table)), f"{slug}.trf")
+
+
+def _text(pieces: Iterable[str], name: str) -> HttpResponseBase:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    stream = _stream(pieces, timezone.get_current_timezone())
+    return StreamingHttpResponse(stream, TEXT_TYPES[name[-3:]], headers=headers)
 
 
 @require_safe
@@ -73,10 +119,9 @@ def tournament(request: HttpRequest, slug: str, format: str) -> HttpResponseBase
 
 
 def _download(export: Export, name: str, format: str) -> HttpResponseBase:
+    if format == "csv":  # Without the mark, Excel does not read the file as UTF-8.
+        return _text(chain("\N{BYTE ORDER MARK}", csv_pieces(export)), f"{name}.csv")
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{format}")}
-    if format == "csv":
-        pieces = _stream(export, timezone.get_current_timezone())
-        return StreamingHttpResponse(pieces, "text/csv; charset=utf-8", headers=headers)
     file = TemporaryFile()  # noqa: SIM115  # The response closes it.
     with snapshot():
         write_workbook(export, file)
@@ -84,8 +129,7 @@ def _download(export: Export, name: str, format: str) -> HttpResponseBase:
     return FileResponse(file, content_type=XLSX, headers=headers)
 
 
-def _stream(export: Export, zone: tzinfo) -> Iterator[str]:
+def _stream(pieces: Iterable[str], zone: tzinfo) -> Iterator[str]:
     """This runs after the view has returned, and so outside the club's time zone."""
     with snapshot(), timezone.override(zone):
-        yield "\N{BYTE ORDER MARK}"  # Without it, Excel does not read the file as UTF-8.
-        yield from csv_pieces(export)
+        yield from pieces

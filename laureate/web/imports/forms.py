@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import ADD, CORRECT, DATE_ABOVE, LEAVE, Answers
 from desk.imports.cells.dates import order_names
+from desk.imports.parsing.games import LONGEST_TOURNAMENT
 from desk.imports.parsing.names import turned
 from desk.imports.previews import Preview
 from desk.imports.readers import limits
@@ -19,16 +21,31 @@ from ladder.kinds.base import Kind
 # A change to any of these reads the file in another way, which the user has to see first.
 WAYS_OF_READING = (
     *("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score"),
-    *("owner", "game", "meanings", "turn_names"),
+    *("owner", "game", "meanings", "turn_names", "grid", "tournament", "leave_out"),
 )
 PASTED = gettext_lazy("Pasted cells")
 
 
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean = super().clean
+        return [clean(each) for each in data or ()]
+
+
 class UploadForm(forms.Form):
-    file = forms.FileField(
+    file = FilesField(
         label=gettext_lazy("A file"),
         required=False,
-        help_text=gettext_lazy("CSV, TSV, XLSX or ODS."),
+        help_text=gettext_lazy(
+            "CSV, XLSX, ODS or JSON, or a file from a tournament program. "
+            "Choose several if they belong together."
+        ),
     )
     cells = forms.CharField(
         label=gettext_lazy("Or cells copied from a spreadsheet"),
@@ -41,19 +58,18 @@ class UploadForm(forms.Form):
     )
 
     def clean(self) -> dict[str, Any]:
-        file, cells = self.cleaned_data.get("file"), self.cleaned_data.get("cells", "").strip()
-        if not self.errors and bool(file) == bool(cells):
+        files, cells = self.cleaned_data.get("file", []), self.cleaned_data.get("cells", "").strip()
+        if not self.errors and bool(files) == bool(cells):
             raise forms.ValidationError(_("Choose a file or paste some cells, one or the other."))
         try:
-            limits.check_size(file.size if file else 0)
+            limits.check_size(sum(file.size for file in files))
         except Refusal as refusal:
             self.add_error("file", refusal.message)
         return self.cleaned_data
 
-    def content(self) -> tuple[str, Iterable[bytes]]:
-        if file := self.cleaned_data["file"]:
-            return file.name, file.chunks()
-        return str(PASTED), [self.cleaned_data["cells"].encode()]
+    def content(self) -> list[tuple[str, Iterable[bytes]]]:
+        files = [(file.name, file.chunks()) for file in self.cleaned_data["file"]]
+        return files or [(str(PASTED), [self.cleaned_data["cells"].encode()])]
 
 
 class AnswersForm(forms.Form):
@@ -67,6 +83,7 @@ class AnswersForm(forms.Form):
         self.people = [each for each in people if each["like"]]
         self._add_columns(kind)
         self._add_ways_of_reading()
+        self._add_tournaments()
         self._add_other_question()
         self._add_meanings()
         self._add_people()
@@ -119,6 +136,24 @@ class AnswersForm(forms.Form):
                 widget=forms.TextInput({"type": "date"}),
             )
             self.initial["date"] = "" if given.date == DATE_ABOVE else given.date
+
+    def _add_tournaments(self) -> None:
+        shown, labels = self.shown, [each["label"] for each in self.shown.tournaments]
+        if len(labels) > 1 or (self.given.leave_out and labels) or shown.asks == "leave_out":
+            self.fields["leave_out"] = forms.MultipleChoiceField(
+                label=_("Leave out"),
+                choices=shown.choices if shown.asks == "leave_out" else [(x, x) for x in labels],
+                widget=forms.CheckboxSelectMultiple,
+            )
+        if labels and any("format" in table for table in shown.tables):
+            self.fields["tournament"] = forms.CharField(
+                label=_("Another name for the tournament"), max_length=LONGEST_TOURNAMENT
+            )
+
+    def tournament_rows(self) -> list[tuple[dict[str, Any], Any]]:
+        """Each with the box that leaves it out, if there is a choice."""
+        boxes = list(self["leave_out"]) if "leave_out" in self.fields else []
+        return list(zip_longest(self.shown.tournaments, boxes))
 
     def _add_other_question(self) -> None:
         """Any answer that is one text needs no field of its own making."""
@@ -188,7 +223,7 @@ class AnswersForm(forms.Form):
 
     def reading_fields(self) -> list[forms.BoundField]:
         names = ("sheets", "date_order", "codes", "first_score", "date_above", "date", "encoding")
-        fields = self._bound(name for name in names if name != self.shown.asks)
+        fields = self._bound(name for name in (*names, "tournament") if name != self.shown.asks)
         return fields + self._meaning_fields(answered=True)
 
     def _meaning_fields(self, *, answered: bool) -> list[forms.BoundField]:
@@ -219,6 +254,8 @@ class AnswersForm(forms.Form):
                 [data[field.name] or IGNORE, column["label"]]
                 for column, field in self.column_rows()
             ]
+        if changed & {"tournament", "date", "sheets"}:
+            answers.leave_out = []  # They were chosen among other names.
         meant = ((each["name"], data[f"person_{at}"]) for at, each in enumerate(self.people))
         answers.names = {text: name for text, name in meant if name}
         values = ((f"meaning_{at}", value["cell"]) for at, value in enumerate(self.shown.values))

@@ -23,7 +23,7 @@ def choose_file(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = organised_ladder(request, slug)
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
-        upload = keep_upload(ladder, account_of(request), *form.content())
+        upload = keep_upload(ladder, account_of(request), form.content())
         job = start_preview(upload, Answers())
         if not job.error:
             return redirect(job)

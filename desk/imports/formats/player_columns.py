@@ -1,0 +1,160 @@
+"""A row for each game and a column for each player, with their score, place or result."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports import findings
+from desk.imports.answers import Question
+from desk.imports.cells.looks import is_date, is_number, share
+from desk.imports.cells.values import NOTHING, Numbers, quoted, read_place
+from desk.imports.cells.words import COLUMNS, INCIDENTS, RESULTS, fold, parts_in
+from desk.imports.findings import PassedOver
+from desk.imports.formats.recorders import Recorder
+from desk.imports.parsing.games import GameReader
+from desk.imports.readers import limits
+from desk.imports.readers.sheets import Line, Sheet
+from desk.imports.recognising.fields import of_the_game
+from desk.imports.recognising.headings import recognise
+from desk.imports.recognising.layouts import Layout
+from ladder.kinds.base import outcome_of
+from ladder.kinds.placings import ranked
+
+LINES_TRIED, LINES_ABOVE, MOST = 200, 10, 0.8
+OF_NO_PLAYER = re.compile(
+    r"check(sum)?|diff(erence)?|balance|pot|duration|minutes|hand|deal|week|session|no|nr|"
+    r"location|venue|host|map|(board)?game(name|title)?|"
+)
+MARKS = {"win": 1, "draw": 1, "loss": 2, "w": 1, "d": 1, "l": 2}
+SCORES, PLACES = "scores", "places"
+
+
+class Table(NamedTuple):
+    line: int
+    headings: list[str]
+    players: list[int]
+    dates: list[int]
+
+
+def find_table(sheet: Sheet) -> Table | None:
+    """No cell may hold a name: the headings are all that could tell who played."""
+    lines: list[Line] = list(islice((each for each in sheet.lines() if any(each[1])), LINES_TRIED))
+    full = (
+        at for at, (_line, cells) in enumerate(lines[:LINES_ABOVE]) if sum(map(bool, cells)) > 1
+    )
+    if (at := next(full, None)) is None or len(lines[at][1]) > limits.MOST_COLUMNS:
+        return None
+    line, headings = lines[at]
+    rows = [cells for _line, cells in lines[at + 1 :] if cells != headings and not _is_total(cells)]
+    players, dates, known = [], [], []
+    for column, heading in enumerate(headings):
+        cells = [c for row in rows if column < len(row) and (c := row[column]) not in NOTHING]
+        are_marks = not cells or share(_is_mark, cells) > MOST
+        if cells and share(is_date, cells) > MOST and not (are_marks and players):
+            dates.append(column)
+        elif OF_NO_PLAYER.fullmatch(fold(heading)) or INCIDENTS(heading) == "total":
+            if not (heading or are_marks):
+                return None
+        elif COLUMNS(heading) or parts_in(heading):
+            known.append((column, are_marks and bool(cells)))
+            if not are_marks and parts_in(heading) and fold(heading) != "winner":
+                return None
+        elif are_marks and any(map(str.isalpha, heading)):
+            players += [column] * bool(cells)
+        else:
+            return None
+    if len(players) < 2:
+        return None
+    # Dag is a name too, if it stands among the others.
+    players += [at for at, are_marks in known if are_marks and players[0] < at < players[-1]]
+    return Table(line, headings, sorted(players), dates)
+
+
+def _is_mark(cell: str) -> bool:
+    return bool(is_number(cell) or _word(cell) in MARKS or re.fullmatch(r"\d\d?[a-z]{2}", cell))
+
+
+def _word(cell: str) -> str:
+    return RESULTS(cell) or cell.lower()
+
+
+def _is_total(cells: list[str]) -> bool:
+    return INCIDENTS(next(filter(None, cells))) == "total"
+
+
+def read(sheets: list[Sheet], recorder: Recorder) -> None:
+    for recorder.sheet in sheets:
+        table = find_table(recorder.sheet)
+        assert table
+        Rows(table, recorder).record()
+
+
+class Rows:
+    def __init__(self, table: Table, recorder: Recorder) -> None:
+        self.table, self.recorder, self.kind = table, recorder, recorder.kind
+        others = ["" if at in table.players else text for at, text in enumerate(table.headings)]
+        wanted = of_the_game(self.kind).keys() - {"result", "first"}
+        columns = {n: ats for n, ats in recognise(others, self.kind).items() if n in wanted}
+        columns = ({"played_at": table.dates[:1]} if table.dates else {}) | columns
+        self.layout = Layout(recorder.sheet, table.headings, table.line + 1, columns, self.kind)
+        self.reader = GameReader(self.layout, recorder.reading)
+        cells = [cell for column in table.players for cell in self.layout.cells_in(column)]
+        self.number, self.are_words = Numbers(cells), share(is_number, cells) < 0.5
+        self.are_places = self.are_words or self._are_places()
+
+    def _are_places(self) -> bool:
+        """Only numbers that run from 1 in every row could be."""
+        rows = [self._filled(row) for row in self.layout.sample_rows if not _is_total(row)]
+        places = [
+            "1" in row.values()
+            and all(re.fullmatch(r"[1-9]\d?", c) and int(c) <= len(row) for c in row.values())
+            for row in rows
+            if row
+        ]
+        if (answer := self.recorder.answers.grid) in (SCORES, PLACES) or sum(places) <= MOST * len(
+            places
+        ):
+            return answer == PLACES
+        choices = {PLACES: _("Places: 1 is the winner"), SCORES: _("Scores")}
+        raise Question(_("What are the numbers under the players’ names?"), "grid", choices)
+
+    def _filled(self, cells: list[str]) -> dict[int, str]:
+        return {at: cells[at] for at in self.table.players if cells[at] not in NOTHING}
+
+    def record(self) -> None:
+        used = {*self.table.players, *self.layout.fields_by_column}
+        if unused := [
+            text for at, text in enumerate(self.table.headings) if text and at not in used
+        ]:
+            text = _("These columns are not taken for players: %s.")
+            self.recorder.note(findings.ODD, self.table.line, text % ", ".join(map(quoted, unused)))
+        for line, cells in self.layout.rows():
+            with self.recorder.at(line):
+                self._record(line, cells)
+
+    def _record(self, line: int, cells: list[str]) -> None:
+        if _is_total(cells) or not (filled := self._filled(cells)):
+            raise PassedOver(findings.PASSED, quoted(next(filter(None, cells))))
+        marks = {at: self._mark(cell) for at, cell in filled.items()}
+        sides = {at: side for side, at in enumerate(marks, 1)}
+        if self.kind.two_sided and len(marks) > 2:  # Partners have the same.
+            kinds = list(dict.fromkeys(marks.values()))
+            if len(kinds) != 2:
+                raise Refusal(_("This game has more than two sides. Use a ladder with places."))
+            sides = {at: kinds.index(mark) + 1 for at, mark in marks.items()}
+        seats = [self.recorder.seat(self.table.headings[at], side) for at, side in sides.items()]
+        places, outcome = ranked({sides[at]: mark for at, mark in marks.items()}), ""
+        for seat, mark in zip(seats, marks.values(), strict=True):
+            seat.score = None if self.are_places else mark
+            seat.place = places[seat.side] if self.are_places and self.kind.has_places else None
+        if self.are_places and self.kind.two_sided and len(places) == 2:
+            outcome = outcome_of((-places[1], -places[2]))
+        self.recorder.games.append(self.reader.game(line, cells, seats, outcome))
+
+    def _mark(self, cell: str) -> float:
+        if self.are_words and _word(cell) in MARKS:
+            return MARKS[_word(cell)]
+        return (read_place(cell) if self.are_places else self.number(cell)) or 0

@@ -1,0 +1,155 @@
+"""Turning what a format has read into the same games and byes as a table gives."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
+from desk.imports import findings
+from desk.imports.answers import DATE_ABOVE, Question
+from desk.imports.cells.dates import Clock, Dates
+from desk.imports.cells.values import protected, quoted, remembering
+from desk.imports.cells.words import INCIDENTS
+from desk.imports.findings import PassedOver
+from desk.imports.parsing.byes import ImportedBye
+from desk.imports.parsing.games import LONGEST_TOURNAMENT, ImportedGame, Reading
+from desk.imports.parsing.parts import Part
+from desk.imports.readers.sheets import Sheet
+from ladder.kinds.base import Kind
+from ladder.kinds.checks import LAST_ROUND
+from ladder.kinds.drafts import SeatDraft
+from players.spelling import UNSTORABLE, name_key
+from tournaments.parts import part_name
+
+GAMES_BETWEEN_REPORTS = 10_000
+# Programs fill an odd field with a player such as “Bye”, “Bye A” or “zz_bye”.
+STAND_IN = re.compile(r"(z+[ _]?)?bye([ _]?\d{1,2}| [a-z]|,? bye)?", re.IGNORECASE)
+
+OnProgress = Callable[[str, float, float], None]
+
+
+def is_bye(name: str) -> bool:
+    return bool(STAND_IN.fullmatch(name)) or INCIDENTS(name) == "bye"
+
+
+class Recorder:
+    def __init__(self, sheet: Sheet, reading: Reading, kind: Kind, on_progress: OnProgress) -> None:
+        self.sheet = sheet  # The one being read. A format of several files moves it on.
+        self.reading, self.kind, self.on_progress = reading, kind, on_progress
+        self.answers = reading.answers
+        self.games: list[ImportedGame] = []
+        self.line = 0
+        self._clock = Clock(reading.zone)
+        self._mention = remembering(lambda name: reading.resolver.mention(protected(name)))
+        self._above: datetime | None = None
+        self._undated = 0
+        self.given_date = self._given_date()
+
+    def _given_date(self) -> datetime | None:
+        try:
+            return None if self.answers.date in ("", DATE_ABOVE) else self.date(self.answers.date)
+        except Refusal:
+            message = _("%s is not a date, such as 2025-03-14.")
+            raise Question(message % quoted(self.answers.date), "date") from None
+
+    def date(self, text: str, order: str = "") -> datetime:
+        order = order or self.answers.date_order
+        return Dates(lambda: [text], order, timezone.localdate()).read(text)
+
+    def note(self, category: str, line: int, text: str) -> None:
+        self.reading.findings.add(category, self.sheet, line, text)
+
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """What is recorded within is from this line, and a refusal spoils only that."""
+        self.line = line
+        try:
+            yield
+        except Question:
+            raise
+        except PassedOver as reason:
+            self.note(reason.category, line, reason.text)
+        except Refusal as refusal:
+            self.note(findings.BAD, line, refusal.message)
+            self.reading.findings.counts[findings.UNDATED] += refusal.field == "date"
+
+    def event(self, name: str, otherwise: str = "") -> str:
+        """The tournament's name: the user's, the file's, or a made-up one."""
+        name = UNSTORABLE.sub(" ", self.answers.tournament or name or otherwise)
+        return Truncator(" ".join(name.split())).chars(LONGEST_TOURNAMENT)
+
+    def part(self, event: str, label: str, **details: Any) -> str:
+        """The name of a division, which is then made as one of its event's."""
+        label = " ".join(UNSTORABLE.sub(" ", label).split())
+        label = _("Division %s") % label.upper() if len(label) <= 2 else label
+        parts, name = self.reading.parts, part_name(event, label)
+        parts.setdefault(name_key(name), Part(event, len(parts), **details))
+        return name
+
+    def set_format(self, tournament: str, format: str) -> None:
+        parts, key = self.reading.parts, name_key(tournament)
+        parts[key] = parts.get(key, Part())._replace(own_format=format)
+
+    def seat(self, name: str, side: int, **facts: Any) -> SeatDraft:
+        number, text = self._mention(name)
+        return SeatDraft(0, number, side, label=text, **facts)
+
+    def game(
+        self, written: datetime | None, seats: list[SeatDraft], outcome: str, **terms: Any
+    ) -> None:
+        at, offset = self._clock.instant(self._dated(written))
+        game = ImportedGame(at, seats, outcome, sheet=self.sheet, line=self.line, **terms)
+        game.offset = offset if written else None
+        game.rank = game.rank or game.round or 0
+        if len(self.games) % GAMES_BETWEEN_REPORTS == 0:
+            length = max(self.sheet.length, self.line)
+            self.on_progress(_("Reading the rows"), self.line, length)
+        self.games.append(game)
+
+    def duel(
+        self,
+        written: datetime | None,
+        names: Sequence[str],
+        outcome: str,
+        scores: Sequence[float | None] = (None, None),
+        **terms: Any,
+    ) -> None:
+        seats = [self.seat(names[at], at + 1, score=scores[at]) for at in (0, 1)]
+        self.game(written, seats, outcome, **terms)
+
+    def bye(
+        self,
+        written: datetime | None,
+        name: str,
+        points: float,
+        tournament: str,
+        round: int | None,
+        is_excused: bool = False,
+    ) -> None:
+        if tournament and round and round <= LAST_ROUND:
+            where = (self.sheet, self.line, self._clock.instant(self._dated(written))[0])
+            told = (tournament, round, self._mention(name)[0], points, is_excused or points < 1)
+            self.reading.byes.append(ImportedBye(*where, *told))
+            name = _("%(name)s, round %(round)d") % {"name": name, "round": round}
+        self.note(findings.BYE, self.line, UNSTORABLE.sub(" ", name[:200]))
+
+    def _dated(self, written: datetime | None) -> datetime:
+        self._above = written or self._above
+        above = self._above if self.answers.date == DATE_ABOVE else None
+        if known := written or above or self.given_date:
+            return known
+        self._undated += 1
+        raise Refusal(_("The date is missing."), "date")
+
+    def finished(self) -> list[ImportedGame]:
+        if self._undated and not self.games:
+            raise Question(_("The file has no dates. When were these games played?"), "date")
+        if not self.games and not self.reading.findings.counts:
+            raise Refusal(_("The file has no results."), "file")
+        return self.games

@@ -1,0 +1,443 @@
+"""Other programs' files. Those in `data/formats` are made up."""
+
+import json
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+
+from desk.imports.readers import limits
+from ladder.actions.undoing import undo
+from ladder.models import Change
+from tests.builders import DATA, make_ladder
+from tests.imports.running import assert_nothing_stored, games, headlines, names, run_import
+from tests.imports.test_page import Visit, assert_no_upload
+from tournaments.models import Bye, Tournament
+from tournaments.tables import Table
+
+pytestmark = pytest.mark.django_db
+
+FORMATS = DATA / "formats"
+REAL = Path(__file__).absolute().parents[3] / "shared" / "formats"
+DATED = ("--date", "2025-03-14")
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(name, content):
+        content = content if isinstance(content, str | bytes) else json.dumps(content)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return write
+
+
+def text_of(name):
+    return (FORMATS / name).read_text("utf-8")
+
+
+def points(name=None):
+    found = Tournament.objects.get(name=name) if name else Tournament.objects.get()
+    return {str(row.player): row.points for row in Table(found)}
+
+
+def undo_the_import():
+    undo(Change.objects.filter(action="import.published", undone_by=None).latest("pk"), by=None)
+
+
+def refusal(ladder, *arguments):
+    with pytest.raises(CommandError) as raised:
+        run_import(ladder, *arguments)
+    assert_nothing_stored()
+    return str(raised.value)
+
+
+def test_pgn_is_read_past_its_comments_and_variations():
+    said = run_import(ladder := make_ladder(), FORMATS / "club.pgn")
+    assert [(game.headline, game.unrated, game.round) for game in games(ladder)] == [
+        ('Åse "Ace" Lund beat Pavo', "", 1),
+        ("Quill beat Pavo", "forfeit", 2),
+        ("Quill drew with Pavo", "", None),
+    ]
+    assert f"{games(ladder)[-1].played_at:%F %T%z}" == "2025-04-01 19:30:05+0000"
+    assert points("Spring Cup") == {"Quill": 2, 'Åse "Ace" Lund': 1, "Pavo": 0}
+    assert "line 29: “Quill” and “Åse" in said
+
+
+def test_a_partly_known_date_is_asked_for_and_keeps_what_is_known(file):
+    game = '[White "Odile"][Black "Pavo"][Result "1-0"][Date "{}"]\n'.format
+    path = file("old.pgn", game("2025.??.??") + game("1999.05.??") + game("????.??.??"))
+    ladder = make_ladder()
+    assert "When were these games played?" in refusal(ladder, path)
+    run_import(ladder, path, *DATED)
+    days = [str(game.played_at.date()) for game in games(ladder)]
+    assert days == ["1999-05-01", "2025-03-14", "2025-03-14"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_trf_gives_its_points_with_every_kind_of_bye(file, encoding):
+    path = file("x.txt", text_of("open.trf").replace("\n", "\r").encode(encoding))
+    said = run_import(ladder := make_ladder(), path)
+    assert points("Spring Open") == {"Odile": 3, "Pavo": 1.5, "Sølvi": 1.5, "Quill": 0.5}
+    assert [(game.headline, game.unrated, game.played_at.day) for game in games(ladder)] == [
+        ("Odile beat Pavo", "", 14),
+        ("Quill drew with Sølvi", "", 14),
+        ("Odile beat Quill", "forfeit", 21),
+        ("Pavo drew with Sølvi", "marked", 28),
+    ]
+    assert "4 games, 4 byes" in said
+    assert "worth a look" not in said
+
+
+def test_the_totals_tell_what_an_allocated_bye_is_worth(file):
+    run_import(make_ladder(), file("x.trf", text_of("open.trf").replace(" 3.0 ", " 2.5 ")))
+    assert points()["Odile"] == 2.5
+
+
+def test_tou_brings_its_divisions_and_one_can_come_later():
+    run_import(
+        ladder := make_ladder("word"),
+        FORMATS / "words.tou",
+        "--leave-out",
+        "harbour open, division b",
+    )
+    assert headlines(ladder) == [
+        "Odile Vance beat Pavo 2, 450–380",
+        "Quill drew with Odile Vance, 400–400",
+    ]
+    assert points("Harbour Open, Division A") == {"Odile Vance": 1.5, "Quill": 1.5, "Pavo 2": 1}
+    assert "Runa" not in names()
+    assert "Imported 1 game" in run_import(ladder, FORMATS / "words.tou")
+    event = Tournament.objects.get(parent=None)
+    assert [part.label for part in event.parts.in_order_of_parts()] == ["Division A", "Division B"]
+    assert "Runa beat Sefa, −5–−20" in headlines(ladder)
+
+    undo(Change.objects.filter(action="import.published").earliest("pk"), by=None)
+    assert [part.label for part in event.parts.all()] == ["Division B"]
+
+
+def test_the_preview_lets_a_division_be_left_out(client):
+    visit = Visit(client)
+    assert "Leave out Harbour Open, Division A" in visit.upload(FORMATS / "words.tou")
+    assert "Left out" in visit.press(leave_out=["Harbour Open, Division A"])
+    assert "Imported 1 game" in visit.press("import")
+    assert names() == ["Runa", "Sefa"]
+    undo_the_import()
+    assert_nothing_stored()
+
+
+def test_tsh_asks_for_a_date_and_takes_its_name_from_the_settings(file):
+    ladder = make_ladder()
+    assert "--date" in refusal(ladder, FORMATS / "a.t")
+    settings = file("config.tsh", 'division A a.t\nconfig event_name = "Quay Cup"\n')
+    said = run_import(ladder, FORMATS / "a.t", settings, *DATED)
+    assert [
+        (game.headline, game.seats.get(side=game.first).player.name) for game in games(ladder)
+    ] == [
+        ("Odile beat Pavo, 450–380", "Pavo"),
+        ("Odile drew with Quill, 400–400", "Odile"),
+    ]
+    assert points("Quay Cup") == {"Odile": 1.5, "Quill": 1.5, "Pavo": 0}
+    assert "no result yet" in said
+
+
+def test_challonge_brings_its_groups_and_its_final_stage():
+    said = run_import(ladder := make_ladder(), FORMATS / "challonge.json")
+    assert [(game.headline, game.unrated, game.tournament.name) for game in games(ladder)] == [
+        ("Odile beat Pavo, 2–1", "", "Friday Cup, Group A"),
+        ("Runa beat Quill", "forfeit", "Friday Cup, Group B"),
+        ("Odile drew with Pavo, 1–1", "", "Friday Cup, Group A"),
+        ("Runa beat Odile", "", "Friday Cup, Final stage"),
+    ]
+    assert [each.label for each in Tournament.objects.giving_titles()] == ["Final stage"]
+    assert "no result yet" in said
+
+
+def test_challonges_two_files_of_version_2_are_uploaded_together(client):
+    people = [
+        {"id": str(n), "type": "participant", "attributes": {"name": "OP"[n - 1]}} for n in (1, 2)
+    ]
+    match = {"state": "complete", "round": 1, "score_in_sets": [[1, 3]], "winner_id": 2}
+    match["points_by_participant"] = [{"participant_id": 1}, {"participant_id": 2}]
+    match["timestamps"] = {"updated_at": "2025-03-14T19:00:00.000Z"}
+    contents = {"m.json": [{"id": "9", "type": "match", "attributes": match}], "p.json": people}
+
+    def files(*chosen):
+        return [SimpleUploadedFile(n, json.dumps({"data": contents[n]}).encode()) for n in chosen]
+
+    visit = Visit(client)
+    assert "both needed" in visit.send(file=files("m.json"))
+    visit.send(file=files("m.json", "p.json"))
+    visit.press(tournament="Cup")
+    visit.press("import")
+    assert headlines(visit.ladder) == ["P beat O, 3–1"]
+    assert points("Cup") == {"P": 1, "O": 0}
+    assert_no_upload()
+
+
+@pytest.mark.parametrize(
+    ("matches", "expected"),
+    [
+        # A wins with no more wins than B, and C takes third place.
+        ("1BE 2BC 2AD 3AB 0CD", "ABCDE"),
+        # B wins the most, by way of the losers' bracket.
+        ("1AB 1CD 2AC -1BD -2BC 3BA 3AB", "ABCD"),
+    ],
+)
+def test_a_knockout_from_challonge_is_ranked_by_how_far_each_got(file, matches, expected):
+    people = [{"id": ord(name), "name": f"{name} Lund"} for name in expected]
+    played = [
+        {"id": number, "round": int(text[:-2]), "state": "complete", "scores_csv": "1-0"}
+        | {"player1_id": ord(text[-2]), "player2_id": ord(text[-1]), "winner_id": ord(text[-2])}
+        for number, text in enumerate(matches.split())
+    ]
+    cup = {"id": 1, "name": "Cup", "participants": people, "matches": played}
+    run_import(make_ladder(), file("cup.json", cup), *DATED)
+    places = [(row.place, row.player.name[0]) for row in Table(Tournament.objects.get())]
+    assert places == list(enumerate(expected, 1))
+
+
+def test_bg_stats_asks_which_game(client):
+    visit = Visit(client, "placings")
+    assert "Harbours, 4 plays" in visit.upload(FORMATS / "bg-stats.json")
+    page = visit.press(game="Harbours")
+    assert "co-operative" in page
+    assert "ignored" in page
+    visit.press("import")
+    seats = [
+        [(s.player.name, s.place, s.score) for s in g.seats.all()] for g in games(visit.ladder)
+    ]
+    assert seats == [
+        [("Odile", 1, 10), ("Pavo", 2, 7), ("Quill", 2, 7)],
+        [("Pavo", 1, None), ("Quill", 2, None), ("Runa", 2, None)],
+        [("Odile", 2, 9), ("Runa", 1, 12)],
+    ]
+
+
+def test_bg_stats_teams_and_anonymous_players(file):
+    export = json.loads(text_of("bg-stats.json"))
+    seats = [(1, "0", "2*3-1", False), (2, "0", "", False), (3, "1", "4", True), (5, "1", "", True)]
+    keys = ("playerRefId", "team", "score", "winner")
+    play = {"usesTeams": True, "playerScores": [dict(zip(keys, s, strict=True)) for s in seats]}
+    export["plays"] = [export["plays"][0] | play]
+    assert "Anonymous players" in run_import(
+        ladder := make_ladder("teams"), file("x.bgsplay", export)
+    )
+    assert headlines(ladder) == ["Quill beat Odile & Pavo, 4–5"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {
+            "about": {"v": 1},
+            "games": [
+                {"date": "2025-03-14", "winner": {"name": "Odile"}, "loser": {"name": "Pavo"}}
+            ],
+        },
+        '{"date": "2025-03-14", "winner": "Odile", "loser": "Pavo"}\n' * 2,
+        [["date", "winner", "loser"], ["2025-03-14", "Odile", "Pavo"]],
+        [
+            {
+                "date": "2025-03-14",
+                "players": [{"name": "Pavo", "result": "loss"}, {"name": "Odile", "result": "win"}],
+            }
+        ],
+    ],
+)
+def test_a_list_of_records_is_a_table(file, content):
+    run_import(ladder := make_ladder(), file("x.json", content))
+    assert set(headlines(ladder)) == {"Odile beat Pavo"}
+
+
+def winners(ladder):
+    lines = headlines(ladder)
+    return Counter(line.split(" beat ")[0] if " beat " in line else "draw" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "expected"),
+    [
+        ("one-line-export.json", {}, {"Odile": 2, "Pavo": 2, "Quill": 2}),
+        (
+            "round-robin-table.csv",
+            {"date": DATED[1]},
+            {"Odile": 2, "Pavo": 1, "Quill": 1, "Runa": 1, "draw": 1},
+        ),
+        (
+            "swiss-cross-table.csv",
+            {"date": DATED[1]},
+            {"Odile": 2, "Pavo": 2, "Quill": 2, "Runa": 1, "draw": 2},
+        ),
+        ("own-log-without-name.csv", {"owner": "Odile"}, {"Odile": 3, "Quill": 1, "draw": 1}),
+    ],
+)
+def test_other_shapes_through_the_page_and_again_by_command(client, name, answers, expected):
+    visit = Visit(client)
+    assert ("One question first" in visit.upload(FORMATS / name)) == bool(answers)
+    visit.press(**answers)
+    visit.press("import")
+    assert winners(visit.ladder) == expected
+    flags = [f"--{flag}={value}" for flag, value in answers.items()]
+    assert "nothing new" in run_import(visit.ladder, FORMATS / name, *flags)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Cup\nRk.;SNo;;Name;Rtg;1.Rd;2.Rd;Pts.\n1;3;GM;Odile;2400;2w1;3b+;2\n2;1;;Pavo;1500;1b0;-1;1\n3;2;;Quill;1400;-½;1w-;0,5",
+        "#,Name,R1,R2\n7,Odile,W 9,X 8\n9,Pavo,L 7,B---\n8,Quill,H---,F 7",
+        "Name,1,2\nOdile,2:W,3:+\nPavo,1:L,0:W\nQuill,0:D,1:-",
+        "No,Name,Round 1,,,Round 2,,\n1,Odile,2,w,1,3,b,+\n2,Pavo,1,b,0,,,bye\n3,Quill,,,½,1,w,-",
+    ],
+)
+def test_swiss_tables_in_each_notation(file, rows):
+    run_import(ladder := make_ladder(), file("Cup.csv", rows), *DATED)
+    found = [(game.headline, game.unrated) for game in games(ladder)]
+    assert found == [("Odile beat Pavo", ""), ("Odile beat Quill", "forfeit")]
+    assert points("Cup") == {"Odile": 2, "Pavo": 1, "Quill": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("cells", "flags", "expected"),
+    [
+        (
+            "x,1 ½,+|0 ½,x,|-,,x",
+            [],
+            ["Odile beat Pavo", "Odile drew with Pavo", "Odile beat Quill"],
+        ),
+        (",3-1,|1-3,,0:2|,2:0,", [], ["Odile beat Pavo, 3–1", "Quill beat Pavo, 2–0"]),
+        (",3-1,|2-0,,|,,", [], ["Odile beat Pavo, 3–1", "Pavo beat Odile, 2–0"]),
+        (",3,1|2,,|3,,", ["--grid=scores"], ["Odile beat Pavo, 3–2", "Quill beat Odile, 3–1"]),
+        (
+            ",2,|1,,|,,",
+            ["--grid=points"],
+            ["Odile beat Pavo", "Pavo beat Odile", "Odile beat Pavo"],
+        ),
+    ],
+)
+def test_grids_with_each_kind_of_cell(file, cells, flags, expected):
+    rows = zip(("Odile", "Pavo", "Quill"), cells.split("|"), strict=True)
+    path = file("x.csv", "Name,1,2,3\n" + "\n".join(map(",".join, rows)))
+    ladder = make_ladder()
+    if flags:
+        assert "--grid scores" in refusal(ladder, path, *DATED)
+    run_import(ladder, path, *DATED, *flags)
+    assert headlines(ladder) == expected
+
+
+def test_grids_below_each_other_are_divisions(file):
+    grid = text_of("round-robin-table.csv")
+    other = grid.replace("Odile", "Sefa").replace("Pavo", "Tibor")
+    run_import(make_ladder(), file("Boxes.csv", f"Top\n{grid}\nBottom\n{other}"), *DATED)
+    assert points("Boxes, Top")["Odile"] == points("Boxes, Bottom")["Sefa"] == 2.5
+
+
+def test_a_column_for_each_player(file):
+    more = text_of("column-per-player.csv").rstrip() + "\n2025-03-29,,5,-5,\nTotal,46,25,-27,-44\n"
+    run_import(ladder := make_ladder("placings"), file("x.csv", more))
+    firsts = [(game.seats.get(place=1).player.name, game.seats.count()) for game in games(ladder)]
+    assert firsts == [
+        ("Odile", 4),
+        ("Pavo", 4),
+        ("Runa", 4),
+        ("Odile", 4),
+        ("Quill", 4),
+        ("Pavo", 2),
+    ]
+
+
+def test_byes_in_a_sheet_score_once_and_go_with_the_import(file):
+    run_import(ladder := make_ladder(), FORMATS / "byes.csv")
+    assert points() == {"Cy": 2, "Ann": 1.5, "Bo": 1, "Eve": 1, "Di": 0.5}
+    assert "nothing new" in run_import(ladder, FORMATS / "byes.csv")
+    more = file("more.csv", text_of("byes.csv").rstrip() + "\n2024-03-02,Cup,2,Fay,BYE,½\n")
+    assert "1 bye" in run_import(ladder, more)
+    assert points()["Fay"] == 0.5
+    undo_the_import()
+    assert Bye.objects.count() == 2
+    undo_the_import()
+    assert_nothing_stored()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("club.pgn", "d5 1/2-1/2", "d", "line 38: The last game breaks off"),
+        ("club.pgn", "in it}", "in it", "comment that opens in line 11 is never closed"),
+        ("club.pgn", "0-0 1-0", "0-1", "line 2: The Result tag says 1-0, but the moves end in 0-1"),
+        ("club.pgn", '"19:30:05"]', '"19:3', "tag in line 42 is broken"),
+        ("open.trf", "   1 b 0", "   1 b 1", "line 6: In round 1, line 7 tells the game"),
+        ("open.trf", "   2 w 1", "   9 w 1", "meets number 9, whom the file lacks"),
+        ("open.trf", "Pavo ", "Pavo", "Line 7 is cut off, or its values are not in the columns"),
+        ("words.tou", "1400  +1", "1400", "Line 6 is cut off"),
+        ("a.t", "; 50 400; p12 0 2 2", "", "Line 3 is cut off"),
+        ("challonge.json", '"matches": [', '"matches": [,', "JSON has a mistake in line"),
+        ("challonge.json", '"winner_id": 4', '"winner_id": 2', "The winner is neither"),
+        ("challonge.json", '"round": 2', '"round": []', "not as Challonge writes it"),
+        ("one-line-export.json", "null}]", "nu", "breaks off in line 1"),
+        ("swiss-cross-table.csv", "5b1,6w1", "5b1,6x1", "Line 3 has “6x1”"),
+        ("round-robin-table.csv", "Pavo,0", "Pavo,1", "line 2: “Odile” has “1” and “Pavo” has “1”"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_cause_and_line(file, name, old, new, message):
+    path = file(name, text_of(name).replace(old, new))
+    assert message in refusal(make_ladder(), path, *DATED)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"%PDF-1.7\n1 0 obj", "not read: Adobe Portable Document Format file (PDF)"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "(PNG)"),
+        (b"SQLite format 3\0\x10\0\x01\x01", "not read: SQLite"),
+        (b"\n<!DOCTYPE html><table>", "not read: HTML"),
+        ('<?xml version="1.0"?><a/>'.encode("utf-16"), "not read: XML"),
+        (b'{"version": 2}', "not read: JSON without a list"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b'[{"a":' + b'{"a":' * 50 + b"1" + b"}" * 51 + b"]", "nested too deeply"),
+    ],
+    ids=range(8),
+)
+def test_other_kinds_of_file_are_named(file, content, message):
+    assert message in refusal(make_ladder(), file("results.csv", content))
+
+
+def test_a_word_document_is_no_workbook(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "x.docx", "w") as archive:
+        archive.writestr("word/document.xml", "")
+    assert "not read: Word" in refusal(make_ladder(), path)
+
+
+def test_huge_json_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "LARGEST_JSON", 100)
+    assert "JSON is larger" in refusal(make_ladder(), FORMATS / "one-line-export.json")
+
+
+@pytest.mark.skipif(not REAL.exists(), reason="other programs' files are not here")
+@pytest.mark.parametrize(
+    ("files", "answers", "players", "outcomes"),
+    [
+        ("32games.pgn", {}, None, {"side1": 22, "side2": 9, "draw": 1}),
+        ("2020_06.trf", {}, 13, {"draw": 7, "all": 56}),
+        ("hoodriver.tou", {}, 20, {"all": 200}),
+        ("a.t", {"date": "2023-02-18"}, 26, {"all": 295}),
+        ("challonge/*", {}, 14, {"all": 26}),
+    ],
+)
+def test_real_files(client, files, answers, players, outcomes):
+    visit, paths = Visit(client), sorted(REAL.glob(files))
+    page = visit.send(file=[SimpleUploadedFile(path.name, path.read_bytes()) for path in paths])
+    assert ("One question first" in page) == bool(answers)
+    assert "worth a look" not in visit.press(**answers)
+    visit.press("import")
+    found = Counter(visit.ladder.games.filter(unrated="").values_list("outcome", flat=True))
+    found["all"] = found.total()
+    assert {outcome: found[outcome] for outcome in outcomes} == outcomes
+    assert players in (None, len(names()))
+    assert Tournament.objects.giving_titles().count() == bool(players)
+    flags = [f"--{flag}={value}" for flag, value in answers.items()]
+    assert "nothing new" in run_import(visit.ladder, *paths, *flags)
