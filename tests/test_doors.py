@@ -115,7 +115,7 @@ def test_a_tournament_game_settles_its_board(doors):
     }
 
     def report():
-        assert "round 1 of Cup" in report_and_confirm(ann, bo, "/ladders/word/report/", **told)
+        assert "Cup (Round 1)" in report_and_confirm(ann, bo, "/ladders/word/report/", **told)
 
     ways = {
         "form": lambda: site.form(
