@@ -2,7 +2,6 @@
 
 from itertools import count
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.locks import exclusive, write_lock
@@ -21,7 +20,7 @@ from players.erased_names import note_erased
 from players.lookup import match_names
 from players.models import Account, FormerSlug, MemberRequest, Name, PastName, Player
 from players.spelling import free_slug, name_key
-from tournaments.models import Tournament
+from tournaments import merging as tournaments
 
 
 class PlayerErased(PlayerEvent):
@@ -64,9 +63,7 @@ def erase_player(player: Player, *, by: Actor) -> Change:
         FormerSlug.objects.filter(player__in=family).delete()
         MemberRequest.objects.filter(player__in=family).delete()
         matchmaking.forget_player(player)
-        unfinished = Tournament.objects.unfinished()
-        entries = player.entries.filter(tournament__in=unfinished, is_withdrawn=False)
-        entries.update(is_withdrawn=True, withdrawn_at=timezone.now())
+        tournaments.forget_player(player)
         _make_anonymous(family)
         traces.remove_mentions(player, names | slugs)
         return journal.log(PlayerErased(player=player.pk), *ladders_of(player))

@@ -34,6 +34,7 @@ from tournaments.own_boards import board_seating
 from tournaments.placing import board_awaiting, place_on_boards
 from tournaments.round_actions import Byes, give_byes
 from tournaments.rounds import Schedule
+from tournaments.routing import division_awaiting
 
 SEATS_AT_A_TIME = 100_000
 
@@ -73,6 +74,8 @@ def submit_game(
                 raise Conflict(message % doubts[-1].pk)
             if board := board_for(match, draft):
                 draft.tournament_id, draft.round = board.tournament_id, board.round
+            elif division := division_for(match, draft):
+                draft.tournament_id = division.pk
             elif match.is_on_board and draft.unrated == Game.Unrated.FORFEIT:
                 raise Conflict(_("This board has changed, so a no-show has nothing to count for."))
         date_by_round([draft])
@@ -106,6 +109,12 @@ def suit_board(report: Report) -> None:
         check_game(report.match.ladder, draft)
         admit_to_brackets([draft])
         report.details["length"] = draft.length
+
+
+def division_for(match: Match, draft: GameDraft) -> Tournament | None:
+    """Likewise the division, where there are no boards."""
+    is_apart = match.is_on_board or match.origin == Match.Origin.QUEUE or not match.is_rated
+    return None if is_apart or draft.tournament_id else division_awaiting(match.ladder, draft)
 
 
 def submit_games(

@@ -87,7 +87,9 @@ def _player(player: Player) -> dict[str, Any]:
         ],
         "games": _games(player, ratings_after),
         "tournaments": list(
-            player.entries.values("tournament__name", "is_withdrawn", "seed", "is_checked_in")
+            player.entries.values(
+                "tournament__name", "is_withdrawn", "seed", "is_checked_in", "team_name"
+            )
         ),
         "byes": list(player.byes.values("tournament__name", "round", "points")),
         "queues": list(player.queue_entries.values("ladder__slug", "joined_at")),

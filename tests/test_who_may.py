@@ -37,7 +37,7 @@ MEMBERS = """
     me choose_name ask_for_name find_claim withdraw_request claim_player my_data download_my_data
     change_name
     report_board play_tournament check_in
-    erase_me tournament_sign_up invite queue report_played challenge
+    erase_me sign_up_team tournament_sign_up invite queue report_played challenge
 """
 THE_TWO_PLAYERS = "match match_news answer_match"
 ANY_ORGANISER = "desk new_player changes duplicates requests disputes api_keys"
@@ -50,6 +50,7 @@ ITS_ORGANISERS = """
     check_ins club_night start_night night_result
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
     seed_bracket match_lengths
+    deal pair_divisions start_next draw_knockout enter_team
     import_done reorder_tournaments
 """
 ADMINISTRATORS = "new_ladder club_settings club_look ladder_organisers members member erase_player"

@@ -12,9 +12,10 @@ from ladder.events.base import Audience
 from ladder.events.journal import changing
 from ladder.models import Actor
 from players.models import Player
-from tournaments.actions import latest_tournament, log, withdraw
-from tournaments.events import TournamentEvent
+from tournaments.actions import latest_tournament, log
+from tournaments.events import PlayerWithdrawn, TournamentEvent
 from tournaments.models import Tournament
+from tournaments.teams import teammates_of
 
 
 class CheckedIn(TournamentEvent):
@@ -68,13 +69,14 @@ def check_in(
 
 def leave_out_absent(tournament: Tournament, *, by: Actor) -> list[Player]:
     """Withdraws whoever has not checked in. They stay on the list, to be brought back if late."""
-    with changing(by):
+    with changing(by) as journal:
         tournament = _before_the_draw(tournament)
         entries = tournament.entries.filter(is_withdrawn=False).select_related("player")
-        absent = [entry.player for entry in entries if not entry.is_checked_in]
-        if len(absent) == len(entries):
+        if not (here := [entry.player for entry in entries if entry.is_checked_in]):
             raise Refusal(_("Nobody has checked in yet."))
-        for player in absent:
-            withdraw(tournament, player, by=by)
-            tournament.entries.update_or_create(player=player, defaults={"is_withdrawn": True})
+        # One member checks in for a fixed team.
+        away = entries.exclude(pk__in=teammates_of(tournament, here))
+        if absent := [entry.player for entry in away]:
+            entries.filter(player__in=absent).update(is_withdrawn=True, withdrawn_at=timezone.now())
+            log(journal, PlayerWithdrawn, tournament, *absent)
     return absent

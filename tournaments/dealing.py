@@ -204,6 +204,10 @@ def _seat(
     starts_afresh = not schedule.table.has_started and not division.rules.has_bracket
     if starts_afresh:
         clear_rounds(division, 1)
+    admit(event, joining, event)
+    admit(division, joining, event)
+    if not starts_afresh:
+        fit_latecomers(journal, division, joining)
     for player in Player.objects.filter(pk__in=leaving):
         if player.pk in schedule.table.results.player:
             message = _("%(player)s has played in %(division)s. Withdraw them there first.")
@@ -213,16 +217,9 @@ def _seat(
         if starts_afresh or division.rules.redraws_for_latecomers:
             division.byes.filter(player=player).delete()
         withdraw(division, player, by=journal.by)
-    admit(event, joining, event)
-    admit(division, joining, event)
-    if not starts_afresh:
-        fit_latecomers(journal, division, joining)
-    elif schedule.rounds and len(new) > 1:
-        draw_rounds(fresh := Schedule(division), to_end=pairs_to_end(fresh, len(schedule.rounds)))
-
-
-def pairs_to_end(schedule: Schedule, rounds_paired: int) -> bool:
-    return rounds_paired > 1 and schedule.tournament.rules.can_pair_ahead(schedule)
+    if starts_afresh and schedule.rounds and len(new) > 1:
+        fresh = Schedule(division)
+        draw_rounds(fresh, to_end=division.rules.can_pair_ahead(fresh))
 
 
 def admit(tournament: Tournament, entrants: Sequence[int], source: Tournament) -> None:

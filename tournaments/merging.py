@@ -1,22 +1,28 @@
-"""A tournament's part in merging two players, and in undoing that, within `write_lock`."""
+"""A tournament's part in merging, separating and erasing players, within `write_lock`."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from core.refusals import Refusal
 from ladder.access import ties
 from players.models import Player
-from tournaments.models import Board, Bye, Entry, Tournament
+from tournaments.models import Board, Bye, Entry, FurtherSeat, Tournament
+from tournaments.teams import teammates_of
 
-MODELS: dict[str, Any] = {"entries": Entry, "byes": Bye, "pairings": Board}
+MODELS: dict[str, Any] = {"entries": Entry, "byes": Bye, "pairings": Board, "seats": FurtherSeat}
 COLUMNS = [("entries", "player"), ("byes", "player"), ("pairings", "first"), ("pairings", "second")]
+FURTHER_COLUMNS = [("entries", "captain"), ("seats", "player")]
 
 
 @ties
 def _in_tournaments(player: Player) -> Iterator[QuerySet[Any, Any]]:
     for name, column in COLUMNS:
         yield MODELS[name].objects.filter(**{column: player}).values("tournament__ladder")
+    yield FurtherSeat.objects.filter(player=player).values("board__tournament__ladder")
 
 
 def move_player(source: Player, target: Player) -> dict[str, Any]:
@@ -24,16 +30,26 @@ def move_player(source: Player, target: Player) -> dict[str, Any]:
 
     Returns JSON, with ids and no names, for `move_back`.
     """
+    _check_apart(source, target)
     dropped = {}
     for name, rows in _clashes(source, target).items():
         dropped[name] = list(rows.values())
         rows.delete()
     moved = []
-    for name, column in COLUMNS:
+    for name, column in COLUMNS + FURTHER_COLUMNS:
         rows = MODELS[name].objects.filter(**{column: source})
         moved.append([name, column, list(rows.values_list("pk", flat=True))])
         rows.update(**{column: target})
     return {"source": source.pk, "target": target.pk, "moved": moved, "dropped": dropped}
+
+
+def forget_player(player: Player) -> None:
+    """For erasing. A team's name may be made of its players', and it cannot play on short."""
+    for entry in player.entries.select_related("tournament"):
+        team = teammates_of(entry.tournament, [player])
+        team.update(team_name="")
+        if not entry.tournament.is_over:
+            team.filter(is_withdrawn=False).update(is_withdrawn=True, withdrawn_at=timezone.now())
 
 
 def move_back(record: dict[str, Any]) -> None:
@@ -47,6 +63,20 @@ def move_back(record: dict[str, Any]) -> None:
             (MODELS[name](**row) for row in rows if row["tournament_id"] in remaining),
             ignore_conflicts=True,
         )
+
+
+def _check_apart(source: Player, target: Player) -> None:
+    """Dropping one of two places would leave a team or a table short, unnoticed."""
+    both: dict[str, object] = {"one": source, "other": target}
+    for one, other in ((source, target), (target, source)):
+        in_team = one.entries.filter(tournament__entries__player=other).exclude(captain=None)
+        if entry := in_team.first():
+            message = _("%(one)s and %(other)s are both entered in %(event)s, which has teams.")
+            raise Refusal(message % (both | {"event": entry.tournament}), "to")
+    shared = Board.objects.seating(source).seating(target).filter(further_seats__isnull=False)
+    if board := shared.first():
+        message = _("%(one)s and %(other)s are seated together in %(event)s. Undo that first.")
+        raise Refusal(message % (both | {"event": board.tournament}), "to")
 
 
 def _played_in_brackets(player: Player) -> set[int]:

@@ -147,6 +147,11 @@ class Tournament(BaseTournament):
         return self.signup_open and not self.is_over and not self.ladder.is_archived
 
 
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def without_team(self) -> Self:
+        return self.filter(captain=None, is_withdrawn=False).select_related("player")
+
+
 class Entry(models.Model):
     """Whoever has a game in a tournament is in it too, with or without one of these."""
 
@@ -158,9 +163,13 @@ class Entry(models.Model):
     is_checked_in = models.BooleanField(default=False)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
     seed = models.PositiveSmallIntegerField(null=True, blank=True)  # In a bracket that is drawn.
+    # In a final stage: the seed that the first stage's tables gave, whatever was done by hand.
+    qualified_as = models.PositiveSmallIntegerField(null=True, blank=True)
     # The member who stands for a fixed team on boards and byes. Their own entry has its name.
     captain = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     team_name = models.CharField(max_length=LONGEST_TEAM_NAME, blank=True, default="")
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

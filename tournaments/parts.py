@@ -1,21 +1,17 @@
 """An event's divisions, groups and final stage. Nothing here checks or logs."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from itertools import chain
 from typing import Any
 
 from django.db.models import Max
 
-from core.bulk import id_list
-from ladder.kinds.drafts import GameDraft
-from ladder.models import BaseTournament, Seat
+from ladder.models import BaseTournament
 from players.spelling import name_key
 from tournaments.editions import add_tournament
 from tournaments.formats.divided import Divisions
-from tournaments.models import FIRST_STAGE, PART_JOINT, Entry, Tournament
+from tournaments.models import FIRST_STAGE, PART_JOINT, Tournament
 
-INHERITED = ("tie_breaks", "team_size", "table_size", "place_points")
+INHERITED = ("tie_breaks", "team_size", "table_size", "place_points", "trusts_reports")
 LONGEST_LABEL = 40
 
 
@@ -70,27 +66,3 @@ def add_divisions(
             position += 1
             found[key] = add_part(event, label, position=position, **details)
     return [found[key] for key in keys]
-
-
-def place_in_divisions(drafts: Sequence[GameDraft]) -> None:
-    """Moves each game of a divided event to the division or group of most of its players.
-
-    A game between divisions, such as a play-off, stays with the event.
-    """
-    named = id_list(filter(None, {draft.tournament_id for draft in drafts}))
-    parts = Tournament.objects.filter(parent__in=named, stage=FIRST_STAGE)
-    if not (events := dict(parts.values_list("pk", "parent"))):
-        return
-    entered = Entry.objects.filter(tournament__in=parts).values_list("player", "tournament")
-    seats = Seat.objects.filter(game__tournament__in=parts.values("pk"), game__is_void=False)
-    homes: dict[tuple[int | None, int], set[int]] = defaultdict(set)
-    for player, part in entered.order_by().union(
-        seats.order_by().values_list("player", "game__tournament")
-    ):
-        homes[events[part], player].add(part)
-    for draft in drafts:
-        own = (homes.get((draft.tournament_id, seat.player_id), ()) for seat in draft.seats)
-        votes = Counter(chain.from_iterable(own))
-        fitting = [part for part, count in votes.items() if 2 * count > len(draft.seats)]
-        if len(fitting) == 1:
-            draft.tournament_id = fitting[0]

@@ -11,12 +11,12 @@ from ladder.models import Game, Ladder
 from tournaments.editions import LONGEST_BREAK
 from tournaments.lineups import place_lineups
 from tournaments.models import Board, BoardQuerySet, Bye, Tournament
-from tournaments.parts import place_in_divisions
+from tournaments.routing import place_in_parts
 
 
 def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     """Gives a round to each game in a tournament that has none, if only one waiting board fits."""
-    place_in_divisions(drafts)
+    place_in_parts(drafts)
     named = {draft.tournament_id for draft in drafts if draft.round is None}
     boards = Board.objects.filter(tournament__in=id_list(filter(None, named)), is_knockout=False)
     paired = set(boards.values_list("tournament", flat=True)) if any(named) else set()

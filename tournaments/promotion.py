@@ -12,6 +12,7 @@ from ladder.events.journal import changing
 from ladder.models import Actor, Change
 from players.models import Player
 from tournaments.actions import (
+    LAST_YEAR,
     create_tournament,
     delete_tournament,
     edit_tournament,
@@ -85,12 +86,15 @@ def next_lineup(
     return moved(standings, movers, gone, [*waiting, *newcomers])
 
 
-def next_days(event: Tournament) -> tuple[date, date]:
-    """Straight after this one, and as long. Whole months stay whole months."""
-    first = event.ends_on + timedelta(days=1)
-    if event.starts_on.day == first.day == 1:
-        months = 12 * (2 * first.year - event.starts_on.year) + 2 * first.month
-        year, month = divmod(months - event.starts_on.month - 1, 12)
+def next_days(event: Tournament, first: date | None = None) -> tuple[date, date]:
+    """As long as this one, and by default straight after it. Whole months stay whole months."""
+    after = event.ends_on + timedelta(days=1)
+    first = first or after
+    if first.year > LAST_YEAR:  # It will be refused.
+        return first, first
+    if event.starts_on.day == after.day == first.day == 1:
+        start, end, new = (12 * day.year + day.month - 1 for day in (event.starts_on, after, first))
+        year, month = divmod(new + end - start, 12)
         return first, date(year, month + 1, 1) - timedelta(days=1)
     return first, first + (event.ends_on - event.starts_on)
 

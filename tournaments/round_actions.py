@@ -68,6 +68,8 @@ def set_boards(
         schedule = Schedule(tournament)
         if boards and not tournament.is_head_to_head:
             raise Refusal(_("Only tournaments on two-player ladders can be paired."))
+        if tournament.rules.is_divided:
+            raise Refusal(_("Pair each division or group by itself."))
         boards = [(captain_for(tournament, a), captain_for(tournament, b)) for a, b in boards]
         byes = [(captain_for(tournament, player), points) for player, points in byes]
         last = min(schedule.next_number, MOST_ROUNDS)

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from desk.exports.writers import Cell, Export
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
+from tournaments.models import Tournament
 from tournaments.tables import Table, TableRow
 
 PLAYERS_AT_ONCE = 2000
@@ -56,8 +57,21 @@ def tournament_export(table: Table) -> Export:
         figures = [getattr(row, name) for name in RECORD + RATINGS]
         status = "withdrawn" if row.is_withdrawn else None
         earned = [getattr(row, name) for name in points]
-        return [row.place, str(row.player), *earned, *row.tie_breaks.values(), *figures, status]
+        return [row.place, str(row.entrant), *earned, *row.tie_breaks.values(), *figures, status]
 
     tie_breaks = [tie_break.key for tie_break in table.tie_breaks]
     columns = ["place", "player", *points, *tie_breaks, *RECORD, *RATINGS, "status"]
     return Export("Table", columns, map(cells, table))
+
+
+def event_export(event: Tournament) -> Export:
+    """The tables of its parts, one below the other."""
+    parts = event.parts.select_related("ladder").in_order_of_parts()
+    tables = [(part.label, tournament_export(Table(part))) for part in parts]
+    columns = list(dict.fromkeys(name for _label, table in tables for name in table.columns))
+    rows = (
+        [label, *map(dict(zip(table.columns, row, strict=True)).get, columns)]
+        for label, table in tables
+        for row in table.rows
+    )
+    return Export("Tables", ["division", *columns], rows)

@@ -1,6 +1,6 @@
 """Changing a ladder's settings, or a tournament's K."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import Min
@@ -14,7 +14,7 @@ from ladder.actions.starting_ratings import check_start
 from ladder.events.base import Difference, Event, Ref, has_become, plain
 from ladder.events.journal import changing
 from ladder.kinds.checks import clean_k
-from ladder.models import Actor, BaseTournament, Change, Ladder, Seat
+from ladder.models import Actor, BaseTournament, Change, Game, Ladder, Seat
 from ladder.presets import Preset
 from ladder.settings import Settings
 
@@ -52,6 +52,7 @@ class KChanged(Event):
     tournament: int
     before: float
     after: float
+    along: Sequence[int] = ()
 
     def words(self) -> dict[str, object]:
         return {"tournament": Ref(BaseTournament, self.tournament, _("a tournament since deleted"))}
@@ -68,7 +69,7 @@ class KChanged(Event):
             raise Conflict(_("That tournament no longer exists."))
         if tournament.k != self.after:
             raise Conflict(has_become(_("K"), self.after, tournament.k))
-        return change_k(tournament, self.before, by=by, reason=reason)
+        return change_k(tournament, self.before, along=self.along, by=by, reason=reason)
 
 
 @previewable("ladder.settings")
@@ -114,17 +115,27 @@ def _check_switches(ladder: Ladder, changed: list[str]) -> None:
 
 
 @previewable("tournament.k")
-def change_k(tournament: BaseTournament, k: float, *, by: Actor, reason: str = "") -> Change:
-    """Changes the K of every game in a tournament that has none of its own."""
+def change_k(
+    tournament: BaseTournament, k: float, *, along: Sequence[int] = (), by: Actor, reason: str = ""
+) -> Change:
+    """Changes the K of every game in a tournament that has none of its own.
+
+    The tournaments with the ids `along` change with it, if they have had the same K.
+    """
     with changing(by, reason) as journal:
         tournament = BaseTournament.objects.select_related("ladder").get(pk=tournament.pk)
         before, tournament.k = tournament.k, clean_k(k)
         if tournament.k == before:
             raise Refusal(_("Nothing has changed."), "k")
-        tournament.save(update_fields=["k"])
-        if since := tournament.games.aggregate(first=Min("played_at"))["first"]:
+        alike = BaseTournament.objects.filter(pk__in=[tournament.pk, *along], k=before)
+        ids = list(alike.values_list("pk", flat=True))
+        alike.update(k=tournament.k)
+        games = Game.objects.filter(tournament__in=ids)
+        if since := games.aggregate(first=Min("played_at"))["first"]:
             journal.mark_stale(tournament.ladder, since)
         return journal.log(
-            KChanged(tournament=tournament.pk, before=before, after=tournament.k),
+            KChanged(
+                tournament=tournament.pk, before=before, after=tournament.k, along=list(along)
+            ),
             tournament.ladder,
         )

@@ -96,12 +96,14 @@ def changing(by: Actor, reason: str = "") -> Iterator[Journal]:
         journal = Journal(by, reason)
         with _followed(journal):
             yield journal
-        change = journal.changes[-1] if journal.changes else None
-        if change:
-            bump_version()
-        for ladder in Ladder.objects.filter(pk__in=journal.stale):
-            store_due_seasons(ladder)
-            times = journal.stale[ladder.pk]
-            since = None if None in times else min(filter(None, times))
-            StaleMark.objects.create(ladder=ladder, since=since, change=change)
+            change = journal.changes[-1] if journal.changes else None
+            if change:
+                bump_version()
+            # Before the followers, or they would read tables as they were before this write.
+            for ladder in (stale := Ladder.objects.filter(pk__in=journal.stale)):
+                store_due_seasons(ladder)
+                times = journal.stale[ladder.pk]
+                since = None if None in times else min(filter(None, times))
+                StaleMark.objects.create(ladder=ladder, since=since, change=change)
+        for ladder in stale:
             replay_or_enqueue(ladder)

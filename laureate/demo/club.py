@@ -22,6 +22,7 @@ from ladder.replay.scheduling import catch_up
 from laureate.demo import simulation
 from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
 from laureate.demo.honours import crown_champions, dress_club
+from laureate.demo.leagues import hold_leagues
 from laureate.demo.night import hold_club_night
 from laureate.demo.tournaments import hold_tournaments
 from matchmaking.matches import invite
@@ -76,6 +77,7 @@ def build_demo(password: str) -> None:
         _play_board_games(members[:1] + members[4:15], now)
         _open_accounts(password)
         hold_tournaments(rng, members, masks, now)
+        hold_leagues(members, now)
         _add_oddities(members, now)
         _leave_errands(now)
         hold_club_night()

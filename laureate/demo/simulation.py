@@ -71,7 +71,10 @@ def backgammon_matches(members: list[Member], now: datetime) -> list[GameDraft]:
 
 
 def doubles(rng: random.Random, members: list[Member], at: datetime) -> GameDraft:
-    four = rng.sample(members, 4)
+    return doubles_of(rng, rng.sample(members, 4), at)
+
+
+def doubles_of(rng: random.Random, four: list[Member], at: datetime) -> GameDraft:
     won = beats(rng, (four[0].skill + four[1].skill - four[2].skill - four[3].skill) / 4)
     scores = [10, rng.randint(2, 9)][:: 1 if won else -1]
     seats = [seat_for(m.name, side=1 + i // 2, score=scores[i // 2]) for i, m in enumerate(four)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Q
 from django.utils.translation import gettext as _, ngettext
 
 from core.bulk import id_list
@@ -11,7 +11,7 @@ from core.refusals import Refusal
 from ladder.events.base import Event
 from ladder.events.journal import follower
 from ladder.models import Game
-from tournaments.models import Board, Entry, Tournament
+from tournaments.models import Board, Entry, Tournament, TournamentQuerySet
 
 MOST_NAMED = 20
 SEATING = ("first_id", "second_id", "game_id", "length")
@@ -19,11 +19,11 @@ SEATING = ("first_id", "second_id", "game_id", "length")
 
 @follower
 def move_brackets(events: Sequence[Event]) -> None:
-    for tournament in _touched_by(events):
+    for tournament in touched_by(events).with_brackets().order_by("pk"):
         seat_boards(tournament)
 
 
-def _touched_by(events: Sequence[Event]) -> QuerySet[Tournament]:
+def touched_by(events: Sequence[Event]) -> TournamentQuerySet:
     games, batches, tournaments, players = set[int](), set[int](), set[int](), set[int]()
     for event in events:
         named = event.public_form()
@@ -41,7 +41,7 @@ def _touched_by(events: Sequence[Event]) -> QuerySet[Tournament]:
         touched |= Q(pk__in=stored.filter(batch__in=batches).values("tournament"))
     if players:
         touched |= Q(pk__in=Entry.objects.filter(player__in=id_list(players)).values("tournament"))
-    return Tournament.objects.with_brackets().filter(touched).order_by("pk")
+    return Tournament.objects.filter(touched)
 
 
 def seat_boards(tournament: Tournament) -> None:

@@ -38,6 +38,7 @@ from laureate.api.resources.replies import (
     shown_game,
     shown_games,
 )
+from tournaments.parts import with_parts
 
 MOST_GAMES_IN_A_BATCH = 1000
 MOST_SEATS_IN_A_BATCH = 10_000
@@ -84,7 +85,7 @@ def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
     if player:
         games = games.filter(Exists(Seat.objects.filter(game=OuterRef("pk"), player=player)))
     if tournament:
-        games = games.filter(tournament=tournament)
+        games = games.filter(tournament__in=with_parts(tournament))
         ladders = [ladder for ladder in ladders if ladder == tournament.ladder]
     stale = set(stale_ladders()) if player else set()
 

@@ -125,7 +125,7 @@ def _paired(slug: str, first: int, last: int) -> Values:
     boards = schedule.tournament.boards.filter(round__range=(first, last))
     return {
         "round": first,
-        "boards": boards.select_related("first", "second"),
+        "boards": boards.with_players(),
         "byes": schedule.byes(*range(first, last + 1)),
     }
 

@@ -5,7 +5,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.refusals import Refusal
-from ladder.actions.settings import change_k
 from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
@@ -16,6 +15,7 @@ from laureate.api.resources.game_requests import create_players_field, k_field, 
 from laureate.api.resources.replies import PlayerSerializer
 from players.lookup import player_at
 from tournaments import actions as tournaments
+from tournaments.event_actions import change_event_k
 from tournaments.formats import ALL_FORMATS, FORMATS
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Tournament
 from tournaments.ordering import rate_before
@@ -208,7 +208,7 @@ class OneTournament(Endpoint):
         """
         tournament, reason = own_tournament(key, slug), values.pop("reason", "")
         if (k := values.pop("k", tournament.k)) != tournament.k:
-            change_k(tournament, k, by=key, reason=reason)
+            change_event_k(tournament, k, by=key, reason=reason)
         return tournaments.edit_tournament(tournament, by=key, **values)
 
     @writes("delete_tournament", None)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from core.locks import snapshot
 from desk.exports.games import games_export, has_more_rows_than, starts_export
 from desk.exports.pgn import pgn_pieces
-from desk.exports.standings import leaderboard_export, tournament_export
+from desk.exports.standings import event_export, leaderboard_export, tournament_export
 from desk.exports.trf import fits_trf, trf_pieces
 from desk.exports.writers import Export, csv_pieces, write_workbook
 from ladder.models import Ladder, Season
@@ -114,8 +114,9 @@ def starts(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
 
 @require_safe
 def tournament(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
-    table = Table(get_object_or_404(Tournament, slug=slug))
-    return _download(tournament_export(table), f"{slug}-table", format)
+    found = get_object_or_404(Tournament, slug=slug)
+    export = event_export(found) if found.rules.is_divided else tournament_export(Table(found))
+    return _download(export, f"{slug}-table", format)
 
 
 def _download(export: Export, name: str, format: str) -> HttpResponseBase:

@@ -28,6 +28,7 @@ from laureate.web.results.games import CorrectionForm, GameForm, Values
 from laureate.web.results.mafia import MafiaForm
 from laureate.web.results.placings import PlacingsForm
 from laureate.web.results.two_sides import DuelForm, TeamsForm
+from laureate.web.tournaments.table_entry import event_of, seating_for
 from tournaments.dating import usual_time
 from tournaments.models import Tournament
 
@@ -54,6 +55,7 @@ class Address(forms.Form):
     dated = forms.BooleanField(required=False)  # Whether the saved game's time was typed.
     tournament = forms.SlugField(required=False)
     round = forms.IntegerField(min_value=0, max_value=LAST_ROUND, required=False)
+    table = forms.IntegerField(required=False)
 
 
 @login_required
@@ -94,13 +96,15 @@ def _address_after(game: Game, typed: Values) -> str:
 def _fresh_page(request: HttpRequest, ladder: Ladder) -> HttpResponse:
     given, form_class = understood(Address(request.GET)), form_for(ladder)
     saved = ladder.games.with_seats().filter(pk=given.get("saved") or 0).first()
-    if saved is None:
-        initial = _in_tournament(ladder, given)
-        return _entry_page(request, form_class(ladder, initial=initial))
-
-    kept = {"played_at": saved.played_at if given["dated"] else None, "round": given.get("round")}
-    initial = form_class.after(saved) | kept | _in_tournament(ladder, given)
-    return _entry_page(request, form_class(ladder, initial=initial), **_receipt(saved))
+    initial, receipt = _in_tournament(ladder, given), _receipt(saved) if saved else {}
+    if saved:
+        at = saved.played_at if given["dated"] else None
+        initial = form_class.after(saved) | {"played_at": at, "round": given.get("round")} | initial
+        if initial["round"] is None:
+            initial["tournament"] = event_of(initial["tournament"])
+    if seating := seating_for(initial.get("tournament"), initial.get("round"), given.get("table")):
+        initial = {"told_by": "score"} | initial | {"seats": seating.seats}
+    return _entry_page(request, form_class(ladder, initial=initial), seating=seating, **receipt)
 
 
 def _in_tournament(ladder: Ladder, given: Values) -> Values:

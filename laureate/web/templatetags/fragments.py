@@ -38,9 +38,11 @@ register.filter("percent", words.percent)
 # The macros of templates/fragments.html.
 FILTERS = """
     avatar ai_badge person coloured rating status record record_heading places form chip sparkline
-    meeting
+    team table_entrant meeting
 """
-TAGS = "bracket_cards leaderboard_rows season_rows season_links table_rows once_token"
+TAGS = """
+    bracket_cards leaderboard_rows season_rows season_links table_rows division_rows once_token
+"""
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
 RESULTS = {"side1": "1–0", "side2": "0–1", "draw": "½–½"}

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from django import forms
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -18,11 +19,13 @@ from tournaments.brackets.charts import Chart
 from tournaments.crosstables import crosstable_of
 from tournaments.game_lists import games_of, lines_for
 from tournaments.models import Tournament
+from tournaments.overviews import Overview
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
 
 TOURNAMENTS_PER_PAGE = 15
 ROWS_PER_PAGE = 100
+ROWS_PER_DIVISION = 20
 GAMES_PER_PAGE = 50
 MOST_ROUND_LINKS = 40
 
@@ -39,18 +42,20 @@ class RoundFilter(forms.Form):
 @reading
 def tournaments(request: HttpRequest) -> HttpResponse:
     wanted = understood(ListFilter(request.GET))
-    found = Tournament.objects.competitive().select_related("ladder")
+    has_parts = Exists(Tournament.objects.filter(parent=OuterRef("pk")))
+    events = Tournament.objects.competitive().filter(parent=None).select_related("ladder")
+    found = events.annotate(has_parts=has_parts)
     if query := wanted.get("q"):
         found = found.named_like(query)
     if slug := wanted.get("ladder"):
         found = found.filter(ladder__slug=slug)
     page = page_of(request, found.latest_first(), TOURNAMENTS_PER_PAGE)
-    schedules = [Schedule(tournament) for tournament in page]
+    schedules = [Overview(each) if each.has_parts else Schedule(each) for each in page]
     unfinished = [schedule for schedule in schedules if not schedule.is_finished]
     context = {
         "page": page,
         "unfinished": sorted(unfinished, key=lambda schedule: schedule.tournament.starts_on),
-        "finished": [schedule.table for schedule in schedules if schedule.is_finished],
+        "finished": [schedule for schedule in schedules if schedule.is_finished],
         "wanted": wanted,
         "ladders": Ladder.objects.filter(pk__in=Tournament.objects.competitive().values("ladder")),
         "organised": organised_by(request.user).filter(is_archived=False),
@@ -61,6 +66,8 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 @reading
 def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = tournament_at(slug)
+    if tournament.rules.is_divided:
+        return _event_page(request, tournament)
     schedule = Schedule(tournament)
     table, open_round = schedule.table, schedule.open_round
     number = understood(RoundFilter(request.GET)).get("round")
@@ -87,7 +94,8 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
             for round, group in groupby(lines, lambda line: line.game.round)
         ],
         "own": own,
-        "is_playing": own and own.pk in schedule.playing,
+        "is_playing": own and _is_entered(own, schedule),
+        "has_team": own and own.pk in table.captains,
         "may_organise": may_organise(request.user, tournament.ladder),
     }
     if paired and paired.waiting:
@@ -97,6 +105,34 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
             "byes": schedule.byes(paired.number),
         }
     return render(request, "tournaments/tournament.html", context)
+
+
+def _is_entered(player: Player, schedule: Schedule) -> bool:
+    """Whoever is still looking for a team has no row yet."""
+    is_playing = schedule.table.entrant_id(player.pk) in schedule.playing
+    return is_playing or schedule.tournament.entries.without_team().filter(player=player).exists()
+
+
+def _event_page(request: HttpRequest, event: Tournament) -> HttpResponse:
+    overview, schedule = Overview(event), Schedule(event)
+    page = page_of(request, games_of(event).values_list("pk", flat=True), GAMES_PER_PAGE)
+    own: Player | None = getattr(request.user, "player", None)
+    context = {
+        "tournament": event,
+        "ladder": event.ladder,
+        "overview": overview,
+        "divisions": [
+            (each, each.table[:ROWS_PER_DIVISION], overview.moves_from(each))
+            for each in overview.divisions
+        ],
+        "page": page,
+        "lines": lines_for(event, page),
+        "own": own,
+        "is_playing": own and any(_is_entered(own, s) for s in (schedule, *overview.divisions)),
+        "has_team": own and own.pk in schedule.table.captains,
+        "may_organise": may_organise(request.user, event.ladder),
+    }
+    return render(request, "tournaments/event.html", context)
 
 
 @reading

@@ -23,10 +23,12 @@ from laureate.web.tournaments.pairing_forms import REST, typed_names
 from players.models import Player
 from tournaments.brackets.admitting import admit_to_brackets
 from tournaments.dating import usual_time
+from tournaments.lineups import with_teammates
 from tournaments.models import Tournament
 from tournaments.round_actions import Byes
 from tournaments.rounds import Schedule
 from tournaments.slips import SlipFinder
+from tournaments.teams import Team
 
 # With eleven fields each, this many rows stay within what Django takes in one request.
 MOST_ROWS = 120
@@ -109,6 +111,7 @@ class ResultRow(EditingForm):
     def __init__(self, *args: Any, schedule: Schedule, number: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         tournament, self.round = schedule.tournament, schedule.round(number)
+        self.tournament = tournament
         self.page = reverse("enter_round", args=[tournament.slug, number])
         if not self["board"].value():
             del self.fields["version"]
@@ -153,6 +156,12 @@ class ResultRow(EditingForm):
     @property
     def sides(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"player{side}"], self[f"score{side}"]) for side in (1, 2)]
+
+    @property
+    def teams(self) -> list[Team | None]:
+        """Those on its board, where a captain's name stands for a fixed team."""
+        _board, *captains = self.edited() or (0, 0, 0)
+        return [self.tournament.teams.get(pk) for pk in captains]
 
     @property
     def scores(self) -> list[float]:
@@ -227,6 +236,7 @@ class ResultSet(forms.BaseFormSet[ResultRow]):
                 elif row.is_game:
                     drafts.append(draft := row.as_draft(blank))
                     SeatResolver(schedule.tournament.ladder, by).resolve(draft.seats)
+                    draft.seats = with_teammates(schedule.tournament, draft.seats)
                     row.question = slips.question_about(draft)
                     admit_to_brackets([draft])
             except Refusal as refusal:

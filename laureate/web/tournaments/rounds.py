@@ -80,7 +80,7 @@ def unpair_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def edit_pairings(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     tournament = organised_tournament(request, slug)
     check_round(number)
-    if not tournament.ladder.kind.two_player:
+    if not tournament.is_head_to_head:
         raise Http404(_("Only tournaments on two-player ladders can be paired."))
     if tournament.rules.has_bracket:
         return redirect("seed_bracket", slug)
@@ -102,7 +102,7 @@ def edit_pairings(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def enter_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     tournament = organised_tournament(request, slug)
     check_round(number)
-    if not tournament.ladder.kind.two_player:
+    if not tournament.is_head_to_head:
         query = {"tournament": slug, "round": str(number)}
         return redirect(reverse("enter_game", args=[tournament.ladder.slug], query=query))
     schedule, data = Schedule(tournament), request.POST or None

@@ -102,7 +102,7 @@ def run_tournament(request: HttpRequest, slug: str) -> HttpResponse:
         "ladder": tournament.ladder,
         "schedule": schedule,
         "page": page,
-        "entrants": sorted(page, key=lambda row: (row.is_withdrawn, search_key(str(row.player)))),
+        "entrants": sorted(page, key=lambda row: (row.is_withdrawn, search_key(str(row.entrant)))),
         "neighbours": neighbours_of(tournament),
         "one": one,
         "many": many,
@@ -139,8 +139,9 @@ def change_entry(request: HttpRequest, slug: str, player_slug: str) -> HttpRespo
         if "back" in request.POST:
             _enter(request, tournament, [player])
         else:
+            entrant = tournament.entrant(player)
             actions.withdraw(tournament, player, by=account_of(request))
-            messages.success(request, _("%s is withdrawn.") % player)
+            messages.success(request, _("%s is withdrawn.") % entrant)
             if tournament.rules.bracket(tournament):
                 messages.info(request, _("They forfeit every match that they have yet to play."))
             elif waiting := Schedule(tournament).waiting_round_of(player):

@@ -13,7 +13,6 @@ from django.utils.translation import gettext, gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
-from ladder.actions.settings import change_k
 from ladder.kinds.checks import HIGHEST_K
 from ladder.models import Ladder
 from laureate.web.access import account_of, organised_ladder, organised_tournament
@@ -24,6 +23,7 @@ from laureate.web.jobs import show_preview
 from laureate.web.tournaments.shapes import add_shape_fields
 from tournaments import actions
 from tournaments.actions import LONGEST_NAME
+from tournaments.event_actions import change_event_k
 from tournaments.formats import FORMATS
 from tournaments.formats.base import Format
 from tournaments.models import MOST_ROUNDS, Tournament
@@ -157,7 +157,7 @@ def tournament_k(request: HttpRequest, slug: str) -> HttpResponse:
         with refusals_shown_on(form):
             return show_preview(
                 request,
-                change_k,
+                change_event_k,
                 title % {"name": tournament, "old": tournament.k, "new": k},
                 ladders=[tournament.ladder],
                 back=tournament.get_absolute_url(),

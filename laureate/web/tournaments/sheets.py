@@ -31,7 +31,7 @@ def one_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context = {
         "tournament": schedule.tournament,
         "sheet": sheet,
-        "shows_points": not schedule.table.bracket,
+        "shows_points": not (schedule.table.bracket or schedule.tournament.rules.seats_several),
         "by_name": sorted(by_name, key=lambda entry: search_key(str(entry[0]))),
     }
     return render(request, "tournaments/sheet.html", context)

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from laureate.web.tournaments import (
     brackets,
     checking_in,
+    divisions,
     night,
     playing,
     public,
@@ -10,6 +11,8 @@ from laureate.web.tournaments import (
     running,
     setup,
     sheets,
+    stages,
+    teams,
 )
 
 round_patterns = [
@@ -32,6 +35,12 @@ tournament_patterns: list[URLPattern | URLResolver] = [
     path("check-in/", checking_in.check_in_oneself, name="check_in"),
     path("check-ins/", checking_in.check_ins, name="check_ins"),
     path("run/", running.run_tournament, name="run_tournament"),
+    path("divisions/", divisions.deal, name="deal"),
+    path("divisions/pair/", divisions.pair_divisions, name="pair_divisions"),
+    path("next/", divisions.start_next, name="start_next"),
+    path("knockout/", stages.draw_knockout, name="draw_knockout"),
+    path("teams/", teams.enter_team, name="enter_team"),
+    path("sign-up/team/", teams.sign_up_team, name="sign_up_team"),
     path("entries/<slug:player_slug>/", running.change_entry, name="change_entry"),
     path("order/<slug:other>/", running.reorder_tournaments, name="reorder_tournaments"),
     path("edit/", setup.edit_tournament, name="edit_tournament"),

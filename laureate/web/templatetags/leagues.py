@@ -1,0 +1,67 @@
+"""Divisions, stages, teams and tables, for the pages that show them in passing."""
+
+from typing import Any
+
+from django import template
+
+from ladder.models import BaseTournament
+from players.models import Player
+from tournaments.event_actions import is_pairable
+from tournaments.models import Tournament
+from tournaments.overviews import Overview
+from tournaments.rounds import Schedule
+from tournaments.stages import can_lead_to_knockout, discrepancy_of, knockout_of
+from tournaments.teams import Team
+
+register = template.Library()
+
+
+@register.filter
+def entrant(player: Player | None, tournament: Tournament) -> Team | Player | None:
+    return tournament.entrant(player)
+
+
+@register.filter
+def numbers(values: list[float]) -> str:
+    return ", ".join(f"{value:.10g}".replace("-", "−") for value in values)
+
+
+@register.inclusion_tag("tournaments/_part_switch.html")
+def part_switch(tournament: Tournament) -> dict[str, Any]:
+    event = tournament.parent or tournament
+    return {"tournament": tournament, "event": event, "parts": event.parts.in_order_of_parts()}
+
+
+@register.inclusion_tag("tournaments/_discrepancy.html")
+def discrepancy(of: BaseTournament | None) -> dict[str, Any]:
+    """For organisers, about the event that this tournament is or belongs to."""
+    tournament = Tournament.objects.filter(pk=of.pk).first() if of else None
+    return {"found": tournament and discrepancy_of(tournament.parent or tournament)}
+
+
+@register.inclusion_tag("tournaments/_parts.html", takes_context=True)
+def parts_to_run(context: template.Context, event: Tournament) -> dict[str, Any]:
+    overview = Overview(event)
+    return {
+        "csrf_token": context.get("csrf_token"),
+        "tournament": event,
+        "overview": overview,
+        "can_pair": any(map(is_pairable, overview.divisions)),
+        "can_lead_to_knockout": can_lead_to_knockout(event),
+        "following": Tournament.objects.filter(previous=event).first(),
+    }
+
+
+@register.inclusion_tag("tournaments/_ways_on.html")
+def ways_on(schedule: Schedule) -> dict[str, Any]:
+    """What else a tournament could become, where that is possible just now."""
+    tournament, has_begun = schedule.tournament, schedule.table.has_started or schedule.rounds
+    is_between_rounds = schedule.table.has_started and not schedule.open_round
+    return {
+        "tournament": tournament,
+        "kind": tournament.ladder.kind,
+        "is_fresh": not (has_begun or tournament.parent_id),
+        "can_divide": len(schedule.playing) >= 4,
+        "offers_knockout": is_between_rounds and can_lead_to_knockout(tournament),
+        "knockout": knockout_of(tournament),
+    }
