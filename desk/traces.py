@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from core.models import Job, Submission
-from desk.imports.models import Upload
+from desk.imports.models import ColumnChoices, Upload
 from desk.imports.uploads import discard
 from desk.look import blank_welcomes
 from ladder.actions.corrections import EDITS
@@ -52,6 +52,9 @@ def _remove(words: Collection[str], own_changes: QuerySet[Change]) -> None:
     blank_welcomes(_pattern(unique))
 
     pattern = _pattern(words)
+    for choices in ColumnChoices.objects.all():  # A result such as “Ann resigned”.
+        choices.meanings = {k: v for k, v in choices.meanings.items() if not pattern.search(k)}
+        choices.save(update_fields=["meanings"])
     # Others' work in progress holds only ids, and must not be lost to a name such as “Games”.
     for job in list(Job.objects.exclude(state=Job.State.WAITING) | previews()):
         if any(

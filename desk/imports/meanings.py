@@ -10,7 +10,8 @@ from desk.imports.cells.values import quoted
 from ladder.kinds.base import Kind
 from players.spelling import name_key
 
-UNPLAYED = "unplayed"
+UNPLAYED, NEITHER_CAME = "unplayed", "double-forfeit"
+AS_WRITTEN = "score"  # For a score that looks like a forfeit.
 MOST_ASKED = 30
 LONGEST_VALUE = 60
 
@@ -18,26 +19,27 @@ LONGEST_VALUE = 60
 class UnknownValue(Refusal):
     """A result that an answer would explain. `choices` are the meanings that it could have."""
 
-    def __init__(self, message: str, cell: str, choices: dict[str, str]) -> None:
-        super().__init__(message, "result")
+    def __init__(
+        self, message: str, cell: str, choices: dict[str, str], field: str = "result"
+    ) -> None:
+        super().__init__(message, field)
         self.cell, self.choices = cell, choices
 
 
 def meanings_for(kind: Kind, who: str) -> dict[str, str]:
     """With their labels. Each is itself a word that the importer knows."""
-    labels = {"win": _("%s won"), "loss": _("%s lost")}
-    if not kind.parts:
-        labels["draw"] = _("%s drew")
-    if not (kind.parts or kind.has_places):
-        labels["won-by-forfeit"] = _("%s won by forfeit")
-        labels["lost-by-forfeit"] = _("%s lost by forfeit")
-    own = {meaning: label % who for meaning, label in labels.items()}
+    own = {"win": _("%s won") % who, "loss": _("%s lost") % who}
+    if kind.parts and not kind.two_sided:
+        return {key: _(label) for key, label in kind.parts.items()}
     if kind.parts:
-        named = kind.outcomes if kind.two_sided else kind.parts
-        own = {key: _(label) for key, label in named.items()} | (own if kind.two_sided else {})
-    elif kind.two_player:
-        own["double-forfeit"] = _("Neither side came")
-    return own | {UNPLAYED: _("No game: pass over such rows")}
+        own = {key: _(label) for key, label in kind.outcomes.items()} | own
+    else:
+        own["draw"] = _("%s drew") % who
+    if kind.two_sided and not kind.parts:
+        own["won-by-forfeit"] = _("%s won by forfeit") % who
+        own["lost-by-forfeit"] = _("%s lost by forfeit") % who
+        own[NEITHER_CAME] = _("Neither side came")
+    return own | {UNPLAYED: _("No game")}
 
 
 class Meanings:
@@ -49,27 +51,26 @@ class Meanings:
         self.met: dict[str, dict[str, Any]] = {}  # For the preview, answered or not.
 
     def check(self) -> None:
-        choices = meanings_for(self.kind, "")
-        if wrong := next(
-            (meant for meant in self.given.values() if meant not in ("", *choices)), ""
-        ):
+        choices = [*meanings_for(self.kind, ""), AS_WRITTEN]
+        for wrong in sorted(set(self.given.values()) - {"", *choices}):
             message = _("A result cannot mean %(meaning)s. It can mean: %(choices)s.")
             raise Refusal(message % {"meaning": quoted(wrong), "choices": ", ".join(choices)})
 
     def translate(self, cell: str, choices: dict[str, str], codes: Container[str] = ()) -> str:
         """A remembered answer yields to codes that explain themselves, as W, D and L do."""
-        key = name_key(cell)
-        if key not in self.known or (key.upper() in codes and key not in self.given):
+        key = name_key(cell) if self.known else ""
+        if self.known.get(key) not in choices or (key.upper() in codes and key not in self.given):
             return cell
-        self.meet(cell, choices, self.known[key])
-        return self.known[key]
+        return self.answer(cell, choices)
+
+    def answer(self, cell: str, choices: dict[str, str], guess: str = "") -> str:
+        """The cell's meaning, if it has one. The preview will offer to change it."""
+        if meaning := self.known.get(name_key(cell), guess):
+            self.meet(cell, choices, meaning)
+        return meaning
 
     def meet(self, cell: str, choices: dict[str, str], meaning: str = "") -> None:
-        has_room = meaning or len(self.unanswered) < MOST_ASKED
+        has_room = meaning or len(self.met) < MOST_ASKED
         if has_room and len(cell) <= LONGEST_VALUE and cell.isprintable():
             value = {"cell": cell, "choices": list(choices.items()), "meaning": meaning}
             self.met.setdefault(name_key(cell), value)
-
-    @property
-    def unanswered(self) -> list[str]:
-        return [value["cell"] for value in self.met.values() if not value["meaning"]]

@@ -35,7 +35,9 @@ CLOCK = re.compile(
     r" ?(?:(?P<sign>[-+])(?P<hours>\d{1,2})(?::?(?P<minutes>\d\d))?)?(?!\w)"
 )
 RUN_TOGETHER = re.compile(r"(\d\d?)(\d\d)((?:19|20)\d\d)|(\d\d?)(\d\d)(\d\d)")
-PARTLY_KNOWN = re.compile(r"(?=.*(\?|xx|\b00\b))[\d?x]{1,4}([-/.][\d?x]{1,4}){2}").fullmatch
+PARTLY_KNOWN = re.compile(
+    r"(?=.*(\?|xx|\b00\b))[\d?x]{1,4}([-/.][\d?x]{1,4}){2}|(1[89]|20)\d\d([-/.]\d\d?)?"
+).fullmatch
 SPREADSHEET_DAYS = (10_000, 100_000)
 NAIVE_EPOCH = EPOCH.replace(tzinfo=None)
 

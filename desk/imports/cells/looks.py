@@ -9,7 +9,7 @@ from desk.imports.cells.dates import COMPACT, NUMERIC, read_time
 from desk.imports.cells.results import ResultReader, is_in_order, read_colour
 from desk.imports.cells.terms import TERMS
 from desk.imports.cells.values import field_reader, read_flag, read_place
-from desk.imports.cells.words import INCIDENTS, RESULTS, USUAL_SIDES, parts_in
+from desk.imports.cells.words import INCIDENTS, RESULTS, USUAL_SIDES, labels_in
 from ladder.kinds.base import Kind
 
 Look = Callable[[str], object]
@@ -36,7 +36,7 @@ def _is_score(cell: str) -> object:
 
 
 def _is_result(cell: str) -> object:
-    return len(cell) < 3 or has_digit(cell) or parts_in(cell) or read_result(cell) is not None
+    return len(cell) < 3 or has_digit(cell) or labels_in(cell) or read_result(cell) is not None
 
 
 def _taken_by(read: Callable[[str], Any]) -> Look:

@@ -204,7 +204,8 @@ def _scores(text: str) -> CellResult | None:
             return None
         text = text.replace(word, "")
     decider = LAST_BRACKET.search(text)
-    text = re.sub(r"\([^()]*\)", "", text).strip(" .")
+    text = re.sub(r"\([^()]*\)", "", text).rstrip(" .")
+    text = re.sub(r"^(\s|\.(?!5))+", "", text)  # What an abbreviation left, as in "ret. 3-1".
     if found := ONE_SCORE.fullmatch(text):
         one, two = (float(number.replace(",", ".")) for number in found.groups())
         return CellResult(scores=(one, two), incident=incident)

@@ -224,10 +224,10 @@ class GameReader:
             self.note(findings.BAD, line, error.message)
             found = self.reading.findings
             found.counts[findings.UNDATED] += error.field == "date"
-            found.counts[findings.SKEWING] += error.field in ("result", "sides")
-            if isinstance(error, UnknownValue):
+            found.counts[findings.SKEWING] += error.field in ("result", "winner", "loser", "sides")
+            if isinstance(error, UnknownValue) and error.choices:
                 self.reading.meanings.meet(error.cell, error.choices)
-            elif (column := self.layout.first(error.field)) is not None:
+            if (column := self.layout.first(error.field)) is not None:
                 found.by_column[self.layout.label(column)] += 1
 
     def point_out_uneven(self, game: ImportedGame) -> None:

@@ -8,8 +8,8 @@ from desk.imports.cells.words import FLAGS, RESULTS, SIDES, USUAL_SIDES, fold
 from desk.imports.findings import PASSED, PassedOver
 from desk.imports.meanings import UNPLAYED
 from desk.imports.parsing.games import ImportedGame
+from desk.imports.parsing.named_sides import side_named
 from desk.imports.parsing.seat_results import Cells, SeatResults, first_mover
-from desk.imports.parsing.winners import side_named
 from ladder.kinds.drafts import MOST_SEATS
 from ladder.kinds.placings import Placings, number_sides, places_of, ranked
 from ladder.kinds.two_sides import FIRST, side_scores
@@ -55,7 +55,7 @@ class SeatPlaces(SeatResults):
             elif side := sides.get(_label(cell)) or side_named(cell, game.seats):
                 winners.add(side)
             else:
-                raise self._unknown(_("%s does not say who won.") % quoted(cell), cell, index)
+                raise self.unknown(_("%s does not say who won.") % quoted(cell), cell, index)
         return winners
 
     def _put_first(self, game: ImportedGame, winners: set[int]) -> None:

@@ -22,8 +22,9 @@ from desk.imports.cells.words import FLAGS, INCIDENTS, OUTCOMES, RESULTS, SIDES,
 from desk.imports.findings import PassedOver
 from desk.imports.meanings import UnknownValue, meanings_for
 from desk.imports.parsing.games import GameReader, ImportedGame
+from desk.imports.parsing.named_sides import nobody_called, side_named
 from desk.imports.parsing.two_sides import first_side
-from desk.imports.parsing.winners import nobody_called, side_named
+from desk.imports.parsing.unplayed import UnplayedScores
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.base import outcome_of
 from ladder.kinds.mafia import Mafia
@@ -31,12 +32,16 @@ from ladder.kinds.mafia import Mafia
 Cells = dict[str, str]  # One seat's, by field.
 
 
+def result_field(layout: Layout) -> str:
+    return next((name for name in ("fate", "result") if name in layout), "winner")
+
+
 class SeatResults:
     """A result column `is_personal` if it speaks of each row's player, and not of the game."""
 
     def __init__(self, layout: Layout, reader: GameReader, is_personal: bool) -> None:
         self.kind, self.reader, self.is_personal = layout.kind, reader, is_personal
-        self.field = "result" if "result" in layout else "winner"
+        self.field = result_field(layout)
         sample, codes = layout.sample(self.field), {}
         is_ticked = set(map(fold, sample)) == {"x"}  # Marks for the winners, and not draws.
         if self.kind.two_sided and not is_ticked and any(len(cell) < 3 for cell in sample):
@@ -44,6 +49,7 @@ class SeatResults:
             codes = code_meanings(filter(None, cells), "results", reader.answers.codes)
         self.results = ResultReader(USUAL_SIDES, codes, sample if is_personal else ())
         self.read = remembering(self.results)
+        self.unplayed = UnplayedScores(layout, reader.reading.meanings, [])
         self.choices = meanings_for(self.kind, _("The row’s player"))
         self.meant = remembering(
             lambda c: reader.reading.meanings.translate(c, self.choices, codes)
@@ -60,12 +66,10 @@ class SeatResults:
         elif self.kind.two_sided:  # Fates tell the outcome by themselves.
             self._settle_sides(game, seats, told)
 
-    def _unknown(self, message: str, cell: str, index: int) -> Refusal:
+    def unknown(self, message: str, cell: str, index: int | None = None) -> Refusal:
         """Asks what the cell means, unless it names a team, which no one answer could explain."""
-        can_ask = self.is_personal or self.kind.parts
-        refusal = (
-            UnknownValue(message, cell, self.choices) if can_ask else Refusal(message, "result")
-        )
+        choices = self.choices if self.is_personal or self.kind.parts else {}
+        refusal = UnknownValue(message, cell, choices, self.field)
         refusal.seat = index
         return refusal
 
@@ -73,7 +77,8 @@ class SeatResults:
         """Whether the rows all say yes, or all say no."""
         flags = {FLAGS(cell) for cell in told}
         is_flag = self.is_personal or all(len(cell) > 1 for cell in told)
-        if is_level := is_flag and flags in ({"yes"}, {"no"}) and not self.results.doubtful:
+        is_flag = is_flag and not self.results.doubtful and flags in ({"yes"}, {"no"})
+        if is_level := is_flag and not side_named(told[0], game.seats):
             text = _("Every player has %s, so nobody wins this game.") % quoted(told[0])
             self.reader.note(findings.ODD, game.line, text)
         return is_level
@@ -96,7 +101,7 @@ class SeatResults:
             else:
                 message = _("%(cell)s is not an outcome. There are: %(choices)s.")
                 choices = ", ".join(teams)
-                raise self._unknown(
+                raise self.unknown(
                     message % {"cell": quoted(cell), "choices": choices}, cell, index
                 )
         return _the_one(outcomes)
@@ -128,7 +133,8 @@ class SeatResults:
         game.outcome = game.outcome or self.kind.outcome_by_scores(game)
         if not game.outcome:
             raise Refusal(_("The result is missing."))
-        if {seat.score for seat in game.seats} == {0, -1} and not self.kind.lower_score_wins:
+        scores = {seat.score for seat in game.seats}
+        if scores == {0, -1} and self.unplayed.read((0, -1), game.outcome):
             game.unrated = "forfeit"
         self.reader.point_out_uneven(game)
         game.first = first_mover(game, seats, self.results)
@@ -153,7 +159,7 @@ class SeatResults:
                 said = CellResult(SIDE_1 if FLAGS(cell) == "yes" else SIDE_2)
             if said is None:
                 refusal = nobody_called(cell, game.seats, _("%(cell)s is not a result."))
-                raise self._unknown(refusal.message, cell, index)
+                raise self.unknown(refusal.message, cell, index)
             if outcome := said.outcome or (said.scores and self.kind.outcome_of(said.scores)):
                 is_turned = is_personal and seat.side == 2
                 outcomes.setdefault(OPPOSITE[outcome] if is_turned else outcome, index)

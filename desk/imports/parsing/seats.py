@@ -23,10 +23,10 @@ from desk.imports.cells.words import INCIDENTS, fold
 from desk.imports.findings import PassedOver
 from desk.imports.parsing.games import GameReader, ImportedGame, for_field, split_names
 from desk.imports.parsing.seat_places import SeatPlaces
-from desk.imports.parsing.seat_results import Cells, SeatResults
+from desk.imports.parsing.seat_results import Cells, SeatResults, result_field
 from desk.imports.readers.sheets import Line
 from desk.imports.recognising.fields import of_the_game
-from desk.imports.recognising.layouts import Layout
+from desk.imports.recognising.layouts import Layout, Shape
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.mafia import Mafia
 from players.spelling import name_key
@@ -65,10 +65,12 @@ class SeatsReader:
 
     def _rows_speak_of_their_players(self) -> bool:
         """Whether the rows of a game often differ in their result. If not, they name its winner."""
-        column = self.layout.first("result" if "result" in self.layout else "winner")
+        column = self.layout.first(result_field(self.layout))
+        if column is None or self.layout.shape != Shape.SEATS:
+            return False
         games = groupby(self._keyed(enumerate(self.layout.sample_rows)), itemgetter(0))
-        told = [{row[column or 0] for _key, (_line, row) in rows} - NOTHING for _key, rows in games]
-        return column is not None and 4 * sum(len(cells) > 1 for cells in told) >= len(told)
+        told = [{row[column] for _key, (_line, row) in rows} - NOTHING for _key, rows in games]
+        return 4 * sum(len(cells) > 1 for cells in told) >= len(told)
 
     def games(self) -> Iterator[ImportedGame]:
         for lines in self._groups():
@@ -202,8 +204,13 @@ class SeatsReader:
         if (part := self.layout.kind.part) and not self.layout.kind.two_sided:
             cells.setdefault(part.name, cells.get("result", ""))  # A fate is its player's result.
         for name, read in self.readers.items():
-            if cell := cells.get(name):
-                setattr(seat, name, read(cell))
+            try:
+                if cell := cells.get(name):
+                    setattr(seat, name, read(cell))
+            except Refusal as refusal:
+                raise (
+                    self.results.unknown(refusal.message, cell or "") if name == "fate" else refusal
+                ) from None
         if read_text(other := cells.get("handover", "")):
             seat.handover_name_id, _text = self.mention(other, cells.get("handover_character", ""))
         return seat

@@ -20,11 +20,12 @@ from desk.imports.cells.values import (
     quoted,
     read_flag,
 )
-from desk.imports.cells.words import FLAGS, INCIDENTS, fold
+from desk.imports.cells.words import FLAGS, INCIDENTS, any_of, fold
 from desk.imports.findings import Findings, PassedOver
 from desk.imports.parsing.bye_rows import note_bye
 from desk.imports.parsing.games import GameReader, ImportedGame, for_field, split_names
-from desk.imports.parsing.winners import WinnerReader, nobody_called, side_named
+from desk.imports.parsing.named_sides import nobody_called, side_named
+from desk.imports.parsing.winners import WinnerReader
 from desk.imports.readers.sheets import Line
 from desk.imports.recognising.fields import side_details
 from desk.imports.recognising.layouts import Layout
@@ -33,7 +34,7 @@ from ladder.kinds.matches import written_sets
 from players.spelling import name_key
 
 MOST_SHARED_SEATS = 200_000
-RUNS_ON = re.compile(r"(?<=\w)(\.?\s*[&/]|\s\+)$")
+RUNS_ON = re.compile(rf"(?<=[\w.])(\s*[&/]|\s(\+|and|{any_of('padding', 'and')}))$")
 
 
 class SidesReader:
@@ -109,7 +110,7 @@ class SidesReader:
                     self.reader.note(findings.PASSED, line, text)
                     continue
                 for at in runs_on:
-                    cells[at] += f" {below[at]}".rstrip()
+                    cells[at] = f"{RUNS_ON.sub('', cells[at])} & {below[at]}".rstrip()
             yield line, cells
 
     def _game(self, line: int, cells: list[str]) -> ImportedGame:
@@ -124,7 +125,7 @@ class SidesReader:
                 raise PassedOver(findings.BYE, "")
             raise Refusal(_("A player’s name is missing."))
         if len(seats) > 2:  # A doubles sheet has a lone player in both of the side's columns.
-            seats = list({(seat.side, name_key(seat.label)): seat for seat in seats}.values())
+            seats = [*{(seat.side, seat.label): seat for seat in seats}.values()]
         white = self._white(cells) if self.colours else 0
         outcome, scores, incident, sets = self.winners.read(line, cells, seats, white)
         game = self.reader.game(line, cells, seats, outcome)

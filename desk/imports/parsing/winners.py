@@ -1,18 +1,17 @@
 """Who won a game between two sides, from all that its row says: names, words and scores."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from django.utils.translation import gettext as _
-from rapidfuzz import fuzz, process
 
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import Question
+from desk.imports.cells.looks import has_digit
 from desk.imports.cells.results import (
     BY_SIDE,
-    CHESS_RESULTS,
     DRAW,
     SIDE_1,
     SIDE_2,
@@ -24,7 +23,7 @@ from desk.imports.cells.results import (
     result_of_sets,
 )
 from desk.imports.cells.terms import incident_in
-from desk.imports.cells.values import NOTHING, Numbers, quoted, read_flag, read_text, remembering
+from desk.imports.cells.values import NOTHING, Numbers, quoted, read_flag, remembering
 from desk.imports.cells.words import (
     ABSENCES,
     FLAGS,
@@ -35,41 +34,16 @@ from desk.imports.cells.words import (
     parts_in,
 )
 from desk.imports.findings import PassedOver
-from desk.imports.meanings import UNPLAYED, UnknownValue, meanings_for
+from desk.imports.meanings import NEITHER_CAME, UNPLAYED, UnknownValue, meanings_for
 from desk.imports.parsing.games import GameReader, for_field, split_names
+from desk.imports.parsing.named_sides import nearest_name, nobody_called, side_named
+from desk.imports.parsing.unplayed import NIL, UnplayedScores
+from desk.imports.recognising.headings import BY_RESULT
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.matches import are_storable
-from players.lookup import LEAST_LIKENESS
-from players.spelling import name_key, search_key
 
 ReadCell = Callable[[str], CellResult | None]
-NIL = (0, 0)
-NEITHER_CAME = CellResult(DRAW, incident="forfeit")
-
-
-def side_named(cell: str, seats: list[SeatDraft]) -> int:
-    """The side of the player that a cell names, or 0."""
-    for seat in seats:
-        if seat.label == cell:
-            return seat.side
-    key = name_key(read_text(cell))
-    return next((seat.side for seat in seats if name_key(seat.label) == key), 0)
-
-
-def _nearest(cell: str, seats: list[SeatDraft]) -> str:
-    names = [seat.label for seat in seats]
-    near = process.extractOne(
-        cell, names, scorer=fuzz.WRatio, processor=search_key, score_cutoff=LEAST_LIKENESS
-    )
-    return near[0] if near and len(cell) > 2 else ""
-
-
-def nobody_called(cell: str, seats: list[SeatDraft], message: str) -> Refusal:
-    message %= {"cell": quoted(cell), "players": ", ".join(seat.label for seat in seats)}
-    if near := _nearest(cell, seats):
-        message += " " + _("Did you mean “%(name)s”?") % {"name": near}
-    return Refusal(message)
 
 
 class WinnerReader:
@@ -98,8 +72,10 @@ class WinnerReader:
         self.plain = ResultReader(self.sides, {})
         self.choices: dict[str, dict[str, str]] = {}  # What each column's unknown values can mean.
         self.read_plain = self._reader(self.plain)
-        self.told: list[tuple[str, int, ReadCell]] = []
-        self.nil, self.minus_one_is_absent = self._unplayed_scores()
+        self.is_told = self.winner_is_first or bool(
+            layout.all("winner", "loser", "result", "score")
+        )
+        self.unplayed = UnplayedScores(layout, self.meanings, list(self._sample_scores()))
         told = ["result", "score", "ending"]
         told = told if self.winner_is_first else ["winner", "loser", *told]
         self.told = [
@@ -116,24 +92,12 @@ class WinnerReader:
     def _pairs(self, one: str, two: str) -> list[tuple[int, int]]:
         return list(zip(self.layout.all(one), self.layout.all(two), strict=False))
 
-    def _unplayed_scores(self) -> tuple[str, bool]:
-        """By the other scores: whether 0–0 is a forfeit or in doubt, and whether −1 is one."""
-        layout = self.layout
-        found = [self.plain(cell) for cell in layout.sample("result", "score")]
-        for row in layout.sample_rows:
+    def _sample_scores(self) -> Iterator[Scores]:
+        found = list(map(remembering(self.plain), self.layout.sample("result", "score")))
+        for row in self.layout.sample_rows:
             with suppress(Refusal):
                 found.append(self._scores(row, self.score_columns or self.winner_score_columns))
-        scores = [said.scores for said in found if said and said.scores]
-        labels, nil = labels_in(self.headings[0]), ""
-        if (others := set(scores) - {NIL}) <= CHESS_RESULTS:
-            if (0.5, 0.5) in others or ("white" in labels and others):
-                nil = "forfeit"
-            elif len(scores) - scores.count(NIL) > 2 and not labels & {"home", "winner"}:
-                nil = "doubt"
-        negative = [both for both in scores if min(both) < 0]
-        is_rare = 2 * len(negative) <= len(scores) or all(max(both) <= 0 for both in negative)
-        is_mark = is_rare and all(min(both) == -1 for both in negative)
-        return nil, is_mark and not (layout.kind.lower_score_wins or layout.is_export)
+        return (said.scores for said in found if said and said.scores)
 
     def _side_2_scores_first(self) -> bool:
         """Under "Away, Home" or "Black, White", a result may follow the columns, or custom."""
@@ -151,7 +115,7 @@ class WinnerReader:
     def _reader(self, results: ResultReader, name: str = "") -> ReadCell:
         """Reads a column's cells as side 1 sees them."""
         heading = self.layout.headings[self.layout.columns[name][0]] if name else ""
-        is_of_side_2 = 2 in map(self.sides.get, labels_in(heading) - {"winner", "loser"})
+        is_of_side_2 = 2 in map(self.sides.get, labels_in(heading) - {*BY_RESULT})
         turns = is_of_side_2 != (name == "loser")
         who = self.headings[turns] or (_("Side 2") if turns else _("Side 1"))
         choices = self.choices[name] = meanings_for(self.layout.kind, who)
@@ -180,7 +144,7 @@ class WinnerReader:
             )
             holds = "results" if name == "result" else "winners"
             codes = code_meanings(cells, holds, self.reader.answers.codes)
-        if self.nil == "forfeit":
+        if self.unplayed.guesses.get("0-0") == NEITHER_CAME:
             sample = [cell for cell in sample if self.plain(cell) != CellResult(scores=NIL)]
         return ResultReader(self.sides, codes, sample)
 
@@ -190,14 +154,13 @@ class WinnerReader:
         outcome, in_one_cell, incident, sets = self._said(cells, seats, white)
         score_columns = self.score_columns or self.winner_score_columns
         own_outcome, apart, own_incident, sets_apart = self._scores(cells, score_columns)
-        outcome, incident = (
-            outcome or own_outcome,
-            incident or own_incident or self._remarked(cells),
-        )
+        outcome = outcome or own_outcome
+        incident = incident or own_incident or self._remarked(cells)
         if incident in ("bye", "unplayed"):
             category = findings.BYE if incident == "bye" else findings.PASSED
             raise PassedOver(category, _("Not played"))
-        if (scores := apart or in_one_cell) and (said := self._not_played(scores, outcome)):
+        scores, named = apart or in_one_cell, SIDE_1 if self.winner_is_first else outcome
+        if scores and min(scores) <= 0 and (said := self.unplayed.read(scores, named)):
             return said
         if incident == "retired":
             in_one_cell = apart = None  # Whoever retired may have been ahead.
@@ -229,22 +192,6 @@ class WinnerReader:
             return self._told("", cells[self.ending], self.read_plain, seats)
         return CellResult(outcome, scores, incident, self._fitting(sets or sets_apart, scores))
 
-    def _not_played(self, scores: Scores, outcome: str) -> CellResult | None:
-        """Programs write −1 for a player who did not come, and chess has 0–0 for two."""
-        if -1 in scores and self.minus_one_is_absent:
-            by_scores = SIDE_1 if self.winner_is_first else BY_SIDE[1 + (scores[0] == -1)]
-            said = CellResult(outcome or by_scores, incident="forfeit")
-            return NEITHER_CAME if scores[0] == scores[1] else said
-        if not self.nil or scores != NIL or outcome:
-            return None
-        choices = self.choices[""]
-        meant = "double-forfeit" if self.nil == "forfeit" else "0-0"
-        if (meant := self.meanings.translate(meant, choices)) == "0-0":
-            raise UnknownValue(_("Among 1–0 and 0–1, 0–0 may be no game."), meant, choices)
-        if meant == UNPLAYED:
-            raise PassedOver(findings.PASSED, _("Not played"))
-        return None if meant == "draw" else self.plain(meant)
-
     def _fitting(self, sets: tuple[Scores, ...], scores: Scores | None) -> tuple[Scores, ...]:
         """The sets, whichever way round they give the score. Others are left out."""
         rules = self.layout.kind.match_rules
@@ -256,10 +203,8 @@ class WinnerReader:
     def _remarked(self, cells: list[str]) -> str:
         """A remark such as "Ann retired" means that the score does not tell who won."""
         for column in self.remarks:
-            if cells[column] and (said := self.incident_in(cells[column])) in (
-                "forfeit",
-                "retired",
-            ):
+            said = cells[column] and self.incident_in(cells[column])
+            if said in ("forfeit", "retired"):
                 return said
         return ""
 
@@ -286,39 +231,37 @@ class WinnerReader:
         return scored._replace(outcome="".join(outcomes), incident=incident)
 
     def _told(self, name: str, cell: str, read: ReadCell, seats: list[SeatDraft]) -> CellResult:
-        is_of_names = name in ("winner", "loser")
-        side = self._side_named(cell, seats) if is_of_names and cell else 0
+        side = self._side_named(cell, seats) if name in BY_RESULT and cell else 0
         if side or (said := read(cell)) is None:
-            is_spare = name == "ending" or (name == "score" and len(self.told) > 1)
-            if not (side := side or self._side_named(cell, seats)):
-                if is_spare or self.winner_is_first:
-                    return CellResult()  # A margin or a remark. The winner is known without it.
-                side = self._side_meant(name, cell, seats)
-            said = CellResult(BY_SIDE[side])
+            side = side or self._side_named(cell, seats)
+            said = CellResult(BY_SIDE[side]) if side else self._unknown(name, cell, seats)
         return said.turned() if name == "loser" else said
 
-    def _side_meant(self, name: str, cell: str, seats: list[SeatDraft]) -> int:
-        """The side of a player who is written another way. Any other value is asked about."""
-        resolver = self.reader.resolver
-        holds_names = name in self.columns_of_names
-        near = _nearest(cell, seats)
-        for seat in seats if holds_names or near or resolver.choices else ():
+    def _unknown(self, name: str, cell: str, seats: list[SeatDraft]) -> CellResult:
+        """Unless the cell is a remark, or a player written another way, it is asked about."""
+        resolver, incident = self.reader.resolver, self.incident_in(cell)
+        is_spare = name == "ending" or (
+            name == "score" and (len(self.told) > 1 or self.winner_is_first)
+        )
+        is_margin = self.winner_is_first and (incident or len(cell) < 3 or has_digit(cell))
+        if is_spare or is_margin:
+            return CellResult(incident=incident)  # The winner is known without it.
+        near = nearest_name(cell, seats)
+        may_be_a_name = near or name in self.columns_of_names
+        for seat in seats if may_be_a_name or resolver.choices else ():
             if resolver.person(seat.label) == resolver.person(cell):
-                return seat.side
+                return CellResult(BY_SIDE[seat.side])
         message = _("%(cell)s is not a result, such as 1–0 or a name.")
-        if name in ("winner", "loser"):
+        if name in BY_RESULT:
             message = _("The winner, %(cell)s, is none of the players: %(players)s.")
         refusal, choices = nobody_called(cell, seats, message), self.choices.get(name, {})
         if cell in self.names or not choices:
             raise refusal  # A slip in this one row.
-        if holds_names or near:
+        if may_be_a_name:
             labels = [near] if near else [seat.label for seat in seats]
             resolver.strays[cell] = [n for n in resolver.strays.get(cell, labels) if n in labels]
-            choices = {meant: choices[meant] for meant in ("draw", UNPLAYED)}
-            choices["draw"] = _("Draw")
-        if near:
-            raise Refusal(refusal.message, "result")
-        raise UnknownValue(refusal.message, cell, choices)
+            choices = {} if near else {"draw": _("Draw"), UNPLAYED: choices[UNPLAYED]}
+        raise UnknownValue(refusal.message, cell, choices, name)
 
     def _side_named(self, cell: str, seats: list[SeatDraft]) -> int:
         """By its players, or by the heading of their column."""
@@ -344,6 +287,6 @@ class WinnerReader:
                 raise
             if one is not None and two is not None:
                 sets.append((one, two))
-            elif one is not two and not self.told and not self.winner_is_first:
+            elif one is not two and not self.is_told:
                 raise Refusal(_("One of the two scores is missing."))
         return result_of_sets(sets) if sets else CellResult()

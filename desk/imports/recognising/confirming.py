@@ -15,6 +15,8 @@ from desk.imports.recognising.headings import BY_RESULT, recognise
 from desk.imports.recognising.layouts import Layout
 
 LONGEST_LIKELY_MATCH = 25
+# The share of a column's cells that must fit. Many durations pass for times of day.
+NEEDED = {"time": 0.8, "result": 0.6}
 
 
 def confirm(layout: Layout) -> None:
@@ -54,8 +56,7 @@ def _misfits(layout: Layout) -> Iterator[int]:
                 f"{c} min" if c.isdecimal() and float(c) > LONGEST_LIKELY_MATCH else c
                 for c in cells
             ]
-        # Many durations pass for times of day.
-        if look and cells and share(look, cells) < (0.8 if name == "time" else 0.5):
+        if look and cells and share(look, cells) < NEEDED.get(name, 0.5):
             yield column
 
 

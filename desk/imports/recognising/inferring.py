@@ -6,14 +6,16 @@ from itertools import combinations
 
 from django.utils.translation import gettext as _
 
-from desk.imports.cells.looks import has_digit, is_date, is_number, read_result, share
-from desk.imports.cells.results import is_in_order
+from desk.imports.cells.looks import has_digit, is_date, read_result, share
+from desk.imports.cells.results import SIDE_1, SIDE_2, is_in_order
 from desk.imports.cells.values import quoted
 from desk.imports.cells.words import NOUNS, RESULTS, parts_in
 from desk.imports.recognising.fields import fields_for
 from desk.imports.recognising.layouts import Layout, Shape
+from ladder.kinds.base import outcome_of
 
 MOST = 0.8
+CLOCK_OR_DATE = re.compile(r"\d\d?:\d\d$|\d+[-/.]\d+[-/.]\d")
 WIDEST_UNKNOWN_TABLE = 30
 
 
@@ -73,42 +75,41 @@ def _infer_result(layout: Layout, left: list[int], right: list[int]) -> None:
         if "result" in layout:
             layout.columns["score"] = layout.columns.pop("result")
         _take(layout, verbs, "result")
-    if layout.shape:
-        return
-    named = (
-        at
-        for at in free
-        if sum(r[at] in (r[left[0]], r[right[0]]) for r in rows) / (len(rows) or 1) > 0.5
+    if layout.shape or any(_names_a_side(layout, at) for at in free):
+        return  # Whether that is the winner or the loser, only its heading could say.
+    results = [at for at in free if _may_be_results(layout, at)]
+    scores = [at for at in free if at > left[0] and _may_be_scores(layout, at)]
+    if len(scores) == 2 and results in ([], scores):
+        pairs = (f"{row[scores[0]]}-{row[scores[1]]}" for row in rows)
+        if left[0] < right[0] and _both_sides_win(pairs):
+            _take(layout, [scores], "score1", "score2")
+    elif len(scores) < 2 or set(results).isdisjoint(scores):
+        _take(layout, ([at] for at in results), "result")
+
+
+def _names_a_side(layout: Layout, column: int) -> bool:
+    return (
+        share(set(layout.sample(*layout.side_fields or ())).__contains__, layout.cells_in(column))
+        > 0.5
     )
-    if any(named):
-        return  # The winner or the loser: only its heading could say which.
-    scores = [at for at in free if _may_be_scores(layout, at)]
-    # Each stands beside its player, or both follow the players.
-    if len(scores) == 2 and left[0] < right[0] and scores[0] > left[0] - 2:
-        _take(layout, [scores], "score1", "score2")
-    else:
-        _take(layout, ([at] for at in free if _may_be_results(layout, at)), "result")
+
+
+def _both_sides_win(cells: Iterable[str]) -> bool:
+    """If not, the columns are a winner's and a loser's, in an order that the cells do not tell."""
+    told = filter(None, map(read_result, set(cells)))
+    return {SIDE_1, SIDE_2} <= {s.outcome or (s.scores and outcome_of(s.scores)) for s in told}
 
 
 def _may_be_scores(layout: Layout, column: int) -> bool:
     words = re.findall(r"[^\W\d_]+", layout.headings[column])
-    cells = layout.cells_in(column)
-    is_small = share(lambda cell: is_number(cell) and len(cell) < 4, cells) > MOST
+    is_small = share(re.compile(r"\d{1,3}").fullmatch, layout.cells_in(column)) > MOST
     return is_small and (not any(layout.headings) or "score" in map(NOUNS, words))
 
 
 def _may_be_results(layout: Layout, column: int) -> bool:
     """Bare 1s and 0s under an unknown heading could be any yes or no."""
     cells = layout.cells_in(column)
-    is_coded = not any(layout.headings) and {"0", "1"} <= set(cells) <= {"0", "1", "0.5", ".5", "½"}
-    return (
-        is_coded
-        or share(
-            lambda c: (
-                RESULTS(c)
-                or (is_in_order(c) and not is_date(c) and not re.fullmatch(r"\d\d:\d\d", c))
-            ),
-            cells,
-        )
-        > MOST
-    )
+    if not any(layout.headings) and {"0", "1"} <= set(cells) <= {"0", "1", "0.5", ".5", "½"}:
+        return True
+    fit = share(lambda cell: RESULTS(cell) or is_in_order(cell), cells) > MOST
+    return fit and share(CLOCK_OR_DATE.match, cells) < MOST and _both_sides_win(cells)
