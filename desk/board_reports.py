@@ -123,6 +123,7 @@ def _file(report: Report, board: Board, by: Actor) -> None:
     report.save()
     # An organiser may have entered this game without naming its tournament.
     loose = match.ladder.games.filter(tournament=None, pk__gt=board.drawn_after)
+    loose = loose.exclude(match__origin=Match.Origin.BOARD)
     match.lookalikes.set([] if report.is_forfeit else games_like(loose, draft))
     advance(match, Reported, by, report.reporter)
     if board.tournament.counts_reports_at_once and not match.doubts:

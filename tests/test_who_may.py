@@ -36,7 +36,7 @@ BY_SECRET_LINK = "join welcome"
 MEMBERS = """
     me choose_name ask_for_name find_claim withdraw_request claim_player my_data download_my_data
     change_name
-    report_board play_tournament check_in
+    own_boards report_board play_tournament check_in
     erase_me sign_up_team tournament_sign_up invite queue report_played challenge
 """
 THE_TWO_PLAYERS = "match match_news answer_match"

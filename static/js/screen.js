@@ -27,7 +27,7 @@ function stops(length, room) {
 }
 
 function pagesOfBracket(box) {
-  return [...box.children].flatMap((section) => {
+  return [...box.children].filter((section) => section.offsetHeight).flatMap((section) => {
     const fits = () => section.offsetHeight <= box.clientHeight && section.offsetWidth <= box.clientWidth;
     for (let size = 1; size > SMALLEST_TYPE - 0.01; size -= 0.025) {
       section.style.fontSize = `${size}rem`;
@@ -45,7 +45,7 @@ function turnPages() {
     if (getComputedStyle(box).overflow !== "hidden") continue; // A phone scrolls instead.
     const pages = "fitted" in box.dataset ? pagesOfBracket(box) : pagesOfList(box);
     const index = "firstOnly" in box.dataset ? 0 : turns % pages.length;
-    const { items, left = 0, top = 0 } = pages[index];
+    const { items, left = 0, top = 0 } = pages[index] || { items: [] };
     for (const item of box.children) item.hidden = !items.includes(item);
     box.scrollTo(left, top);
     const counter = box.parentElement.querySelector("[data-page]");

@@ -4,6 +4,7 @@ import pytest
 import segno
 from django.utils import timezone
 
+from ladder.actions.seasons import add_season, plan_seasons
 from players.models import Club
 from tests.builders import make_account, make_ladder, play
 from tests.members.visitors import signed_in, words
@@ -42,6 +43,18 @@ def test_a_members_only_club_closes_screens_that_are_open_too(client, ladder):
     for query in ({}, showing, {"showing": "old"}):
         assert client.get(SCREEN, query).url.startswith("/accounts/login/")
     assert signed_in(make_account("ann")).get(SCREEN).status_code == 200
+
+
+def test_a_ladders_screen_has_the_table_that_its_leaderboard_opens_with(client, ladder):
+    play(ladder, "Old", "Older")
+    play(ladder, "Ann", "Bo", at=timezone.now())
+    today = timezone.localdate()
+    add_season(ladder, name="Spring", first_day=today, last_day=today, min_games=0, by=None)
+    for opens_first, heading in ((False, "Standings"), (True, "Spring")):
+        plan_seasons(ladder, opens_first=opens_first, by=None)
+        standings = words(client.get(SCREEN)).split("Latest results")[0]
+        assert heading in standings
+        assert ("Older" in standings) != opens_first
 
 
 def test_a_tournaments_screen_has_its_boards_its_table_and_a_code_for_reporting(client, ladder):

@@ -59,6 +59,14 @@ def test_my_page_shows_the_board_and_a_confirmed_report_settles_it():
     assert "You have no game just now" in words(club.bo.get("/me/"))
 
 
+def test_an_open_page_learns_of_the_draw():
+    club = Club(is_drawn=False)
+    showing = {"showing": club.ann.get("/me/").context["version"]}
+    assert club.ann.get("/me/boards/", showing).status_code == 204
+    club.seat("Ann Bo")
+    assert "You play Bo" in words(club.ann.get("/me/boards/", showing))
+
+
 def test_a_trusted_report_counts_at_once_and_only_once():
     club = Club(trusts_reports=True)
     stale = club.bo.get(REPORT)

@@ -21,7 +21,7 @@ from ladder.ratings.leaderboards import LeaderboardRow, rows_for
 from laureate.web.access import account_of, for_players, require_any_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.members.forms import ClaimForm, FurtherNameForm, NewNameForm, OwnNameForm
-from laureate.web.pages.reading import page_of
+from laureate.web.pages.reading import page_of, page_version
 from laureate.web.tournaments.playing import parts_of
 from matchmaking.matches import duelling_ladders, suggested_opponents
 from matchmaking.models import Match
@@ -58,13 +58,14 @@ def _playing(player: Player) -> dict[str, Any]:
     for match in unfinished:
         if match.state == Match.State.REPORTED:
             note_seen(match, player)
-    parts = parts_of(player)
+    version, parts = page_version(), parts_of(player)
     unfinished = [match for match in unfinished if not any(part.shows(match) for part in parts)]
     rows, duelling = rows_for(player), duelling_ladders()
     favourites = [row.ladder for row in rows if row.ladder in duelling] or duelling
     return {
         "player": player,
         "parts": parts,
+        "version": version,
         "unfinished": _from_side_of(player, sorted(unfinished, key=lambda m: not m.awaits(player))),
         "rulings": _from_side_of(player, own.ruled_unseen_by(player)),
         "recent": _from_side_of(player, own.exclude(state__in=Match.OPEN_STATES)[:RECENT_MATCHES]),

@@ -28,11 +28,17 @@ def season_in_query(
     raise Http404(_("This ladder has no such season."))
 
 
+def opening_season(ladder: Ladder, seasons: list[Season]) -> Season | None:
+    """The one whose table the leaderboard opens with, if that is not the all-time table."""
+    running = (season for season in reversed(seasons) if season.is_running)
+    return next(running, None) if ladder.opens_on_season and not ladder.is_archived else None
+
+
 def season_shown(request: HttpRequest, ladder: Ladder, seasons: list[Season]) -> Season | None:
     """The one asked for, or else the organiser's choice, which the page's own links then name."""
     if ladder.opens_on_season and not ladder.is_archived and "season" not in request.GET:
-        running = next((season.slug for season in reversed(seasons) if season.is_running), None)
-        opening = running if running and LIFETIME_FILTERS.isdisjoint(request.GET) else ALL_TIME
+        running = opening_season(ladder, seasons)
+        opening = running.slug if running and LIFETIME_FILTERS.isdisjoint(request.GET) else ALL_TIME
         request.GET = request.GET.copy()  # type: ignore[assignment]
         request.GET["season"] = opening  # type: ignore[misc]
     return season_in_query(request, ladder, seasons)

@@ -10,6 +10,8 @@ from ladder.models import Game, Ladder
 from ladder.models.game import GameQuerySet
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
+from ladder.seasons import seasons_of
+from laureate.web.pages.seasons import opening_season
 from tournaments.brackets.charts import Chart
 from tournaments.models import Board, Tournament
 from tournaments.night.evenings import open_boards, tonight
@@ -19,7 +21,7 @@ LADDER_ROWS, TABLE_ROWS, MOST_BOARDS, LATEST_GAMES = 100, 512, 256, 8
 
 
 def of_ladder(ladder: Ladder) -> dict[str, Any]:
-    night, scope = tonight(ladder), Scope(ladder)
+    night, scope = tonight(ladder), Scope(ladder, opening_season(ladder, seasons_of(ladder)))
     if night:
         way_in = _way_in(night)
     elif ladder.kind.players_report:
@@ -66,14 +68,14 @@ def _way_in(tournament: Tournament) -> dict[str, Any]:
 def _boards(schedules: list[Schedule]) -> list[tuple[str, list[Board]]]:
     """Under headings. Of rounds that are paired ahead, only the one being played."""
     groups = []
-    for schedule in filter(lambda schedule: schedule.open_round, schedules):
+    for schedule in schedules:
         tournament, rules = schedule.tournament, schedule.tournament.rules
         if rules.is_casual:
             in_play = (board for board in open_boards(schedule) if not reported_on(board))
             groups.append(("", sorted(in_play, key=lambda board: board.number)))
-            continue
-        playing = [round for round in schedule.rounds if round.waiting]
-        for round in playing if rules.has_bracket else playing[:1]:
+        elif rules.has_bracket:  # Its boards are numbered through all its rounds.
+            groups.append(("", open_boards(schedule)[:MOST_BOARDS]))
+        elif round := schedule.open_round:
             heading = f"{tournament.label} · {round.name}" if len(schedules) > 1 else round.name
             groups.append((heading, schedule.waiting_boards(round.number)[:MOST_BOARDS]))
     return [(heading, boards) for heading, boards in groups if boards]

@@ -16,6 +16,7 @@ from desk.board_reports import match_on, may_replace, players_report, report_boa
 from laureate.web.access import account_of, for_players, tournament_at
 from laureate.web.forms import refusals_shown_on
 from laureate.web.matchmaking.board_forms import BoardForm
+from laureate.web.pages.reading import page_version
 from matchmaking.models import Match
 from players.models import Player
 from tournaments.check_in import awaits_draw, check_in_opens, takes_check_ins
@@ -51,7 +52,8 @@ class OwnBoard:
 
     @property
     def is_to_answer(self) -> bool:
-        return self.match is not None and self.match.awaits(self.player)
+        report = self.match.report if self.match else None
+        return report is not None and self.player in report.confirmers and not report.objection
 
     @property
     def seating(self) -> str:
@@ -92,6 +94,20 @@ class Part:
         return is_on and not self.schedule.is_finished
 
     @property
+    def urgency(self) -> tuple[bool, bool, int]:
+        """The lowest comes first: a report to answer, then a game, then the latest to begin."""
+        is_to_answer = any(own.is_to_answer for own in self.next_boards)
+        return not is_to_answer, not self.boards, -self.tournament.starts_on.toordinal()
+
+    @property
+    def is_out(self) -> bool:
+        """Of a bracket, with no match left to play."""
+        table = self.schedule.table
+        open_matches = (match for match in table.bracket or () if not match.is_decided)
+        entrant = table.entrant_id(self.player.pk)
+        return bool(table.bracket) and all(entrant not in match.players for match in open_matches)
+
+    @property
     def check_in_day(self) -> date | None:
         return check_in_opens(self.tournament) if awaits_draw(self.tournament) else None
 
@@ -106,7 +122,16 @@ class Part:
 def parts_of(player: Player, only: Collection[int] = ()) -> list[Part]:
     own = (each for each in tournaments_of(player) if not only or each.pk in only)
     parts = (Part(tournament, player) for tournament in own)
-    return sorted((part for part in parts if part.is_current), key=lambda part: not part.boards)
+    return sorted((part for part in parts if part.is_current), key=lambda part: part.urgency)
+
+
+@for_players
+def own_boards(request: HttpRequest, player: Player) -> HttpResponse:
+    """Polled by My page."""
+    if request.GET.get("showing") == (version := page_version()):
+        return HttpResponse(status=204)
+    context = {"parts": parts_of(player), "version": version}
+    return render(request, "tournaments/own_parts.html", context)
 
 
 @for_players

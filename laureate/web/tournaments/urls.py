@@ -51,6 +51,7 @@ tournament_patterns: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("tournaments/", public.tournaments, name="tournaments"),
     path("tournaments/<slug:slug>/", include(tournament_patterns)),
+    path("me/boards/", playing.own_boards, name="own_boards"),
     path("ladders/<slug:slug>/night/", night.club_night, name="club_night"),
     path("ladders/<slug:slug>/night/start/", night.start, name="start_night"),
     path("ladders/<slug:slug>/night/games/<int:pk>/", night.result, name="night_result"),
