@@ -13,7 +13,7 @@ REGISTERING = (
     *(f"ladder.actions.{module.name}" for module in iter_modules(actions.__path__)),
     *("ladder.accuracy.report", "ladder.accuracy.tuning"),
     *("desk.erasing", "desk.member_requests", "desk.imports.uploads", "desk.look"),
-    *("tournaments.check_in", "tournaments.night.actions"),
+    *("tournaments.check_in", "tournaments.night.actions", "tournaments.joining"),
     *("tournaments.promotion", "tournaments.stages", "tournaments.event_actions"),
 )
 

@@ -51,7 +51,7 @@ ITS_ORGANISERS = """
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
     seed_bracket match_lengths
     deal pair_divisions start_next draw_knockout enter_team
-    import_done reorder_tournaments
+    import_done reorder_tournaments join_or_split
 """
 ADMINISTRATORS = "new_ladder club_settings club_look ladder_organisers members member erase_player"
 

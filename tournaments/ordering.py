@@ -40,7 +40,7 @@ def _moves(wanted: list[Slot]) -> Moves:
     return [[slot.game, slot.sequence, new] for slot, new in pairs if new != slot.sequence]
 
 
-def _store(moves: Moves) -> None:
+def store_moves(moves: Moves) -> None:
     games = [Game(pk=pk, sequence=new) for pk, _old, new in moves]
     Game.including_unpublished.bulk_update(games, ["sequence"], MOVED_AT_A_TIME)
 
@@ -67,7 +67,7 @@ def file_by_round(ladder: Ladder, drafts: Sequence[GameDraft], ids: Sequence[int
         places = {slot: float(index) for index, slot in enumerate(settled)}
         for slot in _slots(ladder.games.filter(pk__in=id_list(new))):
             places[slot] = _place_among(settled, new[slot.game])
-        _store(_moves(sorted(places, key=places.__getitem__)))
+        store_moves(_moves(sorted(places, key=places.__getitem__)))
 
 
 def _place_among(slots: list[Slot], draft: GameDraft) -> float:
@@ -105,7 +105,7 @@ class TournamentsReordered(TournamentEvent):
 
 
 def _reorder(journal: Journal, ladder: Ladder, event: TournamentsReordered) -> Change:
-    _store(event.moves)
+    store_moves(event.moves)
     moved = Game.objects.filter(pk__in=id_list(pk for pk, *_sequences in event.moves))
     journal.mark_stale(ladder, moved.aggregate(first=Min("played_at"))["first"])
     return journal.log(event, ladder)

@@ -29,6 +29,7 @@ GAMES_AT_ONCE = 1000
 COMMON_FIELDS = ["played_at", "unrated", "k", "round", "external_id"]
 CLOSING_COLUMNS = ["rated", "unrated", "k", "tournament", "tournament_k", "round", "external_id"]
 BYE_RESULTS = {1: "side1", 0.5: "draw", 0: "side2"}
+FIRST_DAY = "tournament_starts_on"  # It keeps tournaments of one name apart.
 
 Cells = dict[str, Any]
 
@@ -94,6 +95,7 @@ def games_export(ladder: Ladder, season: Season | None = None) -> Export:
         result = ["result"] if kind.two_sided else []
         columns = ["game", "played_at", *of_game, "player", *side, *of_seat, *result]
     columns += CLOSING_COLUMNS
+    columns += [FIRST_DAY] if ladder.tournaments.exists() else []
     return Export("Games", columns, _rows(ladder, season, columns))
 
 
@@ -173,6 +175,7 @@ def games_with_seats(ladder: Ladder, chosen: QuerySet[Game]) -> Iterator[tuple[C
     seat_fields = ["game_id", "player_id", "name_id", "side", *_names(kind, kind.seat_fields)]
     ordered = chosen.filter(is_void=False).order_by("played_at", "sequence", "pk")
     renamed = {"game": F("pk"), "result": F("outcome"), "tournament_k": F("tournament__k")}
+    renamed[FIRST_DAY] = F("tournament__starts_on")
     stored = ordered.values(*game_fields, "tournament__name", **renamed).iterator(GAMES_AT_ONCE)
     while games := spelled(islice(stored, GAMES_AT_ONCE), game_fields):
         selected = Seat.objects.filter(game__in=[game["game"] for game in games])
@@ -185,6 +188,7 @@ def games_with_seats(ladder: Ladder, chosen: QuerySet[Game]) -> Iterator[tuple[C
             by_game[seat["game_id"]].append(seat)
         for game in games:
             game["rated"], game["tournament"] = _yes(not game["unrated"]), game["tournament__name"]
+            game[FIRST_DAY] = game[FIRST_DAY] and str(game[FIRST_DAY])
             yield game, by_game[game["game"]]
 
 

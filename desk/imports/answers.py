@@ -6,6 +6,7 @@ from core.refusals import Refusal
 
 DATE_ABOVE = "above"
 LEAVE, CORRECT, ADD = "leave", "correct", "add"
+EDITED, SEPARATE = "edited", "separate"
 
 
 @dataclass
@@ -26,7 +27,9 @@ class Answers:
     turn_names: bool = False  # Whether "Finch, Harold" is Harold Finch.
     meanings: dict[str, str] = field(default_factory=dict)  # Of results, as "resigned": "loss".
     skip_invalid: bool = False
-    changed: str = LEAVE  # What becomes of rows whose result has changed since they came in.
+    changed: str = LEAVE  # What becomes of rows that have changed or moved since they came in.
+    void_missing: bool = False  # Whether to void the games of rows that have left the sheet.
+    earlier: str = ""  # Whether this is an earlier sheet `EDITED`, or a `SEPARATE` one, if told.
     add_lookalikes: bool = False
 
 

@@ -1,6 +1,7 @@
 """What an import has to say: about single rows, and in sum. The page and the command share it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _, ngettext
@@ -11,6 +12,7 @@ MOST_PROBLEMS_KEPT = 1000
 MOST_NOTES_KEPT = 50
 BAD, BYE, FORFEIT, PASSED, ODD = "bad", "bye", "forfeit", "passed", "odd"
 CHANGED, LOOKALIKE = "changed", "lookalike"
+MOVED, MISSING = "moved", "missing"
 # Only counted: these are among the bad rows.
 UNDATED, SKEWING = "undated", "skewing"
 MANY_ROWS = 3
@@ -21,6 +23,7 @@ class Finding(NamedTuple):
     line: int
     text: str
     game: int | None = None  # The stored game that it is about.
+    changes: Sequence[tuple[str, str, str]] = ()  # What the game has, and what it would have.
 
 
 class PassedOver(Exception):
@@ -49,14 +52,22 @@ class Findings:
         return [text % {"count": f"{n:,}", "column": name} for name, n in blamed if n >= MANY_ROWS]
 
     def has_room(self, category: str) -> bool:
-        most = MOST_PROBLEMS_KEPT if category in (BAD, CHANGED) else MOST_NOTES_KEPT
+        most = MOST_PROBLEMS_KEPT if category in (BAD, CHANGED, MISSING) else MOST_NOTES_KEPT
         return self.counts[category] < most
 
     def add(
-        self, category: str, sheet: Sheet, line: int, text: str, game: int | None = None
+        self,
+        category: str,
+        sheet: Sheet,
+        line: int,
+        text: str,
+        game: int | None = None,
+        changes: Sequence[tuple[str, str, str]] = (),
     ) -> None:
         if self.has_room(category):
-            self.kept.setdefault(category, []).append(Finding(str(sheet), line, text, game))
+            self.kept.setdefault(category, []).append(
+                Finding(str(sheet), line, text, game, changes)
+            )
         self.counts[category] += 1
 
 
@@ -64,6 +75,8 @@ def titles() -> dict[str, str]:
     return {
         BAD: _("Bad rows"),
         CHANGED: _("Rows that have changed since they were imported"),
+        MOVED: _("Rows that have moved among those of their day"),
+        MISSING: _("Rows that have left the sheet"),
         LOOKALIKE: _("Rows that look like games already on the ladder"),
         ODD: _("Rows worth a look"),
         FORFEIT: _("Forfeits, which are kept but not rated"),
@@ -79,6 +92,8 @@ def additions(counts: dict[str, int]) -> str:
         "games": ngettext("%s game", "%s games", count("games", 0)),
         "corrections": ngettext("%s correction", "%s corrections", count("corrections", 0)),
         "new_byes": ngettext("%s bye", "%s byes", count("new_byes", 0)),
+        "moves": ngettext("%s change of order", "%s changes of order", count("moves", 0)),
+        "voids": ngettext("%s voided game", "%s voided games", count("voids", 0)),
         "starts": ngettext("%s starting rating", "%s starting ratings", count("starts", 0)),
         "players": ngettext("%s new player", "%s new players", count("players", 0)),
         "names": ngettext("%s alias or character", "%s aliases and characters", count("names", 0)),
@@ -95,10 +110,39 @@ def omissions(counts: dict[str, int]) -> str:
         "%s game is on the ladder already.", "%s games are on the ladder already.", known
     )
     sentences = [(known, of_known), (bad, ngettext("%s row is bad.", "%s rows are bad.", bad))]
+    sentences += _offers_left(counts)
     return " ".join(text % f"{count:,}" for count, text in sentences if count)
+
+
+def _offers_left(counts: dict[str, int]) -> list[tuple[int, str]]:
+    changed, moved, missing = (
+        0 if counts.get(taken) else counts.get(offered, 0)
+        for offered, taken in ((CHANGED, "corrections"), (MOVED, "moves"), (MISSING, "voids"))
+    )
+    of_changed = ngettext(
+        "%s row has changed, and its game stays as it is.",
+        "%s rows have changed, and their games stay as they are.",
+        changed,
+    )
+    of_moved = ngettext(
+        "%s row has moved, and its game keeps its place.",
+        "%s rows have moved, and their games keep their places.",
+        moved,
+    )
+    of_missing = ngettext(
+        "%s row has left the sheet, and its game still counts.",
+        "%s rows have left the sheet, and their games still count.",
+        missing,
+    )
+    return [(changed, of_changed), (moved, of_moved), (missing, of_missing)]
 
 
 def outcome(counts: dict[str, int]) -> str:
     added = additions(counts)
-    done = _("Imported %s.") % added if added else _("There was nothing new to import.")
+    if added:
+        done = _("Imported %s.") % added
+    elif any(count for count, _text in _offers_left(counts)):
+        done = _("The ladder was not changed.")
+    else:
+        done = _("There was nothing new to import.")
     return f"{done} {omissions(counts)}".strip()

@@ -1,14 +1,26 @@
 import uuid
 from pathlib import Path
+from typing import Self
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from core.bulk import id_list
 from core.models import Job
 from desk.imports.readers.sheets import Source
-from ladder.models import Batch, Change, Ladder
+from ladder.models import Batch, Change, Game, Ladder
+
+
+class ImportQuerySet(models.QuerySet["Import"]):
+    def voided_games(self, ladder: Ladder) -> list[int]:
+        """The games that are void because their rows had left a sheet."""
+        made = self.filter(batch__ladder=ladder, batch__is_published=True).values_list(
+            "made__voided"
+        )
+        games = Game.objects.filter(pk__in=id_list(pk for [some] in made for pk in some or ()))
+        return list(games.filter(is_void=True).values_list("pk", flat=True))
 
 
 class Import(models.Model):
@@ -16,12 +28,35 @@ class Import(models.Model):
 
     batch = models.OneToOneField(Batch, models.CASCADE, primary_key=True, related_name="+")
     change = models.OneToOneField(Change, models.SET_NULL, null=True, related_name="+")
-    # Lists of the ids of the players, names and tournaments that it made.
+    # Lists of the ids of the players, names and tournaments that it made, and the games it voided.
     made = models.JSONField(default=dict)
-    fingerprints = models.BinaryField(default=bytes)  # An array, as `fingerprints.STORED`.
+    # An array, as `fingerprints.STORED`. Only imports from before `SheetCopy` have it.
+    fingerprints = models.BinaryField(default=bytes)
+
+    objects = ImportQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
+
+
+class SheetCopyQuerySet(models.QuerySet["SheetCopy"]):
+    def current(self, ladder: Ladder) -> Self:
+        """The latest version of each sheet. Undoing an import brings back the one before."""
+        own = self.filter(record__batch__ladder=ladder, record__batch__is_published=True)
+        return own.exclude(replaced_by__batch__is_published=True)
+
+
+class SheetCopy(models.Model):
+    """A table as it was when it was imported, to compare its next version with."""
+
+    record = models.ForeignKey(Import, models.CASCADE, related_name="+")
+    rows = models.BinaryField(default=bytes)  # As `Facets`. Empty if there are only fingerprints.
+    replaced_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
+
+    objects = SheetCopyQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Sheet {self.pk}"
 
 
 class ColumnChoices(models.Model):

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import time
+from functools import partial
 from typing import Any
 
+import numpy as np
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
@@ -15,7 +17,8 @@ from desk.imports.answers import Question
 from desk.imports.formats.documents import Document
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.parsing.names import turned
-from desk.imports.planning.plans import OnProgress, Plan, corrected
+from desk.imports.planning.ordering import in_wanted_order
+from desk.imports.planning.plans import OnProgress, Plan
 from desk.imports.readers.sheets import Sheet
 from desk.imports.recognising.layouts import Layout
 from desk.imports.storing.storing import store
@@ -55,6 +58,7 @@ class Preview:
     newcomers: list[Values] = field(default_factory=list)
     namesakes: list[Values] = field(default_factory=list)
     leaders: list[Values] = field(default_factory=list)
+    earlier: str = ""  # How it was taken beside an earlier sheet, if that is open to doubt.
     change: int | None = None  # Its entry in the log, once it is carried out.
 
 
@@ -106,13 +110,16 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
     shown.counts = dict(+plan.findings.counts) | {
         "games": len(plan.games),
         "known": plan.known,
-        "corrections": len(plan.corrections),
+        "corrections": len(plan.revision.corrections),
+        "moves": plan.revision.moved,
+        "voids": len(plan.revision.voids),
         "players": len(resolver.new_players) - len(resolver.ambiguous),
         "names": len(resolver.new_names) - len(resolver.new_players),
         "new_byes": sum(len(edition.byes) for edition in plan.editions),
         "starts": len(plan.starts),
         "tournaments": sum(not edition.stored for edition in plan.editions),
     }
+    shown.earlier = plan.revision.taken_as
     shown.findings = {
         category: [finding._asdict() for finding in sorted(found, key=lambda finding: finding[:2])]
         for category, found in plan.findings.kept.items()
@@ -231,20 +238,25 @@ def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[
 
 def _leaders(plan: Plan) -> Iterator[Values]:
     ladder, new = plan.ladder, plan.resolver.new_players
-    k = {
-        game.tournament_id: game.tournament.k for game, _row in plan.corrections if game.tournament
-    }
+    revision = plan.revision
+    k = dict(ladder.tournaments.values_list("pk", "k")) if revision.corrections else {}
+    k |= {e.stored.pk: e.new_k for e in plan.editions if e.stored and e.new_k is not None}
     for place, edition in enumerate(plan.editions, 1):
-        k[-place] = edition.k
+        k[-place] = edition.k if edition.new_k is None else edition.new_k
         for row in edition.rows:
             row.tournament_id = -place
-    fixes = {game.pk: corrected(game, row) for game, row in plan.corrections if row.outcome}
-    drafts = [*fixes.values(), *(row for row in plan.games if row.outcome)]
+    fixes = {each.game.pk: each.draft() for each in revision.corrections}
+    replaced = [*fixes, *(game.pk for game in revision.voids)]
+    drafts = [*fixes.values(), *plan.games]
+    ids = np.append(np.fromiter(fixes, np.int32), ~np.arange(len(plan.games), dtype=np.int32))
+    ids = ids[np.fromiter((bool(draft.outcome) for draft in drafts), bool, len(drafts))]
     ai = [name.player_id for name in plan.resolver.names if name.player.is_ai]
-    drafted = columns_of(ladder.kind, drafts, k, ai)
-    for held in (drafts, plan.games, plan.editions):
+    drafted = columns_of(ladder.kind, drafts := [d for d in drafts if d.outcome], k, ai)
+    drafted.ids[:] = ids
+    for held in (drafts, plan.games, plan.editions, revision.copies):
         held.clear()  # A million rows and their replay would not fit in memory together.
-    leaders = leaders_after(ladder, drafted, list(fixes), plan.starts, LEADERS_SHOWN)
+    order = partial(in_wanted_order, revision.orders)
+    leaders = leaders_after(ladder, drafted, replaced, plan.starts, LEADERS_SHOWN, order)
     players = Player.objects.in_bulk([leader.player_id for leader in leaders]) | new
     for pk, rank, rating, games in leaders:
         shown = {"rank": rank, "name": str(players[pk]), "rating": ladder.show(rating)}

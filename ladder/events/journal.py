@@ -24,6 +24,7 @@ class Journal:
             raise Refusal(_("A reason can have at most %d characters.") % LONGEST_REASON, "reason")
         self.by = by
         self.reason = reason
+        self.is_rated_once = False
         self.changes: list[Change] = []
         self.events: list[Event] = []
         self.stale: dict[int, list[datetime | None]] = {}
@@ -90,10 +91,15 @@ def _followed(journal: Journal) -> Iterator[None]:
 
 
 @contextmanager
-def changing(by: Actor, reason: str = "") -> Iterator[Journal]:
-    """The transaction around a write. The last change logged learns who moved."""
+def changing(by: Actor, reason: str = "", *, rated_once: bool = False) -> Iterator[Journal]:
+    """The transaction around a write. The last change logged learns who moved.
+
+    With `rated_once`, the writes within it wait for its replay, whose moves they all share.
+    """
     with write_lock():
-        journal = Journal(by, reason)
+        journal, outer = Journal(by, reason), _open_journal.get()
+        waits_for = outer if outer and outer.is_rated_once else None
+        journal.is_rated_once = rated_once or bool(waits_for)
         with _followed(journal):
             yield journal
             change = journal.changes[-1] if journal.changes else None
@@ -105,5 +111,7 @@ def changing(by: Actor, reason: str = "") -> Iterator[Journal]:
                 times = journal.stale[ladder.pk]
                 since = None if None in times else min(filter(None, times))
                 StaleMark.objects.create(ladder=ladder, since=since, change=change)
-        for ladder in stale:
+                if waits_for:
+                    waits_for.mark_stale(ladder, since)
+        for ladder in () if waits_for else stale:
             replay_or_enqueue(ladder)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.arrays import Ints
 from core.locks import snapshot
 from ladder.columns import read_columns
 from ladder.kinds.columns import GameColumns
@@ -13,6 +14,9 @@ from ladder.ratings.rankings import IDLE, Ranking, limits_of
 from ladder.replay import engine, storage
 from ladder.replay.histories import Histories
 from ladder.scopes import Scope
+
+# From the times and ids of games in order of time, to their positions in the order of rating.
+Arrange = Callable[[Ints, Ints], Ints]
 
 
 class Leader(NamedTuple):
@@ -28,12 +32,12 @@ def leaders_after(
     replaced: Sequence[int],
     starts: Sequence[StartingRating],
     limit: int,
+    arrange: Arrange,
 ) -> list[Leader]:
-    """The first of the drafted games correct the games in `replaced`. The rest are new."""
+    """With the drafted games, and without those in `replaced`. New games have negative ids."""
     scope = Scope(ladder)
-    drafted.ids[: len(replaced)] = replaced
     with snapshot():
-        games = _in_rating_order(read_columns(ladder, scope.games()), drafted)
+        games = _in_rating_order(read_columns(ladder, scope.games()), drafted, replaced, arrange)
     seeded = [*ladder.starts.values_list("player", flat=True), *(new.player_id for new in starts)]
     players = np.union1d(games.players, np.array(seeded, np.int64))
     opening = storage.starting_records(scope, players, starts)
@@ -52,14 +56,15 @@ def leaders_after(
     ]
 
 
-def _in_rating_order(stored: GameColumns, drafted: GameColumns) -> GameColumns:
+def _in_rating_order(
+    stored: GameColumns, drafted: GameColumns, replaced: Sequence[int], arrange: Arrange
+) -> GameColumns:
     both = stored.followed_by(drafted)
     # A correction keeps the place of its game among those of the same time.
     _, first_with_id, same_id = np.unique(both.ids, return_index=True, return_inverse=True)
-    order = np.lexsort(
-        (np.where(both.ids > 0, first_with_id[same_id], np.arange(len(both))), both.at)
-    )
-    return both.take(order[(order >= len(stored)) | ~np.isin(both.ids, drafted.ids)[order]])
+    order = np.lexsort((first_with_id[same_id], both.at))
+    order = order[(order >= len(stored)) | ~np.isin(both.ids, replaced)[order]]
+    return both.take(order[arrange(both.at[order], both.ids[order])])
 
 
 def read_for_moves(ladder_id: int) -> tuple[Ladder, Callable[[], dict[str, Any]]]:

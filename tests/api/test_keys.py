@@ -111,6 +111,8 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
         ("POST", "tournaments/", {"ladder": "word", "name": "Cup", "starts_on": "2024-01-01"}),
         ("PATCH", "tournaments/open/", {"k": 2}),
         ("DELETE", "tournaments/open/", None),
+        ("POST", "tournaments/open/join/", {"other": "cup"}),
+        ("POST", "tournaments/open/split/", {"from_round": 2}),
         ("POST", "tournaments/open/order/", {"before": "cup"}),
         ("POST", "tournaments/open/entries/", {"players": ["Anna"]}),
         ("DELETE", "tournaments/open/entries/anna/", None),

@@ -122,3 +122,15 @@ def test_a_player_who_has_left_the_queue_is_not_paired(api):
     api.delete("ladders/word/queue/anna/")
     assert join(api, "Bob")["status"] == "waiting"
     assert api.refusal("POST", "ladders/mafia/queue/", {"player": "Bob"}) == "ladder"
+
+
+def test_a_tournament_is_split_and_joined_again(api):
+    api.post("tournaments/", OPEN)
+    for number in (1, 2):
+        played = {"round": number, "played_at": f"2024-01-0{number}T12:00:00Z"}
+        api.record(tournament="spring-open", **played)
+    new = api.post("tournaments/spring-open/split/", {"from_round": 2, "name": "Plate"})
+    assert (new["slug"], new["starts_on"]) == ("plate", "2024-01-02")
+    joined = api.post("tournaments/plate/join/", {"other": "spring-open"}, status=200)
+    assert (joined["slug"], joined["ends_on"]) == ("spring-open", "2024-01-02")
+    assert Tournament.objects.get().games.count() == 2

@@ -3,15 +3,14 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import numpy as np
 import pytest
 from django.core.management import CommandError
 from django.db import transaction
 from hypothesis import given, settings, strategies as st
 
 from desk.erasing import erase_player
-from desk.imports.models import Import
-from desk.imports.planning import fingerprints
+from desk.imports.models import SheetCopy
+from desk.imports.planning.facets import Facets
 from desk.merging import merge_players
 from ladder.actions.corrections import correct_game, void_game
 from ladder.actions.players import rename_player
@@ -114,7 +113,7 @@ def test_an_erased_player_stays_anonymous_in_new_rows(ladder, sheet):
     run_import(ladder, sheet("date,p1,p2,result,race1\n2025-04-01,Ann,Cy,1-0,Ann’s horde"))
     assert erased.seats.count() == 3
     assert not Name.objects.filter(search__regex=r"\bann\b").exists()
-    assert all(b"Ann" not in bytes(record.fingerprints) for record in Import.objects.all())
+    assert all(b"Ann" not in bytes(copy.rows) for copy in SheetCopy.objects.all())
 
 
 def test_a_game_typed_on_the_site_is_not_doubled(sheet):
@@ -189,11 +188,10 @@ def test_a_sheet_imported_as_it_grows_equals_one_imported_whole(sheet, rows, dat
         transaction.set_rollback(True)
 
 
-def test_fingerprints_stay_as_they_are_or_every_old_sheet_would_come_in_again(ladder):
-    prints = np.frombuffer(Import.objects.get().fingerprints, fingerprints.STORED)
-    assert prints[["identity", "result"]][-1].tolist() == (
-        1138790354167671380,
-        14745700063149039904,
+def test_what_is_stored_of_a_row_stays_as_it_is_or_every_sheet_would_come_in_again(ladder):
+    rows = Facets.unpacked(SheetCopy.objects.get().rows)
+    assert rows.key("played_at", "players", "result", "first", "tournament")[0] == (
+        17933443289236831403
     )
 
 

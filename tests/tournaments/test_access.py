@@ -18,6 +18,7 @@ WRITES = {
     "new_tournament": ("/ladders/word/tournaments/new/", DETAILS),
     "edit_tournament": (f"{AT}/edit/", DETAILS),
     "tournament_k": (f"{AT}/k/", DETAILS),
+    "join_or_split": (f"{AT}/join-or-split/", {"split": "", "name": "Late", "from_round": 2}),
     "delete_tournament": (f"{AT}/delete/", {}),
     "run_tournament": (f"{AT}/run/", {"player": "+ Zed"}),
     "change_entry": (f"{AT}/entries/ann/", {}),

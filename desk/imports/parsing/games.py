@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -54,6 +54,7 @@ class ImportedGame(GameDraft):
     rank: int = 0  # Its round's place among those of the same day.
     tournament: str = ""
     tournament_k: float | None = None
+    tournament_starts_on: date | None = None  # Tells two of one name apart.
     written_scores: list[float | None] | None = None  # Each player's, before a side's are summed.
 
 
@@ -98,6 +99,7 @@ class GameReader:
             *((name, "unrated", read_remark) for name in self.remarks),
             *([("sets", "sets", read_text)] if layout.is_export else []),
             ("tournament", "tournament", _read_tournament),
+            ("tournament_starts_on", "tournament_starts_on", self._day),
             ("external_id", "external_id", _read_label),
         ]
         readers += [
@@ -126,6 +128,9 @@ class GameReader:
         except Refusal:
             message = _("%s is not a date, such as 2025-03-14.")
             raise Question(message % quoted(text), "date") from None
+
+    def _day(self, cell: str) -> date | None:
+        return None if cell in NOTHING else self.dates.read(cell).date()
 
     def moment(self, cell: str) -> datetime | None:
         return None if cell in NOTHING else Clock(self.zone).instant(self.dates.read(cell))[0]

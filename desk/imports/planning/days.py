@@ -16,9 +16,10 @@ class Days:
         days = map(self.date_of, range((last - self.first).days + 2))
         self.midnights = np.array([to_micros(datetime.combine(d, time(), zone)) for d in days])
 
-    @property
-    def span(self) -> tuple[datetime, datetime]:
-        return from_micros(self.midnights[0]), from_micros(self.midnights[-1] - 1)
+    def span_of(self, times: Ints) -> tuple[datetime, datetime]:
+        """From the start of the first one's day to the end of the last one's."""
+        first, last = self.numbers(np.array([times.min(), times.max()]))
+        return from_micros(self.midnights[first]), from_micros(self.midnights[last + 1] - 1)
 
     def numbers(self, times: Ints) -> Ints:
         return np.searchsorted(self.midnights, times, "right") - 1

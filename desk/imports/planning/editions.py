@@ -1,19 +1,30 @@
 """From the tournament names in a file to tournaments, one for each edition."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from typing import NamedTuple
 
 from core.arrays import Ints
 from desk.imports.cells.values import FIRST_KNOCKOUT_RANK
 from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.days import Days
+from desk.imports.planning.facets import stated_k
+from desk.imports.planning.rounds import ByDay, Rounds, runs_of
 from ladder.models import BaseTournament, Ladder
 from players.spelling import name_key
-from tournaments.editions import LONGEST_BREAK, distance
+from tournaments.editions import distance
+
+
+class Settled(NamedTuple):
+    """What earlier imports have settled about stored tournaments. The first two are by id."""
+
+    in_the_sheet: dict[int, float]  # The K in the rows of games that follow the tournament's.
+    restated: set[int]  # Those in which the sheet has changed it for every game.
+    shifts: dict[int, int]  # How much higher a game's round is than its row's, by the row's `id`.
 
 
 @dataclass
@@ -26,59 +37,98 @@ class Edition:
     rows: list[ImportedGame] = field(default_factory=list)
     byes: list[ImportedBye] = field(default_factory=list)  # Those that are new.
     label: str = ""  # Tells it from the file's other editions.
+    new_k: float | None = None  # For a stored one, if the sheet has changed that of all its games.
+    has_stages: bool = False
+    shift: int = 0  # What is yet to be added to its rows' rounds.
 
 
 def find_editions(
-    ladder: Ladder, rows: Sequence[ImportedGame], days: Days, times: Ints
+    ladder: Ladder, rows: Sequence[ImportedGame], days: Days, times: Ints, settled: Settled
 ) -> list[Edition]:
-    """Also moves a K that an edition's rows agree on from those rows to the edition."""
+    """Also moves a K that an edition's rows agree on from those rows to the edition.
+
+    A row has a `tournament_id` if an earlier import has put its game in one.
+    """
     key, date_of = cache(name_key), cache(days.date_of)
-    by_name: dict[tuple[str, float | None], dict[date, list[ImportedGame]]] = defaultdict(dict)
+    by_name: dict[tuple[str, float | None, date | None], ByDay] = defaultdict(dict)
     for row, day in zip(rows, days.numbers(times).tolist(), strict=True):
         if row.tournament:
-            by_day = by_name[key(row.tournament), row.tournament_k]
+            by_day = by_name[key(row.tournament), row.tournament_k, row.tournament_starts_on]
             by_day.setdefault(date_of(day), []).append(row)
         elif row.k is None:
             row.k = row.tournament_k
-    stored = defaultdict(list)
-    for tournament in ladder.tournaments.order_by("starts_on", "pk") if by_name else ():
-        stored[key(tournament.name)].append(tournament)
+    stored = ladder.tournaments.order_by("starts_on", "pk").in_bulk() if by_name else {}
+    namesakes = defaultdict(list)
+    for tournament in stored.values():
+        namesakes[key(tournament.name)].append(tournament)
 
     editions: list[Edition] = []
-    for (name, _k), by_day in by_name.items():
-        editions += _split(by_day, stored[name])
+    for (name, _k, starts_on), by_day in by_name.items():
+        free = namesakes[name]
+        for run in [by_day] if starts_on else runs_of(by_day):
+            near = _homes(run, stored, namesakes[name]) or _near(run, free, starts_on)
+            editions += _split(run, near, starts_on)
+            free = [each for each in free if each not in near or each.ends_on > max(run)]
     for edition in editions:
-        _settle_k(edition)
-        _number_stages(edition.rows)
+        _settle_k(edition, settled)
+        _number_stages(edition)
+        if settled.shifts:
+            _follow_numbering(edition, settled.shifts)
     return sorted(editions, key=lambda edition: edition.starts_on)
 
 
-def _split(
-    by_day: dict[date, list[ImportedGame]], stored: list[BaseTournament]
-) -> Iterator[Edition]:
-    """A run of days without a long break is one edition, unless the site already has several."""
-    runs: list[list[date]] = []
-    for day in sorted(by_day):
-        if not runs or day - runs[-1][-1] > LONGEST_BREAK:
-            runs.append([])
-        runs[-1].append(day)
-    for run in runs:
-        near = [each for each in stored if distance(each, run[0], run[-1]) <= LONGEST_BREAK]
-        editions: dict[BaseTournament | None, Edition] = {}
-        for day in run:
-            tournament = min(near, key=lambda each: distance(each, day, day), default=None)
-            name = by_day[day][0].tournament
-            edition = editions.setdefault(tournament, Edition(name, day, day, tournament))
-            edition.ends_on = day
-            edition.rows += by_day[day]
-        yield from editions.values()
+def _homes(
+    run: ByDay, stored: dict[int, BaseTournament], namesakes: list[BaseTournament]
+) -> list[BaseTournament]:
+    """Where the site has these rows' games, be it renamed, joined or split since."""
+    counts = Counter(row.tournament_id for rows in run.values() for row in rows)
+    homes = [stored[pk] for pk, _count in counts.most_common() if pk in stored]
+    return [home for home in homes if home in namesakes] or homes[:1]
 
 
-def _settle_k(edition: Edition) -> None:
+def _near(
+    run: ByDay, namesakes: list[BaseTournament], starts_on: date | None
+) -> list[BaseTournament]:
+    """The stored tournaments that these new rows belong to."""
+    first, last = min(run), max(run)
+    during = [each for each in namesakes if not distance(each, first, last)]
+    if starts_on:
+        return [each for each in namesakes if each.starts_on == starts_on]
+    if during or not namesakes:
+        return during
+    nearest = min(namesakes, key=lambda each: distance(each, first, last))
+    rounds = [Rounds.stored(nearest), Rounds.of(row for rows in run.values() for row in rows)]
+    earlier, later = rounds if nearest.ends_on < first else rounds[::-1]
+    return [nearest] if earlier.go_on_with(later, distance(nearest, first, last)) else []
+
+
+def _split(run: ByDay, near: list[BaseTournament], starts_on: date | None) -> Iterable[Edition]:
+    """A run of days is one edition, unless the site already has several."""
+    editions: dict[BaseTournament | None, Edition] = {}
+    for day in sorted(run):
+        tournament = min(near, key=lambda each: distance(each, day, day), default=None)
+        edition = Edition(run[day][0].tournament, min(day, starts_on or day), day, tournament)
+        edition = editions.setdefault(tournament, edition)
+        edition.ends_on = day
+        edition.rows += run[day]
+    return editions.values()
+
+
+def _settle_k(edition: Edition, settled: Settled) -> None:
     stated, own = edition.rows[0].tournament_k, {row.k for row in edition.rows}
     agreed = next(iter(own)) if len(own) == 1 else None
     choices = (edition.stored.k if edition.stored else None, stated, agreed, 1)
     edition.k = next(k for k in choices if k is not None)
+    pk = edition.stored.pk if edition.stored else 0
+    usual = settled.in_the_sheet.get(pk)
+    if pk in settled.restated and len(own) == 1:
+        usual = stated_k(edition.rows[0])
+        edition.new_k = None if usual == edition.k else usual
+    if usual is not None:  # Rows that say so follow the tournament, whatever its K is by now.
+        for row in edition.rows:
+            is_own = stated is not None and row.k is not None
+            row.k = None if stated_k(row) == usual and not is_own else stated_k(row)
+        return
     for row in edition.rows if own != {None} or stated not in (None, edition.k) else ():
         if stated is None and row.k == edition.k and (edition.stored or agreed is not None):
             row.k = None
@@ -86,10 +136,19 @@ def _settle_k(edition: Edition) -> None:
             row.k = stated
 
 
-def _number_stages(rows: list[ImportedGame]) -> None:
+def _follow_numbering(edition: Edition, shifts: dict[int, int]) -> None:
+    """If all its stored rounds were numbered on or back alike, as by a join, new rows are too."""
+    found = [shifts.get(id(row), 0) for row in edition.rows if row.tournament_id]
+    if len(found) > 1 and len({*found}) == 1:
+        edition.shift = found[0]
+
+
+def _number_stages(edition: Edition) -> None:
     """Quarter-finals, semi-finals and finals become the rounds after the numbered ones."""
+    rows = edition.rows
     staged = [row for row in rows if row.rank >= FIRST_KNOCKOUT_RANK and row.round is None]
     if staged:
+        edition.has_stages = True
         stages = sorted({row.rank for row in staged})
         last = max(row.round or 0 for row in rows)
         for row in staged:

@@ -9,17 +9,13 @@ import numpy as np
 from django.db.models import BigIntegerField, F, QuerySet
 from django.db.models.functions import Cast, Floor
 
-from core.arrays import Flags, Ints, Packed
+from core.arrays import Flags, Ints
 from core.bulk import fetch_columns
+from desk.imports.models import Import
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.days import Days
-from desk.imports.planning.fingerprints import (
-    Hashes,
-    floats,
-    match_keys,
-    mixed,
-    stored_fingerprints,
-)
+from desk.imports.planning.fingerprints import floats
+from desk.imports.planning.hashes import Hashes, match_keys, mixed
 from ladder.columns import read_columns
 from ladder.kinds.base import Kind
 from ladder.kinds.columns import GameColumns
@@ -34,7 +30,7 @@ NEITHER, OURS, THEIRS = "neither", "the file's", "the ladder's"
 class Status(IntEnum):
     NEW = 0
     KNOWN = 1  # An earlier import had this very row.
-    CHANGED = 2  # An earlier import had it, with another result.
+    CHANGED = 2  # An earlier import had it, and it said something else then.
     LOOKALIKE = 3  # The ladder has a game like it, which no row of this file accounts for.
     LEFT_OUT = 9  # Its tournament is not wanted, so the row neither adds nor changes anything.
 
@@ -53,20 +49,10 @@ class Traits:
 class Matches:
     """Call this within a snapshot."""
 
-    def __init__(self, ladder: Ladder, prints: Packed) -> None:
+    def __init__(self, ladder: Ladder, count: int) -> None:
         self.ladder = ladder
-        self.status = np.zeros(len(prints), np.int8)
-        self.games = np.zeros(len(prints), np.int64)  # The stored game for each row, or 0.
-        stored = stored_fingerprints(ladder)
-        if len(stored):
-            stored = stored[np.isin(stored["game"], _ids(ladder.games.all()))]
-        agreeing = {Status.KNOWN: ["identity", "result"], Status.CHANGED: ["identity"]}
-        for status, columns in agreeing.items():
-            keys = mixed(*(prints[name] for name in columns))
-            stored_keys = mixed(*(stored[name] for name in columns))
-            free = np.flatnonzero(~np.isin(stored["game"], self.games))
-            rows, found = match_keys(keys, self.having(Status.NEW), stored_keys, free)
-            self.status[rows], self.games[rows] = status, stored["game"][found]
+        self.status = np.zeros(count, np.int8)
+        self.games = np.zeros(count, np.int32)  # The stored game for each row, or 0.
 
     def having(self, status: Status) -> Ints:
         return np.flatnonzero(self.status == status)
@@ -82,15 +68,17 @@ class Matches:
             for own_id, pk in games.values_list("external_id", "pk"):
                 self.status[places[own_id]], self.games[places[own_id]] = Status.LOOKALIKE, pk
 
-    def find_lookalikes(self, rows: Sequence[ImportedGame], days: Days) -> None:
+    def find_lookalikes(self, rows: Sequence[ImportedGame], days: Days, times: Ints) -> None:
         """The same players with the same result on the same day.
 
         Times and scores must agree too where both sides have them from a sheet. Those of a game
         that was typed in are too often approximate.
         """
-        nearby = self.ladder.games.filter(played_at__range=days.span)
         new = self.having(Status.NEW)
-        if not len(new) or not nearby.exists():
+        if not len(new):
+            return
+        nearby = self.ladder.games.filter(played_at__range=days.span_of(times[new]))
+        if not nearby.exists():
             return
         kind, drafts = self.ladder.kind, [rows[at] for at in new.tolist()]
         played = columns_of(kind, drafts)
@@ -103,7 +91,9 @@ class Matches:
             played.per_game(~np.isnan(scores)) == 0,
         )
         ids, theirs = _stored_traits(self.ladder, nearby, days)
-        unmatched, free = np.ones(len(new), bool), ~np.isin(ids, self.games)
+        # A row that was voided for leaving its sheet is welcome back.
+        taken = np.append(self.games, Import.objects.voided_games(self.ladder))
+        unmatched, free = np.ones(len(new), bool), ~np.isin(ids, taken)
         # In each respect the two agree, or else ours is vague, or else theirs is.
         for vague_time, vague_score in product((NEITHER, OURS, THEIRS), repeat=2):
             our_keys, we = _keys(ours, OURS, days, vague_time, vague_score)

@@ -4,18 +4,18 @@ import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from operator import attrgetter
 
 import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core.arrays import Ints, Packed
-from core.bulk import id_list
 from core.locks import snapshot
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.answers import ADD, CORRECT, Answers, Question
+from desk.imports.answers import Answers, Question
 from desk.imports.cells.values import quoted
 from desk.imports.findings import Findings
 from desk.imports.formats import find_documents
@@ -30,9 +30,12 @@ from desk.imports.parsing.two_sides import SidesReader, without_mirrors
 from desk.imports.planning.byes import place_byes
 from desk.imports.planning.days import Days
 from desk.imports.planning.editions import Edition, find_editions
-from desk.imports.planning.fingerprints import STORED, fingerprints_of, mixed, numbered
+from desk.imports.planning.facets import TIME, TURN
 from desk.imports.planning.leaving_out import mark_left_out
 from desk.imports.planning.matching import Matches, Status
+from desk.imports.planning.older_imports import OlderImports
+from desk.imports.planning.revisions import MOST_CORRECTIONS, Reviser, Revision
+from desk.imports.planning.tables import combined
 from desk.imports.readers.sheets import Source
 from desk.imports.recognising.fields import IGNORE, fields_for
 from desk.imports.recognising.layouts import Layout, Shape
@@ -40,12 +43,11 @@ from desk.imports.recognising.locating import find_layouts
 from desk.imports.recognising.own_logs import with_owner
 from ladder.actions.games import check_open
 from ladder.kinds.checks import GameChecker
-from ladder.kinds.drafts import GAME_COLUMNS, GameDraft, seats_of
-from ladder.models import Game, Ladder, StartingRating
+from ladder.kinds.drafts import SeatDraft, seats_of
+from ladder.models import Ladder, StartingRating
 from players.models import Account, Club
 
 ROWS_BETWEEN_REPORTS = 10_000
-MOST_CORRECTIONS = 1000
 HARMLESS_SHARE = 0.02
 
 OnProgress = Callable[[str, float, float], None]  # The stage, how much is done, and of what total.
@@ -79,10 +81,8 @@ class Plan:
         self.left_out: list[Edition] = []
         self.date_order = ""  # If the dates needed one.
         self.games: list[ImportedGame] = []  # The new ones, in rating order.
-        self.prints: Packed = np.zeros(0, STORED)  # Theirs.
-        self.further_prints: Packed = np.zeros(0, STORED)  # Of rows whose games are stored.
         self.known = 0
-        self.corrections: list[tuple[Game, ImportedGame]] = []
+        self.revision = Revision()
         self.editions: list[Edition] = []
         self.starts: list[StartingRating] = []
 
@@ -104,13 +104,11 @@ class Plan:
         self.resolver.look_up(alias for entry in listed for alias in entry.aliases)
         self.starts = take_list(listed, self.ladder, self.reading, self.by)
         self.resolver.resolve(seat for table in tables for seat in seats_of(table))
-        rows, prints, times = self._combined([self._checked(rows) for rows in tables])
-        if rows:
-            self._sort_out(rows, prints, times)
-        wanted = self.games + [row for _game, row in self.corrections]
-        names = set(map(attrgetter("name_id"), seats_of(wanted)))
+        if tables := [rows for rows in map(self._checked, tables) if rows]:
+            self._sort_out(tables)
+        names = set(map(attrgetter("name_id"), self.seats))
         if "handover_name_id" in self.ladder.kind.fields:
-            names |= {seat.handover_name_id or 0 for seat in seats_of(wanted)}
+            names |= {seat.handover_name_id or 0 for seat in self.seats}
         self.resolver.keep(names | {bye.name.pk for e in self.editions for bye in e.byes})
 
     def check_ready(self) -> None:
@@ -127,7 +125,7 @@ class Plan:
         if (count := self.findings.counts[findings.BAD]) and not self.answers.skip_invalid:
             message = _("Nothing was stored, because of the bad rows (%d). Fix them, or skip them.")
             raise Refusal(message % count, "skip_invalid")
-        if len(self.corrections) > MOST_CORRECTIONS:
+        if max(len(self.revision.corrections), len(self.revision.voids)) > MOST_CORRECTIONS:
             message = _("One import corrects at most %d games. Undo the earlier import instead.")
             raise Refusal(message % MOST_CORRECTIONS, "changed")
 
@@ -140,7 +138,12 @@ class Plan:
     @property
     def is_empty(self) -> bool:
         new = self.games or self.editions or self.starts or self.resolver.new_names
-        return not (new or self.corrections)
+        return not (new or self.revision)
+
+    @property
+    def seats(self) -> Iterable[SeatDraft]:
+        """Those of the rows that add or correct a game."""
+        return seats_of(chain(self.games, (each.row for each in self.revision.corrections)))
 
     def _lists_games(self, source: Source) -> bool:
         layouts = find_layouts(source, self.ladder.kind, self.answers, self.choices.mappings)
@@ -212,55 +215,39 @@ class Plan:
             self.findings.add(findings.BAD, row.sheet, row.line, reason)
         return bool(reason)
 
-    def _combined(
-        self, tables: list[list[ImportedGame]]
-    ) -> tuple[list[ImportedGame], Packed, Ints]:
-        """The rows of all tables. Equal rows in one table are rematches, but not in two."""
-        if len(tables) == 1:  # Copies would count at a million rows.
-            return tables[0], *fingerprints_of(self.ladder.kind, tables[0])
-        rows: list[ImportedGame] = []
-        times: list[Ints] = [np.zeros(0, np.int64)]
-        prints, keys = [self.prints], [np.zeros(0, np.uint64)]
-        for table in filter(None, tables):
-            own, own_times = fingerprints_of(self.ladder.kind, table)
-            own_keys = numbered(mixed(own["identity"], own["result"]))
-            fresh = np.flatnonzero(~np.isin(own_keys, np.concatenate(keys)))
-            self.known += len(table) - len(fresh)
-            rows += _picked(table, fresh)
-            prints.append(own[fresh])
-            times.append(own_times[fresh])
-            keys.append(own_keys)
-        return rows, np.concatenate(prints), np.concatenate(times)
-
-    def _sort_out(self, rows: list[ImportedGame], prints: Packed, times: Ints) -> None:
-        days = Days(times, self.reading.zone)
+    def _sort_out(self, tables: list[list[ImportedGame]]) -> None:
+        kind, names = self.ladder.kind, {name.pk: name for name in self.resolver.names}
+        rows, facets, kept, bounds = combined(kind, tables, names)
+        self.known += len(kept) - len(rows)
+        older = partial(OlderImports, self.ladder, tables, kept, facets, names, self.reading.zone)
+        reviser = Reviser(self.ladder, self.reading, rows, facets, bounds)
+        matches, times = reviser.matches, facets[TIME]
         with snapshot():
-            matches = Matches(self.ladder, prints)
-            if self.answers.changed == ADD:
-                matches.status[matches.having(Status.CHANGED)] = Status.NEW
+            reviser.match(older)
+            days = Days(times, self.reading.zone)
             matches.find_own_ids(rows)
             if not self.answers.add_lookalikes:
-                matches.find_lookalikes(rows, days)
-            editions = find_editions(self.ladder, rows, days, times)
+                matches.find_lookalikes(rows, days, times)
+            editions = find_editions(self.ladder, rows, days, times, reviser.settle_tournaments())
             place_byes(self.reading, editions)
             editions = self._leave_out(editions, rows, matches)
-            correcting = self._note_changes(rows, matches)
+            new = matches.having(Status.NEW)
+            new = new[np.argsort(facets[TURN][new])]
+            self.revision = reviser.revise(editions, new)
         self.known += len(matches.having(Status.KNOWN))
-        prints["game"] = matches.games
         lookalikes = matches.having(Status.LOOKALIKE)
-        self.further_prints = prints[[*lookalikes, *correcting]]
         self._note(findings.LOOKALIKE, ((rows[at], int(matches.games[at])) for at in lookalikes))
 
-        new = matches.having(Status.NEW)
-        ranks = np.fromiter(map(attrgetter("rank"), rows), np.int64)
-        new = new[np.lexsort((ranks[new], times[new]))]
-        self.games, self.prints = _picked(rows, new), prints[new]
+        self.games = [rows[at] for at in new]
         forfeits = ((row, None) for row in self.games if row.unrated == "forfeit")
         self._note(findings.FORFEIT, forfeits)
         if editions and len(new) < len(rows):
-            added = set(map(id, self.games))
+            joining = (each.row for each in self.revision.corrections if each.changes_tournament)
+            added = set(map(id, chain(self.games, joining)))
             editions = [replace(e, rows=[r for r in e.rows if id(r) in added]) for e in editions]
-        self.editions = [edition for edition in editions if edition.rows or edition.byes]
+        self.editions = [
+            e for e in editions if e.rows or e.new_k is not None or (e.byes and e.stored)
+        ]
 
     def _leave_out(
         self, editions: list[Edition], rows: list[ImportedGame], matches: Matches
@@ -272,41 +259,7 @@ class Plan:
         labels = {edition.label for edition in self.left_out}
         return [edition for edition in editions if edition.label not in labels]
 
-    def _note_changes(self, rows: list[ImportedGame], matches: Matches) -> list[int]:
-        """Offers the changed rows as corrections, and returns the places of those to be made."""
-        changed = matches.having(Status.CHANGED)
-        void = list(self.ladder.games.filter(is_void=True).values_list("pk", flat=True))
-        is_void = np.isin(matches.games[changed], void)
-        self.known += int(is_void.sum())
-        changed = changed[~is_void]
-        ids = matches.games[changed].tolist()
-        pairs = list(zip(_picked(rows, changed), ids, strict=True))
-        self._note(findings.CHANGED, pairs)
-        if self.answers.changed != CORRECT:
-            return []
-        games = Game.objects.with_seats().filter(pk__in=id_list(ids[: MOST_CORRECTIONS + 1]))
-        stored = games.in_bulk()
-        self.corrections = [(stored[pk], row) for row, pk in pairs if pk in stored]
-        return list(changed)
-
     def _note(self, category: str, pairs: Iterable[tuple[ImportedGame, int | None]]) -> None:
         for row, game in pairs:
             text = self.ladder.kind.headline(row) if self.findings.has_room(category) else ""
             self.findings.add(category, row.sheet, row.line, text, game)
-
-
-def _picked(rows: list[ImportedGame], places: Ints) -> list[ImportedGame]:
-    return [rows[place] for place in places]
-
-
-def corrected(game: Game, row: ImportedGame) -> GameDraft:
-    """The game with the row's result. It stays in its tournament and round."""
-    told = GameDraft(seats=row.seats, **{name: getattr(row, name) for name in GAME_COLUMNS})
-    return replace(
-        told,
-        played_at=game.played_at if row.offset is None else row.played_at,
-        tournament_id=game.tournament_id,
-        round=game.round,
-        external_id=game.external_id,
-        note=game.note or row.note,
-    )

@@ -26,6 +26,7 @@ OF_THE_GAME = {
     "k": gettext_noop("K"),
     "tournament": gettext_noop("Tournament"),
     "tournament_k": gettext_noop("Tournament’s K"),
+    "tournament_starts_on": gettext_noop("Tournament’s first day"),
     "round": gettext_noop("Round"),
     "external_id": gettext_noop("The game’s own id"),
 }

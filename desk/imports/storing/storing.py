@@ -3,25 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 from django.db import IntegrityError
-from django.db.models.functions import Greatest, Least
 from django.utils.translation import gettext as _
 
 from core.bulk import id_list
 from core.locks import exclusive, in_turns, write_lock
 from core.refusals import Conflict
 from desk.games import publish_batch, store_batch
-from desk.imports.models import ColumnChoices, Import
-from desk.imports.parsing.games import ImportedGame
-from desk.imports.planning.plans import OnProgress, Plan, corrected
+from desk.imports.models import ColumnChoices, Import, SheetCopy
+from desk.imports.planning.facets import GAME
+from desk.imports.planning.plans import OnProgress, Plan
+from desk.imports.storing import revising
 from desk.imports.storing.byes import store_byes
 from desk.imports.storing.parts import join_parts
 from desk.imports.storing.undoing import ImportPublished, clear_leftovers
-from ladder.actions.corrections import correct_game
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.events.journal import changing
-from ladder.kinds.drafts import seats_of
-from ladder.models import BaseTournament, Batch, Change, Game
+from ladder.models import Batch, Change
 from players.models import FormerSlug, Name, Player
 from players.spelling import free_slug
 from tournaments.editions import add_tournament
@@ -43,7 +42,7 @@ def importing(*, wait: bool = True) -> Iterator[bool]:
 def store(plan: Plan, on_progress: OnProgress) -> Change | None:
     """Call this within the same `importing` as the plan was made. None if nothing was new."""
     plan.check_ready()
-    if plan.is_empty and not len(plan.further_prints):
+    if plan.is_empty and not plan.revision.copies:
         _remember_columns(plan)
         return None
     with write_lock():
@@ -87,7 +86,7 @@ def _store_players(plan: Plan, record: Import) -> None:
             _note_made(record, "names", [name.pk for name in Name.objects.bulk_create(some_names)])
 
     ids = {old: (name.player_id, name.pk) for old, name in plan.resolver.new_names.items()}
-    for seat in seats_of(plan.games + [row for _game, row in plan.corrections]):
+    for seat in plan.seats:
         if seat.name_id < 0:
             seat.player_id, seat.name_id = ids[seat.name_id]
         if seat.handover_name_id in ids:
@@ -114,34 +113,40 @@ def _store_tournaments(plan: Plan, record: Import) -> None:
 def _store_games(plan: Plan, record: Import, on_progress: OnProgress) -> list[int]:
     stage, total = _("Storing the games"), len(plan.games)
     ids = store_batch(record.batch, plan.games, lambda done: on_progress(stage, done, total))
-    plan.prints["game"] = ids
-    record.fingerprints = plan.prints.tobytes() + plan.further_prints.tobytes()
-    record.save(update_fields=["fingerprints"])
+    for copy in plan.revision.copies:
+        games = copy[GAME]
+        games[games < 0] = np.array(ids, np.int32)[~games[games < 0]]
+        SheetCopy.objects.create(record=record, rows=copy.packed())
     return ids
 
 
 def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
     ladder = plan.ladder
-    with changing(plan.by) as journal:
+    with changing(plan.by, rated_once=True) as journal:
         _check_names_unmoved(plan)
         _remember_columns(plan)
-        parts = [
-            change.pk for game, row in plan.corrections if (change := _correct(plan, game, row))
-        ]
+        SheetCopy.objects.filter(pk__in=id_list(plan.revision.replaced)).update(replaced_by=record)
+        _note_made(record, "voided", [game.pk for game in plan.revision.voids])
+        tournaments = revising.touched_tournaments(plan)
+        days, parts = revising.days_played(tournaments), revising.correct(plan)
         if plan.starts:
             parts.append(set_starting_ratings(ladder, plan.starts, by=plan.by).pk)
-        for edition in plan.editions:
-            if edition.stored:
-                BaseTournament.objects.filter(pk=edition.stored.pk).update(
-                    starts_on=Least("starts_on", edition.starts_on),
-                    ends_on=Greatest("ends_on", edition.ends_on),
-                )
         store_byes(plan.editions, record)
+        sequences = revising.sequences(plan)
         publish_batch(journal, record.batch, plan.games, ids)
         if plan.is_empty:
             return None
-        counts = {"games": len(plan.games), "new_players": len(plan.resolver.new_players)}
-        record.change = journal.log(ImportPublished(batch=record.pk, parts=parts, **counts), ladder)
+        event = ImportPublished(
+            batch=record.pk,
+            games=len(plan.games),
+            new_players=len(plan.resolver.new_players),
+            parts=parts,
+            revised=len(plan.revision.corrections) + len(plan.revision.voids) + plan.revision.moved,
+            moves=revising.put_in_order(journal, plan, ids, sequences),
+            days=revising.fit_days(tournaments, days),
+            removed=revising.remove_emptied(plan, tournaments),
+        )
+        record.change = journal.log(event, ladder)
         record.save(update_fields=["change"])
         return record.change
 
@@ -153,13 +158,6 @@ def _check_names_unmoved(plan: Plan) -> None:
     names = Name.objects.filter(pk__in=id_list(owners), player__merged_into=None)
     if dict(names.values_list("pk", "player")) != owners:
         raise _overtaken()
-
-
-def _correct(plan: Plan, game: Game, row: ImportedGame) -> Change | None:
-    if (draft := corrected(game, row)) == game.as_draft():
-        return None
-    reason = _("Changed in an imported file")
-    return correct_game(game, draft, by=plan.by, reason=reason, version=game.version)
 
 
 def _remember_columns(plan: Plan) -> None:

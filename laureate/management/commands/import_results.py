@@ -14,7 +14,7 @@ from rich.text import Text
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.answers import ADD, CORRECT, LEAVE, Answers
+from desk.imports.answers import ADD, CORRECT, EDITED, LEAVE, SEPARATE, Answers
 from desk.imports.cells.dates import ORDERS, order_names
 from desk.imports.parsing.names import turned
 from desk.imports.planning.plans import OnProgress, Plan, without_collector
@@ -28,6 +28,11 @@ HINTS = {
     "columns": "Say so with --map FIELD=COLUMN, as in --map player1=Home --map score=3.",
     "owner": "Give --owner NAME.",
     "date": "Give --date YYYY-MM-DD.",
+}
+TAKEN_AS = {
+    EDITED: "This was taken for an earlier sheet, edited. If not, give --earlier separate.",
+    SEPARATE: "This is like an earlier sheet, but was taken for a separate one. "
+    "If it is that sheet edited, give --earlier edited.",
 }
 
 
@@ -68,7 +73,14 @@ class Command(SiteCommand):
             "--changed",
             choices=(LEAVE, CORRECT, ADD),
             default=LEAVE,
-            help="what to do with rows whose result differs from when they were imported",
+            help="what to do with rows that have changed or moved since they were imported",
+        )
+        switch("--void-missing", "void the games of rows that have left the sheet")
+        parser.add_argument(
+            "--earlier",
+            choices=(EDITED, SEPARATE),
+            default="",
+            help="whether this is a sheet that came in before, edited, or a separate one",
         )
         switch("--add-lookalikes", "add rows even if the ladder has games just like them")
 
@@ -134,6 +146,12 @@ class Command(SiteCommand):
             self.stdout.write(
                 "--changed correct corrects those games, and --changed add adds them."
             )
+        if shown.counts.get(findings.MOVED) and not shown.counts["moves"]:
+            self.stdout.write("--changed correct rates those games in the sheet’s order.")
+        if shown.counts.get(findings.MISSING) and not shown.counts["voids"]:
+            self.stdout.write("--void-missing voids the games of the rows that have left.")
+        if shown.earlier:
+            self.stdout.write(TAKEN_AS[shown.earlier])
         if shown.counts.get(findings.LOOKALIKE):
             self.stdout.write("If they are other games after all, give --add-lookalikes.")
         if dry_run:
@@ -200,8 +218,10 @@ def print_notes(console: Console, shown: Preview) -> None:
 def finding_lines(shown: Preview, category: str) -> list[str]:
     found = shown.findings.get(category, [])
     lines = [
-        f"{each['sheet']}, line {each['line']}: {each['text']}"
+        (f"{each['sheet']}, line {each['line']}: " if each["line"] else "")
+        + each["text"]
         + (f" (game {each['game']})" if each["game"] else "")
+        + "".join(f"\n    {label}: {old} → {new}" for label, old, new in each["changes"])
         for each in found
     ]
     more = shown.counts.get(category, 0) - len(found)

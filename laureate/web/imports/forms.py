@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.answers import ADD, CORRECT, DATE_ABOVE, LEAVE, Answers
+from desk.imports.answers import ADD, CORRECT, DATE_ABOVE, EDITED, LEAVE, SEPARATE, Answers
 from desk.imports.cells.dates import order_names
 from desk.imports.parsing.games import LONGEST_TOURNAMENT
 from desk.imports.parsing.names import turned
@@ -20,7 +20,7 @@ from ladder.kinds.base import Kind
 
 # A change to any of these reads the file in another way, which the user has to see first.
 WAYS_OF_READING = (
-    *("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score"),
+    *("columns", "sheets", "encoding", "date_order", "date", "codes", "first_score", "earlier"),
     *("owner", "game", "meanings", "turn_names", "grid", "tournament", "leave_out"),
 )
 PASTED = gettext_lazy("Pasted cells")
@@ -198,9 +198,9 @@ class AnswersForm(forms.Form):
         if counts.get(findings.BAD) and not self.shown.is_skewed:
             label = _("Skip the bad rows, and import the rest")
             self.fields["skip_invalid"] = forms.BooleanField(label=label)
-        if counts.get(findings.CHANGED) or given.changed != LEAVE:
+        if counts.get(findings.CHANGED) or counts.get(findings.MOVED) or given.changed != LEAVE:
             self.fields["changed"] = forms.ChoiceField(
-                label=_("Rows that have changed"),
+                label=_("Rows that have changed or moved"),
                 choices=[
                     (LEAVE, _("Leave the games as they are")),
                     (CORRECT, _("Correct the games to match the file")),
@@ -208,6 +208,16 @@ class AnswersForm(forms.Form):
                 ],
                 widget=forms.RadioSelect,
             )
+        if counts.get(findings.MISSING) or given.void_missing:
+            label = _("Void the games of the rows that have left the sheet")
+            self.fields["void_missing"] = forms.BooleanField(label=label)
+        if taken_as := given.earlier or self.shown.earlier:
+            self.fields["earlier"] = forms.ChoiceField(
+                label=_("This file is like one that was imported before. It is"),
+                choices=[(EDITED, _("That sheet, edited")), (SEPARATE, _("A separate sheet"))],
+                widget=forms.RadioSelect,
+            )
+            self.initial["earlier"] = taken_as
         if counts.get(findings.LOOKALIKE) or given.add_lookalikes:
             label = _("Add the rows that look like games on the ladder: they are other games")
             self.fields["add_lookalikes"] = forms.BooleanField(label=label)
@@ -239,7 +249,7 @@ class AnswersForm(forms.Form):
         return self._bound(["turn_names", *(f"person_{place}" for place in places)])
 
     def decision_fields(self) -> list[forms.BoundField]:
-        return self._bound(("skip_invalid", "changed", "add_lookalikes"))
+        return self._bound(("skip_invalid", "earlier", "changed", "void_missing", "add_lookalikes"))
 
     def answers(self) -> Answers:
         """The earlier answers, with what the user has changed."""

@@ -4,6 +4,7 @@ from laureate.web.tournaments import (
     brackets,
     checking_in,
     divisions,
+    joining,
     night,
     playing,
     public,
@@ -45,6 +46,7 @@ tournament_patterns: list[URLPattern | URLResolver] = [
     path("order/<slug:other>/", running.reorder_tournaments, name="reorder_tournaments"),
     path("edit/", setup.edit_tournament, name="edit_tournament"),
     path("k/", setup.tournament_k, name="tournament_k"),
+    path("join-or-split/", joining.join_or_split, name="join_or_split"),
     path("delete/", setup.delete_tournament, name="delete_tournament"),
     path("rounds/<int:number>/", include(round_patterns)),
 ]
