@@ -13,7 +13,7 @@ import numpy as np
 from django.utils import timezone
 from numpy.typing import NDArray
 
-from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, Packed, from_micros, to_micros
+from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, Packed, bounds_of, from_micros, to_micros
 from ladder.formulas.base import Ratings, Start
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.points import points_in
@@ -136,48 +136,46 @@ class Stints:
 
     def lines(self, seasonal: Packed) -> Packed:
         """In order of player."""
-        entries, rated, starts = self.histories.entries, self.histories.rated, self.bounds[:-1]
+        entries, rated = self.histories.entries, self.histories.rated
         edges = np.searchsorted(rated, self.bounds)
-        matters = self._each([1] * len(self.seasons)) > 0
-        listed = np.flatnonzero(matters & (np.diff(edges) > 0))
+        listed = np.flatnonzero((self._each([1] * len(self.seasons)) > 0) & (np.diff(edges) > 0))
         lines = np.empty(len(listed), LINE)
         if not len(listed):
             return lines
-        first, end, is_rated = edges[listed], edges[listed + 1], entries["rated"].copy()
-        last, results = rated[end - 1], entries["result"][rated]
-        latest, wanted = opaque(seasonal).take(last).view(SEASONAL), np.arange(-FORM_GAMES, 0)
+        first, end = edges[listed], edges[listed + 1]
+        last, results = rated[end - 1], entries["result"][rated].view(np.int8)
+        for name in ("season", *Start._fields):
+            lines[name] = seasonal[name][last]
+        lines["player"] = self.histories.players[self.who[listed]]
+        lines["carried"], lines["rated_at"] = self.carried.rating[listed], entries["at"][last]
+        lines["played"], lines["games"] = np.diff(self.bounds)[listed], end - first
+        for name, result in {
+            "wins": Result.WIN,
+            "draws": Result.DRAW,
+            "losses": Result.LOSS,
+        }.items():
+            so_far = bounds_of(results == int(result))
+            lines[name] = so_far[end] - so_far[first]
+        for back in range(1, FORM_GAMES + 1):
+            latest = results.take(end - back, mode="clip")
+            lines["form"][:, -back] = np.where(end - back < first, -1, latest)
+        ratings = np.where(entries["rated"], seasonal["rating"], -np.inf)
+        lines["peak"] = np.maximum.reduceat(ratings, self.bounds[:-1])[listed]
+        lines["score"] = self._scores(seasonal, listed, last)
+        return lines
 
-        def count(result: Result) -> Ints:
-            so_far = np.append(0, np.cumsum(results == int(result), dtype=np.int32))
-            return so_far[end] - so_far[first]
-
-        scores = latest["rating"].copy()
+    def _scores(self, seasonal: Packed, listed: Ints, last: Ints) -> Floats:
+        """What ranks these stints, whose last rated entries are `last`."""
+        entries, scores = self.histories.entries, seasonal["rating"][last]
         for rule in {season.ranked_by for season in self.seasons} - {Season.RankedBy.RATING}:
             applies = self._each([season.ranked_by == rule for season in self.seasons])[listed] > 0
             if rule == Season.RankedBy.GAIN:
                 totals = entries["rating"][last] - self.lifetime.rating[listed]
             else:
-                totals = np.add.reduceat(seasonal["points"] * is_rated, starts)[listed]
+                points = seasonal["points"] * entries["rated"]
+                totals = np.add.reduceat(points, self.bounds[:-1])[listed]
             scores[applies] = totals[applies].round(SCORE_DECIMALS)
-        peaks = np.maximum.reduceat(np.where(is_rated, seasonal["rating"], -np.inf), starts)
-        form = results.view(np.int8).take(end[:, None] + wanted, mode="clip")
-        form[wanted < (first - end)[:, None]] = -1
-        return packed_in_order(
-            np.arange(len(listed)),
-            LINE,
-            **{name: latest[name] for name in ("season", *Start._fields)},
-            player=self.histories.players[self.who[listed]],
-            peak=peaks[listed],
-            carried=self.carried.rating[listed],
-            score=scores,
-            rated_at=entries["at"][last],
-            played=np.diff(self.bounds)[listed],
-            games=end - first,
-            wins=count(Result.WIN),
-            draws=count(Result.DRAW),
-            losses=count(Result.LOSS),
-            form=form,
-        )
+        return scores
 
 
 def _moved_on(ratings: Ratings, last: Ints, values: Packed, times: Ints) -> Ratings:
@@ -200,40 +198,48 @@ def rate_seasons(
 
     `histories` end with `games`, which are those from `cut` on. Earlier entries have `kept`.
     """
-    entries, order = histories.entries, seats_by_player(games)
-    is_new = entries["at"] >= cut
+    order, is_new = seats_by_player(games), histories.entries["at"] >= cut
     of_game = calendar.ids_at(games.at)
-    of_seat = games.per_seat(of_game)
-    ids = np.empty(len(entries), np.int32)
+    of_seat, ids = games.per_seat(of_game), np.empty(len(is_new), np.int32)
     ids[~is_new], ids[is_new] = kept["season"], of_seat[order]
     stints = Stints(ladder, histories, ids, calendar.seasons)
 
-    points = np.zeros(len(order))
-    if scoring := calendar.counts_points:
-        worth = points_in(games, ladder.kind)[0] + games.of_seats.get("bonus", 0)
-        points = np.where(np.isin(of_seat, scoring), worth, 0)
+    def by_seat(of_entries: NDArray[Any]) -> NDArray[Any]:
+        values = np.empty(len(order), of_entries.dtype)
+        values[order] = of_entries[is_new]
+        return values
 
-    values: dict[str, Floats] = {}
-    if ladder.formula.has_season_ratings:
-        stint = np.empty(len(order), np.int32)
-        numbers = np.arange(len(stints.who), dtype=np.int32)
-        stint[order] = np.repeat(numbers, np.diff(stints.bounds))[is_new]
-        within = replace(
-            games,
-            of_games=games.of_games | {"k": games.k * (of_game > 0)},
-            of_seats=games.of_seats | {"player": stint},
-        )
-        rated = ladder.formula.rate(within, _at_cut(stints, kept, is_new), compiled=compiled)
-        values = {name: getattr(rated, name) * (of_seat > 0) for name in Start._fields}
-    else:
-        for name in Start._fields:
-            values[name] = np.empty(len(order))
-            values[name][order] = entries[name][is_new] * (ids[is_new] > 0)
-    seasonal = packed_in_order(order, SEASONAL, season=of_seat, points=points, **values)
+    def new_values() -> dict[str, Floats]:
+        """A function of its own, so that these long columns are freed once they are packed."""
+        if ladder.formula.has_season_ratings:
+            numbers = np.arange(len(stints.who), dtype=np.int32)
+            player = by_seat(np.repeat(numbers, np.diff(stints.bounds)))
+            within = replace(
+                games,
+                of_games=games.of_games | {"k": games.k * (of_game > 0)},
+                of_seats=games.of_seats | {"player": player},
+            )
+            rated = ladder.formula.rate(within, _at_cut(stints, kept, is_new), compiled=compiled)
+            values = {name: getattr(rated, name) for name in Start._fields}
+        else:
+            values = {name: by_seat(histories.entries[name]) for name in Start._fields}
+        for column in values.values():
+            column[of_seat == 0] = 0
+        return values | {"points": _points(ladder, calendar, games, of_seat)}
+
+    seasonal = packed_in_order(order, SEASONAL, season=of_seat, **new_values())
     if len(kept):
-        new, seasonal = seasonal, np.empty(len(entries), SEASONAL)
+        new, seasonal = seasonal, np.empty(len(is_new), SEASONAL)
         opaque(seasonal)[~is_new], opaque(seasonal)[is_new] = opaque(kept), opaque(new)
     return seasonal, stints.lines(seasonal)
+
+
+def _points(ladder: Ladder, calendar: Calendar, games: GameColumns, seasons: Ints) -> Floats:
+    """For each seat, given its season. Elsewhere they are not worth working out."""
+    if not calendar.counts_points:
+        return np.broadcast_to(0.0, len(seasons))
+    worth = points_in(games, ladder.kind)[0] + games.of_seats.get("bonus", 0)
+    return np.where(np.isin(seasons, calendar.counts_points), worth, 0)
 
 
 def _at_cut(stints: Stints, kept: Packed, is_new: NDArray[np.bool_]) -> Ratings:
@@ -241,7 +247,7 @@ def _at_cut(stints: Stints, kept: Packed, is_new: NDArray[np.bool_]) -> Ratings:
     if not len(kept):
         return stints.carried.copy()
     histories, starts = stints.histories, stints.bounds[:-1]
-    kept_before = np.append(0, np.cumsum(~is_new))
+    kept_before = bounds_of(~is_new)
     last = histories.last_rated(starts, starts + np.diff(kept_before[stints.bounds]))
     among_kept = np.where(last < 0, -1, kept_before[last])
     return _moved_on(stints.carried, among_kept, kept, histories.entries["at"][~is_new])
