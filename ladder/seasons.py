@@ -20,6 +20,8 @@ from players.spelling import free_slug
 # Addresses take these in place of a season's slug.
 ALL_TIME, CURRENT = "all", "current"
 RULES = ("ranked_by", "carry", "min_games")  # What a repeating season hands on.
+DAYS = ("first_day", "last_day")
+DETAILS = ("name", *DAYS, *RULES)  # What an organiser can change.
 ONE_DAY = timedelta(days=1)
 
 
@@ -38,6 +40,14 @@ def season_among(seasons: list[Season], slug: str) -> Season | None:
     if slug == CURRENT:
         return next((season for season in reversed(seasons) if season.has_begun), None)
     return next((season for season in seasons if season.slug == slug), None)
+
+
+def rankings_for(ladder: Ladder) -> dict[str, str]:
+    """The ways in which this ladder's seasons can be ranked, the usual one first."""
+    choices = {value: str(label) for value, label in Season.RankedBy.choices}
+    if not ladder.formula.has_season_ratings:
+        del choices[Season.RankedBy.RATING]
+    return choices
 
 
 def has_seasons_due(ladder: Ladder) -> bool:

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from desk.games import submit_games
 from ladder.actions.ladders import create_ladder
-from ladder.actions.seasons import DETAILS, add_season
+from ladder.actions.seasons import add_season
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import BaseTournament, Game, Ladder, Season, StartingRating
 from ladder.ratings.leaderboards import Leaderboard
@@ -18,6 +18,7 @@ from ladder.replay.picks import OWN_BITS, TOTALS
 from ladder.replay.scheduling import catch_up
 from ladder.replay.storage import load_histories
 from ladder.scopes import Scope
+from ladder.seasons import DETAILS
 from players.models import Name, Player
 
 

@@ -26,7 +26,7 @@ from ladder.actions.corrections import correct_game, restore_game, swap_games, v
 from ladder.actions.names import move_name, remove_name, split_games
 from ladder.actions.naming import seat_for
 from ladder.actions.players import rename_player, set_ai
-from ladder.actions.seasons import add_season, change_season, rankings_for, remove_season
+from ladder.actions.seasons import add_season, change_season, remove_season
 from ladder.actions.settings import change_k, change_settings
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.actions.undoing import undo
@@ -34,6 +34,7 @@ from ladder.actions.voiding import void_games_of
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Change, Ladder, Seat, StaleMark, StartingRating
 from ladder.replay import engine, scheduling, season_storage, storage
+from ladder.seasons import rankings_for
 from players.enrolment import create_player
 from players.models import Name, Player
 from tests.builders import add_name, assert_fresh, day, make_ladder, work

@@ -17,7 +17,7 @@ from core.once import submitted_once
 from ladder.actions import seasons as actions
 from ladder.models import Ladder, Season
 from ladder.models.season import MOST_MIN_GAMES
-from ladder.seasons import RULES, season_among, seasons_of
+from ladder.seasons import DETAILS, RULES, rankings_for, season_among, seasons_of
 from laureate.web.access import account_of, organised_ladder
 from laureate.web.editing import EditingForm
 from laureate.web.forms import DayInput, NumberField, offer, refusals_as_messages, refusals_shown_on
@@ -54,7 +54,7 @@ class SeasonFields(forms.Form):
 
     def __init__(self, ladder: Ladder, data: Any, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
-        offer(self.fields["ranked_by"], actions.rankings_for(ladder).items())
+        offer(self.fields["ranked_by"], rankings_for(ladder).items())
         if not ladder.formula.has_season_ratings:
             del self.fields["carry"]
 
@@ -71,9 +71,7 @@ class NewSeasonForm(SeasonFields):
         },
         help_text=_("Repeating seasons run from the first day, even in a past year, and go on."),
     )
-    last_day = forms.DateField(
-        label=_("Last day"), widget=DayInput, required=False, help_text=_("For a single season.")
-    )
+    last_day = forms.DateField(label=_("Last day"), widget=DayInput, required=False)
     opens_first = forms.BooleanField(label=OPENS_FIRST, required=False)
     field_order = ["repeat"]
 
@@ -91,16 +89,15 @@ class NewSeasonForm(SeasonFields):
             del self.fields["opens_first"]
 
     def clean(self) -> None:
-        if self.cleaned_data.get("repeat") and self.cleaned_data.get("last_day"):
-            message = gettext("Repeating seasons end by themselves. Clear this, or add one season.")
-            self.add_error("last_day", message)
+        if self.cleaned_data.get("repeat"):  # The page hides these two.
+            self.cleaned_data |= {"last_day": None, "name": ""}
 
 
 class SeasonForm(SeasonFields, EditingForm):
     later = forms.BooleanField(label=_("Rank all later seasons in the same way"), required=False)
 
     def __init__(self, season: Season, has_later: bool, data: Any = None) -> None:
-        initial = {name: getattr(season, name) for name in actions.DETAILS}
+        initial = {name: getattr(season, name) for name in DETAILS}
         super().__init__(season.ladder, data, initial)
         if not has_later:
             del self.fields["later"]
@@ -173,7 +170,7 @@ def edit_season(request: HttpRequest, slug: str, season_slug: str) -> HttpRespon
     season, has_later = _own_season(request, slug, season_slug)
     form = SeasonForm(season, has_later, request.POST or None)
     if form.is_valid():
-        changed = [name for name in form.changed_data if name in actions.DETAILS]
+        changed = [name for name in form.changed_data if name in DETAILS]
         with refusals_shown_on(form):
             return show_preview(
                 request,

@@ -1,0 +1,223 @@
+"""What every write to a ladder's seasons shares: its checks, its entry in the log and its undo."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from itertools import pairwise
+from typing import Any
+
+from django.utils import timezone
+from django.utils.dateformat import format as written
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _, ngettext
+
+from core.locks import write_lock
+from core.refusals import Conflict, Refusal
+from core.words import gettext_noop
+from ladder.actions.champions import note_past_seasons
+from ladder.events.base import Difference, Event, column_differences
+from ladder.events.journal import Journal, changing
+from ladder.kinds.checks import EARLIEST
+from ladder.models import Actor, Change, Ladder, Season
+from ladder.models.season import MOST_MIN_GAMES, start_of
+from ladder.seasons import (
+    DAYS,
+    DETAILS,
+    name_for,
+    rankings_for,
+    store_due_seasons,
+)
+from players.models import Club
+from players.spelling import tidy_name
+
+MOST_SEASONS = 1200
+LATEST_DAY = date(2999, 12, 31)
+PLAN = ("season_months", "seasons_counted_from", "opens_on_season")  # The ladder's own.
+SHOWN_OF_PLAN = ("season_months", "opens_on_season")
+SEASONS_DETAILED = 3
+
+State = dict[str, Any]  # Some fields of a row, as JSON.
+
+
+class SeasonsEvent(Event):
+    """The seasons that it touched, and what it changed of the ladder's plan for them."""
+
+    before: list[State]
+    after: list[State]
+    plan_before: State
+    plan_after: State
+
+    def words(self) -> dict[str, object]:
+        return {"seasons": _in_words(self.after or self.before)}
+
+    def differences(self) -> Iterator[Difference]:
+        before, after = ({s["id"]: s for s in states} for states in (self.before, self.after))
+        changed = [pk for pk in before if pk in after]
+        for pk in changed[:SEASONS_DETAILED]:
+            for label, *values in column_differences(Season, before[pk], after[pk]):
+                yield Difference(f"{after[pk]['name']}: {label}", *values)
+        if others := [after[pk] for pk in changed[SEASONS_DETAILED:]]:
+            yield Difference(f"{capfirst(_in_words(others))}: {_span(others)}", "", _("likewise"))
+        if added := [state for pk, state in after.items() if pk not in before]:
+            yield Difference(capfirst(_in_words(added)), "—", _span(added))
+        if removed := [state for pk, state in before.items() if pk not in after]:
+            yield Difference(capfirst(_in_words(removed)), _span(removed), "—")
+        shown = {key: value for key, value in self.plan_after.items() if key in SHOWN_OF_PLAN}
+        yield from column_differences(Ladder, self.plan_before, shown)
+
+    def undo(self, by: Actor, reason: str) -> Change:
+        with arranging(self.change.ladders.get(), by, reason) as edit:
+            now, plan = edit.before, edit.plan_before
+            left = {state["id"]: state for state in self.after}
+            for state in [*self.after, *self.before]:
+                if now.get(state["id"]) != left.get(state["id"]):
+                    raise Conflict(_("The season “%s” has been changed since.") % state["name"])
+            if any(plan[name] != value for name, value in self.plan_after.items()):
+                raise Conflict(_("How seasons repeat or open has been changed since."))
+            restored = {state["id"]: state for state in self.before}
+            if self.plan_after.get("seasons_counted_from") and self.after:
+                # Those that have begun by themselves since then go with the rule that began them.
+                edit.ladder.seasons.filter(first_day__gt=self.after[-1]["last_day"]).delete()
+            edit.ladder.seasons.filter(pk__in=left.keys() - restored.keys()).delete()
+            for state in restored.values():
+                edit.save(set_state(Season(ladder=edit.ladder), state))
+            set_state(edit.ladder, self.plan_before)
+        return edit.change
+
+
+class SeasonsAdded(SeasonsEvent):
+    action = "season.added"
+    title = gettext_noop("Added %(seasons)s")
+
+
+class SeasonsChanged(SeasonsEvent):
+    action = "season.changed"
+    title = gettext_noop("Changed %(seasons)s")
+
+
+class SeasonsRemoved(SeasonsEvent):
+    action = "season.removed"
+    title = gettext_noop("Removed %(seasons)s")
+
+
+class SeasonsPlanned(SeasonsEvent):
+    action = "season.planned"
+    title = gettext_noop("Changed how seasons repeat or open")
+
+
+def _in_words(states: list[State]) -> str:
+    if len(states) == 1:
+        return _("the season “%s”") % states[0]["name"]
+    return ngettext("%d season", "%d seasons", len(states)) % len(states)
+
+
+def _span(states: list[State]) -> str:
+    days = (states[0]["first_day"], states[-1]["last_day"])
+    return " – ".join(written(date.fromisoformat(day), "j M Y") for day in days)
+
+
+def state_of(row: Season | Ladder, names: tuple[str, ...]) -> State:
+    values = {name: getattr(row, name) for name in names}
+    return {name: str(each) if isinstance(each, date) else each for name, each in values.items()}
+
+
+def set_state(row: Any, state: State) -> Any:
+    for name, value in state.items():
+        setattr(row, name, row._meta.get_field(name).to_python(value))
+    return row
+
+
+class SeasonEdit:
+    """One write to a ladder's seasons. What it did is found by comparing before and after."""
+
+    change: Change
+
+    def __init__(self, ladder: Ladder) -> None:
+        self.ladder = ladder
+        self.before, self.plan_before = self._states(), state_of(ladder, PLAN)
+
+    def _states(self) -> dict[int, State]:
+        return {s.pk: state_of(s, ("id", "slug", *DETAILS)) for s in self.ladder.seasons.all()}
+
+    def find(self, slug: str) -> Season:
+        if season := self.ladder.seasons.filter(slug=slug).first():
+            return season
+        raise Conflict(_("That season has been removed."))
+
+    def save(self, season: Season) -> None:
+        check_season(season)
+        if self.ladder.seasons.filter(slug=season.slug).exclude(pk=season.pk).exists():
+            raise Conflict(_("Another season is now called “%s”.") % season)
+        season.save()
+
+    def finish(self, journal: Journal) -> None:
+        ladder, seasons = self.ladder, list(self.ladder.seasons.all())
+        for one, other in pairwise(seasons):
+            if other.first_day <= one.last_day:
+                raise _overlap(one, other, self.before)
+        ladder.seasons_until = seasons[-1].last_day if seasons else None
+        if not (seasons and ladder.season_months):
+            ladder.season_months, ladder.seasons_counted_from = 0, None
+        ladder.save(update_fields=["seasons_until", *PLAN])
+        count = len(seasons) + len(store_due_seasons(ladder))
+        if count > max(MOST_SEASONS, len(self.before)):
+            message = _("A ladder can have at most %d seasons. Start later, or make them longer.")
+            raise Refusal(message % MOST_SEASONS, "first_day")
+
+        now, plan = self._states(), state_of(ladder, PLAN)
+        before = [state for pk, state in self.before.items() if state != now.get(pk)]
+        after = [state for pk, state in now.items() if state != self.before.get(pk)]
+        replanned = [name for name in PLAN if plan[name] != self.plan_before[name]]
+        if not (before or after or replanned):
+            raise Refusal(_("Nothing has changed."))
+        unnamed = [[state | {"name": ""} for state in states] for states in (before, after)]
+        if unnamed[0] != unnamed[1]:
+            since = start_of(date.fromisoformat(min(s["first_day"] for s in before + after)))
+            # Short replays pass over a ladder without seasons, so a whole one clears up.
+            journal.mark_stale(ladder, since if seasons else None)
+        kinds = [[SeasonsPlanned, SeasonsAdded], [SeasonsRemoved, SeasonsChanged]]
+        event = kinds[bool(before)][bool(after)](
+            before=before,
+            after=after,
+            plan_before={name: self.plan_before[name] for name in replanned},
+            plan_after={name: plan[name] for name in replanned},
+        )
+        self.change = journal.log(event, ladder)
+
+
+@contextmanager
+def arranging(ladder: Ladder, by: Actor, reason: str) -> Iterator[SeasonEdit]:
+    with timezone.override(Club.current().zone), write_lock():
+        with changing(by, reason) as journal:
+            ladder = Ladder.objects.get(pk=ladder.pk)
+            store_due_seasons(ladder)
+            edit = SeasonEdit(ladder)
+            yield edit
+            edit.finish(journal)
+        note_past_seasons(ladder, known=edit.before)
+
+
+def _overlap(one: Season, other: Season, before: dict[int, State]) -> Refusal:
+    """It names the season that was in the way, and blames the nearer day of the other."""
+    stayed = state_of(one, DAYS).items() <= before.get(one.pk, {}).items()
+    season, field = (one, "first_day") if stayed else (other, "last_day")
+    message = _("Seasons cannot overlap, and “%(season)s” has the days %(days)s.")
+    return Refusal(message % {"season": season, "days": _span([state_of(season, DAYS)])}, field)
+
+
+def check_season(season: Season) -> None:
+    for field in DAYS:
+        if not EARLIEST.date() <= getattr(season, field) <= LATEST_DAY:
+            message = _("The year must be from %(first)d to %(last)d.")
+            raise Refusal(message % {"first": EARLIEST.year, "last": LATEST_DAY.year}, field)
+    if season.last_day < season.first_day:
+        raise Refusal(_("The last day cannot be before the first."), "last_day")
+    if not 0 <= season.carry <= 1:
+        raise Refusal(_("The carry must be from 0 to 1, not %g.") % season.carry, "carry")
+    if not 0 <= season.min_games <= MOST_MIN_GAMES:
+        message = _("The games needed for a rank must be from 0 to %d.")
+        raise Refusal(message % MOST_MIN_GAMES, "min_games")
+    if season.ranked_by not in (choices := rankings_for(season.ladder)):
+        message = _("Seasons on this ladder can be ranked by: %s.")
+        raise Refusal(message % ", ".join(choices), "ranked_by")
+    season.name = tidy_name(season.name.strip() or name_for(season.first_day, season.last_day))
