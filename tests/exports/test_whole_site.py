@@ -14,7 +14,7 @@ from django.core.management.color import no_style
 from django.db import connection
 
 from desk.exports.whole_site import MADE_BY_ITSELF, site_models
-from ladder.models import Game, Ladder
+from ladder.models import Game, Ladder, Season
 from ladder.ratings.rivalries import rivals_of
 from players.enrolment import create_player
 from players.models import Account, Club, Player
@@ -59,6 +59,7 @@ def test_the_demo_comes_back_with_identical_leaderboards_profiles_and_rivalries(
     time_machine.move_to(datetime.now(UTC), tick=False)  # Deviations age with the clock.
     run("seed_demo")
     addresses = [f"{ladder.get_absolute_url()}?all" for ladder in Ladder.objects.all()]
+    addresses += [season.get_absolute_url() for season in Season.objects.all()[::9]]
     for player in list(Player.objects.current().order_by("pk"))[::8]:
         addresses.append(player.get_absolute_url())
         rivals = rivals_of(player, limit=1)
