@@ -9,7 +9,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from core.refusals import Refusal
+from desk.imports.answers import Answers
+from desk.imports.planning.plans import Plan
 from desk.imports.readers import limits
+from desk.imports.readers.sheets import Source
 from ladder.actions.undoing import undo
 from ladder.models import Change
 from tests.builders import DATA, make_ladder
@@ -329,6 +333,47 @@ def test_grids_with_each_kind_of_cell(file, cells, flags, expected):
     assert headlines(ladder) == expected
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Quill,Pavo,Odile,Name|1,1,x,Odile|½,x,0,Pavo|x,½,0,Quill",
+        "No,Name,1,2,3,Pts|2,Odile,1,*,1,2|3,Pavo,½,0,*,.5|1,Quill,*,0,½,.5",
+        ",OD,Pav.,Q|Odile,,1,1|Pavo,,,½|Quill,,,",
+    ],
+)
+def test_a_grids_columns_are_matched_to_its_rows(file, rows):
+    run_import(ladder := make_ladder(), file("x.csv", rows.replace("|", "\n")), *DATED)
+    assert headlines(ladder) == ["Odile beat Pavo", "Odile beat Quill", "Pavo drew with Quill"]
+
+
+def test_a_sheet_with_pgn_in_a_column_is_a_sheet(file):
+    moves = '"[Event ""?""]\n[White ""Odile""]\n1. e4"'
+    path = file("x.csv", f"date,winner,loser,pgn\n2025-03-14,Odile,Pavo,{moves}\n")
+    run_import(ladder := make_ladder(), path)
+    assert headlines(ladder) == ["Odile beat Pavo"]
+
+
+@pytest.mark.parametrize(
+    "name", ["club.pgn", "open.trf", "words.tou", "a.t", "challonge.json", "swiss-cross-table.csv"]
+)
+def test_a_file_that_is_cut_anywhere_gives_no_wrong_game(file, name):
+    ladder, whole = make_ladder(), text_of(name)
+
+    def read(text):
+        plan = Plan(ladder, [Source(name, file(name, text))], Answers(date=DATED[1]), None)
+        try:
+            plan.make(lambda *progress: None)
+            plan.check_ready()
+        except Refusal:
+            return set()
+        return {(ladder.kind.headline(game), game.unrated) for game in plan.games}
+
+    right = read(whole)
+    assert right
+    for end in range(1, len(whole), len(whole) // 25):
+        assert read(whole[:end]) <= right, whole[:end]
+
+
 def test_grids_below_each_other_are_divisions(file):
     grid = text_of("round-robin-table.csv")
     other = grid.replace("Odile", "Sefa").replace("Pavo", "Tibor")
@@ -380,6 +425,7 @@ def test_byes_in_a_sheet_score_once_and_go_with_the_import(file):
         ("challonge.json", '"round": 2', '"round": []', "not as Challonge writes it"),
         ("one-line-export.json", "null}]", "nu", "breaks off in line 1"),
         ("swiss-cross-table.csv", "5b1,6w1", "5b1,6x1", "Line 3 has “6x1”"),
+        ("round-robin-table.csv", "Runa,0,1,0,x,1", "", "breaks off in line 4, with no row for"),
         ("round-robin-table.csv", "Pavo,0", "Pavo,1", "line 2: “Odile” has “1” and “Pavo” has “1”"),
     ],
 )

@@ -15,7 +15,7 @@ from desk.imports.findings import PassedOver
 from desk.imports.formats.documents import Format
 from desk.imports.formats.json_files import as_written_by, mentions
 from desk.imports.formats.recorders import Recorder
-from desk.imports.readers.records import as_text, load
+from desk.imports.readers.records import as_label, as_text, load
 from desk.imports.readers.sheets import Sheet, Source
 from ladder.kinds.base import outcome_of
 from ladder.kinds.drafts import MOST_SEATS
@@ -42,10 +42,10 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
         players = {player["id"]: player for player in export["players"]}
         games = {game["id"]: game for game in export["games"]}
         plays = [(play, games[play["gameRefId"]]) for play in export["plays"]]
-        wanted = _chosen([as_text(game["name"]) for _play, game in plays], recorder.answers.game)
+        wanted = _chosen([as_label(game["name"]) for _play, game in plays], recorder.answers.game)
     for number, (play, game) in enumerate(plays, 1):
         with recorder.at(number), as_written_by(NAME):
-            title = f"{as_text(game['name']):.60}, {as_text(play.get('playDate')):.10}"
+            title = f"{as_label(game['name']):.60}, {as_label(play.get('playDate')):.10}"
             if reason := _why_not(play, game, wanted):
                 raise PassedOver(findings.PASSED, f"{title}: {reason}")
             _record(recorder, play, game, players, title)
@@ -67,7 +67,7 @@ def _chosen(titles: list[str], answer: str) -> str:
 def _why_not(play: Values, game: Values, wanted: str) -> str:
     if game.get("cooperative"):
         return _("The game is co-operative.")
-    if as_text(game["name"]) != wanted:
+    if as_label(game["name"]) != wanted:
         return _("It is another game.")
     if play.get("ignored"):
         return _("The play is ignored in statistics.")
@@ -101,7 +101,7 @@ def _record(recorder: Recorder, play: Values, game: Values, players: Values, tit
             side,
             score=_score(entry),
             place=places[side] if kind.has_places else None,
-            pick=as_text(entry.get("role"))[: PICK.longest],
+            pick=as_label(entry.get("role"))[: PICK.longest],
         )
         for side, members in sides.items()
         for entry in members
@@ -112,7 +112,7 @@ def _record(recorder: Recorder, play: Values, game: Values, players: Values, tit
         seats,
         "finished" if kind.has_places else outcome_of([-places[1], -places[2]]),
         first=starters[0] if len(starters) == 1 else 0,
-        external_id=as_text(play.get("uuid")).lower(),
+        external_id=as_label(play.get("uuid")).lower(),
     )
 
 

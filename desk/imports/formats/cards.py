@@ -13,6 +13,7 @@ from desk.imports.cells.values import quoted
 from desk.imports.findings import PassedOver
 from desk.imports.formats.recorders import Recorder, is_bye
 from ladder.kinds.base import outcome_of
+from tournaments.models import MOST_ROUNDS
 
 
 class Turn(NamedTuple):
@@ -49,6 +50,9 @@ def record_cards(
     days: Mapping[int, datetime] | None = None,
 ) -> None:
     """`cards` are by the number that opponents know them by, and `days` by round."""
+    if long := [card.line for card in cards.values() if len(card.turns) > MOST_ROUNDS]:
+        message = _("Line %(line)d has more than %(most)d rounds.")
+        raise Refusal(message % {"line": long[0], "most": MOST_ROUNDS})
     turns = sorted(
         (round, card.line, number)
         for number, card in cards.items()

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
+from desk.imports.cells.words import fold
 from desk.imports.formats.recorders import Recorder
-from desk.imports.readers.records import as_text
+from desk.imports.readers.records import as_label, as_text
 from desk.imports.readers.sheets import Sheet
 from ladder.kinds.matches import Scores
 
 SCORE = re.compile(r"(-?\d{1,9}) ?- ?(-?\d{1,9})")
 DISQUALIFIED = ([-1, 0], [-1, -1], [-1, 1])  # The scores that organisers give for it.
+UNFINISHED = ("open", "pending", "underway")
 
 Values = dict[str, Any]
 
@@ -47,7 +49,10 @@ def read_match(values: Values, recorder: Recorder, number: int) -> Match:
     ]
     winner = as_text(values.get("winnerid") or values.get("winners"))
     outcomes = {sides[0]: "side1", sides[1]: "side2", "": "draw", "tie": "draw"}
-    is_over = values.get("state", "complete" if winner else "") == "complete" and all(sides)
+    state = fold(as_text(values.get("state")))
+    if state not in ("complete", *UNFINISHED) and not winner:
+        raise Refusal(_("The match has no winner, and no state that Challonge gives."))
+    is_over = state not in UNFINISHED and all(sides)
     if is_over and winner not in outcomes:
         raise Refusal(_("The winner is neither of the match’s players."))
     written = as_text(values.get("scorescsv") or values.get("scores"))
@@ -60,7 +65,7 @@ def read_match(values: Values, recorder: Recorder, number: int) -> Match:
     return Match(
         recorder.sheet,
         number,
-        as_text(values["id"]),
+        as_label(values["id"]),
         int(values.get("groupid") or _linked(links, "group") or 0),
         int(values.get("round", 1)),
         (int(values.get("suggestedplayorder") or 10**9), number),

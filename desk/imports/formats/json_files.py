@@ -26,7 +26,7 @@ def as_written_by(program: str) -> Iterator[None]:
     except KeyError as error:
         message = _("“%(key).40s” is missing, which %(program)s would have written.")
         raise Refusal(
-            message % {"key": records.as_text(error.args[0]), "program": program}
+            message % {"key": records.as_label(error.args[0]), "program": program}
         ) from None
     except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError):
         raise Refusal(_("Some value is not as %s writes it.") % program) from None

@@ -18,7 +18,8 @@ from desk.imports.formats.documents import Format
 from desk.imports.formats.recorders import Recorder, is_bye
 from desk.imports.readers.sheets import Sheet, Source
 
-OPENING = re.compile(rb'(?:^|[\r\n])\s{0,9}\[ ?(Event|Site|Date|White|Black|Result) +"')
+# A CSV that has PGN in a column doubles the quotation marks.
+OPENING = re.compile(rb'(?:^|[\r\n])\s{0,9}\[ ?(Event|Site|Date|White|Black|Result) +"(?!")')
 TAG = re.compile(r'\s*\[\s*(\w+)\s*"(.*?)"\s*\]')
 # Comments, the brackets of variations, and the results that end a game.
 MARK = re.compile(r"\{[^}]*\}?|;.*|[()*]|(?<![\w/-])(?:1-0|0-1|1/2-1/2|½-½)(?![\w/-])")
@@ -76,13 +77,14 @@ def _entries(sheet: Sheet) -> Iterator[Entry]:
                     yield entry
                 entry, depth = Entry(line), 0
             entry.tags[name] = re.sub(r'\\([\\"])', r"\1", tag[2]).strip()
-        if not (moves := text[at:].strip()) or not entry:
-            continue
-        if moves.startswith("["):
+        if (moves := text[at:].strip()).startswith("["):
+            entry = entry or Entry(line)
             if entry.has_moves or entry.ending:
                 yield entry
                 entry, depth = Entry(line), 0
             entry.fault = _("The tag in line %d is broken or cut off.") % line
+            continue
+        if not moves or not entry:
             continue
         for mark in MARK.findall(moves):
             depth += (mark == "(") - (mark == ")")

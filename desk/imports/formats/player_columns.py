@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import Question
-from desk.imports.cells.looks import is_date, is_number, share
+from desk.imports.cells.looks import is_date, share
 from desk.imports.cells.values import NOTHING, Numbers, quoted, read_place
 from desk.imports.cells.words import COLUMNS, INCIDENTS, RESULTS, fold, parts_in
 from desk.imports.findings import PassedOver
+from desk.imports.formats.cross_tables.tables import number
 from desk.imports.formats.recorders import Recorder
 from desk.imports.parsing.games import GameReader
 from desk.imports.readers import limits
@@ -52,7 +53,7 @@ def find_table(sheet: Sheet) -> Table | None:
     players, dates, known = [], [], []
     for column, heading in enumerate(headings):
         cells = [c for row in rows if column < len(row) and (c := row[column]) not in NOTHING]
-        are_marks = not cells or share(_is_mark, cells) > MOST
+        are_marks = not cells or share(_is_mark, cells) > 0.5
         if cells and share(is_date, cells) > MOST and not (are_marks and players):
             dates.append(column)
         elif OF_NO_PLAYER.fullmatch(fold(heading)) or INCIDENTS(heading) == "total":
@@ -74,7 +75,9 @@ def find_table(sheet: Sheet) -> Table | None:
 
 
 def _is_mark(cell: str) -> bool:
-    return bool(is_number(cell) or _word(cell) in MARKS or re.fullmatch(r"\d\d?[a-z]{2}", cell))
+    return bool(
+        number(cell) is not None or _word(cell) in MARKS or re.fullmatch(r"\d\d?[a-z]{2}", cell)
+    )
 
 
 def _word(cell: str) -> str:
@@ -102,7 +105,10 @@ class Rows:
         self.layout = Layout(recorder.sheet, table.headings, table.line + 1, columns, self.kind)
         self.reader = GameReader(self.layout, recorder.reading)
         cells = [cell for column in table.players for cell in self.layout.cells_in(column)]
-        self.number, self.are_words = Numbers(cells), share(is_number, cells) < 0.5
+        self.number, self.are_words = (
+            Numbers(cells),
+            share(lambda cell: number(cell) is None, cells) > 0.5,
+        )
         self.are_places = self.are_words or self._are_places()
 
     def _are_places(self) -> bool:

@@ -55,13 +55,13 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
 
 
 def _card(line: int, text: str) -> Card:
-    words = re.sub(r"(?<=[\d ])\+ *(?=\d)", " +", text).split()
+    words = re.sub(r"\+ {0,3}(?=\d)", " +", text).split()
     count = sum(1 for _word in takewhile(NUMBER.fullmatch, reversed(words)))
     count -= count % 2  # The odd one ends the name.
     name, numbers = " ".join(words[: len(words) - count]), words[len(words) - count :]
     pairs = list(zip(numbers[::2], numbers[1::2], strict=True))
     is_shifted = any(score[0] == "+" or int(opponent) >= DRAWN for score, opponent in pairs)
-    if not name or is_shifted or re.search(r"\d{3,} +\S*\d", name):
+    if not name or is_shifted or re.search(r"\d{3} \S{0,4}\d", name):
         message = _("Line %d is cut off, or lacks a score or an opponent for some round.")
         raise Refusal(message % line)
     return Card(line, name, [_turn(int(score), opponent) for score, opponent in pairs])

@@ -55,7 +55,10 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
 
 
 def _cards(sheet: Sheet) -> dict[int, Card]:
-    lines = ((line, text) for line, (text,) in sheet.lines() if text.strip()[:1] not in ("", "#"))
+    lines = [(line, text) for line, (text,) in sheet.lines() if text.strip()[:1] not in ("", "#")]
+    # Only the fields that follow the scores show that the last score is whole.
+    if [text.count(";") > 1 for _line, text in lines] == [True] * max(len(lines) - 1, 1) + [False]:
+        raise Refusal(_("Line %d is cut off.") % lines[-1][0])
     cards = {number: _card(line, text) for number, (line, text) in enumerate(lines, 1)}
     for card in cards.values():
         for index, own in enumerate(card.turns):
@@ -85,7 +88,7 @@ def _card(line: int, text: str) -> Card:
         message = _("Line %d is cut off, or is not a name, a rating, opponents and scores.")
         raise Refusal(message % line) from None
     return Card(
-        line, re.sub(r":\w*\d+$", "", " ".join(name)), turns
+        line, re.sub(r":[A-Z]{0,4}\d{1,12}$", "", " ".join(name)), turns
     )  # Without a membership number.
 
 

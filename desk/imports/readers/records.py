@@ -15,7 +15,7 @@ from players.spelling import UNSTORABLE
 
 OPENING = re.compile(rb'\s*(\{\s*["}]|\[\s*([\[\]{]|["\d][^\]]*(,|$)|$))')
 SPACE = re.compile(r"\s*")
-DEEPEST = 6
+DEEPEST, MOST_LISTS = 6, 200
 
 Cells = dict[str, str]
 
@@ -56,7 +56,12 @@ def as_text(value: object) -> str:
         return str(value).lower()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else UNSTORABLE.sub("\ufffd", str(value)).strip()
+    return "" if value is None else str(value).strip()
+
+
+def as_label(value: object) -> str:
+    """For text that is shown or stored without any further check."""
+    return UNSTORABLE.sub("\ufffd", as_text(value))
 
 
 def read(source: Source, encoding: str) -> list[Sheet]:
@@ -66,6 +71,8 @@ def read(source: Source, encoding: str) -> list[Sheet]:
     lists = dict(_lists(load(plain), ()))
     if not lists:
         raise Refusal(_("This kind of file is not read: JSON without a list of records."), "file")
+    if len(lists) > MOST_LISTS:
+        raise Refusal(_("The JSON has more than %d lists of records.") % MOST_LISTS, "file")
     sheets = []
     for name, records in lists.items():
         lines = partial(_lines, records, _headings(records))
@@ -84,7 +91,7 @@ def _lists(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[Any]]]
             yield " ".join(path), inner
         else:
             for key, each in value.items():
-                yield from _lists(each, (*path, as_text(key)))
+                yield from _lists(each, (*path, as_label(key)))
 
 
 def _are_all(value: Any, kind: type) -> bool:
@@ -104,7 +111,7 @@ def _headings(records: list[Any]) -> list[str]:
 def _lines(records: list[Any], headings: list[str]) -> Iterator[Line]:
     """A record's number stands for its line, since a whole file may be one."""
     if headings:
-        yield 0, [as_text(heading) for heading in headings]
+        yield 0, [as_label(heading) for heading in headings]
     for number, record in enumerate(records, 1):
         if isinstance(record, list):
             yield number, [_cell(value) for value in record]

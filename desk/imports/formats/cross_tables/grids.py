@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.cells.values import NOTHING, quoted
+from desk.imports.cells.words import COLUMNS, fold, parts_in
 from desk.imports.findings import PassedOver
 from desk.imports.formats.cards import check_total
 from desk.imports.formats.cross_tables.grid_cells import Meeting, Reader, by_marks, reader_for
 from desk.imports.formats.cross_tables.tables import (
+    TOTAL,
     CrossTable,
     cell,
     names_in,
@@ -23,6 +25,7 @@ from desk.imports.readers.sheets import Line
 from players.spelling import search_key
 
 FEWEST_PLAYERS = 3
+TALLIES = re.compile("win|won|draw|los|bye|bonus|tie|tb|played|games|direct|sonn|berg|buch")
 DIAGONAL = re.compile(r"(?i)[\W_x×х]*|0|n/?a")
 
 
@@ -30,16 +33,17 @@ def find_grid(lines: list[Line], at: int) -> CrossTable | None:
     headings = lines[at][1]
     below = lines[at + 1 : at + 1 + len(headings)]
     rows = [row for _line, row in below]
-    start, size = _columns(headings, rows) if len(rows) >= FEWEST_PLAYERS else (0, 0)
-    rows = rows[:size]
-    grid = [[cell(row, start + column) for column in range(size)] for row in rows]
-    names = names_in(headings, rows, range(start)) if size else []
-    if not names or not all(DIAGONAL.fullmatch(grid[i][i]) for i in range(len(rows))):
+    columns = _columns(headings, rows) if len(rows) >= FEWEST_PLAYERS else []
+    rows, size = rows[: len(columns)], len(columns)
+    grid = [[cell(row, column) for column in columns] for row in rows]
+    others = [column for column in range(len(headings)) if column not in columns]
+    if not size or not (names := names_in(headings, rows, others)):
         return None
 
     def record(recorder: Recorder, tournament: str) -> None:
-        if len(rows) < size:
-            raise Refusal(_("The table breaks off in line %d.") % below[len(rows) - 1][0])
+        if _is_another_player(cell(headings, after := max(columns) + 1), rows, after):
+            message = _("The table breaks off in line %(line)d, with no row for %(name)s.")
+            raise Refusal(message % {"line": below[size - 1][0], "name": quoted(headings[after])})
         pairs = {(a, b): (grid[a][b], grid[b][a]) for a, b in combinations(range(size), 2)}
         read, points = reader_for(list(pairs.values()), recorder.answers.grid), [0.0] * size
         for (a, b), (own, theirs) in pairs.items():
@@ -56,28 +60,57 @@ def find_grid(lines: list[Line], at: int) -> CrossTable | None:
     return CrossTable(len(rows), record)
 
 
-def _columns(headings: list[str], rows: list[list[str]]) -> tuple[int, int]:
-    """Where the opponents' columns start, and how many there are."""
-    keys = [str(ordinal(text) or search_key(text).rstrip(".")) for text in headings]
-    for start in range(1, len(keys)):
-        if not keys[start]:
-            continue
-        size = sum(1 for _ in takewhile(lambda p: p[1] == str(p[0]), enumerate(keys[start:], 1)))
-        for column in range(min(start, 4)) if size < FEWEST_PLAYERS else ():
-            pairs = zip(keys[start:], (cell(row, column) for row in rows), strict=False)
-            size = max(size, sum(1 for _pair in takewhile(_is_short_for, pairs)))
-        if size >= FEWEST_PLAYERS:
-            return start, size
-    return 0, 0
+def _columns(headings: list[str], rows: list[list[str]]) -> list[int]:
+    """For each row from the first, its player's column. Where the two cross, there is no game."""
+    keys = list(map(_key, headings))
+    places = {key: column for column, key in enumerate(keys) if key}
+    ways = []
+    for column in range(len(headings)):  # Each may hold what the headings repeat, in any order.
+        found = (places.get(_key(cell(row, column)), column) for row in rows)
+        ways.append(list(takewhile(column.__ne__, found)))
+    for start in range(1, len(headings) - FEWEST_PLAYERS + 1):
+        own = list(
+            takewhile(
+                lambda at: keys[at] and not TOTAL.fullmatch(keys[at]), range(start, len(keys))
+            )
+        )
+        own = _on_diagonal(own, rows)
+        labels = [
+            [str(place), *row[: min(start, 4)]] for place, row in enumerate(rows[: len(own)], 1)
+        ]
+        fitting = sum(
+            any(_is_short_for(keys[at], label) for label in each)
+            for at, each in zip(own, labels, strict=True)
+        )
+        ways += [own] if 3 * fitting >= 2 * len(own) else []
+    whole = (way for way in ways if _on_diagonal(way, rows) == way == list(dict.fromkeys(way)))
+    best = max(whole, key=len, default=[])
+    return best if len(best) >= FEWEST_PLAYERS else []
 
 
-def _is_short_for(pair: tuple[str, str]) -> bool:
+def _key(text: str) -> str:
+    return str(ordinal(text) or search_key(text[:100]).rstrip("."))
+
+
+def _on_diagonal(columns: list[int], rows: list[list[str]]) -> list[int]:
+    crossings = zip(columns, rows, strict=False)
+    return [at for at, _row in takewhile(lambda c: DIAGONAL.fullmatch(cell(c[1], c[0])), crossings)]
+
+
+def _is_another_player(heading: str, rows: list[list[str]], column: int) -> bool:
+    """Whether the column after the last is one more opponent's, and not a total or a tie-break."""
+    is_name = len(heading) > 3 and not (COLUMNS(heading) or parts_in(heading))
+    is_name = is_name and not TOTAL.fullmatch(fold(heading)) and not TALLIES.match(fold(heading))
+    are_results = all(cell(row, column) in ("1", "½", "0", "0.5") for row in rows)
+    return ordinal(heading) == len(rows) + 1 or (is_name and are_results)
+
+
+def _is_short_for(heading: str, label: str) -> bool:
     """Along the top a name may be cut short, or be one of its words or its initials."""
-    heading, name = pair[0], search_key(pair[1][:100])
+    name = _key(label)
     words = re.findall(r"\w+", name)
     initials = "".join(word[0] for word in words)
-    is_short = name.startswith(heading) or heading in words or heading.replace(".", "") == initials
-    return bool(heading) and is_short
+    return name.startswith(heading) or heading in words or heading.replace(".", "") == initials
 
 
 def _meetings(read: Reader, own: str, theirs: str, one: str, other: str) -> list[Meeting]:

@@ -70,6 +70,7 @@ def find_swiss(lines: list[Line], at: int) -> CrossTable | None:
         return None
     # A round may be spread over three cells, of which only the first has a heading.
     is_spread = rounds[1:2] == [rounds[0] + 3] and not headings[rounds[0] + 1]
+    rounds.sort(key=lambda column: int(re.findall(r"\d{1,4}", headings[column])[0]))
 
     def cells_of(row: list[str]) -> list[str]:
         return ["".join(row[column : column + (3 if is_spread else 1)]) for column in rounds]
