@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.cells.values import NOTHING, quoted
+from desk.imports.cells.values import NOTHING, quoted, remembering
 from desk.imports.cells.words import COLUMNS, fold, parts_in
 from desk.imports.findings import PassedOver
 from desk.imports.formats.cards import check_total
@@ -24,7 +24,7 @@ from desk.imports.formats.recorders import Recorder, is_bye
 from desk.imports.readers.sheets import Line
 from players.spelling import search_key
 
-FEWEST_PLAYERS = 3
+FEWEST_PLAYERS, MOST_COLUMNS_BEFORE = 3, 12
 TALLIES = re.compile("win|won|draw|los|bye|bonus|tie|tb|played|games|direct|sonn|berg|buch")
 DIAGONAL = re.compile(r"(?i)[\W_x×х]*|0|n/?a")
 
@@ -68,7 +68,7 @@ def _columns(headings: list[str], rows: list[list[str]]) -> list[int]:
     for column in range(len(headings)):  # Each may hold what the headings repeat, in any order.
         found = (places.get(_key(cell(row, column)), column) for row in rows)
         ways.append(list(takewhile(column.__ne__, found)))
-    for start in range(1, len(headings) - FEWEST_PLAYERS + 1):
+    for start in range(1, min(len(headings), MOST_COLUMNS_BEFORE + 1)):
         own = list(
             takewhile(
                 lambda at: keys[at] and not TOTAL.fullmatch(keys[at]), range(start, len(keys))
@@ -88,6 +88,7 @@ def _columns(headings: list[str], rows: list[list[str]]) -> list[int]:
     return best if len(best) >= FEWEST_PLAYERS else []
 
 
+@remembering
 def _key(text: str) -> str:
     return str(ordinal(text) or search_key(text[:100]).rstrip("."))
 
