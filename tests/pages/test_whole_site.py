@@ -122,6 +122,8 @@ def test_every_page_is_sound(demo, page, sign_in, username):
         "/",
         "/players/maximiliana-featherstonehaugh-cholmondel/",
         "/players/?q=преображенская",
+        "/tournaments/knockout-night/",
+        "/tournaments/knockout-night/bracket/",
     ]
     client, public = Client(), crawl(Client(), starts)
     if username:

@@ -1,6 +1,7 @@
 """Brackets through the API and the actions. `test_bracket_rules` has the arithmetic."""
 
 import pytest
+from django.core.management import CommandError
 from django.utils import timezone
 
 from desk.erasing import erase_player
@@ -189,6 +190,24 @@ def test_an_import_and_its_undo_move_the_bracket(api, draw, ladder, tmp_path):
     assert list(stored) == [(None, None), (1, None), (1, None), (2, 2)]
     undo(Change.objects.get(action="import.published"), by=None)
     assert unplayed(api) == ["Semi-final: Ann Di", "Semi-final: Bob Cy"]
+
+
+def test_a_file_corrects_a_match_only_together_with_those_that_it_led_to(
+    api, draw, ladder, tmp_path
+):
+    def send(*rows):
+        lines = [f"{pk},{timezone.localdate()},Cup,{row}" for pk, row in enumerate(rows, 1)]
+        path = tmp_path / "cup.csv"
+        path.write_text("\n".join(["external_id,date,tournament,white,black,result", *lines]))
+        run_import(ladder, path, "--changed", "correct")
+
+    draw(3)
+    send("Bob,Cy,1-0", "Bob,Ann,1-0")
+    with pytest.raises(CommandError, match="Bob beat Ann"):
+        send("Bob,Cy,0-1", "Bob,Ann,1-0")
+    assert places(api)["Bob"] == 1
+    send("Bob,Cy,0-1", "Cy,Ann,1-0")
+    assert places(api) == {"Cy": 1, "Ann": 2, "Bob": 3}
 
 
 def test_voiding_a_players_games_and_undoing_that_move_the_bracket(api, draw):

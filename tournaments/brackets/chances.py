@@ -86,4 +86,4 @@ class Forecast:
             found[feed._replace(is_loser=True)] = one + other - winner
             unbeaten = one
         totals = np.bincount(np.broadcast_to(winner, runs), weights, self.nobody + 1)
-        return np.divide(totals, weights.sum())
+        return totals / float(weights.sum())

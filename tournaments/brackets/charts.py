@@ -90,7 +90,8 @@ class Chart:
 
     @classmethod
     def of(cls, schedule: Schedule) -> "Chart | None":
-        return schedule.table.bracket and cls(schedule, schedule.table.bracket)
+        bracket = schedule.table.bracket
+        return cls(schedule, bracket) if bracket else None
 
     @cached_property
     def contenders(self) -> dict[int, Contender]:

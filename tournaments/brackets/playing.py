@@ -159,7 +159,7 @@ class Bracket:
             for player in filter(None, match.players):
                 depths[player] = match.plan.depth + (has_won and player == match.winner) / 2
         ranked = sorted(depths.values())
-        first = self.contenders or {self.champion}
+        first = self.contenders or {self.final.winner or NOBODY}
         return {
             player: 1 if player in first else max(len(ranked) - bisect_right(ranked, depth) + 1, 2)
             for player, depth in depths.items()

@@ -44,7 +44,8 @@ class BoardForm(RulingForm):
             offer(self.fields["outcome"], [each for each in offered if each[0] != "draw"])
             if board.tournament.lengths:
                 self.initial["length"] = board.length
-                self.fields["length"].disabled = bool(board.length)
+            if board.length:
+                self.fields["length"].disabled, self.fields["length"].help_text = True, ""
 
     def rows(self) -> list[tuple[forms.BoundField, ...]]:
         """The inputs of each side."""
