@@ -155,12 +155,12 @@ class Rounds(Endpoint):
         """
         schedule = Schedule(tournament := own_tournament(key, slug))
         number = values.get("round", schedule.next_number)
-        if values.keys() & {"seeds", "seeding"}:
+        if values.keys() & {"seeds", "seeding"} and number == schedule.next_number:
             round_actions.check_pairable(schedule)
             draw_as_told(key, tournament, values)
         else:
             round_actions.pair_round(tournament, number, by=key, to_end=values["to_end"])
-        return _paired(slug, number, MOST_ROUNDS)
+        return _paired(slug, 1 if tournament.rules.has_bracket else number, MOST_ROUNDS)
 
 
 class OneRound(Endpoint):
