@@ -8,10 +8,11 @@ import xlsxwriter
 from django.core.management import CommandError
 from hypothesis import given, strategies as st
 
+from desk.erasing import erase_player
 from desk.imports.cells.dates import Dates
 from desk.imports.models import ColumnChoices
 from players.enrolment import create_player
-from tests.builders import board, make_account, make_ladder
+from tests.builders import board, make_account, make_ladder, player
 from tests.imports.running import assert_nothing_stored, games, headlines, names, run_import
 from tests.imports.test_files import RESULTS, ods_row, open_document, workbook
 from tests.imports.test_layouts import DAY, dated
@@ -219,6 +220,13 @@ def test_a_remembered_letter_yields_to_codes_that_explain_themselves(sheet):
     ColumnChoices.objects.create(ladder=ladder, meanings={"d": "loss"})
     run_import(ladder, sheet(table("P1,P2,Result|Al,Bo,W|Al,Bo,D|Al,Bo,L")))
     assert results(ladder) == "Al>Bo Al=Bo Bo>Al"
+
+
+def test_an_erased_players_name_leaves_the_remembered_meanings(sheet):
+    ladder, file = make_ladder(), sheet(table("P1,P2,Result|Al,Zelda,agreed"))
+    run_import(ladder, file, "--meaning", "agreed=draw", "--meaning", "Zelda left=win")
+    erase_player(player("Zelda"), by=None)
+    assert ColumnChoices.objects.get().meanings == {"agreed": "draw"}
 
 
 def test_a_winners_other_spelling_is_known_the_next_time(sheet):

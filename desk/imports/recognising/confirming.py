@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from desk.imports.cells.looks import is_name, look_of, read_result, share
+from desk.imports.cells.looks import Look, is_name, look_of, read_result, share
 from desk.imports.cells.results import ResultReader
 from desk.imports.cells.values import Numbers, quoted
 from desk.imports.cells.words import labels_in, parts_in
@@ -23,12 +24,10 @@ def confirm(layout: Layout) -> None:
     """The headings are read again without those that were vetoed, so the next best may step in."""
     headings, labels = layout.headings.copy(), fields_for(layout.kind)
     while not layout.is_export:
-        fields, chosen = layout.fields_by_column, layout.chosen_columns
-        doubts = (check(layout) for check in (_misfits, _fixtures, _standings))
-        vetoed = next(
-            filter(None, (set(columns) & fields.keys() - chosen for columns in doubts)), ()
-        )
-        if not vetoed:
+        fields = layout.fields_by_column
+        guessed = fields.keys() - layout.chosen_columns
+        doubts = (guessed & set(check(layout)) for check in (_misfits, _fixtures, _standings))
+        if not (vetoed := next(filter(None, doubts), None)):
             return
         for column in sorted(vetoed):
             headings[column] = "ending" if fields[column] == "result" else ""
@@ -51,13 +50,15 @@ def _misfits(layout: Layout) -> Iterator[int]:
             is_spare = not layout.kind.parts and layout.columns.keys() & OUTCOME_FIELDS - {name}
             names = set(layout.sample("player", *layout.side_fields or ()))
             cells = [cell for cell in cells if is_spare and cell not in names]
-        elif heading.lower() == "length":  # It may be minutes or moves.
-            cells = [
-                f"{c} min" if c.isdecimal() and float(c) > LONGEST_LIKELY_MATCH else c
-                for c in cells
-            ]
+        elif look and heading.lower() == "length":
+            look = partial(_is_likely_length, look)
         if look and cells and share(look, cells) < NEEDED.get(name, 0.5):
             yield column
+
+
+def _is_likely_length(look: Look, cell: str) -> object:
+    """A bare “Length” may be minutes or moves."""
+    return float(cell) <= LONGEST_LIKELY_MATCH if cell.isdecimal() else look(cell)
 
 
 def _fixtures(layout: Layout) -> Iterator[int]:

@@ -42,7 +42,8 @@ def infer(layout: Layout, *, needs_date: bool) -> None:
 
 
 def _take(layout: Layout, ways: Iterable[Iterable[int]], *names: str) -> None:
-    if len(found := list(ways)) != 1:
+    is_chosen = any(name in names for name, _column in layout.mapping)
+    if is_chosen or len(found := list(ways)) != 1:
         return
     for name, column in zip(names, found[0], strict=True):
         layout.columns = {n: ats for n, ats in layout.columns.items() if ats != [column]}
@@ -75,7 +76,8 @@ def _infer_result(layout: Layout, left: list[int], right: list[int]) -> None:
         if "result" in layout:
             layout.columns["score"] = layout.columns.pop("result")
         _take(layout, verbs, "result")
-    if layout.shape or any(_names_a_side(layout, at) for at in free):
+    is_a_player = {row[at] for row in rows for at in left + right}.__contains__
+    if layout.shape or any(share(is_a_player, layout.cells_in(at)) > 0.5 for at in free):
         return  # Whether that is the winner or the loser, only its heading could say.
     results = [at for at in free if _may_be_results(layout, at)]
     scores = [at for at in free if at > left[0] and _may_be_scores(layout, at)]
@@ -85,13 +87,6 @@ def _infer_result(layout: Layout, left: list[int], right: list[int]) -> None:
             _take(layout, [scores], "score1", "score2")
     elif len(scores) < 2 or set(results).isdisjoint(scores):
         _take(layout, ([at] for at in results), "result")
-
-
-def _names_a_side(layout: Layout, column: int) -> bool:
-    return (
-        share(set(layout.sample(*layout.side_fields or ())).__contains__, layout.cells_in(column))
-        > 0.5
-    )
 
 
 def _both_sides_win(cells: Iterable[str]) -> bool:

@@ -69,9 +69,8 @@ def _chosen_sheets(found: list[Layout], wanted: list[str]) -> list[Layout]:
     if not chosen:
         shown = [layout for layout in found if not layout.sheet.is_hidden] or found
         filled = [layout for layout in shown if layout.sample_rows] or shown[:1]
-        chosen = [
-            layout for layout in filled if layout.shape not in (None, Shape.PLAYERS)
-        ] or filled
+        results = [layout for layout in filled if layout.shape not in (None, Shape.PLAYERS)]
+        chosen = results or filled
         if len(chosen) > 1:
             choices = {layout.sheet.name: layout.sheet.name for layout in chosen}
             message = _("Several sheets could be imported. Which should be read?")
@@ -105,12 +104,12 @@ def _best_layout(
 
     candidates, above = [], [""]
     for number, cells in lines:
-        if is_data := _is_data(cells, lines):
-            cells = []
-        elif sum(bool(parts_in(cell)) for cell in above) > 1:
+        is_heading = not _is_data(cells, lines)
+        if is_heading and sum(bool(parts_in(cell)) for cell in above) > 1:
             candidates.append(layout(_joined(above, cells), number + 1))
-        candidates += [] if is_data else [layout(cells, number + 1)]
-        above = cells
+        if is_heading:
+            candidates.append(layout(cells, number + 1))
+        above = cells if is_heading else []
     best = max(candidates, key=lambda made: sum(map(len, made.columns.values())), default=None)
     named = recognise(best.headings, kind) if best else {}
     if best is None or (len(named) < 2 and not _names_a_column(best)):

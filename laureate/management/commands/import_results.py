@@ -167,7 +167,11 @@ def _answers(options: dict[str, Any]) -> Answers:
         for text in options[flag]:
             if "=" not in text:
                 raise CommandError(f"--{flag} takes {form}, not “{text}”.")
-        return [[part.strip() for part in text.split("=", 1)] for text in options[flag]]
+        # Under an ASCII locale, other letters arrive as escaped bytes.
+        texts = (
+            raw.encode(errors="surrogateescape").decode(errors="replace") for raw in options[flag]
+        )
+        return [[part.strip() for part in text.split("=", 1)] for text in texts]
 
     alike = options.keys() & {field.name for field in fields(Answers)}
     return Answers(
