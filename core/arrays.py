@@ -27,7 +27,7 @@ def from_micros(micros: int) -> datetime:
 Packed = NDArray[np.void]
 
 
-def bounds_of(counts: Ints) -> Ints:
+def bounds_of(counts: Ints | Flags) -> Ints:
     """Where runs of these lengths start, and where the last one ends."""
     bounds = np.zeros(len(counts) + 1, np.int64)
     np.cumsum(counts, out=bounds[1:])

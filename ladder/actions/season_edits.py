@@ -107,7 +107,7 @@ class SeasonsPlanned(SeasonsEvent):
 
 def _in_words(states: list[State]) -> str:
     if len(states) == 1:
-        return _("the season “%s”") % states[0]["name"]
+        return _("the season “%s”") % str(states[0]["name"])
     return ngettext("%d season", "%d seasons", len(states)) % len(states)
 
 

@@ -96,7 +96,7 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
     in_season = season_changes(game, season) if season else {}
     for line in lines:
         line.in_season = in_season.get(line.seat.player_id)
-    context = {
+    context: dict[str, object] = {
         "season": season,
         "moved_season": bool(in_season),
         "game": game,

@@ -52,7 +52,11 @@ def season_context(
     while past and not past[-1].has_ended:
         latest = past.pop()
         running = latest if latest.is_running else running
-    context = {"season": season, "running_season": running, "past_seasons": past[::-1]}
+    context: dict[str, Any] = {
+        "season": season,
+        "running_season": running,
+        "past_seasons": past[::-1],
+    }
     if season and season.is_running and (player := getattr(request.user, "player", None)):
         row = leaderboard.row_of(player)
         context["games_needed"] = row.games_needed if row else max(season.min_games, 1)
