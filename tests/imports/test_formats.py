@@ -96,6 +96,31 @@ def test_trf_gives_its_points_with_every_kind_of_bye(file, encoding):
     assert "worth a look" not in said
 
 
+def test_a_corrected_report_corrects_its_game(file):
+    run_import(ladder := make_ladder(), FORMATS / "open.trf")
+    turned = text_of("open.trf").replace("2 w 1", "2 w 0").replace("1 b 0", "1 b 1")
+    assert "Imported 1 correction." in run_import(
+        ladder, file("x.trf", turned), "--changed=correct"
+    )
+    assert headlines(ladder)[0] == "Pavo beat Odile"
+
+
+def test_the_same_players_grid_on_another_date_is_another_tournament(file):
+    run_import(ladder := make_ladder(), FORMATS / "round-robin-table.csv", *DATED)
+    april = file("April.csv", text_of("round-robin-table.csv"))
+    assert "Imported 6 games" in run_import(ladder, april, "--date=2025-04-14")
+    assert points("April") == points("round-robin-table")
+
+
+def test_leaving_out_what_was_imported_before_changes_nothing():
+    run_import(ladder := make_ladder(), FORMATS / "words.tou")
+    said = run_import(ladder, FORMATS / "words.tou", "--leave-out=Harbour Open, Division A")
+    assert "nothing new" in said
+    assert "no longer" not in said
+    with pytest.raises(CommandError, match="no tournament called “C”"):
+        run_import(ladder, FORMATS / "words.tou", "--leave-out=C")
+
+
 def test_the_totals_tell_what_an_allocated_bye_is_worth(file):
     run_import(make_ladder(), file("x.trf", text_of("open.trf").replace(" 3.0 ", " 2.5 ")))
     assert points()["Odile"] == 2.5
@@ -402,6 +427,8 @@ def test_byes_in_a_sheet_score_once_and_go_with_the_import(file):
     more = file("more.csv", text_of("byes.csv").rstrip() + "\n2024-03-02,Cup,2,Fay,BYE,½\n")
     assert "1 bye" in run_import(ladder, more)
     assert points()["Fay"] == 0.5
+    changed = file("more.csv", more.read_text("utf-8").replace("½", "0"))
+    assert "line 8: This bye stays worth 0.5" in run_import(ladder, changed)
     undo_the_import()
     assert Bye.objects.count() == 2
     undo_the_import()

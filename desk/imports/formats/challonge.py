@@ -60,7 +60,8 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
         )
         raise Refusal(message)
 
-    names, events = {}, defaultdict(list)
+    names: dict[str, str] = {}
+    events = defaultdict(list)
     with as_written_by(NAME):
         for own_id, (_sheet, _number, values) in found["participant"].items():
             told = ("name", "displayname", "username", "challongeusername")

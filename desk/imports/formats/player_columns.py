@@ -50,7 +50,8 @@ def find_table(sheet: Sheet) -> Table | None:
         return None
     line, headings = lines[at]
     rows = [cells for _line, cells in lines[at + 1 :] if cells != headings and not _is_total(cells)]
-    players, dates, known = [], [], []
+    players: list[int] = []
+    dates, known = [], []
     for column, heading in enumerate(headings):
         cells = [c for row in rows if column < len(row) and (c := row[column]) not in NOTHING]
         are_marks = not cells or share(_is_mark, cells) > 0.5

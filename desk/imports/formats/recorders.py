@@ -133,9 +133,10 @@ class Recorder:
         is_excused: bool = False,
     ) -> None:
         if tournament and round and round <= LAST_ROUND:
-            where = (self.sheet, self.line, self._clock.instant(self._dated(written))[0])
-            told = (tournament, round, self._mention(name)[0], points, is_excused or points < 1)
-            self.reading.byes.append(ImportedBye(*where, *told))
+            at, _offset = self._clock.instant(self._dated(written))
+            where = (self.sheet, self.line, at, tournament, round)
+            mention, is_excused = self._mention(name)[0], is_excused or points < 1
+            self.reading.byes.append(ImportedBye(*where, mention, points, is_excused))
             name = _("%(name)s, round %(round)d") % {"name": name, "round": round}
         self.note(findings.BYE, self.line, UNSTORABLE.sub(" ", name[:200]))
 

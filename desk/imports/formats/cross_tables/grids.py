@@ -49,8 +49,8 @@ def find_grid(lines: list[Line], at: int) -> CrossTable | None:
         for (a, b), (own, theirs) in pairs.items():
             with recorder.at(below[a][0]):
                 for meeting in _meetings(read, own, theirs, names[a], names[b]):
-                    told = meeting._asdict() | {"tournament": tournament}
-                    recorder.duel(None, (names[a], names[b]), **told)
+                    both = names[a], names[b]
+                    recorder.duel(None, both, **meeting._asdict(), tournament=tournament)
                     share = {"side1": 1, "side2": 0}.get(meeting.outcome, 0.5)
                     points[a], points[b] = points[a] + share, points[b] + 1 - share
         totals = totals_in(headings, rows) if read is by_marks else []
