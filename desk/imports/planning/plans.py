@@ -43,7 +43,7 @@ from desk.imports.recognising.locating import find_layouts
 from desk.imports.recognising.own_logs import with_owner
 from ladder.actions.games import check_open
 from ladder.kinds.checks import GameChecker
-from ladder.kinds.drafts import SeatDraft, seats_of
+from ladder.kinds.drafts import seats_of
 from ladder.models import Ladder, StartingRating
 from players.models import Account, Club
 
@@ -106,9 +106,10 @@ class Plan:
         self.resolver.resolve(seat for table in tables for seat in seats_of(table))
         if tables := [rows for rows in map(self._checked, tables) if rows]:
             self._sort_out(tables)
-        names = set(map(attrgetter("name_id"), self.seats))
+        wanted = self.games + [correction.draft() for correction in self.revision.corrections]
+        names = set(map(attrgetter("name_id"), seats_of(wanted)))
         if "handover_name_id" in self.ladder.kind.fields:
-            names |= {seat.handover_name_id or 0 for seat in self.seats}
+            names |= {seat.handover_name_id or 0 for seat in seats_of(wanted)}
         self.resolver.keep(names | {bye.name.pk for e in self.editions for bye in e.byes})
 
     def check_ready(self) -> None:
@@ -139,11 +140,6 @@ class Plan:
     def is_empty(self) -> bool:
         new = self.games or self.editions or self.starts or self.resolver.new_names
         return not (new or self.revision)
-
-    @property
-    def seats(self) -> Iterable[SeatDraft]:
-        """Those of the rows that add or correct a game."""
-        return seats_of(chain(self.games, (each.row for each in self.revision.corrections)))
 
     def _lists_games(self, source: Source) -> bool:
         layouts = find_layouts(source, self.ladder.kind, self.answers, self.choices.mappings)

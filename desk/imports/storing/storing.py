@@ -20,6 +20,7 @@ from desk.imports.storing.parts import join_parts
 from desk.imports.storing.undoing import ImportPublished, clear_leftovers
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.events.journal import changing
+from ladder.kinds.drafts import seats_of
 from ladder.models import Batch, Change
 from players.models import FormerSlug, Name, Player
 from players.spelling import free_slug
@@ -86,8 +87,8 @@ def _store_players(plan: Plan, record: Import) -> None:
             _note_made(record, "names", [name.pk for name in Name.objects.bulk_create(some_names)])
 
     ids = {old: (name.player_id, name.pk) for old, name in plan.resolver.new_names.items()}
-    for seat in plan.seats:
-        if seat.name_id < 0:
+    for seat in seats_of(plan.games + [each.row for each in plan.revision.corrections]):
+        if seat.name_id in ids:
             seat.player_id, seat.name_id = ids[seat.name_id]
         if seat.handover_name_id in ids:
             seat.handover_name_id = ids[seat.handover_name_id][1]
