@@ -50,10 +50,12 @@ def test_a_ladders_screen_has_the_table_that_its_leaderboard_opens_with(client, 
     play(ladder, "Ann", "Bo", at=timezone.now())
     today = timezone.localdate()
     add_season(ladder, name="Spring", first_day=today, last_day=today, min_games=0, by=None)
-    for opens_first, heading in ((False, "Standings"), (True, "Spring")):
+    for _choice in range(2):
+        ladder.refresh_from_db()
+        opens_first = not ladder.opens_on_season
         plan_seasons(ladder, opens_first=opens_first, by=None)
         standings = words(client.get(SCREEN)).split("Latest results")[0]
-        assert heading in standings
+        assert ("Spring" in standings) == opens_first
         assert ("Older" in standings) != opens_first
 
 
