@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import chain, combinations
 from math import comb
 
-from tournaments.formats.seating import plan_tables
+from tournaments.seating import plan_tables
 
 # Players, seats at a table and rounds.
 CASES = [(16, 4, 5), (15, 3, 7), (14, 4, 4), (24, 4, 6), (32, 4, 8), (20, 10, 6), (200, 4, 8)]

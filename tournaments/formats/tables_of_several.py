@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _, gettext_lazy
 
 from tournaments.formats.base import Draw, Format
-from tournaments.formats.seating import plan_tables
+from tournaments.seating import plan_tables
 
 if TYPE_CHECKING:
     from tournaments.models import Tournament
