@@ -29,7 +29,7 @@ PUBLIC = """
     export_leaderboard export_games export_starts export_tournament tournaments tournament
     round_sheets tournament_bracket
     tournament_table round_sheet ladder_screen tournament_screen find_game
-    roll_of_honour player_honours season_review review_image
+    roll_of_honour export_honours player_honours season_review review_image
     export_pgn export_tournament_pgn export_trf
 """
 BY_SECRET_LINK = "join welcome"

@@ -193,7 +193,13 @@ def delete_tournament(tournament: Tournament, *, by: Actor, reason: str = "") ->
         if game := Game.including_unpublished.filter(tournament__in=with_parts(tournament)).first():
             message = _("A tournament with games cannot be deleted, and game %d is in this one.")
             raise Refusal(message % game.pk)
-        change = log(journal, TournamentDeleted, tournament, name=tournament.name)
+        change = log(
+            journal,
+            TournamentDeleted,
+            tournament,
+            name=tournament.name,
+            parent=tournament.parent_id,
+        )
         tournament.delete()
         return change
 

@@ -74,6 +74,7 @@ class TournamentDeleted(TournamentEvent):
     action = "tournament.deleted"
     title = gettext_noop("Deleted the tournament %(name)s")
     name: str
+    parent: int | None = None  # The event that it was a part of.
 
     def words(self) -> dict[str, object]:
         return {"name": self.name}

@@ -1,10 +1,12 @@
-"""A ladder's leaderboard and a tournament's table."""
+"""A ladder's leaderboard and roll of honour, and a tournament's table."""
 
 from collections.abc import Callable, Iterator
 
 from django.utils import timezone
 
 from desk.exports.writers import Cell, Export
+from desk.honours.lists import HonourList
+from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 from tournaments.models import Tournament
 from tournaments.tables import Table, TableRow
@@ -48,6 +50,15 @@ def leaderboard_export(leaderboard: Leaderboard) -> Export:
     columns = [name for name in COLUMNS if applies.get(name, True)]
     rows = ([COLUMNS[name](row) for name in columns] for row in rows_of(leaderboard))
     return Export("Leaderboard", columns, rows)
+
+
+def honours_export(ladder: Ladder) -> Export:
+    def rows() -> Iterator[list[Cell]]:
+        honours = HonourList.of_ladder(ladder)
+        for line in honours[: len(honours)]:
+            yield [line.kind, line.contest.name, str(line.day), line.place, str(line.player)]
+
+    return Export("Honours", ["kind", "name", "last_day", "place", "player"], rows())
 
 
 def tournament_export(table: Table) -> Export:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.bulk import id_list
-from core.locks import exclusive, in_turns, snapshot
+from core.locks import exclusive, in_turns, snapshot, write_lock
 from core.versions import bump_version
 from desk.honours.models import Bookmark, FinalPlace
 from desk.honours.places import is_little, places_in
@@ -38,13 +38,13 @@ def _refresh_tournaments() -> None:
         if stored and (stored.change, stored.day) == (now.change, now.day):
             return
         stale = stale_tournaments(stored, now)
-        ids = list(stale.latest_first().values_list("pk", flat=True))
+        ids = list(stale.order_by("-ends_on").values_list("pk", flat=True))
         was_pending = not is_little(stale)
     for some in in_turns(ids, TOURNAMENTS_AT_A_TIME):
         with snapshot():
             tournaments = Tournament.objects.filter(pk__in=some).select_related("ladder")
             places = [place for each in tournaments for place in places_in(each)]
-        with transaction.atomic():
+        with write_lock():
             FinalPlace.objects.filter(tournament__in=some).delete()
             FinalPlace.objects.bulk_create(places)
     with transaction.atomic():

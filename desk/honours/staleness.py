@@ -8,12 +8,13 @@ from django.utils import timezone
 
 from core.bulk import id_list
 from desk.honours.models import Bookmark
-from desk.imports.storing.undoing import ImportPublished
+from desk.imports.storing.undoing import ImportEvent
 from ladder.actions.corrections import GameCorrected, GameEvent, GameRecorded
+from ladder.actions.settings import SettingsChanged
 from ladder.events.base import Event, PlayerEvent
 from ladder.models import Change, Game
 from tournaments.events import TournamentDeleted
-from tournaments.models import Entry, Tournament
+from tournaments.models import FINAL_STAGE, Entry, Tournament
 
 # These move no place: whole actions, or the nouns before their dots. Any other event that does
 # not say what it touched stands for all of its ladders.
@@ -30,7 +31,7 @@ def present() -> Bookmark:
 
 
 def stale_tournaments(stored: Bookmark | None, now: Bookmark) -> QuerySet[Tournament]:
-    """An event is stale along with its parts, because they decide which of them gives a title."""
+    """A change to an event reaches its parts, and one to a part its event and its knockout."""
     if stored is None:
         return Tournament.objects.all()
     if (stored.change, stored.day) == (now.change, now.day):
@@ -39,9 +40,14 @@ def stale_tournaments(stored: Bookmark | None, now: Bookmark) -> QuerySet[Tourna
     touched = Tournament.objects.filter(
         Q(pk__in=id_list(ids)) | Q(ladder__in=ladders) | _ended_between(stored.day, now.day)
     )
-    pairs = touched.values_list("pk", "parent")
-    events = id_list(parent or pk for pk, parent in pairs)
-    return Tournament.objects.filter(Q(pk__in=events) | Q(parent__in=events))
+    parents = dict(touched.values_list("pk", "parent"))
+    own, events = id_list(parents), id_list(filter(None, parents.values()))
+    return Tournament.objects.filter(
+        Q(pk__in=own)
+        | Q(parent__in=own)
+        | Q(pk__in=events)
+        | Q(parent__in=events, stage=FINAL_STAGE)
+    )
 
 
 def _ended_between(*days: date) -> Q:
@@ -51,7 +57,7 @@ def _ended_between(*days: date) -> Q:
 
 def _touched_by(changes: QuerySet[Change]) -> tuple[set[int], set[int]]:
     """The ids of tournaments, and of whole ladders."""
-    ids = {*changes.values_list("game__tournament", flat=True).distinct()}
+    ids: set[int | None] = {*changes.values_list("game__tournament", flat=True).distinct()}
     ladders: set[int] = set()
     for change in changes.exclude(action=GameRecorded.action):
         if HARMLESS.isdisjoint([change.action, change.action.partition(".")[0]]):
@@ -59,7 +65,7 @@ def _touched_by(changes: QuerySet[Change]) -> tuple[set[int], set[int]]:
                 ladders.update(change.ladders.values_list("pk", flat=True))
             else:
                 ids.update(named)
-    return ids - {None}, ladders
+    return set(filter(None, ids)), ladders
 
 
 def _tournaments_in(event: Event) -> Iterable[int | None] | None:
@@ -72,8 +78,12 @@ def _tournaments_in(event: Event) -> Iterable[int | None] | None:
             entered = Entry.objects.filter(player__in=event.about()).values_list("tournament")
             moved = games.filter(pk__in=id_list(form.get("games", []))).values_list("tournament")
             return [pk for (pk,) in moved.union(entered.order_by())]
-        case ImportPublished():
-            return games.filter(batch=event.batch).values_list("tournament", flat=True).distinct()
-        case TournamentDeleted():  # Nothing says any more which event it was a part of.
-            return None
+        case ImportEvent():
+            played = games.filter(batch=event.batch).values_list("tournament", flat=True)
+            return [*event.tournaments, *played.distinct()]
+        case SettingsChanged():  # The formula's settings move only ratings.
+            of_kind = {setting.name for setting in event.change.ladders.get().kind.own_settings}
+            return [] if of_kind.isdisjoint(event.after) else None
+        case TournamentDeleted():
+            return [event.parent]
     return [form["tournament"]] if "tournament" in form else None

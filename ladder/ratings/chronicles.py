@@ -26,9 +26,9 @@ class Chronicle(NamedTuple):
 
     @classmethod
     def from_json(cls, stored: Any) -> Self:
-        feats, reigns = stored or ({}, [])
+        feats, reigns = stored or ({name: [] for name in FEATS}, [])
         return cls(
-            {name: list(map(Feat._make, feats.get(name, []))) for name in FEATS},
+            {name: list(map(Feat._make, feats[name])) for name in FEATS},
             list(map(Reign._make, reigns)),
         )
 

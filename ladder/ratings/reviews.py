@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import from_micros
+from core.arrays import Packed, from_micros
 from ladder.kinds.columns import Result
 from ladder.models import Season
 from ladder.ratings.rivalries import MEETINGS_TO_BE_RIVALS, Score
@@ -40,13 +40,18 @@ class Review:
 
     @cached_property
     def curve(self) -> list[float]:
-        """The rating that the season began with, and then after each rated game."""
-        entries = self._own.entries
-        return [self.finish.carried, *entries["rating"][entries["rated"]].tolist()]
-
-    @property
-    def climb(self) -> str:
-        return self.season.ladder.show_change(self.finish.carried, self.finish.rating)
+        """The rating at the start, and after each rated game: the season's, if that ranks it."""
+        histories, entries = self._own, self._own.entries
+        if not self.season.is_ranked_by_rating:
+            lifetime = Scope(self.season.ladder)
+            histories = storage.load_histories(lifetime, [self.player.pk], *_span(entries))
+        rated = np.flatnonzero(
+            np.isin(histories.entries["game"], entries["game"][entries["rated"]])
+        )
+        return [
+            float(histories.ratings_before()[rated[0]]),
+            *histories.entries["rating"][rated].tolist(),
+        ]
 
     @cached_property
     def best_win(self) -> BestWin | None:
@@ -57,7 +62,7 @@ class Review:
         if not won.any():
             return None
         games, beaten = entries.take(owners[won]), (meetings[won] >> 2).astype(np.int64)
-        theirs = storage.load_histories(Scope(self.season.ladder), beaten, *games["at"][[0, -1]])
+        theirs = storage.load_histories(Scope(self.season.ladder), beaten, *_span(games))
         seats = np.repeat(theirs.players, np.diff(theirs.bounds)) << 32 | theirs.entries["game"]
         found = np.flatnonzero(np.isin(seats, beaten << 32 | games["game"]))
         ratings = theirs.ratings_before()[found]
@@ -79,6 +84,10 @@ class Review:
             opponent = Player.objects.get(pk=opponents[i])
             return Score(opponent, int(wins[i]), int(draws[i]), int(losses[i]))
         return None
+
+
+def _span(entries: Packed) -> tuple[int, int]:
+    return int(entries["at"][0]), int(entries["at"][-1])
 
 
 def review_of(player: Player, season: Season) -> Review | None:

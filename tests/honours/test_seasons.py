@@ -157,14 +157,24 @@ def test_a_review_has_the_climb_the_best_win_and_the_closest_rival(reviewed, pub
     review = public.get("players/ann/review/", ladder="duel", season="january-2024")
     win, rival = review["best_win"], review["closest_rival"]
     before = public.get(f"games/{reviewed[-1].pk}/")["seats"][1]["rating_before"]
-    assert (review["carried"], review["wins"], review["losses"]) == (1500, 5, 1)
+    assert (review["rating_before"], review["wins"], review["losses"]) == (1500, 5, 1)
     assert (win["opponent"]["name"], win["game"], win["rating"]) == ("Cy", reviewed[-1].pk, before)
     assert (rival["opponent"]["name"], rival["wins"], rival["losses"]) == ("Cy", 1, 1)
     page = text_at(client, REVIEW)
     assert "January 2024 in review" in page
-    assert f"Climb +{review['rating'] - 1500:.0f}" in page
+    assert f"Climb +{review['rating_after'] - 1500:.0f}" in page
     assert "February 2024 so far" in text_at(client, REVIEW.replace("january", "february"))
     assert client.get("/players/bo/seasons/duel/february-2024/").status_code == 404
+
+
+def test_where_the_lifetime_gain_ranks_a_season_the_climb_is_that_gain(reviewed, ladder, public):
+    change_season(ladder, "february-2024", {"ranked_by": "gain"}, by=None)
+    review = public.get("players/ann/review/", ladder="duel", season="current")
+    latest, earlier = public.get("players/ann/history/", ladder="duel", limit=2)["results"]
+    assert (review["rating_before"], review["rating_after"]) == (
+        earlier["rating"],
+        latest["rating"],
+    )
 
 
 def test_the_picture_follows_an_erasure_and_is_closed_with_the_site(reviewed, client):

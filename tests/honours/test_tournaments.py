@@ -18,10 +18,14 @@ from players.models import Club, Player
 from tests.builders import day, duel, find_or_create_name, make_ladder, play, player, seat
 from tests.pages.reading import text_at
 from tests.tournaments.builders import finish_round, make_tournament
-from tournaments.actions import edit_tournament
+from tournaments.actions import delete_tournament, edit_tournament
 from tournaments.brackets.actions import draw_bracket
+from tournaments.dealing import deal, divisions_of
+from tournaments.event_actions import pair_divisions
 from tournaments.models import Tournament
+from tournaments.night.actions import start_night
 from tournaments.round_actions import pair_round
+from tournaments.stages import draw_knockout
 from tournaments.team_actions import enter_team
 
 
@@ -142,6 +146,69 @@ def test_every_member_of_a_fixed_team_has_its_honour(roll):
         ("Cup", 1, "Di"),
         ("Cup", 2, "Ann"),
         ("Cup", 2, "Bo"),
+    ]
+
+
+def divided(ladder, kind):
+    event = make_tournament(ladder, "Open", ["Ann", "Bo", "Cy", "Di"], format="round_robin")
+    pairs = [[player("Ann"), player("Bo")], [player("Cy"), player("Di")]]
+    deal(event, pairs, kind=kind, by=None)
+    pair_divisions(event, by=None)
+    for part, (winner, loser) in zip(divisions_of(event), pairs, strict=True):
+        play(ladder, winner.name, loser.name, tournament_id=part.pk, round=1)
+    return event
+
+
+def test_each_division_has_its_own_winner(ladder, roll):
+    divided(ladder, "divisions")
+    assert sorted(roll()) == [
+        *podium("Ann", "Bo", of="Open, Division 1"),
+        *podium("Cy", "Di", of="Open, Division 2"),
+    ]
+
+
+def test_groups_give_places_and_only_their_knockout_a_title(ladder, roll, public):
+    event = divided(ladder, "groups")
+    assert roll() == []
+    knockout = draw_knockout(event, 1, by=None)
+    play(ladder, "Cy", "Ann", tournament_id=knockout.pk, round=1)
+    assert roll() == podium("Cy", "Ann", of=knockout.name)
+    lines = public.get("players/ann/honours/")["results"]
+    assert [(line["place"], line["is_honour"]) for line in lines] == [(2, True), (1, False)]
+
+
+def test_a_table_gives_no_title_while_a_knockout_follows_it(ladder, roll):
+    event, _ = hold(ladder)
+    assert roll() == podium("Ann", "Bo", "Cy")
+    knockout = draw_knockout(event, 2, by=None)
+    assert roll() == []
+    delete_tournament(knockout, by=None)
+    assert roll() == podium("Ann", "Bo", "Cy")
+
+
+def test_a_club_night_gives_no_place(ladder, public, time_machine):
+    time_machine.move_to(day(0))
+    play(ladder, "Ann", "Bo", tournament_id=start_night(ladder, by=None).pk)
+    time_machine.move_to(day(3))
+    assert public.get("players/ann/honours/")["results"] == []
+
+
+def test_undoing_an_import_takes_its_games_out_of_an_earlier_tournament(ladder, roll, tmp_path):
+    hold(ladder, names=["Ann", "Bo"])
+    file = tmp_path / "results.csv"
+    file.write_text("date,tournament,player1,player2,result\n" + "2024-01-01,Open,Bo,Ann,1-0\n" * 2)
+    call_command("import_results", file, ladder="duel", stdout=io.StringIO())
+    assert roll() == podium("Bo", "Ann")
+    undo(Change.objects.get(action="import.published"), by=None)
+    assert roll() == podium("Ann", "Bo")
+
+
+def test_the_roll_can_be_downloaded(ladder, client):
+    hold(ladder, "=Open", ["Ann", "Bo"])
+    assert b"".join(client.get("/ladders/duel/honours.csv")).decode("utf-8-sig").split() == [
+        "kind,name,last_day,place,player",
+        "tournament,'=Open,2024-01-01,1,Ann",
+        "tournament,'=Open,2024-01-01,2,Bo",
     ]
 
 

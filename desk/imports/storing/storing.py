@@ -137,14 +137,18 @@ def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
         publish_batch(journal, record.batch, plan.games, ids)
         if plan.is_empty:
             return None
+        moves = revising.put_in_order(journal, plan, ids, sequences)
+        fitted = revising.fit_days(tournaments, days)
+        with_byes = {each.stored.pk for each in plan.editions if each.stored and each.byes}
         event = ImportPublished(
             batch=record.pk,
             games=len(plan.games),
             new_players=len(plan.resolver.new_players),
             parts=parts,
             revised=len(plan.revision.corrections) + len(plan.revision.voids) + plan.revision.moved,
-            moves=revising.put_in_order(journal, plan, ids, sequences),
-            days=revising.fit_days(tournaments, days),
+            moves=moves,
+            days=fitted,
+            tournaments=sorted(with_byes | {each["tournament"] for each in fitted}),
             removed=revising.remove_emptied(plan, tournaments),
         )
         record.change = journal.log(event, ladder)

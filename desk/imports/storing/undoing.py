@@ -40,6 +40,8 @@ Row = TypeVar("Row", bound=Model)
 class ImportEvent(Event):
     batch: int
     games: int
+    # Those that it changed and that its games cannot tell of: by byes or days, or having gone.
+    tournaments: Sequence[int] = ()
 
     def words(self) -> dict[str, object]:
         return {"games": games_in_words(self.games)}
@@ -86,8 +88,13 @@ class ImportPublished(ImportEvent):
             parts = Change.objects.filter(pk__in=id_list(self.parts), undone_by=None)
             for part in parts.order_by("-pk"):
                 undo(part, by=by, reason=reason)
+            games = Game.objects.filter(batch=batch).exclude(tournament=None)
+            changed = sorted(
+                {*self.tournaments, *games.values_list("tournament", flat=True).distinct()}
+            )
             count = _hide(journal, batch)
-            reversal = journal.log(ImportUndone(batch=batch.pk, games=count), batch.ladder)
+            undone = ImportUndone(batch=batch.pk, games=count, tournaments=changed)
+            reversal = journal.log(undone, batch.ladder)
         _clear_soon(batch, count)
         return reversal
 

@@ -115,9 +115,10 @@ class ReviewSerializer(Output):
     has_ended = serializers.BooleanField()
     place = serializers.IntegerField(allow_null=True, help_text="Null with too few games.")
     ranked_count = serializers.IntegerField()
-    carried = serializers.FloatField(help_text="The rating that the player began the season with.")
-    rating = serializers.FloatField()
-    peak = serializers.FloatField()
+    rating_before = serializers.FloatField(
+        help_text="The season rating if that ranks the season, and otherwise the lifetime one."
+    )
+    rating_after = serializers.FloatField()
     games = serializers.IntegerField()
     wins = serializers.IntegerField()
     draws = serializers.IntegerField()
@@ -142,6 +143,8 @@ class SeasonReview(Endpoint):
             "player": player,
             "season": season.slug,
             "has_ended": season.has_ended,
+            "rating_before": review.curve[0],
+            "rating_after": review.curve[-1],
             "best_win": review.best_win,
             "closest_rival": review.closest_rival,
             "image": request.build_absolute_uri(image),

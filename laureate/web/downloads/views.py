@@ -13,7 +13,12 @@ from django.views.decorators.http import require_safe
 from core.locks import snapshot
 from desk.exports.games import games_export, has_more_rows_than, starts_export
 from desk.exports.pgn import pgn_pieces
-from desk.exports.standings import event_export, leaderboard_export, tournament_export
+from desk.exports.standings import (
+    event_export,
+    honours_export,
+    leaderboard_export,
+    tournament_export,
+)
 from desk.exports.trf import fits_trf, trf_pieces
 from desk.exports.writers import Export, csv_pieces, write_workbook
 from ladder.models import Ladder, Season
@@ -104,6 +109,12 @@ def _text(pieces: Iterable[str], name: str) -> HttpResponseBase:
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     stream = _stream(pieces, timezone.get_current_timezone())
     return StreamingHttpResponse(stream, TEXT_TYPES[name[-3:]], headers=headers)
+
+
+@require_safe
+def honours(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    return _download(honours_export(ladder), f"{slug}-honours", format)
 
 
 @require_safe

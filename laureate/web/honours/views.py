@@ -15,7 +15,7 @@ from laureate.web.pages.reading import moved_to, page_of, reading
 from players.lookup import player_at
 from players.models import Player
 
-PAGE_SIZE = 60
+PAGE_SIZE = 45
 ON_A_PROFILE = 5
 
 

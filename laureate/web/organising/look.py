@@ -49,8 +49,9 @@ class LookForm(EditingForm):
         widget=forms.Textarea({"rows": 5, "maxlength": LONGEST_WELCOME}),
     )
 
-    def __init__(self, club: Club, *sent: Any) -> None:
-        super().__init__(*sent, initial=look_of(club) | {"accent": club.accent or USUAL_ACCENT})
+    def __init__(self, club: Club, data: Any, files: Any) -> None:
+        shown = look_of(club) | {"accent": club.accent or USUAL_ACCENT}
+        super().__init__(data, files, initial=shown)
         if not club.logo_id:
             del self.fields["remove_logo"]
         if not club.accent:

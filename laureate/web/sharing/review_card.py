@@ -70,12 +70,13 @@ def _verdict(review: Review) -> str:
 
 
 def _highlights(review: Review) -> tuple[Highlight, ...]:
-    season, finish, own = review.season, review.finish, review.player.slug
+    season, own, (start, *_between, end) = review.season, review.player.slug, review.curve
     ladder, win, rival = season.ladder, review.best_win, review.closest_rival
-    ends = {"start": ladder.show(finish.carried), "end": ladder.show(finish.rating)}
-    label = _("Climb") if finish.rating >= finish.carried else _("Change")
+    ends = {"start": ladder.show(start), "end": ladder.show(end)}
+    climb = ladder.show_change(start, end)
+    label = _("Climb") if end >= start else _("Change")
     table = f"{season.get_absolute_url()}&player={own}#followed"
-    found = [Highlight(label, review.climb, _("from %(start)s to %(end)s") % ends, table)]
+    found = [Highlight(label, climb, _("from %(start)s to %(end)s") % ends, table)]
     if win:
         rated, game = _("rated %s") % ladder.show(win.rating), reverse("game", args=[win.game])
         found.append(Highlight(_("Best win"), str(win.opponent), rated, game))
