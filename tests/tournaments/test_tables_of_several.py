@@ -11,9 +11,9 @@ from desk.merging import merge_players
 from tests.builders import find_or_create_name, make_ladder, placings_game, player
 from tests.tournaments.builders import make_tournament, standings
 from tests.tournaments.leagues import shown, submit
-from tournaments.seating import plan_tables, table_sizes
 from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule
+from tournaments.seating import plan_tables, table_sizes
 
 
 @pytest.fixture
