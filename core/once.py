@@ -41,6 +41,6 @@ def submitted_once(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
 
 def _digest(request: HttpRequest) -> str:
     """Covers all that was typed: after Back, the same token may come with another game."""
-    sent = [request.user.pk, request.path, sorted(request.POST.lists())]
-    sent += [[file.name, file.size] for file in request.FILES.dict().values()]  # type: ignore[union-attr]
+    files = [[file.name, file.size] for _name, some in request.FILES.lists() for file in some]
+    sent = [request.user.pk, request.path, sorted(request.POST.lists()), *files]
     return hashlib.sha256(json.dumps(sent).encode()).hexdigest()

@@ -96,7 +96,9 @@ def board_for(match: Match, draft: GameDraft) -> Board | None:
     """The tournament's board that a result of the players' own arranging would settle."""
     if match.is_on_board:
         tournament = Tournament.objects.filter(pk=match.tournament_id or 0).first()
-        return tournament and board_seating(Schedule(tournament), match.round or 0, match.teams)
+        if tournament is None:
+            return None
+        return board_seating(Schedule(tournament), match.round or 0, match.teams)
     is_apart = match.origin == Match.Origin.QUEUE or not match.is_rated or match.is_group
     return None if is_apart else board_awaiting(match.ladder, draft)
 

@@ -6,6 +6,7 @@ unsaved, with an empty table.
 
 from collections.abc import Collection, Iterator
 from datetime import date, timedelta
+from typing import cast
 
 from dateutil.relativedelta import relativedelta
 from django.utils import timezone
@@ -96,7 +97,7 @@ def end_of_period(day: date, counted_from: date, months: int) -> date:
     periods = (12 * gone.years + gone.months) // months - 1
     while (following := counted_from + relativedelta(months=periods * months)) <= day:
         periods += 1
-    return following - ONE_DAY
+    return cast(date, following) - ONE_DAY
 
 
 def name_for(first: date, last: date) -> str:

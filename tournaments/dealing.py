@@ -170,8 +170,8 @@ def _rearrange(
         divisions.append(division)
 
     moved: set[int] = set()
-    for division, old, new in zip_longest(divisions, before, lineup, fillvalue=[]):
-        assert isinstance(division, Tournament)
+    changes = zip_longest(before, lineup, fillvalue=list[int]())
+    for division, (old, new) in zip(divisions, changes, strict=True):
         moved |= {*old} ^ {*new}
         _seat(journal, event, division, old, new)
     for division in divisions[len(lineup) :]:

@@ -143,8 +143,9 @@ def _join(
     entered_twice = list(twice.values_list("player", flat=True))
     entries = other.entries.exclude(player__in=entered_twice)
     moved = _move(journal, other, kept, other.games.all(), other.byes.all(), entries, shift)
+    moved.update(tournament=kept.pk, other=other.pk)
     event = TournamentsJoined(
-        **moved | {"tournament": kept.pk, "other": other.pk},
+        **moved,
         before=_resize(kept, **size),
         entered_twice=entered_twice,
         removed=remove(other),

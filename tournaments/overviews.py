@@ -23,7 +23,7 @@ class Overview:
 
     @cached_property
     def final(self) -> Schedule | None:
-        return self.knockout and Schedule(self.knockout)
+        return Schedule(self.knockout) if self.knockout else None
 
     @cached_property
     def table(self) -> Table | None:

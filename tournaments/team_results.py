@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,9 @@ def by_team(results: Results, entered: Mapping[int, int]) -> tuple[Results, dict
             captains |= dict.fromkeys(lineup, captain := lineup[0])
         standing_for.append(captain)
     columns = {field.name: getattr(results, field.name) for field in fields(results)}
-    kept = {name: v[leaders] for name, v in columns.items() if isinstance(v, np.ndarray)}
+    kept: dict[str, Any] = {
+        name: v[leaders] for name, v in columns.items() if isinstance(v, np.ndarray)
+    }
     kept["player"] = np.array(standing_for, np.int64)
     for name in ("before", "after"):
         kept[name] = np.bincount(sides, columns[name]) / sizes

@@ -1,7 +1,5 @@
 """All of this can be dropped: `refreshing` fills it again."""
 
-from typing import Any
-
 from django.db import models
 from django.db.models import Q
 
@@ -9,19 +7,13 @@ from ladder.models import BaseTournament, Ladder
 from players.models import Player
 
 
-def _link(model: type[models.Model], **options: bool) -> "models.ForeignKey[Any, Any]":
-    # No constraint: a worker stores what it read, even if the row has gone since.
-    return models.ForeignKey(
-        model, models.CASCADE, related_name="+", db_constraint=False, **options
-    )
-
-
 class FinalPlace(models.Model):
     """A player's place in a finished tournament."""
 
-    ladder = _link(Ladder, db_index=False)
-    tournament = _link(BaseTournament)
-    player = _link(Player, db_index=False)
+    # No constraints: a worker stores what it read, even if the row has gone since.
+    ladder = models.ForeignKey(Ladder, models.CASCADE, "+", db_constraint=False, db_index=False)
+    tournament = models.ForeignKey(BaseTournament, models.CASCADE, "+", db_constraint=False)
+    player = models.ForeignKey(Player, models.CASCADE, "+", db_constraint=False, db_index=False)
     day = models.DateField()  # The last one.
     place = models.PositiveIntegerField()
     is_honour = models.BooleanField()

@@ -239,7 +239,8 @@ def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[
 def _leaders(plan: Plan) -> Iterator[Values]:
     ladder, new = plan.ladder, plan.resolver.new_players
     revision = plan.revision
-    k = dict(ladder.tournaments.values_list("pk", "k")) if revision.corrections else {}
+    stored = ladder.tournaments.values_list("pk", "k")
+    k: dict[int | None, float] = dict(stored) if revision.corrections else {}
     k |= {e.stored.pk: e.new_k for e in plan.editions if e.stored and e.new_k is not None}
     for place, edition in enumerate(plan.editions, 1):
         k[-place] = edition.k if edition.new_k is None else edition.new_k

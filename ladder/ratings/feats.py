@@ -37,10 +37,10 @@ class Stretch:
         owners, so_far = self._owners[self._chosen], bounds_of(rated)
         earlier = histories.opening["games"] - so_far[histories.bounds[:-1]]
         # How many rated games a seat's player was beyond being established, before this one.
-        self.seniority: Ints = earlier[owners] + so_far[self._chosen]
-        self.seniority -= scope.ladder.settings["established_games"]
+        established = int(scope.ladder.settings["established_games"])
+        self.seniority: Ints = earlier[owners] + so_far[self._chosen] - established
         self.player: Ints = histories.players[owners]
-        self.rating: Floats = self._column("rating")
+        self.rating: Floats = self._entries["rating"][self._chosen]
         # The times at which games were played, and each seat's position among those.
         self.times, self.tick = np.unique(self._column("at"), return_inverse=True)
 

@@ -53,7 +53,7 @@ def _stored(ladder: Ladder, older: Callable[[], OlderImports]) -> Iterator[Earli
     copies = SheetCopy.objects.current(ladder).order_by("-pk")
     for pk, record, packed in copies.values_list("pk", "record", "rows").iterator(20):
         if packed:
-            yield EarlierSheet([pk], Facets.unpacked(packed))
+            yield EarlierSheet([pk], Facets.unpacked(bytes(packed)))
         else:
             printed[record] = pk
     for records, rows in older().sheets(list(printed)) if printed else ():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from itertools import chain
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -116,7 +117,7 @@ class OlderImports:
         log = self.ladder.changes.order_by("pk")
         imports = log.filter(action="import.published", undone_by=None)
         parts = {pk for some in imports.values_list("details__parts", flat=True) for pk in some}
-        logged = {}
+        logged: dict[int | None, Any] = {}
         for edit in log.filter(action__in=EDITS, game__in=id_list(rows)):
             logged.setdefault(edit.game_id, edit.details["before"])
             if edit.pk in parts:
@@ -131,7 +132,7 @@ class OlderImports:
             first_k[change.details["tournament"]] = change.details["before"]
         for row in rows.values():
             row.tournament = UNKNOWN if row.tournament_id else ""
-            row.tournament_k = first_k.get(row.tournament_id)
+            row.tournament_k = first_k.get(row.tournament_id or 0)
             row.note = UNKNOWN if _("[erased]") in row.note else row.note
             for seat in row.seats:
                 label = self.labels.get(seat.name_id) or self.player_labels.get(seat.player_id)

@@ -175,7 +175,7 @@ class Reviser:
             ):
                 del orders[time]
         moved = np.flatnonzero(is_moved & np.isin(facets[TIME], list(orders)))
-        for at in moved:
+        for at in moved.tolist():
             self._note(findings.MOVED, at)
         return moved
 
@@ -186,8 +186,9 @@ class Reviser:
         rows = rows[self._of_games("is_void", rows) == 0]
         new_ks = {e.stored.pk: e for e in editions if e.stored and e.new_k is not None}
         for edition in editions if len(rows) else ():
-            for row in edition.rows if edition.stored else ():
-                row.tournament_id = row.tournament_id or edition.stored.pk
+            if edition.stored:
+                for row in edition.rows:
+                    row.tournament_id = row.tournament_id or edition.stored.pk
         found = []
         for at, correction in self._corrections(rows, changed):
             game = correction.game

@@ -33,7 +33,7 @@ class Rounds(defaultdict[int, set[int]]):
         for number, player in Seat.objects.filter(game__in=games).values_list(
             "game__round", "player"
         ):
-            rounds[number].add(player)
+            rounds[number or 0].add(player)
         return rounds
 
     def go_on_with(self, later: Self, pause: timedelta) -> bool:

@@ -42,7 +42,7 @@ def _lineup_field() -> serializers.ListField:
 
 class DivisionSerializer(Output):
     slug = serializers.CharField(source="tournament.slug", help_text="It is a tournament itself.")
-    label = serializers.CharField(source="tournament.label")
+    label = serializers.CharField(source="tournament.label")  # type: ignore[assignment]
     is_finished = serializers.BooleanField()
     players = PlayerSerializer(many=True, help_text="In order of place. For teams, the captains.")
 

@@ -33,7 +33,7 @@ class TournamentSerializer(Output):
     ends_on = serializers.DateField()
     k = serializers.FloatField()
     format = serializers.ChoiceField(list(ALL_FORMATS))
-    parent = serializers.CharField(
+    parent = serializers.CharField(  # type: ignore[assignment]
         source="parent.slug", allow_null=True, help_text="The event, if this is a part of one."
     )
     movers = serializers.IntegerField(help_text="How many change between neighbouring divisions.")

@@ -15,7 +15,7 @@ register = template.Library()
 @register.simple_tag
 def board_of(match: Match) -> Board | None:
     """The board that the match's open report would settle."""
-    return match.open_report and board_for(match, match.report.as_draft())
+    return board_for(match, match.report.as_draft()) if match.open_report else None
 
 
 @register.inclusion_tag("tournaments/_check_ins.html")

@@ -121,8 +121,8 @@ def start_next(request: HttpRequest, slug: str) -> HttpResponse:
             for pk in (pk for ids in lineup for pk in ids if pk not in players):
                 players[pk] = name_for(NewName(newcomers[pk]), by=by, on=choices.here).player
             divisions = [[players[pk] for pk in ids] for ids in lineup]
-            details = [form.cleaned_data[name] for name in ("name", "starts_on", "ends_on")]
-            started = promotion.start_next(event, divisions, *details, movers, by=by)
+            details = {name: form.cleaned_data[name] for name in ("name", "starts_on", "ends_on")}
+            started = promotion.start_next(event, divisions, **details, movers=movers, by=by)
             return redirect("run_tournament", started.slug)
     context = {
         "tournament": event,
