@@ -28,13 +28,13 @@ from players.models import Player
 from tournaments.actions import latest_tournament
 from tournaments.brackets.admitting import admit_to_brackets
 from tournaments.dating import date_by_round
+from tournaments.leagues.routing import division_awaiting
 from tournaments.models import Board, Tournament
 from tournaments.ordering import file_by_round
 from tournaments.own_boards import board_seating
 from tournaments.placing import board_awaiting, place_on_boards
 from tournaments.round_actions import Byes, give_byes
 from tournaments.rounds import Schedule
-from tournaments.routing import division_awaiting
 
 SEATS_AT_A_TIME = 100_000
 

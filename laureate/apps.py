@@ -14,7 +14,7 @@ REGISTERING = (
     *("ladder.accuracy.report", "ladder.accuracy.tuning"),
     *("desk.erasing", "desk.member_requests", "desk.imports.uploads", "desk.look"),
     *("tournaments.check_in", "tournaments.night.actions", "tournaments.joining"),
-    *("tournaments.promotion", "tournaments.stages", "tournaments.event_actions"),
+    *("tournaments.leagues.promotion", "tournaments.leagues.stages", "tournaments.leagues.actions"),
 )
 
 

@@ -31,8 +31,8 @@ from tournaments.events import (
 )
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.base import Format
+from tournaments.leagues.parts import hand_down, with_parts
 from tournaments.models import FIRST_STAGE, MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
-from tournaments.parts import hand_down, with_parts
 from tournaments.sizes import check_resized, check_sizes
 from tournaments.teams import captains_in, teammates_of
 from tournaments.tiebreaks import possible_tie_breaks

@@ -1,6 +1,6 @@
 """Finding the board of a game that does not name its round, or not even its tournament."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -9,9 +9,10 @@ from core.bulk import id_list
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Game, Ladder
 from tournaments.editions import LONGEST_BREAK
-from tournaments.lineups import place_lineups
+from tournaments.leagues.routing import place_in_parts
 from tournaments.models import Board, BoardQuerySet, Bye, Tournament
-from tournaments.routing import place_in_parts
+from tournaments.rounds import Schedule
+from tournaments.teams.drafts import entrants_in
 
 
 def place_on_boards(drafts: Sequence[GameDraft]) -> None:
@@ -22,7 +23,7 @@ def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     paired = set(boards.values_list("tournament", flat=True)) if any(named) else set()
     for tournament in Tournament.objects.filter(pk__in=paired).select_related("ladder"):
         if not tournament.ladder.kind.two_player:
-            place_lineups(tournament, [d for d in drafts if d.tournament_id == tournament.pk])
+            _place_several(tournament, [d for d in drafts if d.tournament_id == tournament.pk])
             paired.remove(tournament.pk)
     drafts = (
         [d for d in drafts if d.tournament_id in paired and len(d.seats) == 2] if paired else []
@@ -36,6 +37,25 @@ def place_on_boards(drafts: Sequence[GameDraft]) -> None:
             if len(free) == 1:
                 draft.round = free[0]
                 taken.add(_meeting(draft, draft.round))
+
+
+def _place_several(tournament: Tournament, drafts: Iterable[GameDraft]) -> None:
+    """Gives each game without a round that of the first waiting board that fits it best.
+
+    A table is still itself with a stand-in or an absentee, so long as most of it is there.
+    """
+    schedule = Schedule(tournament)
+    free = [(r.number, set(row[1:])) for r in schedule.rounds for row in r.waiting]
+    for draft in sorted(drafts, key=lambda draft: draft.round is None):
+        playing = entrants_in(draft, schedule.table.captains)
+        fitting = [
+            (number, seated)
+            for number, seated in free
+            if draft.round in (None, number) and 2 * len(playing & seated) > len(seated)
+        ]
+        if best := min(fitting, key=lambda board: len(board[1] ^ playing), default=None):
+            draft.round = best[0]
+            free.remove(best)
 
 
 def board_awaiting(ladder: Ladder, draft: GameDraft) -> Board | None:

@@ -5,8 +5,8 @@ import math
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
+from tournaments.leagues.parts import with_parts
 from tournaments.models import Entry, Tournament
-from tournaments.parts import with_parts
 
 LARGEST_TEAM = 20
 LARGEST_TABLE = 30

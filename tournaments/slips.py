@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from ladder.actions.games import likely_duplicate
 from ladder.kinds.drafts import GameDraft
-from tournaments.lineups import entrants_in
 from tournaments.rounds import Schedule
+from tournaments.teams.drafts import entrants_in
 
 
 class SlipFinder:

@@ -14,8 +14,8 @@ from ladder.kinds.columns import Result
 from players.models import Player
 from tournaments.models import Tournament
 from tournaments.results import results_of
-from tournaments.team_results import by_team
 from tournaments.teams import Team, captains_in
+from tournaments.teams.results import by_team
 from tournaments.tiebreaks import TieBreak, tie_breaks_for
 
 TIE_BREAK_DECIMALS = 6  # Sums of fractional scores tie whatever order they were added in.

@@ -11,14 +11,14 @@ from laureate.demo import simulation
 from laureate.demo.cast import Member
 from players.models import Player
 from tournaments.actions import create_tournament, enter
-from tournaments.dealing import deal, deal_by_rating, divisions_of
-from tournaments.event_actions import pair_divisions
+from tournaments.leagues.actions import pair_divisions
+from tournaments.leagues.dealing import deal, deal_by_rating, divisions_of
+from tournaments.leagues.promotion import next_lineup, start_next
+from tournaments.leagues.stages import draw_knockout
 from tournaments.models import Tournament
-from tournaments.promotion import next_lineup, start_next
 from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule
-from tournaments.stages import draw_knockout
-from tournaments.team_actions import enter_team
+from tournaments.teams.actions import enter_team
 
 TEAM_NAMES = ("Spin Doctors", "Harbour Lights", "", "", "Net Gains", "")
 

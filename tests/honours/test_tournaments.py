@@ -20,13 +20,13 @@ from tests.pages.reading import text_at
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.actions import delete_tournament, edit_tournament
 from tournaments.brackets.actions import draw_bracket
-from tournaments.dealing import deal, divisions_of
-from tournaments.event_actions import pair_divisions
+from tournaments.leagues.actions import pair_divisions
+from tournaments.leagues.dealing import deal, divisions_of
+from tournaments.leagues.stages import draw_knockout
 from tournaments.models import Tournament
 from tournaments.night.actions import start_night
 from tournaments.round_actions import pair_round
-from tournaments.stages import draw_knockout
-from tournaments.team_actions import enter_team
+from tournaments.teams.actions import enter_team
 
 
 @pytest.fixture(params=["read from the record", "stored"])

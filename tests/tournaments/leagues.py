@@ -10,7 +10,7 @@ from ladder.actions.undoing import undo
 from ladder.models import Change, StartingRating
 from tests.builders import duel, player
 from tests.tournaments.builders import make_tournament
-from tournaments.dealing import deal, divisions_of
+from tournaments.leagues.dealing import deal, divisions_of
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
 

@@ -31,10 +31,10 @@ from tests.tournaments.leagues import (
     undo_last,
 )
 from tournaments.actions import delete_tournament, edit_tournament, enter, withdraw
-from tournaments.dealing import deal, divisions_of
-from tournaments.event_actions import pair_divisions
+from tournaments.leagues.actions import pair_divisions
+from tournaments.leagues.dealing import deal, divisions_of
+from tournaments.leagues.promotion import moved, next_days
 from tournaments.models import Tournament
-from tournaments.promotion import moved, next_days
 from tournaments.rounds import Schedule
 
 DEAL, NEXT = "/tournaments/league/divisions/", "/tournaments/league/next/"

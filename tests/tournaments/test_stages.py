@@ -11,10 +11,10 @@ from tournaments.actions import withdraw
 from tournaments.brackets.actions import draw_bracket
 from tournaments.brackets.keeping_apart import seeds_apart
 from tournaments.brackets.layouts import rounds_for, seed_order
-from tournaments.event_actions import pair_divisions
+from tournaments.leagues.actions import pair_divisions
+from tournaments.leagues.stages import draw_knockout, knockout_of
 from tournaments.models import Tournament
 from tournaments.round_actions import pair_round
-from tournaments.stages import draw_knockout, knockout_of
 
 KNOCKOUT = "tournaments/league/knockout/"
 

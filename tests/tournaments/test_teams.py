@@ -12,7 +12,7 @@ from tournaments.check_in import check_in, leave_out_absent
 from tournaments.models import Tournament
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
-from tournaments.team_actions import enter_team
+from tournaments.teams.actions import enter_team
 
 PAIRS = ("AB", "CD", "EF", "GH")
 

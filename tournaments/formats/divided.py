@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _, gettext_lazy
 
 from tournaments.formats.base import Format
+from tournaments.formats.round_robin import RoundRobin
 
 if TYPE_CHECKING:
+    from tournaments.models import Tournament
     from tournaments.rounds import Schedule
 
 
@@ -23,6 +25,11 @@ class Divisions(Format):
     def is_complete(self, schedule: "Schedule") -> bool:
         parts = schedule.tournament.parts.select_related("ladder")
         return all(type(schedule)(part).is_finished for part in parts)
+
+    def suggested_pairing(self, event: "Tournament") -> str:
+        """The format to offer for the parts of an event that is about to be divided."""
+        is_open = event.format == Format.key and event.is_head_to_head
+        return RoundRobin.key if is_open else event.format
 
     def label_of(self, position: int) -> str:
         return _("Division %d") % position

@@ -25,7 +25,7 @@ from ladder.kinds.base import Kind
 from ladder.kinds.checks import LAST_ROUND
 from ladder.kinds.drafts import SeatDraft
 from players.spelling import UNSTORABLE, name_key
-from tournaments.parts import part_name
+from tournaments.leagues.parts import part_name
 
 GAMES_BETWEEN_REPORTS = 10_000
 # Programs fill an odd field with a player such as “Bye”, “Bye A” or “zz_bye”.

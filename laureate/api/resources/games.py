@@ -38,7 +38,7 @@ from laureate.api.resources.replies import (
     shown_game,
     shown_games,
 )
-from tournaments.parts import with_parts
+from tournaments.leagues.parts import with_parts
 
 MOST_GAMES_IN_A_BATCH = 1000
 MOST_SEATS_IN_A_BATCH = 10_000

@@ -17,17 +17,17 @@ from laureate.api.resources.game_requests import create_players_field
 from laureate.api.resources.replies import PlayerSerializer
 from laureate.api.resources.tournaments import TeamSerializer, TournamentSerializer, own_tournament
 from players.models import Player
-from tournaments import dealing, promotion, stages
 from tournaments.actions import LONGEST_NAME
-from tournaments.dealing import MOST_DIVISIONS, Lineup
-from tournaments.event_actions import pair_divisions
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.divided import Divisions
+from tournaments.leagues import dealing, promotion, stages
+from tournaments.leagues.actions import pair_divisions
+from tournaments.leagues.dealing import MOST_DIVISIONS, Lineup
+from tournaments.leagues.overviews import Overview
 from tournaments.models import LONGEST_TEAM_NAME, MOST_ENTRIES, Tournament
-from tournaments.overviews import Overview
 from tournaments.sizes import LARGEST_TEAM, MOST_MOVERS
-from tournaments.team_actions import enter_team
 from tournaments.teams import Team, captain_for
+from tournaments.teams.actions import enter_team
 
 
 def _lineup_field() -> serializers.ListField:

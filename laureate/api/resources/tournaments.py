@@ -15,8 +15,8 @@ from laureate.api.resources.game_requests import create_players_field, k_field, 
 from laureate.api.resources.replies import PlayerSerializer
 from players.lookup import player_at
 from tournaments import actions as tournaments
-from tournaments.event_actions import change_event_k
 from tournaments.formats import ALL_FORMATS, FORMATS
+from tournaments.leagues.actions import change_event_k
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Tournament
 from tournaments.ordering import rate_before
 from tournaments.rounds import Schedule

@@ -6,11 +6,11 @@ from django import template
 
 from ladder.models import BaseTournament
 from players.models import Player
-from tournaments.event_actions import is_pairable
+from tournaments.leagues.actions import is_pairable
+from tournaments.leagues.overviews import Overview
+from tournaments.leagues.stages import can_lead_to_knockout, discrepancy_of, knockout_of
 from tournaments.models import Tournament
-from tournaments.overviews import Overview
 from tournaments.rounds import Schedule
-from tournaments.stages import can_lead_to_knockout, discrepancy_of, knockout_of
 from tournaments.teams import Team
 
 register = template.Library()

@@ -24,9 +24,9 @@ from laureate.web.tournaments.lineup_forms import (
     labels_for,
 )
 from players.models import Player
-from tournaments import dealing, event_actions, promotion
-from tournaments.dealing import Lineup
 from tournaments.formats.divided import Divisions
+from tournaments.leagues import actions, dealing, promotion
+from tournaments.leagues.dealing import Lineup
 from tournaments.models import Tournament
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
@@ -82,7 +82,7 @@ def deal(request: HttpRequest, slug: str) -> HttpResponse:
 def pair_divisions(request: HttpRequest, slug: str) -> HttpResponse:
     event = organised_tournament(request, slug)
     with refusals_as_messages(request):
-        paired = event_actions.pair_divisions(event, by=account_of(request))
+        paired = actions.pair_divisions(event, by=account_of(request))
         messages.success(request, _("Paired: %s.") % ", ".join(each.label for each in paired))
     return redirect("run_tournament", slug)
 

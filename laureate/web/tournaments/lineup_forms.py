@@ -13,12 +13,10 @@ from laureate.web.editing import EditingForm
 from laureate.web.tournaments.running import EntrantListForm
 from laureate.web.tournaments.setup import DetailsForm
 from laureate.web.tournaments.shapes import format_field, movers_field
-from tournaments.dealing import MOST_DIVISIONS, Lineup, divisions_of, lineup_of, usual_format
 from tournaments.formats import DIVIDED
-from tournaments.formats.base import Format
-from tournaments.formats.round_robin import RoundRobin
+from tournaments.leagues.dealing import MOST_DIVISIONS, Lineup, divisions_of, lineup_of
+from tournaments.leagues.promotion import standings_of
 from tournaments.models import Tournament
-from tournaments.promotion import standings_of
 from tournaments.tables import Table
 
 
@@ -90,8 +88,7 @@ class DealForm(LineupForm):
         self.event = event
         if not event.rules.is_divided:
             self.fields["format"] = format_field(event)
-            is_open = event.format == Format.key and event.is_head_to_head
-            self.initial["format"] = RoundRobin.key if is_open else usual_format(event)
+            self.initial["format"] = DIVIDED[kind].suggested_pairing(event)
             if DIVIDED[kind].is_tiered:
                 self.fields["movers"], self.initial["movers"] = movers_field(), event.movers or 1
 

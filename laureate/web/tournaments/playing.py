@@ -20,9 +20,9 @@ from laureate.web.pages.reading import page_version
 from matchmaking.models import Match
 from players.models import Player
 from tournaments.check_in import awaits_draw, check_in_opens, takes_check_ins
+from tournaments.leagues.parts import with_parts
 from tournaments.models import Board, Tournament
 from tournaments.own_boards import boards_of, tournaments_of
-from tournaments.parts import with_parts
 from tournaments.rounds import Schedule
 
 

@@ -18,8 +18,8 @@ from players.models import Player
 from tournaments.brackets.charts import Chart
 from tournaments.crosstables import crosstable_of
 from tournaments.game_lists import games_of, lines_for
+from tournaments.leagues.overviews import Overview
 from tournaments.models import Tournament
-from tournaments.overviews import Overview
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
 

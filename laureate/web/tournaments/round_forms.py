@@ -23,12 +23,12 @@ from laureate.web.tournaments.pairing_forms import REST, typed_names
 from players.models import Player
 from tournaments.brackets.admitting import admit_to_brackets
 from tournaments.dating import usual_time
-from tournaments.lineups import with_teammates
 from tournaments.models import Tournament
 from tournaments.round_actions import Byes
 from tournaments.rounds import Schedule
 from tournaments.slips import SlipFinder
 from tournaments.teams import Team
+from tournaments.teams.drafts import with_teammates
 
 # With eleven fields each, this many rows stay within what Django takes in one request.
 MOST_ROWS = 120

@@ -23,9 +23,9 @@ from laureate.web.jobs import show_preview
 from laureate.web.tournaments.shapes import add_shape_fields
 from tournaments import actions
 from tournaments.actions import LONGEST_NAME
-from tournaments.event_actions import change_event_k
 from tournaments.formats import FORMATS
 from tournaments.formats.base import Format
+from tournaments.leagues.actions import change_event_k
 from tournaments.models import MOST_ROUNDS, Tournament
 from tournaments.tiebreaks import possible_tie_breaks
 

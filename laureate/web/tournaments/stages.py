@@ -16,8 +16,8 @@ from laureate.web.asking import asks_first
 from laureate.web.editing import EditingForm
 from laureate.web.forms import refusals_shown_on
 from laureate.web.tournaments.setup import DetailsForm
-from tournaments import stages
 from tournaments.formats import FORMATS
+from tournaments.leagues import stages
 from tournaments.models import MOST_ENTRIES
 
 

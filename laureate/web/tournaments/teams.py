@@ -17,8 +17,8 @@ from laureate.web.access import account_of, organised_tournament, tournament_at
 from laureate.web.forms import refusals_shown_on
 from laureate.web.pickers import PlayerField, pick_on
 from players.models import Player
-from tournaments import team_actions
 from tournaments.models import LONGEST_TEAM_NAME, Tournament
+from tournaments.teams import actions
 
 
 class TeamForm(forms.Form):
@@ -56,7 +56,7 @@ def enter_team(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             name = form.cleaned_data["name"]
-            team = team_actions.enter_team(tournament, form.members(by), name, by=by)
+            team = actions.enter_team(tournament, form.members(by), name, by=by)
             messages.success(request, _("%s is entered.") % team)
             return redirect(request.path)
     return render(request, "tournaments/team.html", {"tournament": tournament, "form": form})
@@ -74,7 +74,7 @@ def sign_up_team(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             members = [own, *form.members(account)]
-            team_actions.sign_up_team(tournament, members, form.cleaned_data["name"], by=account)
+            actions.sign_up_team(tournament, members, form.cleaned_data["name"], by=account)
             messages.success(request, _("Your team is entered."))
             return redirect(tournament)
     context = {"tournament": tournament, "form": form, "own": own}

@@ -9,7 +9,7 @@ from ladder.actions.settings import change_k
 from ladder.events.journal import changing
 from ladder.models import Actor, Change
 from tournaments.actions import latest_tournament
-from tournaments.dealing import divisions_of
+from tournaments.leagues.dealing import divisions_of
 from tournaments.models import Tournament
 from tournaments.round_actions import check_pairable, pair_round
 from tournaments.rounds import Schedule

@@ -26,11 +26,11 @@ from tournaments.drawing import clear_rounds, draw_rounds
 from tournaments.events import TournamentEvent
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.divided import Divisions
+from tournaments.leagues.parts import add_part
 from tournaments.models import FINAL_STAGE, FIRST_STAGE, Tournament
-from tournaments.parts import add_part
 from tournaments.rounds import Schedule, entrant_ratings
-from tournaments.team_actions import add_team
 from tournaments.teams import captain_for, captains_in, teams_of
+from tournaments.teams.actions import add_team
 
 MOST_DIVISIONS = 100
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from core.bulk import id_list
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Game, Ladder, Seat
-from tournaments.lineups import entrants_in
 from tournaments.models import FINAL_STAGE, FIRST_STAGE, Board, Entry, Tournament
 from tournaments.teams import captains_in
+from tournaments.teams.drafts import entrants_in
 
 
 def place_in_parts(drafts: Sequence[GameDraft]) -> None:

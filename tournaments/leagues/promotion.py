@@ -19,11 +19,11 @@ from tournaments.actions import (
     latest_tournament,
     log,
 )
-from tournaments.dealing import Lineup, admit, check_lineup, divisions_of, lineup_of
 from tournaments.events import TournamentEvent
 from tournaments.formats import DIVIDED
+from tournaments.leagues.dealing import Lineup, admit, check_lineup, divisions_of, lineup_of
+from tournaments.leagues.parts import INHERITED, add_part
 from tournaments.models import Tournament
-from tournaments.parts import INHERITED, add_part
 from tournaments.tables import Table
 from tournaments.teams import captain_for
 

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from ladder.models import Game, Seat
 from players.models import Player
+from tournaments.leagues.promotion import moved, standings_of
 from tournaments.models import FINAL_STAGE, FIRST_STAGE, Entry, Tournament
-from tournaments.promotion import moved, standings_of
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
 from tournaments.teams import Team

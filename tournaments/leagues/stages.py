@@ -19,12 +19,12 @@ from tournaments.brackets.following import seat_boards, touched_by
 from tournaments.brackets.keeping_apart import seeds_apart
 from tournaments.brackets.reading import seeds_of
 from tournaments.brackets.seeding import store_seeds
-from tournaments.dealing import admit, divisions_of
 from tournaments.events import TournamentEvent
 from tournaments.formats import FORMATS
 from tournaments.formats.knockout import Knockout
+from tournaments.leagues.dealing import admit, divisions_of
+from tournaments.leagues.parts import add_part
 from tournaments.models import FINAL_STAGE, MOST_ENTRIES, Tournament
-from tournaments.parts import add_part
 from tournaments.rounds import Schedule
 from tournaments.tables import Table, TableRow
 from tournaments.teams import Team

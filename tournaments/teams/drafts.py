@@ -1,12 +1,11 @@
-"""Matching a game of more than two players to a board: of fixed teams, or a table of several."""
+"""Between a game, which seats players, and a board, which holds a team's captain."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from ladder.actions.naming import seat_for
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from tournaments.models import Tournament
-from tournaments.rounds import Schedule
 from tournaments.teams import captain_of
 
 
@@ -18,25 +17,6 @@ def entrants_in(draft: GameDraft, captains: Mapping[int, int]) -> set[int]:
         captain = captain_of(players, captains)
         entrants.update([captain] if captain else players)
     return entrants
-
-
-def place_lineups(tournament: Tournament, drafts: Iterable[GameDraft]) -> None:
-    """Gives each game without a round that of the first waiting board that fits it best.
-
-    A table is still itself with a stand-in or an absentee, so long as most of it is there.
-    """
-    schedule = Schedule(tournament)
-    free = [(r.number, set(row[1:])) for r in schedule.rounds for row in r.waiting]
-    for draft in sorted(drafts, key=lambda draft: draft.round is None):
-        playing = entrants_in(draft, schedule.table.captains)
-        fitting = [
-            (number, seated)
-            for number, seated in free
-            if draft.round in (None, number) and 2 * len(playing & seated) > len(seated)
-        ]
-        if best := min(fitting, key=lambda board: len(board[1] ^ playing), default=None):
-            draft.round = best[0]
-            free.remove(best)
 
 
 def with_teammates(tournament: Tournament, seats: list[SeatDraft]) -> list[SeatDraft]:

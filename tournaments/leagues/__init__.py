@@ -1,0 +1,1 @@
+"""Events that are played in parts: divisions, groups, and a closing knockout."""
