@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('desk', '0002_meanings_of_results'),
-        ('ladder', '0007_honours'),
+        ('ladder', '0006_seasons'),
         ('players', '0005_club_look'),
     ]
 

@@ -75,6 +75,21 @@ class Migration(migrations.Migration):
                 ('season', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='ladder.season')),
             ],
         ),
+        migrations.CreateModel(
+            name='KnownChampions',
+            fields=[
+                ('season', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, primary_key=True, related_name='+', serialize=False, to='ladder.season')),
+                ('players', models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='RecordMark',
+            fields=[
+                ('id', models.AutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('since', models.DateTimeField(null=True)),
+                ('ladder', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='record_marks', to='ladder.ladder')),
+            ],
+        ),
         migrations.AddConstraint(
             model_name='season',
             constraint=models.UniqueConstraint(fields=('ladder', 'slug'), name='season_slug_once'),
