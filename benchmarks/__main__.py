@@ -52,6 +52,10 @@ def ms(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
+def compare(work: str, seconds: float, yardstick: float, *, most: float) -> None:
+    show(work, f"{ms(seconds)}, {ms(yardstick)}", seconds / yardstick, most=most)
+
+
 @dataclass
 class Run:
     new_site: Callable[[], Site]
@@ -66,6 +70,15 @@ class Run:
     @cached_property
     def large(self) -> Site:
         return self.league("duel", self.games, self.players)
+
+    @cached_property
+    def large_with_seasons(self) -> Site:
+        return self.with_seasons(self.games, self.players)
+
+    def with_seasons(self, games: int, players: int) -> Site:
+        site = self.league("duel", games, players)
+        site("seasons", "lay_over")
+        return site
 
     def league(self, preset: str, games: int, players: int) -> Site:
         site = self.new_site()
@@ -131,22 +144,24 @@ class Run:
         show("Start-up, until the first page", ms(load["start-up"]))
         for name, seconds in self.large("others", "waits").items():
             show(name, ms(seconds))
-        for name, seconds in self.large("honours", "refreshes").items():
-            show(name, ms(seconds))
 
     def seasons(self) -> None:
-        site = self.league("duel", self.games, self.players)
-        without = site("seasons", "work", "duel")
-        count = site("seasons", "lay_over", "duel")
-        within = site("seasons", "work", "duel")
-        for work, key, most in (("Recalculation", "warm", 2), ("New game", "game", 1.5)):
-            times = f"{ms(within[key])}, {ms(without[key])}"
-            show(f"{work}: {count} seasons ÷ none", times, within[key] / without[key], most=most)
-        show("Memory with seasons", f"{within['megabytes']:.0f} MB")
-        tables = site("seasons", "tables", "duel")
-        for name in ("current", "past"):
-            times = f"{ms(tables[name])}, {ms(tables['all'])}"
-            show(f"A {name} season's page ÷ all time", times, tables[name] / tables["all"], most=1)
+        without, within = self.large, self.large_with_seasons
+        none, many = without("seasons", "recalculations"), within("seasons", "recalculations")
+        for work, key in (("`recalculate`", "command"), ("Recalculation in a worker", "warm")):
+            compare(f"{work}: 60 seasons ÷ none", many[key], none[key], most=2)
+        show("Memory, with and without", f"{many['megabytes']:.0f}, {none['megabytes']:.0f} MB")
+        none, many = without("seasons", "new_game"), within("seasons", "new_game")
+        compare("New game by API: 60 seasons ÷ none", many, none, most=1.5)
+        for name, (season, all_time) in within("seasons", "tables").items():
+            compare(f"{name} ÷ all time", season, all_time, most=1)
+
+    def honours(self) -> None:
+        small = self.with_seasons(*SMALL)("honours", "reads")
+        for name, large in self.large_with_seasons("honours", "reads").items():
+            compare(f"{name}, with 60 seasons: large ÷ small", large, small[name], most=2)
+        for name, seconds in self.large_with_seasons("honours", "refreshes").items():
+            show(name, ms(seconds))
 
     def importing(self) -> None:
         site, sample = self.new_site(), min(self.games, BULK_CREATE_SAMPLE)
@@ -175,7 +190,7 @@ def measure(title: str, new_database: Callable[[], str], options: argparse.Names
 
 
 def main() -> None:
-    parts = ["replays", "pages", "others", "seasons", "importing"]
+    parts = ["replays", "pages", "others", "seasons", "honours", "importing"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--players", type=int, default=20_000)

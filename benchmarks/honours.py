@@ -1,15 +1,35 @@
-"""What the worker spends on honours and records, which no write and no page waits for."""
+"""The pages that show honours, and what the worker spends on them, on a league with seasons."""
+
+from django.core.handlers.wsgi import WSGIHandler
 
 from benchmarks import pages
+from benchmarks.seasons import past_season
 from benchmarks.timing import best_of, seconds
 from desk.honours.models import RecordBook
 from desk.honours.refreshing import forget_honours, refresh_honours
+from desk.tasks import sweep_honours
 from tournaments.models import Tournament
 
 RUNS = 3
 
 
+def reads() -> dict[str, float]:
+    """Player 0 is the busiest."""
+    sweep_honours()
+    site = WSGIHandler()
+    addresses = {
+        "Profile": "/players/player-0/",
+        "A player's honours": "/players/player-0/honours/",
+        "Season in review": f"/players/player-0/seasons/duel/{past_season()}/",
+        "Roll of honour": "/ladders/duel/honours/",
+        "API roll of honour": "/api/v1/ladders/duel/honours/",
+        "API records": "/api/v1/ladders/duel/records/",
+    }
+    return pages.in_turns({name: (site, address) for name, address in addresses.items()})
+
+
 def refreshes() -> dict[str, float]:
+    """No write and no page waits for these."""
     record = pages.recorders()["API"]
 
     def records_afresh() -> None:
@@ -18,11 +38,12 @@ def refreshes() -> dict[str, float]:
 
     def after_a_game() -> float:
         record()
-        return seconds(refresh_honours)
+        return seconds(sweep_honours)
 
     forget_honours()
     return {
-        f"Places in {Tournament.objects.count()} tournaments": seconds(refresh_honours),
-        "Records from the first game": best_of(RUNS, records_afresh),
-        "Honours after a new game": min(after_a_game() for _ in range(RUNS)),
+        f"Worker: places in {Tournament.objects.count()} tournaments": seconds(refresh_honours),
+        "Worker: records from the first game": best_of(RUNS, records_afresh),
+        "Worker: honours after a new game": min(after_a_game() for _ in range(RUNS)),
+        "Worker: honours when nothing has changed": best_of(RUNS, sweep_honours),
     }

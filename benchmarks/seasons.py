@@ -1,5 +1,8 @@
 """The same league before and after monthly seasons are laid over it."""
 
+import statistics
+import subprocess
+import sys
 from datetime import timedelta
 
 from django.core.handlers.wsgi import WSGIHandler
@@ -8,29 +11,57 @@ from django.utils import timezone
 
 from benchmarks import pages, replays
 from benchmarks.leagues import YEARS
-from benchmarks.timing import median_of
+from benchmarks.timing import best_of, median_of, seconds
+from benchmarks.visiting import factory, send
+from desk.tasks import sweep_honours
 from ladder.actions.seasons import add_season
 from ladder.models import Ladder
 from ladder.replay.scheduling import catch_up
 
+PAGE, API = "/ladders/duel/?season=", "/api/v1/ladders/duel/leaderboard/?season="
 
-def lay_over(slug: str) -> int:
+
+def lay_over() -> None:
     """They end today, so the one that new games fall in is full."""
-    ladder, tomorrow = Ladder.objects.get(slug=slug), timezone.localdate() + timedelta(days=1)
+    ladder, tomorrow = Ladder.objects.get(slug="duel"), timezone.localdate() + timedelta(days=1)
     first_day = tomorrow.replace(year=tomorrow.year - YEARS, day=min(tomorrow.day, 28))
     add_season(ladder, first_day=first_day, repeat=1, by=None)
     catch_up(ladder.pk)
+    sweep_honours()
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")
-    return ladder.seasons.count()
 
 
-def work(slug: str) -> dict[str, float]:
-    return replays.recalculation(slug) | {"game": median_of(pages.RUNS, pages.recorders()["API"])}
+def recalculations() -> dict[str, float]:
+    """The command's time runs from its start to its exit, and so includes compiling."""
+    command = [sys.executable, "manage.py", "recalculate", "duel"]
+    waited = best_of(replays.RUNS, lambda: subprocess.check_output(command))
+    return replays.recalculation("duel") | {"command": waited}
 
 
-def tables(slug: str) -> dict[str, float]:
-    past = Ladder.objects.get(slug=slug).seasons.all()[30].slug
-    addresses = {name: f"/ladders/{slug}/?season={name}" for name in ("all", "current")}
-    addresses |= {"past": f"/ladders/{slug}/?season={past}"}
-    return pages.in_turns({name: (WSGIHandler(), address) for name, address in addresses.items()})
+def new_game() -> float:
+    return median_of(pages.RUNS, pages.recorders()["API"])
+
+
+def past_season() -> str:
+    return Ladder.objects.get(slug="duel").seasons.all()[30].slug
+
+
+def tables() -> dict[str, tuple[float, float]]:
+    """For each way to read a season's table, its time and that of the all-time table."""
+    site, record, past = WSGIHandler(), pages.recorders()["API"], past_season()
+    addresses = [door + season for door in (PAGE, API) for season in ("all", "current", past)]
+    times = pages.in_turns({address: (site, address) for address in addresses})
+
+    def after_a_game(address: str) -> float:
+        record()
+        return seconds(lambda: send(site, factory.get(address)))
+
+    turns = [[after_a_game(PAGE + each) for each in ("current", "all")] for _ in range(pages.RUNS)]
+    current, all_time = map(statistics.median, zip(*turns, strict=True))
+    return {
+        "This season's page": (times[PAGE + "current"], times[PAGE + "all"]),
+        "This season's page after a new game": (current, all_time),
+        "A past season's page": (times[PAGE + past], times[PAGE + "all"]),
+        "This season by API": (times[API + "current"], times[API + "all"]),
+    }
