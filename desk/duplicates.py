@@ -58,4 +58,6 @@ def could_be_one(one: Player, other: Player) -> bool:
     """Not if they have met, or have been told apart on purpose."""
     if one.is_ai != other.is_ai or (one.name == other.name and one.qualifier != other.qualifier):
         return False
+    if all(each.external_ids.filter(is_current=True).exists() for each in (one, other)):
+        return False
     return not Seat.objects.filter(player=one, game__seats__player=other).exists()

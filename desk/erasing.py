@@ -13,7 +13,7 @@ from ladder.actions.keys import revoke_keys_made_by
 from ladder.actions.moving_names import NameMoves, active_player
 from ladder.events.base import PlayerEvent
 from ladder.events.journal import changing
-from ladder.models import Actor, Change
+from ladder.models import Actor, Change, ExternalId
 from matchmaking import merging as matchmaking
 from players.enrolment import slug_is_taken
 from players.erased_names import note_erased
@@ -62,10 +62,13 @@ def erase_player(player: Player, *, by: Actor) -> Change:
         _forget_past_names(family, names)
         FormerSlug.objects.filter(player__in=family).delete()
         MemberRequest.objects.filter(player__in=family).delete()
+        external_ids = ExternalId.objects.filter(player__in=family)
+        account_ids = set(external_ids.values_list("text", flat=True))
+        external_ids.delete()
         matchmaking.forget_player(player)
         tournaments.forget_player(player)
         _make_anonymous(family)
-        traces.remove_mentions(player, names | slugs)
+        traces.remove_mentions(player, names | slugs, account_ids)
         return journal.log(PlayerErased(player=player.pk), *ladders_of(player))
 
 

@@ -1,6 +1,7 @@
 """Two players turn out to be one person, or turn out not to have been."""
 
 from collections.abc import Iterator
+from dataclasses import field
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -8,6 +9,7 @@ from django.utils.translation import gettext as _
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.access import ladders_of
+from ladder.actions.external_ids import move_external_ids, move_external_ids_back
 from ladder.actions.moving_names import NameMoves, NamesEvent, active_player, revive
 from ladder.actions.names import other_than
 from ladder.actions.players import keep_qualified_name, remember_label
@@ -29,6 +31,7 @@ class PlayersMerged(NamesEvent):
     tournaments: dict[str, Any]
     matches: dict[str, Any]
     account: int | None
+    external_ids: list[int] = field(default_factory=list)
 
     def differences(self) -> Iterator[Difference]:
         if account := Account.objects.filter(pk=self.account or 0).first():
@@ -46,6 +49,7 @@ class PlayersMerged(NamesEvent):
             _unmerge_starts(name_moves, source, target, self.starts)
             tournaments.move_back(self.tournaments)
             matchmaking.move_back(self.matches, source, target)
+            move_external_ids_back(self.external_ids, source, target)
             if self.account and self.account == target.account_id:
                 _move_account(target, source)
             return name_moves.log(PlayersUnmerged, source, target)
@@ -93,6 +97,7 @@ def merge_players(source: Player, target: Player, *, by: Actor, reason: str = ""
             tournaments=entries,
             matches=matches,
             account=target.account_id if has_account else None,
+            external_ids=move_external_ids(source, target),
         )
 
 

@@ -72,6 +72,7 @@ def _player(player: Player) -> dict[str, Any]:
         "name": player.name,
         "qualifier": player.qualifier,
         "addresses": [player.slug, *player.former_slugs.values_list("slug", flat=True)],
+        "account_ids": list(player.external_ids.values_list("text", flat=True)),
         "names": list(player.names.values("text", "kind")),
         "starting_ratings": list(
             player.starts.values("ladder__slug", "rating", "deviation", "games", "given_at")

@@ -23,6 +23,9 @@ from players.models import Account, Player
 from players.sessions import end_sessions
 from players.spelling import APOSTROPHE
 
+# Away from the player, a shorter id, such as “12”, is likely to mean something else.
+TELLING_ID = 5
+
 
 def remove_account(account: Account) -> None:
     addresses = EmailAddress.objects.filter(user=account).values_list("email", flat=True)
@@ -32,12 +35,15 @@ def remove_account(account: Account) -> None:
     Account.objects.filter(pk=account.pk).delete()
 
 
-def remove_mentions(player: Player, words: Collection[str]) -> None:
+def remove_mentions(player: Player, names: set[str], account_ids: set[str]) -> None:
     """Call this once the player no longer has these names."""
     about = Change.players.through.objects.filter(player=player).values("change")
-    _remove(words, Change.objects.filter(Q(pk__in=about) | Q(game__in=player.seats.values("game"))))
+    own_changes = Change.objects.filter(Q(pk__in=about) | Q(game__in=player.seats.values("game")))
+    _remove(names | {text for text in account_ids if len(text) >= TELLING_ID}, own_changes)
+    pattern = _pattern(names | account_ids)
+    _blank_reasons(own_changes, pattern)
     own_reports = Report.objects.filter(match__in=Match.objects.of(player))
-    _blank_notes(Game.objects.played_by(player), own_reports, _pattern(words))
+    _blank_notes(Game.objects.played_by(player), own_reports, pattern)
     # A sheet that waits to be imported could name the player in any encoding, or in its preview.
     for upload in Upload.objects.all():
         discard(upload)

@@ -1,14 +1,14 @@
 """Who may change what. Every page and endpoint that writes asks here."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 
-from ladder.models import ApiKey, Game, Ladder, Seat
+from ladder.models import ApiKey, Game, Ladder, Seat, StartingRating
 from players.models import Account, Player
 
 Visitor = Account | ApiKey | AnonymousUser
@@ -29,32 +29,66 @@ def may_organise(visitor: Visitor, ladder: Ladder) -> bool:
     return visitor.pk is not None and organised_by(visitor).filter(pk=ladder.pk).exists()
 
 
-Ties = Callable[[Player], Iterable[QuerySet[Any, Any]]]
+def is_administrator(visitor: Visitor) -> bool:
+    """A key is if its maker is. The command line, which makes the others, can do anything."""
+    if isinstance(visitor, ApiKey):
+        return visitor.created_by is None or is_administrator(visitor.created_by)
+    return visitor.is_superuser
+
+
+class Tie(NamedTuple):
+    """Rows that make a ladder show or expect a player, and the paths from a row to both."""
+
+    rows: QuerySet[Any]
+    player: str = "player"
+    ladder: str = "ladder"
+
+    def of(self, player_ids: Collection[int]) -> QuerySet[Any]:
+        return self.rows.filter(**{f"{self.player}__in": player_ids}).order_by()
+
+
+Ties = Callable[[], Iterable[Tie]]
 TIES: list[Ties] = []
 
 
 def ties(find: Ties) -> Ties:
-    """Marks a function that gives, as queries, the ids of ladders that show or expect a player."""
+    """Marks a function that gives an app's ties."""
     TIES.append(find)
     return find
 
 
 @ties
-def _in_the_record(player: Player) -> Iterator[QuerySet[Any, Any]]:
-    yield Game.objects.played_by(player).values("ladder")
-    yield Seat.objects.filter(handover_name__in=player.names.all()).values("game__ladder")
-    yield player.starts.values("ladder")
+def _in_the_record() -> Iterator[Tie]:
+    yield Tie(Game.objects.all(), "seats__player")
+    yield Tie(Seat.objects.all(), "handover_name__player", "game__ladder")
+    yield Tie(StartingRating.objects.all())
+
+
+def _every_tie() -> Iterator[Tie]:
+    return (tie for find in TIES for tie in find())
 
 
 def ladders_of(player: Player) -> QuerySet[Ladder]:
     """Every ladder that a change to the player would reach. A void game counts too."""
-    each = (Q(pk__in=ids) for find in TIES for ids in find(player))
+    each = (Q(pk__in=tie.of([player.pk]).values(tie.ladder)) for tie in _every_tie())
     return Ladder.objects.filter(reduce(or_, each))
 
 
-def may_change_player(visitor: Visitor, player: Player) -> bool:
-    """That takes the right to all of their ladders, and to one at least."""
+def changeable_players(visitor: Visitor, player_ids: Collection[int]) -> set[int]:
+    """Changing a player takes the right to all of their ladders, and to one at least."""
     if isinstance(visitor, Account) and visitor.is_superuser:
-        return True
-    own = organised_by(visitor)
-    return own.exists() and not ladders_of(player).exclude(pk__in=own.values("pk")).exists()
+        return set(player_ids)
+    own = list(organised_by(visitor).values_list("pk", flat=True))
+    if not own:
+        return set()
+    if not Ladder.objects.exclude(pk__in=own).exists():
+        return set(player_ids)
+    first, *others = (
+        tie.of(player_ids).exclude(**{f"{tie.ladder}__in": own}).values_list(tie.player, flat=True)
+        for tie in _every_tie()
+    )
+    return set(player_ids).difference(first.union(*others))
+
+
+def may_change_player(visitor: Visitor, player: Player) -> bool:
+    return bool(changeable_players(visitor, [player.pk]))

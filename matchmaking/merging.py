@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from core.bulk import id_list
-from ladder.access import ties
+from ladder.access import Tie, ties
 from matchmaking.events import CalledOff, advance
 from matchmaking.matches import release
-from matchmaking.models import Match, Report, ReportedSeat
+from matchmaking.models import Match, QueueEntry, Report, ReportedSeat
 from players.models import Player
 
 SIDES = ("player1", "player2")
 
 
 @ties
-def _in_matches(player: Player) -> Iterator[QuerySet[Any, Any]]:
-    yield Match.objects.of(player).filter(state__in=Match.OPEN_STATES).values("ladder")
-    yield player.queue_entries.values("ladder")
+def _in_matches() -> Iterator[Tie]:
+    for side in SIDES:
+        yield Tie(Match.objects.open(), side)
+    seats = ReportedSeat.objects.filter(match__state__in=Match.OPEN_STATES)
+    yield Tie(seats, ladder="match__ladder")
+    yield Tie(QueueEntry.objects.all())
 
 
 def move_player(source: Player, target: Player) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from players.lookup import QUALIFIED, match_names, match_own_names
 from players.models import FormerSlug, Name, Player
-from players.spelling import free_slug, name_key, tidy_name
+from players.spelling import first_free, loose_key, name_key, slug_stem, tidy_name
 
 
 def slug_is_taken(slug: str) -> bool:
@@ -19,10 +19,15 @@ def slug_is_taken(slug: str) -> bool:
 
 @transaction.atomic
 def create_player(
-    name: str, *, qualifier: str = "", is_ai: bool = False, despite: Name | None = None
+    name: str,
+    *,
+    qualifier: str = "",
+    is_ai: bool = False,
+    may_share_name: bool = False,
+    despite: Name | None = None,
 ) -> Player:
     """`despite` is a name of another player's that they are about to give up."""
-    player = Player(is_ai=is_ai)
+    player = Player(is_ai=is_ai, may_share_name=may_share_name)
     relabel(player, name, qualifier, despite)
     Name.spelled(player.name, player, Name.Kind.MAIN).save()
     return player
@@ -42,10 +47,17 @@ def relabel(player: Player, name: str, qualifier: str, despite: Name | None = No
     player.qualifier = tidy_name(qualifier, "qualifier") if qualifier.strip() else ""
     label = str(player)
     if name_key(label) != player.key:
-        check_label_free(label, player, despite)
+        if player.needs_own_label or _picks_a_namesake(label):
+            check_label_free(label, player, despite)
         player.key = name_key(label)
         _readdress(player)
     player.save()
+
+
+def _picks_a_namesake(label: str) -> bool:
+    """As `Anna (anna-2)` does. Whoever took that name would get the other's results."""
+    bearers = match_own_names([label])[label] if QUALIFIED.fullmatch(name_key(label)) else []
+    return any(loose_key(name.key) != loose_key(label) for name in bearers)
 
 
 def check_label_free(label: str, player: Player, despite: Name | None = None) -> None:
@@ -62,11 +74,22 @@ def check_label_free(label: str, player: Player, despite: Name | None = None) ->
 
 def _readdress(player: Player) -> None:
     own = {player.slug, *player.former_slugs.values_list("slug", flat=True)} if player.pk else set()
-    slug = free_slug(str(player), "player", lambda slug: slug not in own and slug_is_taken(slug))
+    slug = slug_stem(str(player), "player")
+    if slug.isdigit() and player.may_share_name:  # It would pass for another player's id.
+        slug = f"player-{slug}"
+    if slug not in own and slug_is_taken(slug):
+        slug = first_free(slug, (_slugs_like(slug) - own).__contains__)
     if player.pk and slug != player.slug:
         player.former_slugs.filter(slug=slug).delete()
         player.former_slugs.create(slug=player.slug)
     player.slug = slug
+
+
+def _slugs_like(stem: str) -> set[str]:
+    """Read at once, since an online game may have thousands of players called Guest."""
+    tables = (Player.objects.all(), FormerSlug.objects.all())
+    like = (rows.filter(slug__startswith=stem).values_list("slug", flat=True) for rows in tables)
+    return set().union(*like)
 
 
 def check_further_name(name: Name, holders: Iterable[Name]) -> None:

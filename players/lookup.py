@@ -57,7 +57,7 @@ def match_names(texts: Iterable[str]) -> dict[str, list[Name]]:
     split = {key: found for key in keys.values() if (found := QUALIFIED.fullmatch(key))}
     names = _names_by_key({*keys.values(), *(found["name"] for found in split.values())})
 
-    once_at = cache(_player_once_at)
+    once_at = cache(player_once_at)
 
     def fitting(key: str) -> list[Name]:
         if names[key] or key not in split:
@@ -150,13 +150,13 @@ def is_telling(one: str, other: str) -> bool:
 
 def player_at(slug: str) -> Player:
     """The player that an address leads to now. Callers redirect if the slug differs."""
-    player = _player_once_at(slug)
+    player = player_once_at(slug)
     if player is None:
         raise Http404(_("No player has this address."))
     return player
 
 
-def _player_once_at(slug: str) -> Player | None:
+def player_once_at(slug: str) -> Player | None:
     player = next(iter(Player.objects.filter(slug=slug)), None)
     player = player or Player.objects.filter(former_slugs__slug=slug).first()
     return player.survivor if player else None

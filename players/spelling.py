@@ -74,8 +74,15 @@ def tidy_name(text: str, field: str = "name") -> str:
     return name
 
 
-def free_slug(text: str, fallback: str, is_taken: Callable[[str], bool]) -> str:
-    """The obvious slug for `text`, numbered if it has to be."""
-    stem = slugify(anyascii(text))[:70].strip("-") or fallback
+def slug_stem(text: str, fallback: str) -> str:
+    return slugify(anyascii(text))[:70].strip("-") or fallback
+
+
+def first_free(stem: str, is_taken: Callable[[str], bool]) -> str:
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(slug for slug in slugs if not is_taken(slug))
+
+
+def free_slug(text: str, fallback: str, is_taken: Callable[[str], bool]) -> str:
+    """The obvious slug for `text`, numbered if it has to be."""
+    return first_free(slug_stem(text, fallback), is_taken)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from ladder.access import ties
+from ladder.access import Tie, ties
 from players.models import Player
 from tournaments.models import Board, Bye, Entry, FurtherSeat, Tournament
 from tournaments.teams import teammates_of
@@ -19,10 +19,10 @@ FURTHER_COLUMNS = [("entries", "captain"), ("seats", "player")]
 
 
 @ties
-def _in_tournaments(player: Player) -> Iterator[QuerySet[Any, Any]]:
+def _in_tournaments() -> Iterator[Tie]:
     for name, column in COLUMNS:
-        yield MODELS[name].objects.filter(**{column: player}).values("tournament__ladder")
-    yield FurtherSeat.objects.filter(player=player).values("board__tournament__ladder")
+        yield Tie(MODELS[name].objects.all(), column, "tournament__ladder")
+    yield Tie(FurtherSeat.objects.all(), ladder="board__tournament__ladder")
 
 
 def move_player(source: Player, target: Player) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from tournaments.models import FINAL_STAGE, Entry, Tournament
 HARMLESS = {
     *("key", "match", "organiser", "request", "season", "site", "event.k", "name.added"),
     *("ladder.archived", "ladder.renamed", "ladder.reopened", "ladder.starts"),
-    *("player.created", "player.renamed"),
+    *("player.created", "player.external_id", "player.renamed"),
 }
 
 

@@ -170,7 +170,8 @@ def active_player(pk: int) -> Player:
 def revive(pk: int) -> Player:
     """Makes a merged player one of their own again."""
     player = Player.objects.get(pk=pk)
-    if Player.objects.current().filter(key=player.key).exists():
+    namesakes = Player.objects.current().filter(key=player.key)
+    if player.needs_own_label and any(other.needs_own_label for other in namesakes):
         raise Conflict(_("Another player is called “%s” now. Rename them first.") % player)
     player.merged_into = None
     player.save(update_fields=["merged_into"])

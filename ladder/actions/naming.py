@@ -10,6 +10,7 @@ from core.refusals import Refusal, blaming
 from ladder.actions.ladder_names import LadderNames
 from ladder.actions.names import add_player_name
 from ladder.actions.players import add_player
+from ladder.external_ids import player_with_external_id
 from ladder.kinds.drafts import SEAT_COLUMNS, SeatDraft
 from ladder.models import Actor, Ladder
 from players.enrolment import name_and_qualifier
@@ -22,7 +23,15 @@ class NewName(str):
     """A name that makes its player, if nobody has it."""
 
 
-Who = Name | str | int  # A number is a player's id.
+@dataclass(frozen=True)
+class AccountId:
+    """A player's `external_id`."""
+
+    text: str
+
+
+Given = str | int | AccountId  # A number is a player's id.
+Who = Name | Given
 
 
 @dataclass(slots=True)
@@ -56,7 +65,11 @@ def name_for(who: Who, character: str = "", *, by: Actor, on: LadderNames | None
     return names.earliest("pk")
 
 
-def _found(who: str | int, by: Actor, on: LadderNames | None) -> Name:
+def _found(who: Given, by: Actor, on: LadderNames | None) -> Name:
+    if isinstance(who, AccountId):
+        if player := by and player_with_external_id(by, who.text):
+            return player.main_name
+        raise Refusal(_("No player that this key may write for has this account id."), "player")
     if isinstance(who, int):
         if player := Player.objects.filter(pk=who).first():
             return player.survivor.main_name

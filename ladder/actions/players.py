@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.access import ladders_of
+from ladder.actions.external_ids import new_external_id, replace_external_ids
 from ladder.actions.moving_names import NameMoves, NamesEvent, active_player, first_played
 from ladder.actions.previews import previewable
 from ladder.events.base import Difference, PlayerEvent, Ref, has_become, plain
@@ -69,10 +70,16 @@ class AiChanged(PlayerEvent):
         return set_ai(player, not left, by=by, reason=reason)
 
 
-def add_player(name: str, *, qualifier: str = "", is_ai: bool = False, by: Actor) -> Player:
-    """Makes a player ahead of their first game."""
+def add_player(
+    name: str, *, qualifier: str = "", is_ai: bool = False, external_id: str = "", by: Actor
+) -> Player:
+    """Makes a player ahead of their first game. With an `external_id`, any name will do."""
     with changing(by) as journal:
-        player = create_player(name, qualifier=qualifier, is_ai=is_ai)
+        player = create_player(
+            name, qualifier=qualifier, is_ai=is_ai, may_share_name=bool(external_id)
+        )
+        if external_id:
+            replace_external_ids(player, [new_external_id(external_id, by)])
         journal.log(PlayerCreated(player=player.pk))
     return player
 

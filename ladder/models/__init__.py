@@ -8,6 +8,7 @@ from ladder.models.derived import (
     StaleMark,
     Standing,
 )
+from ladder.models.external_id import ExternalId
 from ladder.models.game import Batch, Game, Seat
 from ladder.models.ladder import BaseTournament, Ladder, StartingRating
 from ladder.models.pick import Pick
@@ -20,6 +21,7 @@ __all__ = [
     "Batch",
     "Change",
     "ChangedLadder",
+    "ExternalId",
     "Game",
     "HistoryChunk",
     "KnownChampions",

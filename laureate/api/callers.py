@@ -8,11 +8,13 @@ from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
-from ladder.access import may_change_player, may_organise, organised_by
+from ladder.access import is_administrator, may_change_player, may_organise, organised_by
 from ladder.actions.keys import key_for
 from ladder.models import ApiKey, Ladder
 from laureate.web.middleware import club_of
 from players.models import Player
+
+Caller = ApiKey | None
 
 
 def _secret(request: HttpRequest) -> str | None:
@@ -23,6 +25,10 @@ def _secret(request: HttpRequest) -> str | None:
 def key_of(request: HttpRequest) -> ApiKey | None:
     secret = _secret(request)
     return key_for(secret) if secret else None
+
+
+def caller(request: Request) -> Caller:
+    return request.auth if isinstance(request.auth, ApiKey) else None
 
 
 class BearerKey(authentication.BaseAuthentication):
@@ -63,6 +69,11 @@ def require_ladder(key: ApiKey, ladder: Ladder) -> Ladder:
 def require_any_ladder(key: ApiKey) -> None:
     if not organised_by(key).exists():
         raise exceptions.PermissionDenied(_("This key can no longer write to any ladder."))
+
+
+def require_administrator(key: ApiKey) -> None:
+    if not is_administrator(key):
+        raise exceptions.PermissionDenied(_("This takes a key that an administrator has made."))
 
 
 def require_player(key: ApiKey, player: Player) -> Player:

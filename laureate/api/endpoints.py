@@ -23,7 +23,8 @@ from core.questions import Question, answering
 from core.refusals import Conflict
 from ladder.models import ApiKey
 from laureate.api import retries
-from laureate.api.callers import BearerKey, KeyUnlessPublic
+from laureate.api.account_ids import with_external_ids
+from laureate.api.callers import BearerKey, KeyUnlessPublic, caller
 from laureate.api.fields import Body, Input, Output, Query, Values
 from laureate.api.limits import JSONParser, RequestsPerMinute, check_size
 
@@ -104,7 +105,8 @@ def reads(name: str, reply: type[Output], query: type[Query] = Query) -> Callabl
         def read(view: Endpoint, request: Request, **path: Any) -> Response:
             values = _validated(query, request.query_params)
             with snapshot():
-                return Response(reply(handler(view, request, values, **path)).data)
+                data = reply(handler(view, request, values, **path)).data
+                return Response(with_external_ids(data, caller(request)))
 
         return read
 
@@ -150,7 +152,7 @@ def writes(
             with nullcontext() if locks_by_itself else write_lock():
                 data, is_replay = retries.once(request, key, perform)
             headers = {"Idempotent-Replay": "true"} if is_replay else {}
-            return Response(data, status, headers=headers)
+            return Response(with_external_ids(data, key), status, headers=headers)
 
         return write
 

@@ -13,12 +13,15 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 from rest_framework.settings import api_settings
 
+from ladder.actions.naming import AccountId, Given
 from ladder.kinds.checks import EARLIEST
 from ladder.kinds.columns import Result
 from ladder.kinds.fields import Field
+from ladder.models.external_id import LONGEST_ACCOUNT_ID
 
 LARGEST_ID = 2**31 - 1
 LONGEST_TEXT = 200
+BY_ID, BY_EXTERNAL_ID = "id:", "external_id:"  # In addresses. No slug has a colon.
 LATEST = datetime(9000, 1, 1, tzinfo=UTC)
 
 Values = dict[str, Any]
@@ -135,31 +138,43 @@ class Until(From):
     time_of_bare_date = time.max
 
 
-@extend_schema_field(
-    {
-        "oneOf": [
-            TEXT_SCHEMA | {"minLength": 1, "maxLength": LONGEST_TEXT},
-            {"type": "integer", "minimum": 1, "maximum": LARGEST_ID},
-        ]
-    }
-)
-class NameOrId(serializers.Field[Any, Any, Any, Any]):
-    """JSON's own types tell the two apart, so "1984" is a name."""
+class AccountIdSerializer(Body):
+    external_id = Text("The id that you gave the player.", max_length=LONGEST_ACCOUNT_ID)
 
-    default_error_messages = {"invalid": gettext_lazy("Give a name as text, or an id as a number.")}
+
+class NameOrId(serializers.Field[Any, Any, Any, Any]):
+    """Names a player in any body. JSON's own types tell the ways apart, so "1984" is a name."""
+
+    default_error_messages = {
+        "invalid": gettext_lazy(
+            "Give a name as text, an id as a number, or an object with “external_id”."
+        )
+    }
 
     def __init__(self, **options: Any) -> None:
         options.setdefault(
-            "help_text", "Any of the player's names as text, or their id as a number."
+            "help_text",
+            "A name as text, an id as a number, or the player's external id.",
         )
         super().__init__(**options)
 
-    def to_internal_value(self, data: Any) -> Any:
+    def to_internal_value(self, data: Any) -> Given:
         if isinstance(data, str):
-            return Text().run_validation(data)
+            return str(Text().run_validation(data))
+        if isinstance(data, dict):
+            return AccountId(AccountIdSerializer().run_validation(data)["external_id"])
         if isinstance(data, bool) or not isinstance(data, int | float):
             self.fail("invalid")
-        return whole(lowest=1).run_validation(data)
+        return int(whole(lowest=1).run_validation(data))
+
+
+class PlayerParameter(Text):
+    """Names a player in a query, for `player_asked_for`."""
+
+    def __init__(self, purpose: str = "", **options: Any) -> None:
+        ways = "A slug, a name, `id:12` or `external_id:…`."
+        longest = len(BY_EXTERNAL_ID) + LONGEST_ACCOUNT_ID
+        super().__init__(f"{ways} {purpose}".strip(), max_length=longest, **options)
 
 
 class ResultField(serializers.ChoiceField):

@@ -1,17 +1,22 @@
 """From what a request calls something to the thing itself."""
 
+import re
+
+from django.urls.converters import SlugConverter, StringConverter
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal, blaming
 from ladder.actions.ladder_names import LadderNames
-from ladder.actions.naming import NewName, Who, name_for
+from ladder.actions.naming import Given, NewName, Who, name_for
+from ladder.external_ids import player_with_external_id
 from ladder.models import ApiKey, Game, Ladder, Season
 from ladder.seasons import season_called
-from laureate.api.callers import require_ladder
+from laureate.api.callers import Caller, require_ladder
 from laureate.api.errors import Missing
-from laureate.api.fields import Values
-from players.lookup import find_name
+from laureate.api.fields import BY_EXTERNAL_ID, BY_ID, Values
+from players.lookup import find_name, match_names, player_once_at
 from players.models import Name, Player
+from players.spelling import UNSTORABLE
 from tournaments.models import Tournament
 
 
@@ -45,22 +50,50 @@ def own_tournament(key: ApiKey, slug: str) -> Tournament:
     return tournament
 
 
-def player_asked_for(text: str, field: str) -> Player:
-    """A parameter may hold a slug, or else any name."""
+class PlayerAddress(StringConverter):
+    """The part of a path that names a player. An external id may hold slashes."""
+
+    regex = f"{BY_EXTERNAL_ID}.+?|(?:{BY_ID})?{SlugConverter.regex}"
+
+
+def player_at(key: Caller, address: str, field: str = "") -> Player:
+    """A slug, `id:12` or `external_id:…`. A bare number is an id unless it is somebody's slug."""
+    if address.startswith(BY_EXTERNAL_ID):
+        text = address.removeprefix(BY_EXTERNAL_ID)
+        if player := key and not UNSTORABLE.search(text) and player_with_external_id(key, text):
+            return player
+        raise Missing(_("No player that this key may write for has this account id."), field)
+    if player := player_once_at(address) or player_numbered(address.removeprefix(BY_ID)):
+        return player
+    raise Missing(_("No player has this address."), field)
+
+
+def player_numbered(text: str) -> Player | None:
+    is_number = re.fullmatch("[1-9][0-9]{0,9}", text)
+    player = Player.objects.filter(pk=int(text)).first() if is_number else None
+    return player.survivor if player else None
+
+
+def player_asked_for(key: Caller, text: str, field: str) -> Player:
+    """A parameter may hold any name too, which comes after a slug and before a bare id."""
+    if text.startswith((BY_ID, BY_EXTERNAL_ID)):
+        return player_at(key, text, field)
     if player := Player.objects.filter(slug=text).first():
         return player.survivor
+    if text.isdigit() and not match_names([text])[text]:
+        return player_at(key, text, field)
     try:
         return find_name(text).player
     except Refusal as refusal:
         raise Missing(refusal.message, field) from None
 
 
-def who(given: str | int, create: bool) -> Who:
+def who(given: Given, create: bool) -> Who:
     return NewName(given) if create and isinstance(given, str) else given
 
 
 def name_given(
-    given: str | int, field: str, key: ApiKey, ladder: Ladder, *, create: bool = False
+    given: Given, field: str, key: ApiKey, ladder: Ladder, *, create: bool = False
 ) -> Name:
     with blaming(field):
         return name_for(who(given, create), by=key, on=LadderNames(ladder))

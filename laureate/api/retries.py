@@ -51,10 +51,6 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def _text(row: Model | None, attribute: str) -> str:
-    return str(getattr(row, attribute) if attribute else row) if row else ""
-
-
 class Mention(str):
     """A name in a reply. It knows its row, so a stored reply can hold the id in its place."""
 
@@ -62,7 +58,7 @@ class Mention(str):
 
     @classmethod
     def of(cls, row: Model, attribute: str) -> Self:
-        mention = cls(_text(row, attribute))
+        mention = cls(getattr(row, attribute) if attribute else row)
         mention.source = (row._meta.label, row.pk, attribute)
         return mention
 
@@ -108,7 +104,7 @@ def with_names(stored: str) -> Any:
         if MARKER not in value:
             return value
         label, pk, attribute = value[MARKER]
-        return _text(rows[label].get(pk), attribute)
+        return Mention.of(row, attribute) if (row := rows[label].get(pk)) else ""
 
     json.loads(stored, object_hook=note)
     rows = {label: apps.get_model(label).objects.in_bulk(ids) for label, ids in wanted.items()}

@@ -5,13 +5,23 @@ from threading import Lock
 from typing import Any
 
 from drf_spectacular import openapi
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.extensions import (
+    OpenApiAuthenticationExtension,
+    OpenApiSerializerFieldExtension,
+)
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from laureate.api import retries
 from laureate.api.errors import ErrorsSerializer
-from laureate.api.fields import Input
+from laureate.api.fields import (
+    LARGEST_ID,
+    LONGEST_TEXT,
+    TEXT_SCHEMA,
+    AccountIdSerializer,
+    Input,
+    NameOrId,
+)
 
 FAILURES = {
     400: "The request is wrong, or breaks a rule of the ladder.",
@@ -54,6 +64,16 @@ class BearerKeyScheme(OpenApiAuthenticationExtension):
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+class NameOrIdSchema(OpenApiSerializerFieldExtension):
+    target_class = NameOrId
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        name = TEXT_SCHEMA | {"minLength": 1, "maxLength": LONGEST_TEXT}
+        number = {"type": "integer", "minimum": 1, "maximum": LARGEST_ID}
+        account = auto_schema.resolve_serializer(AccountIdSerializer, direction).ref
+        return {"oneOf": [name, number, account]}
 
 
 class AutoSchema(openapi.AutoSchema):

@@ -1,6 +1,7 @@
-from django.urls import include, path, re_path
+from django.urls import include, path, re_path, register_converter
 
 from laureate.api import reference
+from laureate.api.finding import PlayerAddress
 from laureate.api.resources import (
     board_reports,
     brackets,
@@ -20,6 +21,8 @@ from laureate.api.resources import (
     tournaments,
 )
 
+register_converter(PlayerAddress, "player")
+
 version_1 = [
     path("", reference.Index.as_view()),
     path("docs/", reference.docs, name="api_docs"),
@@ -36,7 +39,7 @@ version_1 = [
     path("ladders/<slug:slug>/records/", honours.LadderRecords.as_view()),
     path("ladders/<slug:slug>/odds/", receipts.Odds.as_view()),
     path("ladders/<slug:slug>/queue/", queue.Queue.as_view()),
-    path("ladders/<slug:slug>/queue/<slug:player>/", queue.QueuePlace.as_view()),
+    path("ladders/<slug:slug>/queue/<player:player>/", queue.QueuePlace.as_view()),
     path("ladders/<slug:slug>/night/", club_night.Night.as_view()),
     path("ladders/<slug:slug>/night/games/", club_night.NightGames.as_view()),
     path("ladders/<slug:slug>/night/games/<int:id>/", club_night.OneNightGame.as_view()),
@@ -48,19 +51,20 @@ version_1 = [
     path("games/<int:id>/restore/", games.Restorations.as_view()),
     path("games/<int:id>/handover/", games.Handovers.as_view()),
     path("players/", players.Players.as_view()),
-    path("players/<slug:slug>/", players.OnePlayer.as_view()),
-    path("players/<slug:slug>/names/", players.Names.as_view()),
-    path("players/<slug:slug>/names/<int:id>/", players.OneName.as_view()),
-    path("players/<slug:slug>/history/", careers.History.as_view()),
-    path("players/<slug:slug>/records/", careers.Records.as_view()),
-    path("players/<slug:slug>/picks/", careers.Picks.as_view()),
-    path("players/<slug:slug>/partners/", careers.Partners.as_view()),
-    path("players/<slug:slug>/places/", careers.Places.as_view()),
-    path("players/<slug:slug>/honours/", honours.PlayerHonours.as_view()),
-    path("players/<slug:slug>/review/", honours.SeasonReview.as_view()),
-    path("players/<slug:slug>/rivals/", careers.Rivals.as_view()),
-    path("rivalries/<slug:slug>/<slug:other>/", careers.OneRivalry.as_view()),
-    path("rivalries/<slug:slug>/<slug:other>/games/", games.Meetings.as_view()),
+    path("players/<player:slug>/names/", players.Names.as_view()),
+    path("players/<player:slug>/names/<int:id>/", players.OneName.as_view()),
+    path("players/<player:slug>/history/", careers.History.as_view()),
+    path("players/<player:slug>/records/", careers.Records.as_view()),
+    path("players/<player:slug>/picks/", careers.Picks.as_view()),
+    path("players/<player:slug>/partners/", careers.Partners.as_view()),
+    path("players/<player:slug>/places/", careers.Places.as_view()),
+    path("players/<player:slug>/honours/", honours.PlayerHonours.as_view()),
+    path("players/<player:slug>/review/", honours.SeasonReview.as_view()),
+    path("players/<player:slug>/rivals/", careers.Rivals.as_view()),
+    path("rivalries/<player:slug>/<player:other>/games/", games.Meetings.as_view()),
+    # After their longer kin, whose ends would pass for part of an external id.
+    path("players/<player:slug>/", players.OnePlayer.as_view()),
+    path("rivalries/<player:slug>/<player:other>/", careers.OneRivalry.as_view()),
     path("tournaments/", tournaments.Tournaments.as_view()),
     path("tournaments/<slug:slug>/", tournaments.OneTournament.as_view()),
     path("tournaments/<slug:slug>/table/", tournaments.Tables.as_view()),
@@ -78,9 +82,9 @@ version_1 = [
     path("tournaments/<slug:slug>/knockout/", leagues.EventKnockout.as_view()),
     path("tournaments/<slug:slug>/teams/", leagues.Teams.as_view()),
     path("tournaments/<slug:slug>/entries/", tournaments.Entries.as_view()),
-    path("tournaments/<slug:slug>/entries/<slug:player>/", tournaments.OneEntry.as_view()),
+    path("tournaments/<slug:slug>/entries/<player:player>/", tournaments.OneEntry.as_view()),
     path("tournaments/<slug:slug>/check-ins/", board_reports.CheckIns.as_view()),
-    path("tournaments/<slug:slug>/check-ins/<slug:player>/", board_reports.OneCheckIn.as_view()),
+    path("tournaments/<slug:slug>/check-ins/<player:player>/", board_reports.OneCheckIn.as_view()),
     path("tournaments/<slug:slug>/leave-out/", board_reports.Absentees.as_view()),
     path("tournaments/<slug:slug>/reports/", board_reports.Reports.as_view()),
     path("reports/<int:id>/confirm/", board_reports.Confirmations.as_view()),

@@ -57,6 +57,8 @@ class Player(models.Model):
         "self", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
     is_erased = models.BooleanField(default=False, editable=False)
+    # Set once another program knows the player by an id. Their address then tells them apart.
+    may_share_name = models.BooleanField(default=False, editable=False)
 
     objects = PlayerQuerySet.as_manager()
 
@@ -68,7 +70,9 @@ class Player(models.Model):
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["key"], condition=Q(merged_into=None), name="namesakes_have_qualifiers"
+                fields=["key"],
+                condition=Q(merged_into=None) & ~Q(may_share_name=True, qualifier=""),
+                name="namesakes_have_qualifiers",
             )
         ]
 
@@ -85,6 +89,10 @@ class Player(models.Model):
     @property
     def hue(self) -> int:
         return self.pk * GOLDEN_ANGLE % 360
+
+    @property
+    def needs_own_label(self) -> bool:
+        return bool(self.qualifier) or not self.may_share_name
 
     @property
     def survivor(self) -> "Player":

@@ -28,13 +28,12 @@ from laureate.api.fields import (
     whole,
     with_fields,
 )
-from laureate.api.finding import name_given, own_tournament
+from laureate.api.finding import name_given, own_tournament, player_at
 from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.game_requests import TWO_PLAYER_FIELDS
 from laureate.api.resources.replies import PlayerSerializer
 from matchmaking.models import LONGEST_OBJECTION, Match, Report
 from matchmaking.reports import dispute
-from players.lookup import player_at
 from players.models import Player
 from tournaments.check_in import check_in, leave_out_absent
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Tournament
@@ -64,7 +63,7 @@ class ReportedSideSerializer(Body):
 
 @with_fields(TWO_PLAYER_FIELDS, request_field)
 class NewReportSerializer(Body):
-    player = NameOrId(help_text="Whose word this is, by name or id.")
+    player = NameOrId(help_text="Whose word this is.")
     round = whole(MOST_ROUNDS, 1, help_text="The default is their earliest board.", **OPTIONAL)
     outcome = serializers.ChoiceField(
         list(TwoSides.outcomes), help_text="Side 1 is the board's `first`.", **OPTIONAL
@@ -89,7 +88,7 @@ class ReportSerializer(Output):
 
 
 class ConfirmationSerializer(Body):
-    player = NameOrId(help_text="Who answers, by name or id.")
+    player = NameOrId(help_text="Who answers.")
 
 
 class DisputeSerializer(ConfirmationSerializer):
@@ -139,7 +138,7 @@ class OneCheckIn(Endpoint):
     @writes("check_out", None)
     def delete(self, key: ApiKey, values: Values, slug: str, player: str) -> None:
         """Take back a check-in."""
-        check_in(own_tournament(key, slug), [player_at(player)], is_here=False, by=key)
+        check_in(own_tournament(key, slug), [player_at(key, player)], is_here=False, by=key)
 
 
 class Absentees(Endpoint):

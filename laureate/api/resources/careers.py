@@ -12,13 +12,21 @@ from ladder.ratings.picks import picks_on
 from ladder.ratings.rivalries import Rivalry, rivalry_between, rivals_of
 from ladder.ratings.timeline import Place, place_of
 from ladder.scopes import Scope
+from laureate.api.callers import caller
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
-from laureate.api.fields import Moment, Output, Query, ResultField, Text, Values, whole
-from laureate.api.finding import ladder_at
+from laureate.api.fields import (
+    Moment,
+    Output,
+    Query,
+    ResultField,
+    Text,
+    Values,
+    whole,
+)
+from laureate.api.finding import ladder_at, player_at
 from laureate.api.paging import HIGHEST_LIMIT, Page, SpanQuery, page_of, place_in_time
 from laureate.api.resources.replies import PlayerSerializer
-from players.lookup import player_at
 
 
 class HistoryQuery(SpanQuery):
@@ -70,7 +78,7 @@ class History(Endpoint):
     @reads("get_history", HistorySerializer, HistoryQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """Get a player's rating after each game, newest first."""
-        player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
+        player, ladder = player_at(caller(request), slug), ladder_at(query["ladder"], "ladder")
         entries = Career(Scope(ladder), player, place_in_time(query))[: query["limit"] + 1]
         entries = [entry for entry in entries if entry.played_at >= query.get("since", EARLIEST)]
         page = page_of(request, entries, query["limit"], _place)
@@ -84,7 +92,7 @@ class Records(Endpoint):
 
         It is empty on a ladder that has none of these.
         """
-        player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
+        player, ladder = player_at(caller(request), slug), ladder_at(query["ladder"], "ladder")
         tallies = Career(Scope(ladder), player).tallies()
         return {"results": [{"title": title, "rows": rows} for title, rows in tallies.items()]}
 
@@ -123,8 +131,8 @@ class PlacesSerializer(Output):
     results = PlaceCountSerializer(many=True)
 
 
-def _career(slug: str, query: Values) -> Career:
-    player = player_at(slug)
+def _career(request: Request, slug: str, query: Values) -> Career:
+    player = player_at(caller(request), slug)
     return Career(Scope(ladder_at(query["ladder"], "ladder")), player)
 
 
@@ -140,14 +148,14 @@ class Picks(Endpoint):
     @reads("list_picks", PicksSerializer, TopOnLadderQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """List a player's record with each pick in rated games, the most played first."""
-        return {"results": _career(slug, query).picks(query["limit"])}
+        return {"results": _career(request, slug, query).picks(query["limit"])}
 
 
 class Partners(Endpoint):
     @reads("list_partners", PartnersSerializer, TopOnLadderQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """List a player's record with each partner in rated games, the most frequent first."""
-        return {"results": _career(slug, query).partners(query["limit"])}
+        return {"results": _career(request, slug, query).partners(query["limit"])}
 
 
 class Places(Endpoint):
@@ -157,7 +165,7 @@ class Places(Endpoint):
 
         It is empty on a ladder without places.
         """
-        spread = _career(slug, query).places()
+        spread = _career(request, slug, query).places()
         counts = [{"place": place, "games": games} for place, games in spread.counts.items()]
         return {"average": spread.average, "results": counts}
 
@@ -211,8 +219,8 @@ def _ladder(query: Values) -> Ladder | None:
     return ladder_at(query["ladder"], "ladder") if "ladder" in query else None
 
 
-def rivalry_at(slug: str, other: str, query: Values) -> Rivalry:
-    player, opponent = player_at(slug), player_at(other)
+def rivalry_at(request: Request, slug: str, other: str, query: Values) -> Rivalry:
+    player, opponent = player_at(caller(request), slug), player_at(caller(request), other)
     if player == opponent:
         raise Missing(_("A rivalry takes two different players."))
     return rivalry_between(player, opponent, _ladder(query))
@@ -225,11 +233,13 @@ class OneRivalry(Endpoint):
 
         It counts every game in which they were on opposite sides, rated or not, except forfeits.
         """
-        return rivalry_at(slug, other, query)
+        return rivalry_at(request, slug, other, query)
 
 
 class Rivals(Endpoint):
     @reads("list_rivals", RivalsSerializer, RivalsQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """List those whom a player has met most often."""
-        return {"results": rivals_of(player_at(slug), _ladder(query), query["limit"])}
+        return {
+            "results": rivals_of(player_at(caller(request), slug), _ladder(query), query["limit"])
+        }

@@ -197,8 +197,8 @@ class RestorationSerializer(RestoringSerializer):
 
 
 class NewHandoverSerializer(RestoringSerializer):
-    player = NameOrId(help_text="Who holds the seat now, by name or id.")
-    to = NameOrId(help_text="The newcomer, by name or id.")
+    player = NameOrId(help_text="Who holds the seat now.")
+    to = NameOrId(help_text="The newcomer.")
     character = Text("The newcomer's race.", max_length=LONGEST_NAME, **OPTIONAL)
     turn = whole(LAST_TURN)
     joined_at = Moment(help_text="Defaults to now, or in a finished game to its start.", **OPTIONAL)

@@ -18,10 +18,10 @@ from ladder.ratings.careers import Career
 from ladder.ratings.timeline import latest_before, place_of
 from ladder.replay.scheduling import stale_ladders
 from ladder.scopes import Scope
-from laureate.api.callers import require_ladder
+from laureate.api.callers import caller, require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing, path_of
-from laureate.api.fields import Body, Output, Text, Values
+from laureate.api.fields import Body, Output, PlayerParameter, Text, Values
 from laureate.api.finding import (
     game_at,
     ladder_at,
@@ -46,7 +46,7 @@ MOST_SEATS_IN_A_BATCH = 10_000
 
 class GameQuery(SpanQuery):
     ladder = Text(required=False)
-    player = Text("A slug or a name.", required=False)
+    player = PlayerParameter(required=False)
     tournament = Text("A slug.", required=False)
     external_id = Text("The id that the game was recorded with.", required=False)
     status = serializers.ChoiceField(
@@ -68,13 +68,15 @@ def page_of_games(request: Request, query: Values, selections: Iterable[QuerySet
     return page_of(request, shown_games(ids), query["limit"], lambda game: place_of(game["row"]))
 
 
-def selections_for(query: Values) -> Iterator[QuerySet[Game]]:
+def selections_for(request: Request, query: Values) -> Iterator[QuerySet[Game]]:
     """The games that `GameQuery` asks for, a ladder at a time.
 
     Each filter has a way in that does not walk the ladder.
     """
     ladders = [ladder_at(query["ladder"], "ladder")] if "ladder" in query else Ladder.objects.all()
-    player = player_asked_for(query["player"], "player") if "player" in query else None
+    player = (
+        player_asked_for(caller(request), query["player"], "player") if "player" in query else None
+    )
     tournament = tournament_at(query["tournament"], "tournament") if "tournament" in query else None
     status = query.get("status", "any" if "external_id" in query else "finished")
     games = {
@@ -108,7 +110,7 @@ class Meetings(Endpoint):
     @reads("list_meetings", paged(GameSerializer), MeetingsQuery)
     def get(self, request: Request, query: Values, slug: str, other: str) -> Values:
         """List the games of a rivalry, newest first."""
-        rivalry, at = rivalry_at(slug, other, query), place_in_time(query).at
+        rivalry, at = rivalry_at(request, slug, other, query), place_in_time(query).at
         # Enough for a page, and whatever shares a time with either end of it.
         earliest = rivalry.times[rivalry.times < at][-query["limit"] - 1 :].min(initial=at)
         ids = rivalry.game_ids[np.logical_and(earliest <= rivalry.times, rivalry.times <= at)]
@@ -155,7 +157,7 @@ class Games(Endpoint):
     @reads("list_games", paged(GameSerializer), GameQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List games, newest first."""
-        return page_of_games(request, query, selections_for(query))
+        return page_of_games(request, query, selections_for(request, query))
 
     @writes("record_game", GameSerializer, requests.NewGameSerializer, status=201)
     def post(self, key: ApiKey, values: Values) -> Values:

@@ -10,14 +10,14 @@ from desk.honours.records import Records
 from ladder.models import Ladder
 from ladder.ratings.reviews import review_of
 from ladder.seasons import season_called
+from laureate.api.callers import caller
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
 from laureate.api.fields import LARGEST_ID, Moment, Output, Query, Text, Values
-from laureate.api.finding import ladder_at
+from laureate.api.finding import ladder_at, player_at
 from laureate.api.paging import Page, PageQuery, link_from
 from laureate.api.resources.careers import ScoreSerializer
 from laureate.api.resources.replies import PlayerSerializer
-from players.lookup import player_at
 
 
 def _pending() -> serializers.BooleanField:
@@ -66,7 +66,11 @@ class PlayerHonours(Endpoint):
     @reads("list_honours", HonoursSerializer, HonoursQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """List a player's honours, and their place in every other finished tournament."""
-        return _page(request, query, HonourList.of_player(player_at(slug), Ladder.objects.all()))
+        return _page(
+            request,
+            query,
+            HonourList.of_player(player_at(caller(request), slug), Ladder.objects.all()),
+        )
 
 
 class LadderRecordSerializer(Output):
@@ -133,7 +137,7 @@ class SeasonReview(Endpoint):
     @reads("get_season_review", ReviewSerializer, ReviewQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """Get a player's season in review: their climb, best win and closest rival."""
-        player, ladder = player_at(slug), ladder_at(query["ladder"], "ladder")
+        player, ladder = player_at(caller(request), slug), ladder_at(query["ladder"], "ladder")
         if not (season := season_called(ladder, query["season"])):
             raise Missing(_("There is no season “%s”.") % query["season"], "season")
         if not (review := review_of(player, season)):

@@ -13,9 +13,10 @@ from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 from ladder.seasons import ALL_TIME
+from laureate.api.callers import caller
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
-from laureate.api.fields import Moment, Output, Text, Until, Values, whole
+from laureate.api.fields import Moment, Output, PlayerParameter, Text, Until, Values, whole
 from laureate.api.finding import ladder_at, player_asked_for, season_at
 from laureate.api.paging import Cursor, Page, PageQuery, link_from, page_by_id, paged
 from laureate.api.resources.replies import SeasonSerializer, StandingSerializer
@@ -108,7 +109,7 @@ class LeaderboardQuery(PageQuery):
     season = Text("A season's slug, or `current`. Without it, all time.", required=False)
     as_of = Until(required=False, help_text="The ladder at this time, or at the end of this day.")
     idle = serializers.BooleanField(default=False, help_text="List idle players too.")
-    around = Text("A slug or a name. Puts that player in the middle of the page.", required=False)
+    around = PlayerParameter("Puts that player in the middle of the page.", required=False)
     offset = whole(default=0, help_text="How many players to skip.")
 
 
@@ -130,13 +131,13 @@ def _sort_key(cursor: list[int]) -> tuple[int, float, int]:
     return group, -float(np.uint64(bits % 2**64).view(np.float64)), player_id
 
 
-def _start(leaderboard: Leaderboard, query: Values) -> int:
+def _start(request: Request, leaderboard: Leaderboard, query: Values) -> int:
     if "cursor" in query:
         positions = range(len(leaderboard))
         return bisect_right(positions, _sort_key(query["cursor"]), key=leaderboard.sort_key)
     if "around" not in query:
         return int(query["offset"])
-    player = player_asked_for(query["around"], "around")
+    player = player_asked_for(caller(request), query["around"], "around")
     row = leaderboard.row_of(player)
     if row is None or row.position is None:
         if leaderboard.season:
@@ -157,7 +158,7 @@ class Leaderboards(Endpoint):
         ladder, wanted = ladder_at(slug), query.get("season", ALL_TIME)
         scope = Scope(ladder, None if wanted == ALL_TIME else season_at(ladder, wanted, "season"))
         leaderboard = Leaderboard(scope, with_idle=query["idle"], as_of=query.get("as_of"))
-        start = _start(leaderboard, query)
+        start = _start(request, leaderboard, query)
         stop = start + query["limit"]
         has_more = stop < len(leaderboard)
         return {

@@ -8,10 +8,22 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.refusals import Refusal
+from ladder.actions.naming import Given
 from ladder.models import ApiKey
+from laureate.api.callers import caller
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import Body, NameOrId, Output, Query, Text, Values, confirm_field, whole
+from laureate.api.fields import (
+    Body,
+    NameOrId,
+    Output,
+    PlayerParameter,
+    Query,
+    Text,
+    Values,
+    confirm_field,
+    whole,
+)
 from laureate.api.finding import name_given, player_asked_for, tournament_at
 from laureate.api.resources.game_requests import create_players_field
 from laureate.api.resources.replies import PlayerSerializer
@@ -66,8 +78,10 @@ class DealSerializer(Body):
 
 class MovingQuery(Query):
     movers = whole(MOST_MOVERS, required=False, help_text="Defaults to the event's.")
-    leaver = serializers.ListField(child=Text(), required=False, max_length=MOST_ENTRIES)
-    newcomer = serializers.ListField(child=Text(), required=False, max_length=MOST_ENTRIES)
+    leaver = serializers.ListField(child=PlayerParameter(), required=False, max_length=MOST_ENTRIES)
+    newcomer = serializers.ListField(
+        child=PlayerParameter(), required=False, max_length=MOST_ENTRIES
+    )
 
 
 class ProposalSerializer(Output):
@@ -116,7 +130,7 @@ class NewTeamSerializer(Body):
 
 
 def _named(
-    key: ApiKey, event: Tournament, given: Sequence[str | int], field: str, create: bool = False
+    key: ApiKey, event: Tournament, given: Sequence[Given], field: str, create: bool = False
 ) -> list[Player]:
     return [
         name_given(each, f"{field}[{index}]", key, event.ladder, create=create).player
@@ -198,7 +212,7 @@ class NextEvent(Endpoint):
         """See who would play where in the next event. Nothing is stored."""
         event = tournament_at(slug)
         leavers, newcomers = (
-            [player_asked_for(text, field) for text in query.get(field, ())]
+            [player_asked_for(caller(request), text, field) for text in query.get(field, ())]
             for field in ("leaver", "newcomer")
         )
         divisions = _proposal(event, query.get("movers", event.movers), leavers, newcomers)

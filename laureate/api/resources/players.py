@@ -4,18 +4,30 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from core.refusals import Conflict
+from desk.erasing import erase_player
+from ladder.actions.external_ids import set_external_id
 from ladder.actions.names import add_player_name, remove_name
 from ladder.actions.players import add_player, rename_player, set_ai
+from ladder.external_ids import player_with_external_id
 from ladder.models import ApiKey
+from ladder.models.external_id import LONGEST_ACCOUNT_ID
 from ladder.ratings.leaderboards import rows_for
-from laureate.api.callers import require_any_ladder, require_player
+from laureate.api.callers import (
+    Caller,
+    caller,
+    require_administrator,
+    require_any_ladder,
+    require_player,
+)
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import Body, Output, Text, Values, whole
+from laureate.api.fields import OPTIONAL, Body, Output, Text, Values, whole
+from laureate.api.finding import player_at, player_numbered
 from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.replies import PlayerSerializer, StandingSerializer
 from laureate.api.retries import MentionField
-from players.lookup import match_names, player_at
+from players.lookup import match_names
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME
 
@@ -48,6 +60,7 @@ class PlayerQuery(PageQuery):
     name = Text("A whole name, alias or character. Namesakes are all listed.", required=False)
     search = Text("Part of any name, whatever its case and accents.", required=False)
     id = whole(required=False, help_text="A merged player's id finds who they became.")
+    external_id = Text("Exact. It takes a key that may write for the player.", required=False)
     is_ai = serializers.BooleanField(required=False)
 
 
@@ -57,6 +70,11 @@ class NewPlayerSerializer(Body):
         "Tells namesakes apart.", max_length=LONGEST_NAME, required=False, allow_blank=True
     )
     is_ai = serializers.BooleanField(required=False, help_text="An AI's games are unrated.")
+    external_id = Text(
+        "Your own id, unique on the site. Players who have one may share a name.",
+        max_length=LONGEST_ACCOUNT_ID,
+        **OPTIONAL,
+    )
 
 
 class PlayerChangeSerializer(NewPlayerSerializer):
@@ -68,12 +86,15 @@ class NewNameSerializer(Body):
     kind = serializers.ChoiceField([Name.Kind.ALIAS.value, Name.Kind.CHARACTER.value])
 
 
-def _matching(query: Values) -> QuerySet[Player]:
+def _matching(key: Caller, query: Values) -> QuerySet[Player]:
     players = Player.objects.current()
     if name := query.get("name"):
         players = players.filter(pk__in=[bearer.player_id for bearer in match_names([name])[name]])
     if "search" in query:
         players = players.search(query["search"])
+    if "external_id" in query:
+        holder = key and player_with_external_id(key, query["external_id"])
+        players = players.filter(pk=holder.pk) if holder else players.none()
     if "id" in query:
         found = Player.objects.filter(pk=query["id"])
         players = players.filter(pk__in=[player.survivor.pk for player in found])
@@ -84,13 +105,13 @@ class Players(Endpoint):
     @reads("list_players", paged(PlayerSerializer), PlayerQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List players, or find them by any name."""
-        return page_by_id(request, _matching(query), query)
+        return page_by_id(request, _matching(caller(request), query), query)
 
     @writes("create_player", ProfileSerializer, NewPlayerSerializer, status=201)
     def post(self, key: ApiKey, values: Values) -> Player:
         """Add a player or an AI."""
         require_any_ladder(key)
-        return add_player(**values, by=key)
+        return add_player(**values | {"external_id": values.get("external_id") or ""}, by=key)
 
 
 class OnePlayer(Endpoint):
@@ -100,15 +121,17 @@ class OnePlayer(Endpoint):
 
         A slug from before a rename or a merge still works.
         """
-        return player_at(slug)
+        return player_at(caller(request), slug)
 
     @writes("change_player", ProfileSerializer, PlayerChangeSerializer)
     def patch(self, key: ApiKey, values: Values, slug: str) -> Player:
-        """Rename a player, or say whether they are an AI.
+        """Rename a player, change their external id, or say whether they are an AI.
 
         The key has to be for every ladder that the player has played on.
         """
-        player = require_player(key, player_at(slug))
+        player = require_player(key, player_at(key, slug))
+        if "external_id" in values:  # First, since it lets the player share their new name.
+            set_external_id(player, values["external_id"] or "", by=key)
         name, qualifier = values.get("name", player.name), values.get("qualifier", player.qualifier)
         if (name, qualifier) != (player.name, player.qualifier):
             rename_player(player, name, qualifier=qualifier, by=key)
@@ -116,12 +139,27 @@ class OnePlayer(Endpoint):
             set_ai(player, values["is_ai"], by=key)
         return Player.objects.get(pk=player.pk)
 
+    @writes("erase_player", None)
+    def delete(self, key: ApiKey, values: Values, slug: str) -> None:
+        """Erase a player for good.
+
+        Their games stay, under an anonymous name. It takes an administrator's key, for every
+        ladder that the player is on. A member with an account on the site has to ask there.
+        """
+        require_administrator(key)
+        player = require_player(key, player_at(key, slug))
+        if player_numbered(slug) not in (None, player):
+            message = _("This is one player’s address and another’s id. Write “id:” and an id.")
+            raise Conflict(message)
+        if not player.is_erased:
+            erase_player(player, by=key)
+
 
 class Names(Endpoint):
     @writes("add_name", ProfileSerializer, NewNameSerializer, status=201)
     def post(self, key: ApiKey, values: Values, slug: str) -> Player:
         """Give a player an alias or a character."""
-        player = require_player(key, player_at(slug))
+        player = require_player(key, player_at(key, slug))
         add_player_name(player, values["name"], values["kind"], by=key)
         return player
 
@@ -133,7 +171,7 @@ class OneName(Endpoint):
 
         Its games stay with the player.
         """
-        player = require_player(key, player_at(slug))
+        player = require_player(key, player_at(key, slug))
         name = player.names.filter(pk=id).first()
         if name is None:
             raise Missing(_("%s has no name with this id.") % player)

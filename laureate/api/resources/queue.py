@@ -10,7 +10,7 @@ from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, writes
 from laureate.api.errors import Missing
 from laureate.api.fields import Body, Moment, NameOrId, Output, Query, Values
-from laureate.api.finding import ladder_at, name_given
+from laureate.api.finding import ladder_at, name_given, player_at
 from laureate.api.resources.game_requests import (
     Drafter,
     ResultFields,
@@ -21,7 +21,6 @@ from laureate.api.resources.replies import GameSerializer, PlayerSerializer, sho
 from matchmaking.matches import check_ladder
 from matchmaking.models import Match
 from matchmaking.queue import join_queue, leave_queue
-from players.lookup import player_at
 
 
 class JoiningSerializer(Body):
@@ -78,7 +77,7 @@ class QueuePlace(Endpoint):
         does no harm.
         """
         ladder = require_ladder(key, ladder_at(slug))
-        leave_queue(ladder, player_at(player), key, keep_pairing=values["keep_pairing"])
+        leave_queue(ladder, player_at(key, player), key, keep_pairing=values["keep_pairing"])
 
 
 class PairingResults(Endpoint):

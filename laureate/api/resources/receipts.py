@@ -14,8 +14,9 @@ from ladder.kinds.drafts import MOST_SEATS, GameDraft
 from ladder.kinds.matches import LENGTH
 from ladder.ratings.receipts import forecast, receipt_of
 from ladder.ratings.seasons import season_changes, season_of
+from laureate.api.callers import caller
 from laureate.api.endpoints import Endpoint, reads
-from laureate.api.fields import Output, Query, Text, Values, whole
+from laureate.api.fields import Output, PlayerParameter, Query, Text, Values, whole
 from laureate.api.finding import game_at, ladder_at, player_asked_for
 from laureate.api.resources.game_requests import k_field
 from laureate.api.resources.replies import (
@@ -74,10 +75,10 @@ class ReceiptSerializer(Output):
 
 class OddsQuery(Query):
     player = serializers.ListField(
-        child=Text(),
+        child=PlayerParameter(),
         min_length=2,
         max_length=MOST_PLAYERS_IN_ODDS,
-        help_text="A slug or a name, once for each seat.",
+        help_text="Once for each seat: a slug, a name, `id:12` or `external_id:…`.",
     )
     side = serializers.ListField(
         child=whole(MOST_SEATS, 1), required=False, help_text="For each player, in a team game."
@@ -151,7 +152,7 @@ class Odds(Endpoint):
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """Get the odds for a proposed game, and what each result would do to ratings."""
         ladder = ladder_at(slug)
-        players = [player_asked_for(given, "player") for given in query["player"]]
+        players = [player_asked_for(caller(request), given, "player") for given in query["player"]]
         for detail in query.keys() & {"side", "role"}:
             if len(query[detail]) != len(players):
                 raise Refusal(_("Give one for each player, in the same order."), detail)

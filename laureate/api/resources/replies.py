@@ -26,6 +26,15 @@ class PlayerSerializer(Output):
     slug = MentionField("slug")
     name = MentionField(help_text="With the qualifier, if any: `Anna (Oslo)`.")
     is_ai = serializers.BooleanField()
+    # A player has neither attribute: `with_external_ids` fills these in.
+    external_id = serializers.CharField(
+        required=False, help_text="Only for a key that may write for the player."
+    )
+    merged_external_ids = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Those of players merged into this one.",
+    )
 
 
 class SeasonSerializer(Output):

@@ -5,10 +5,20 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.refusals import Refusal
+from ladder.actions.naming import Given
 from ladder.kinds.matches import LENGTH
 from ladder.models import ApiKey
 from laureate.api.endpoints import Endpoint, reads, writes
-from laureate.api.fields import Body, Input, NameOrId, Output, Query, Values, confirm_field, whole
+from laureate.api.fields import (
+    Body,
+    Input,
+    NameOrId,
+    Output,
+    Query,
+    Values,
+    confirm_field,
+    whole,
+)
 from laureate.api.finding import name_given, tournament_at
 from laureate.api.resources.replies import PlayerSerializer
 from laureate.api.resources.tournaments import BoardSerializer, own_tournament
@@ -101,7 +111,7 @@ class UnpairingQuery(Query):
     confirm = confirm_field()
 
 
-def _player(key: ApiKey, tournament: Tournament, given: str | int, field: str) -> Player:
+def _player(key: ApiKey, tournament: Tournament, given: Given, field: str) -> Player:
     return name_given(given, field, key, tournament.ladder).player
 
 

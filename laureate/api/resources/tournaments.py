@@ -8,12 +8,20 @@ from core.refusals import Refusal
 from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
-from laureate.api.fields import OPTIONAL, Body, NameOrId, Output, Text, Values, confirm_field, whole
-from laureate.api.finding import ladder_at, name_given, own_ladder, tournament_at
+from laureate.api.fields import (
+    OPTIONAL,
+    Body,
+    NameOrId,
+    Output,
+    Text,
+    Values,
+    confirm_field,
+    whole,
+)
+from laureate.api.finding import ladder_at, name_given, own_ladder, player_at, tournament_at
 from laureate.api.paging import Page, PageQuery, link_from, page_by_id, paged
 from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
 from laureate.api.resources.replies import PlayerSerializer
-from players.lookup import player_at
 from tournaments import actions as tournaments
 from tournaments.formats import ALL_FORMATS, FORMATS
 from tournaments.leagues.actions import change_event_k
@@ -283,4 +291,4 @@ class OneEntry(Endpoint):
 
         Their results stay. In a bracket they forfeit every match that they have yet to play.
         """
-        tournaments.withdraw(own_tournament(key, slug), player_at(player), by=key)
+        tournaments.withdraw(own_tournament(key, slug), player_at(key, player), by=key)
