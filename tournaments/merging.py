@@ -1,8 +1,10 @@
 """A tournament's part in merging, separating and erasing players, within `write_lock`."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -33,7 +35,7 @@ def move_player(source: Player, target: Player) -> dict[str, Any]:
     _check_apart(source, target)
     dropped = {}
     for name, rows in _clashes(source, target).items():
-        dropped[name] = list(rows.values())
+        dropped[name] = json.loads(json.dumps(list(rows.values()), cls=DjangoJSONEncoder))
         rows.delete()
     moved = []
     for name, column in COLUMNS + FURTHER_COLUMNS:
