@@ -17,7 +17,9 @@ from matchmaking.models import Match, Report, ReportedSeat
 from matchmaking.reports import check_report, check_scores
 from matchmaking.settling import games_like
 from players.models import Player
-from tournaments.models import Board
+from tournaments.models import Board, Tournament
+from tournaments.own_boards import boards_of
+from tournaments.rounds import Schedule
 
 
 class AlreadyReported(Conflict):
@@ -32,6 +34,20 @@ class AlreadyReported(Conflict):
 def players_report(kind: Kind) -> bool:
     """Not where players have roles, which the judge deals and enters."""
     return kind.part is None
+
+
+def board_to_report(tournament: Tournament, player: Player, number: int | None) -> Board:
+    """The player's board in that round, or else their earliest.
+
+    Where reports count at once, the opponent's may have settled the board that is meant, and the
+    earliest is then one that has not been played.
+    """
+    if number is None and tournament.counts_reports_at_once:
+        raise Refusal(_("Reports count at once here, so give the board’s round."), "round")
+    for board in boards_of(Schedule(tournament), player):
+        if number in (None, board.round):
+            return board
+    raise Conflict(_("No such board waits for %s.") % player, "round")
 
 
 def match_on(board: Board, reporter: Player) -> Match:

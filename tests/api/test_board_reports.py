@@ -52,5 +52,5 @@ def test_a_disputed_report_is_closed_by_recording_the_boards_game(api, drawn):
 
 def test_a_trusted_no_show_is_a_forfeit_at_once(api, drawn):
     assert api.patch("tournaments/open/", {"trusts_reports": True})["trusts_reports"]
-    assert api.post(REPORTS, {"player": "Bo", "no_show": True})["state"] == "finished"
+    assert api.post(REPORTS, {"player": "Bo", "round": 1, "no_show": True})["state"] == "finished"
     assert (Game.objects.get().outcome, Game.objects.get().unrated) == ("side2", "forfeit")

@@ -14,7 +14,7 @@ def test_a_night_runs_from_its_start_to_a_result(api, public):
     (game,) = made["games"]
     assert (list(map(len, game["sides"])), len(made["sitting_out"])) == ([2, 2], 1)
     assert public.get(NIGHT)["games"] == [game]
-    report = {"player": game["sides"][1][1]["name"], "outcome": "side2"}
+    report = {"player": game["sides"][1][1]["name"], "round": game["round"], "outcome": "side2"}
     assert api.post(f"tournaments/{slug}/reports/", report)["state"] == "finished"
     assert public.get(NIGHT)["games"] == []
     one, other = api.post(f"{NIGHT}games/")["games"][0]["sides"]

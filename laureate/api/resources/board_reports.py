@@ -6,8 +6,8 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 
-from core.refusals import Conflict, Refusal
-from desk.board_reports import match_on, report_board
+from core.refusals import Refusal
+from desk.board_reports import board_to_report, match_on, report_board
 from desk.reports import confirm
 from ladder.kinds.fields import PICK
 from ladder.kinds.placings import PLACE
@@ -37,8 +37,6 @@ from matchmaking.reports import dispute
 from players.models import Player
 from tournaments.check_in import check_in, leave_out_absent
 from tournaments.models import MOST_ENTRIES, MOST_ROUNDS, Tournament
-from tournaments.own_boards import boards_of
-from tournaments.rounds import Schedule
 
 SIDE_FIELDS = (PLACE, SCORE, BRILLIANCY, PICK)
 
@@ -64,7 +62,12 @@ class ReportedSideSerializer(Body):
 @with_fields(TWO_PLAYER_FIELDS, request_field)
 class NewReportSerializer(Body):
     player = NameOrId(help_text="Whose word this is.")
-    round = whole(MOST_ROUNDS, 1, help_text="The default is their earliest board.", **OPTIONAL)
+    round = whole(
+        MOST_ROUNDS,
+        1,
+        help_text="Required if reports count at once. Otherwise the default is their earliest.",
+        **OPTIONAL,
+    )
     outcome = serializers.ChoiceField(
         list(TwoSides.outcomes), help_text="Side 1 is the board's `first`.", **OPTIONAL
     )
@@ -184,12 +187,9 @@ class Reports(Endpoint):
         """
         tournament = own_tournament(key, slug)
         player = _player(key, values, tournament.ladder)
-        for board in boards_of(Schedule(tournament), player):
-            if values.get("round") in (None, board.round):
-                match = match_on(board, player)
-                report = _as_report(match, match.side_of(player), values)
-                return report_board(report, by=key, despite_scores=True).report
-        raise Conflict(_("No such board waits for %s.") % player, "round")
+        match = match_on(board_to_report(tournament, player, values.get("round")), player)
+        report = _as_report(match, match.side_of(player), values)
+        return report_board(report, by=key, despite_scores=True).report
 
 
 def _answered(key: ApiKey, values: Values, pk: int) -> tuple[Match, Player]:
