@@ -163,6 +163,18 @@ class Run:
         for name, seconds in self.large_with_seasons("honours", "refreshes").items():
             show(name, ms(seconds))
 
+    def brackets(self) -> None:
+        small, large = (self.new_site()("brackets", "costs", size) for size in (16, 512))
+        for name, cost in large.items():
+            few, many = small[name]["seconds"], cost["seconds"]
+            times = f"{ms(many)}, {ms(few)}; {cost['queries']} and {small[name]['queries']} queries"
+            show(f"{name}: bracket of 512 ÷ 16", times, many / few)
+
+    def screens(self) -> None:
+        for name, wait in self.new_site()("screens", "waits").items():
+            times = f"{ms(wait['with'])}, {ms(wait['without'])}"
+            show(f"{name}: 20 screens ÷ none", times, wait["with"] / wait["without"], most=1.5)
+
     def importing(self) -> None:
         site, sample = self.new_site(), min(self.games, BULK_CREATE_SAMPLE)
         site("importing", "write_file", self.games, self.players, self.seed)
@@ -190,7 +202,7 @@ def measure(title: str, new_database: Callable[[], str], options: argparse.Names
 
 
 def main() -> None:
-    parts = ["replays", "pages", "others", "seasons", "honours", "importing"]
+    parts = ["replays", "pages", "others", "seasons", "honours", "brackets", "screens", "importing"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--players", type=int, default=20_000)

@@ -27,9 +27,13 @@ def send(handler: WSGIHandler, request: Any) -> int:
 
 
 def as_organiser() -> dict[str, str]:
-    """Headers that a signed-in administrator's browser would send."""
+    return as_account(Account.objects.get_or_create(username="bench", is_superuser=True)[0])
+
+
+def as_account(account: Account) -> dict[str, str]:
+    """Headers that its browser would send once signed in."""
     client = Client()
-    client.force_login(Account.objects.get_or_create(username="bench", is_superuser=True)[0])
+    client.force_login(account)
     cookies = f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF_TOKEN}"
     return {"Cookie": cookies, "X-CSRFToken": CSRF_TOKEN}
 
