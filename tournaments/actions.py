@@ -251,9 +251,9 @@ def sign_up(tournament: Tournament, player: Player, *, by: Actor) -> None:
 
 
 def leave(tournament: Tournament, player: Player, *, by: Actor) -> None:
-    """A player's own withdrawal, which is open for as long as sign-up is."""
+    """A player's own withdrawal, which is open until an organiser closes sign-up."""
     with changing(by):
-        if not latest_tournament(tournament).takes_signups:
+        if not latest_tournament(tournament).takes_withdrawals:
             raise Refusal(_("Sign-up is closed. Ask an organiser to withdraw you."))
         withdraw(tournament, player, by=by)
 

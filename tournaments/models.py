@@ -143,8 +143,13 @@ class Tournament(BaseTournament):
         return self.trusts_reports or bool(self.parent and self.parent.trusts_reports)
 
     @property
-    def takes_signups(self) -> bool:
+    def takes_withdrawals(self) -> bool:
+        """From the players themselves."""
         return self.signup_open and not self.is_over and not self.ladder.is_archived
+
+    @property
+    def takes_signups(self) -> bool:
+        return self.takes_withdrawals and self.rules.is_open_to_players(self)
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -197,6 +202,13 @@ class BoardQuerySet(models.QuerySet["Board"]):
             | Exists(captain.filter(Q(captain=OuterRef("first")) | Q(captain=OuterRef("second"))))
             | Exists(FurtherSeat.objects.filter(board=OuterRef("pk"), player=player))
         )
+
+    def unplayed_by(self, player: Player) -> Self:
+        """Those of the player's that may still wait for a result. A `Schedule` knows for sure."""
+        games = Game.objects.counted().filter(
+            tournament=OuterRef("tournament"), round=OuterRef("round"), seats__player=player
+        )
+        return self.seating(player).filter(Q(is_knockout=True) | ~Exists(games), game=None)
 
     def voided(self) -> Self:
         """Those whose two players had a game on them that is now void. A bracket's just wait."""

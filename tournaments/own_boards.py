@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from ladder.models import Seat
@@ -17,6 +18,8 @@ def tournaments_of(player: Player) -> list[Tournament]:
     today, entered = timezone.localdate(), Tournament.objects.filter(entries__player=player)
     entered = entered.filter(ends_on__gte=today - LONGEST_BREAK, ladder__is_archived=False)
     entered = entered.competitive() | entered.filter(ends_on__gte=today - timedelta(days=1))
+    has_board = Exists(Board.objects.unplayed_by(player).filter(tournament=OuterRef("pk")))
+    entered = entered.filter(Q(ends_on__gte=today) | has_board)
     return list(entered.select_related("ladder").order_by("starts_on", "pk"))
 
 

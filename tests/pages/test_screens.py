@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 
 import pytest
 import segno
@@ -46,7 +47,7 @@ def test_a_members_only_club_closes_screens_that_are_open_too(client, ladder):
 
 
 def test_a_ladders_screen_has_the_table_that_its_leaderboard_opens_with(client, ladder):
-    play(ladder, "Old", "Older")
+    play(ladder, "Old", "Older", at=timezone.now() - timedelta(days=2))
     play(ladder, "Ann", "Bo", at=timezone.now())
     today = timezone.localdate()
     add_season(ladder, name="Spring", first_day=today, last_day=today, min_games=0, by=None)
@@ -78,6 +79,16 @@ def test_a_knockouts_screen_has_its_bracket_and_then_its_champion(client, ladder
     assert "bracket-section" in client.get("/tournaments/cup/screen/").text
     finish_round(cup, 1)
     assert "Champion: Ann" in words(client.get("/tournaments/cup/screen/"))
+
+
+def test_a_large_bracket_gives_its_room_to_the_boards_while_they_are_many(client, ladder):
+    names = [f"Player {number}" for number in range(64)]
+    cup = make_tournament(ladder, "Cup", names, timezone.localdate(), format="knockout")
+    assert "Scan to check in" in client.get("/tournaments/cup/screen/").text
+    pair_round(cup, 1, by=None)
+    for page in ("/tournaments/cup/screen/", "/tournaments/cup/"):
+        assert "bracket-section" not in client.get(page).text
+    assert 'class="card wide" id="boards"' in client.get("/tournaments/cup/screen/").text
 
 
 @pytest.mark.browser

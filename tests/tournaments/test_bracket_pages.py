@@ -1,5 +1,7 @@
 """Brackets through the organiser's and the players' pages."""
 
+from datetime import timedelta
+
 from django.utils import timezone
 
 from ladder.models import Change, Game
@@ -9,6 +11,7 @@ from tests.members.visitors import signed_in, words
 from tests.results.sending import Forms, seats, send
 from tests.tournaments.brackets import CUP, NAMES, places, unplayed, win
 from tests.tournaments.builders import make_tournament
+from tournaments.own_boards import tournaments_of
 
 PAGE = f"/{CUP}"
 
@@ -37,7 +40,7 @@ def test_an_organiser_seeds_by_hand_sets_a_length_and_enters_the_rounds(organise
     send(final, {"row-0-score1": 3, "row-0-score2": 1})
     shown = words(organiser.get(PAGE))
     assert "ChampionCy ProgressFinished" in shown
-    assert "Final best of 5 Board 2 seed 1 Cy rating 1500 score 3, won seed 3 Ann" in shown
+    assert "Final best of 5 Board 2 seed 1 Cy rating 1500 score 3, won against seed 3 Ann" in shown
     assert "Cup, Final" in words(organiser.get(Game.objects.last().get_absolute_url()))
 
 
@@ -104,3 +107,45 @@ def test_a_report_has_the_length_of_its_round_and_is_never_a_draw(api, draw):
     played(ann, "Bob", is_another="on")
     answer(bob, "confirm")
     assert list(Game.objects.order_by("pk").values_list("round", "length")) == [(1, 2), (2, 3)]
+
+
+def test_the_draw_closes_sign_up_but_a_player_can_still_withdraw(api, draw):
+    draw(3, signup_open=True)
+    ann, zoe = (signed_in(make_account(name.lower(), plays_as=name)) for name in ("Ann", "Zoe"))
+    assert "Sign-up is open" not in zoe.get(PAGE).text + zoe.get("/tournaments/").text
+    assert "Sign-up is closed" in zoe.post(f"{PAGE}sign-up/", follow=True).text
+    assert "you forfeit your matches" in ann.get(PAGE).text
+    assert "You have withdrawn" in ann.post(f"{PAGE}sign-up/", {"leave": ""}, follow=True).text
+    assert unplayed(api) == ["Semi-final: Bob Cy"]
+
+
+def test_pages_say_who_can_play_now_and_whom_the_others_wait_for(client, api, draw):
+    draw(5, "double_knockout")
+    ann, cy = (signed_in(make_account(name.lower(), plays_as=name)) for name in ("Ann", "Cy"))
+    assert "You play the winner of board 1 Upper semi-final" in words(ann.get("/me/"))
+    shown = words(client.get(PAGE))
+    assert "Upper round 1: to be played" in shown
+    assert "Upper semi-final: to be played" in shown
+    win(api, "Bob", "Cy")
+    assert "You play the loser of board 1 Lower round 1" in words(cy.get("/me/"))
+
+
+def test_a_report_whose_match_a_correction_has_unseated_settles_no_other(api, draw):
+    draw(3)
+    ann, bob = (signed_in(make_account(name.lower(), plays_as=name)) for name in NAMES[:2])
+    first = win(api, "Bob", "Cy")
+    stale = ann.get(f"{PAGE}rounds/2/report/")
+    fill_in(bob.get(f"{PAGE}rounds/2/report/"), outcome="side2")
+    api.patch(f"games/{first['id']}/", {"outcome": "side2"})
+    assert "organisers will decide" in answer(ann, "confirm")
+    assert "seated anew" in fill_in(stale, outcome="side1")
+    assert (unplayed(api), Game.objects.count()) == (["Final: Ann Cy"], 1)
+
+
+def test_a_match_stays_on_my_page_after_the_last_day_until_it_is_played(api, draw):
+    cup = draw(2)
+    ann, yesterday = signed_in(make_account("ann", plays_as="Ann")), cup.ends_on - timedelta(1)
+    api.patch(CUP, {"starts_on": str(yesterday), "ends_on": str(yesterday)})
+    assert "You play Bob" in words(ann.get("/me/boards/"))
+    win(api, "Ann", "Bob")
+    assert tournaments_of(player("Ann")) == []

@@ -28,7 +28,7 @@ def drawn(shape, size):
 
 
 def ready(bracket):
-    return [match for match in bracket if all(match.players) and not match.is_decided]
+    return [match for match in bracket if match.is_ready]
 
 
 def after(bracket, match, winner):
@@ -85,6 +85,54 @@ def test_withdrawals_and_no_shows_never_stall_it_or_change_what_was_decided(shap
         assert bracket.places.keys() == bracket.seeds.keys()
         firsts = [pk for pk, place in bracket.places.items() if place == 1]
         assert firsts == [bracket.champion] * bool(bracket.champion)
+
+
+def by_the_book(size, lives, winner_of):
+    """Every pair that meets, worked out from lists alone. None is a bye."""
+    met = []
+
+    def play(field):
+        winners, losers = [], []
+        for one, other in zip(field[::2], field[1::2], strict=True):
+            winner = winner_of({one, other}) if one and other else one or other
+            met.extend([{one, other}] if one and other else [])
+            winners.append(winner)
+            losers.append(winner and (other if winner == one else one))
+        return winners, losers
+
+    field = [1, 2]
+    while len(field) < size:
+        field = [each for seed in field for each in (seed, 2 * len(field) + 1 - seed)]
+    upper, lower = play([seed if seed <= size else None for seed in field])
+    # Which match of the upper round each lower survivor is sent the loser of.
+    drops = (plan for plan in double_elimination(rounds_for(size)) if plan.part == Part.LOWER)
+    orders = [[feed.position for feed, _other in plan.matches] for plan in drops][1::2]
+    for order in orders:
+        upper, dropped = play(upper)
+        assert sorted(order) == list(range(len(dropped)))
+        if lives == 2:
+            pairs = zip([dropped[i] for i in order], play(lower)[0], strict=True)
+            lower, _out = play([player for pair in pairs for player in pair])
+    if lives == 1:
+        return upper[0], met
+    (champion,), (second,) = play(upper + lower)
+    if second and second == upper[0]:
+        (champion,), _out = play([second, champion])
+    return champion, met
+
+
+@pytest.mark.parametrize(("shape", "lives"), [("single", 1), ("double", 2)])
+def test_the_same_pairs_meet_as_in_a_bracket_kept_by_hand(shape, lives):
+    def winner_of(pair):
+        """The same whenever these two meet. At times neither comes."""
+        return random.Random(f"{size} {sorted(pair)}").choice([*sorted(pair) * 4, NOBODY])
+
+    for size in SIZES:
+        champion, met = by_the_book(size, lives, winner_of)
+        bracket = played_through(drawn(shape, size), winner_of)
+        assert bracket.champion == (champion or None)
+        played = [match.players for match in bracket.games.values()]
+        assert sorted(map(sorted, played)) == sorted(map(sorted, met))
 
 
 def test_the_top_seeds_have_the_byes_and_meet_last():

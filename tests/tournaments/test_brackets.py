@@ -228,6 +228,23 @@ def test_a_merge_keeps_the_place_that_was_played_from_and_can_be_undone(api, dra
     assert (unplayed(api), seeds(api)) == (["Semi-final: Bob Cy"], NAMES[:4])
 
 
+def test_merging_away_an_entrant_who_withdrew_can_be_undone(api, draw):
+    cup = draw()
+    api.delete(f"{CUP}entries/di/")
+    undo(merge_players(player("Di"), player("Cy"), by=None), by=None)
+    assert cup.entries.get(withdrawn_at__isnull=False).player == player("Di")
+    assert (unplayed(api), seeds(api)) == (["Semi-final: Bob Cy"], NAMES[:4])
+
+
+def test_a_trusted_report_that_comes_second_does_not_settle_the_next_match(api, draw):
+    draw(2, "double_knockout", trusts_reports=True)
+    said = {"player": "Ann", "outcome": "side1", "round": 1}
+    api.post(f"{CUP}reports/", said)
+    assert api.refusal("POST", f"{CUP}reports/", said | {"player": "Bob"}, 409) == "round"
+    assert api.refusal("POST", f"{CUP}reports/", {"player": "Bob", "outcome": "side1"}) == "round"
+    assert unplayed(api) == ["Grand final: Ann Bob"]
+
+
 def test_the_bracket_says_who_comes_from_where_and_with_what_chance(api, draw):
     draw(3, "double_knockout")
     bracket = api.get(f"{CUP}bracket/")

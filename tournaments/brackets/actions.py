@@ -14,7 +14,7 @@ from ladder.kinds.matches import LENGTH
 from ladder.models import Actor, Change
 from players.models import Player
 from tournaments.actions import latest_tournament, log
-from tournaments.brackets.playing import Bracket
+from tournaments.brackets.naming import name_rounds
 from tournaments.brackets.reading import seeds_of
 from tournaments.brackets.seeding import Seeding, seed_field, store_seeds
 from tournaments.events import TournamentEvent
@@ -33,7 +33,7 @@ class BracketDrawn(TournamentEvent):
         if _logged(seeds_of(tournament)) != self.after:
             raise Conflict(_("The seeding has changed since. Undo the later change first."))
         entered = set(tournament.entries.values_list("player", flat=True))
-        before = {seed: pk for seed, pk in self.before}  # noqa: C416  # They are lists.
+        before = {pair[0]: pair[1] for pair in self.before}
         playing = set(Schedule(tournament).playing)
         if before and not playing <= set(before.values()) <= entered:
             raise Conflict(_("The entrants have changed since. Draw the bracket again instead."))
@@ -98,7 +98,7 @@ def planned_rounds(tournament: Tournament) -> list[PlannedRound]:
     size = tournament.entries.filter(is_withdrawn=False).count() // (tournament.team_size or 1)
     seeds = seeds_of(tournament) or {seed: seed for seed in range(1, max(size, 2) + 1)}
     layout = tournament.rules.layout(tournament, max(seeds))
-    names = Bracket(layout, seeds).round_names
+    names = name_rounds(layout, seeds)
     return [
         PlannedRound(plan.number, names[plan.number], plan.key, tournament.lengths.get(plan.key))
         for plan in layout

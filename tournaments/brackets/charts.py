@@ -54,10 +54,6 @@ class Card:
     remark: str
     follows_byes: bool  # Whether nothing in the drawing leads to it.
 
-    @property
-    def is_ready(self) -> bool:
-        return all(self.match.players) and not self.match.is_decided
-
 
 class Column(NamedTuple):
     plan: RoundPlan
@@ -74,6 +70,11 @@ class Section(NamedTuple):
     title: str
     columns: list[Column]
     is_early: bool = False  # One of several that lead to the last rounds.
+
+    @property
+    def is_reached(self) -> bool:
+        """Whether any of its players is known yet."""
+        return any(any(card.match.players) for column in self.columns for card in column.matches)
 
     @property
     def shown(self) -> Iterator[tuple[Column, bool]]:
@@ -162,8 +163,14 @@ class Chart:
             section
             for title, kinds in parts
             if (columns := [column for column in self.columns if column.plan.part in kinds])
-            for section in _in_sections(title, columns)
+            for section in _in_sections(title, _without_room_for_byes(columns))
         ]
+
+    @cached_property
+    def last_rounds(self) -> list[Section]:
+        """As much as fits among other things. It is nothing until somebody has come that far."""
+        sections = [section for section in self.sections if not section.is_early]
+        return sections if any(section.is_reached for section in sections) else []
 
     @cached_property
     def _seats(self) -> dict[tuple[int, int], tuple[float, float | None, bool]]:
@@ -198,12 +205,9 @@ class Chart:
         return Card(match, slots, _remark(match, is_forfeit), follows_byes)
 
     def _origin(self, source: Source) -> str:
-        assert isinstance(source, Feed)  # A seed is always known.
-        earlier = self.bracket.match_at(source)
-        if NOBODY in earlier.players:  # They pass through that one.
-            return self._origin(earlier.sources[earlier.players.index(None)])
-        words = _("Loser of board %d") if source.is_loser else _("Winner of board %d")
-        return words % earlier.number
+        feed = self.bracket.origin(source)
+        words = _("Loser of board %d") if feed.is_loser else _("Winner of board %d")
+        return words % self.bracket.match_at(feed).number
 
 
 def _remark(match: Match, is_forfeit: bool) -> str:
@@ -212,6 +216,18 @@ def _remark(match: Match, is_forfeit: bool) -> str:
     if is_forfeit:
         return _("Forfeit") if match.winner else _("Neither came")
     return _("If needed") if match.plan.part == Part.RESET and None in match.players else ""
+
+
+def _without_room_for_byes(columns: list[Column]) -> list[Column]:
+    """If each opening match leads to a player with a bye, half the height is enough."""
+    opening = columns[0].cards
+    if len(columns) == 1 or len(columns[1].cards) == len(opening):
+        return columns
+    neighbours = list(zip(opening[::2], opening[1::2], strict=True))
+    if any(upper and lower for upper, lower in neighbours):
+        return columns
+    cards = [upper or lower for upper, lower in neighbours]
+    return [columns[0]._replace(cards=cards), *columns[1:]]
 
 
 def _in_sections(title: str, columns: list[Column]) -> Iterator[Section]:

@@ -1,6 +1,7 @@
 """Keeping a bracket's boards in step with its results, whichever write changed those."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db.models import Max, Q
 from django.utils.translation import gettext as _, ngettext
@@ -14,7 +15,15 @@ from ladder.models import Game
 from tournaments.models import Board, Entry, Tournament, TournamentQuerySet
 
 MOST_NAMED = 20
-SEATING = ("first_id", "second_id", "game_id", "length")
+
+
+class Seating(NamedTuple):
+    """The fields of a `Board` that its bracket decides."""
+
+    first_id: int | None
+    second_id: int | None
+    game_id: int | None
+    length: int | None
 
 
 @follower
@@ -47,38 +56,42 @@ def touched_by(events: Sequence[Event]) -> TournamentQuerySet:
 def seat_boards(tournament: Tournament) -> None:
     """Makes the boards what the bracket says. Asks first if that sets played matches aside."""
     bracket = tournament.rules.bracket(tournament)
-    newest = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
+    lengths = tournament.lengths
     wanted = {
-        (match.plan.number, match.number): Board(
-            tournament=tournament,
-            round=match.plan.number,
-            number=match.number,
-            first_id=match.players[0],
-            second_id=match.players[1],
-            drawn_after=newest,
-            is_knockout=True,
-            game_id=match.game,
-            length=tournament.lengths.get(match.plan.key),
+        (match.plan.number, match.number): Seating(
+            *match.players, match.game, lengths.get(match.plan.key)
         )
         for match in bracket or ()
         if match.number and match.has_board
     }
-    stored = {(b.round, b.number): b for b in tournament.boards.filter(is_knockout=True)}
-    had = {board.game_id for board in stored.values() if board.game_id}
-    if lost := had.difference(bracket.games if bracket else ()):
-        _ask_about(tournament, lost)
+    boards = tournament.boards.filter(is_knockout=True)
+    rows = boards.values_list("pk", "round", "number", *Seating._fields)
+    ids, stored = {}, {}
+    for pk, round, number, *seating in rows:
+        ids[round, number], stored[round, number] = pk, Seating(*seating)
+    played = {seating.game_id for seating in stored.values() if seating.game_id}
+    if set_aside := played.difference(bracket.games if bracket else ()):
+        _ask_about(tournament, set_aside)
 
-    same = {
-        place
-        for place, board in stored.items()
-        if place in wanted and all(getattr(board, n) == getattr(wanted[place], n) for n in SEATING)
-    }
-    changed = (stored.keys() & wanted.keys()) - same
-    for place in changed:
-        wanted[place].pk = stored[place].pk
-    Board.objects.filter(pk__in=[stored[place].pk for place in stored.keys() - wanted]).delete()
-    Board.objects.bulk_update([wanted[place] for place in changed], [*SEATING, "drawn_after"])
-    Board.objects.bulk_create(board for place, board in wanted.items() if place not in stored)
+    if gone := [ids[place] for place in stored.keys() - wanted.keys()]:
+        boards.filter(pk__in=id_list(gone)).delete()
+    if changed := {place: new for place, new in wanted.items() if new != stored.get(place)}:
+        _store(tournament, changed)
+
+
+def _store(tournament: Tournament, seatings: dict[tuple[int, int], Seating]) -> None:
+    """By round and number. A board that is there already keeps its id."""
+    newest = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
+    shared = {"tournament": tournament, "is_knockout": True, "drawn_after": newest}
+    Board.objects.bulk_create(
+        (
+            Board(round=round, number=number, **seating._asdict(), **shared)
+            for (round, number), seating in seatings.items()
+        ),
+        update_conflicts=True,
+        unique_fields=["tournament", "round", "number"],
+        update_fields=[*Seating._fields, "drawn_after"],
+    )
 
 
 def _ask_about(tournament: Tournament, game_ids: set[int]) -> None:

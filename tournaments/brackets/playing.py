@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-
 from tournaments.brackets.layouts import Feed, Layout, Part, RoundPlan, Source
+from tournaments.brackets.naming import name_rounds, number_boards
 
 NOBODY = 0  # In place of a player's id: a bye. None is a player who is not known yet.
 
@@ -40,6 +39,10 @@ class Match:
         return self.winner is not None and self.loser is not None
 
     @property
+    def is_ready(self) -> bool:
+        return all(self.players) and not self.is_decided
+
+    @property
     def is_walkover(self) -> bool:
         return self.is_decided and all(self.players) and self.game is None
 
@@ -67,7 +70,7 @@ class Bracket:
         for result in self.results:
             self._unused[result.round, result.players].append(result)
         self._leaving = {player: order for order, player in enumerate(self.withdrawn)}
-        self._count, self._gaps = 0, set[Source]()
+        self._numbers = number_boards(self.layout, self.seeds)
         self.rounds: dict[int, list[Match]] = {}
         for plan in self.layout:
             self.rounds[plan.number] = [
@@ -80,26 +83,29 @@ class Bracket:
     def match_at(self, feed: Feed) -> Match:
         return self.rounds[feed.round][feed.position]
 
+    def origin(self, source: Source) -> Feed:
+        """Where a player who is not known yet will come from, looking past byes."""
+        assert isinstance(source, Feed)  # A seed is always known.
+        earlier = self.match_at(source)
+        if NOBODY in earlier.players:
+            return self.origin(earlier.sources[earlier.players.index(None)])
+        return source
+
+    def next_match(self, player: int) -> Match | None:
+        return next((each for each in self if player in each.players and not each.is_decided), None)
+
     def _player_from(self, source: Source) -> int | None:
         if isinstance(source, int):
             return self.seeds.get(source, NOBODY)
         return self.match_at(source).loser if source.is_loser else self.match_at(source).winner
 
-    def _number(self, plan: RoundPlan, position: int) -> int | None:
-        gaps = sum(
-            source not in self.seeds if isinstance(source, int) else source in self._gaps
-            for source in plan.matches[position]
-        )
-        self._gaps.update(Feed(plan.number, position, loses) for loses in (True, False)[:gaps])
-        self._count += not gaps
-        return None if gaps else self._count
-
     def _play(self, plan: RoundPlan, position: int) -> Match:
         sources = plan.matches[position]
         one, other = map(self._player_from, sources)
-        match = Match(plan, sources, (one, other), self._number(plan, position))
+        match = Match(plan, sources, (one, other), self._numbers.get((plan.number, position)))
         if plan.part == Part.RESET and (final := self.rounds[plan.number - 1][0]).is_decided:
-            match.is_needless = final.loser != final.players[0] or not all(match.players)
+            unbeaten = final.players[0]
+            match.is_needless = final.loser != unbeaten or NOBODY in match.players
         if match.is_needless:
             match.players, match.winner, match.loser = (NOBODY, NOBODY), other, one
         elif NOBODY in match.players:
@@ -118,7 +124,7 @@ class Bracket:
             match.winner = max(one, other, key=lambda pk: self._leaving.get(pk, len(self._leaving)))
         else:
             return
-        match.loser = match.winner and (other if match.winner == one else one)
+        match.loser = {one: other, other: one, NOBODY: NOBODY}[match.winner]
 
     @cached_property
     def games(self) -> dict[int, Match]:
@@ -153,7 +159,7 @@ class Bracket:
     def places(self) -> dict[int, int]:
         """By player id. Those who go out in one round share a place, and contenders the first."""
         ended = Bracket(self.layout, self.seeds, self.results, self.withdrawn, is_played_out=True)
-        depths: dict[int, float] = {}
+        depths: dict[int, float] = {}  # The winner of a last match has come half a step further.
         for match, real in zip(ended, self, strict=True):
             has_won = real.is_decided or match.plan.part != Part.THIRD_PLACE
             for player in filter(None, match.players):
@@ -167,25 +173,4 @@ class Bracket:
 
     @cached_property
     def round_names(self) -> dict[int, str]:
-        """By number, for the rounds that have more than byes."""
-        names, counts = {}, dict.fromkeys(Part, 0)
-        for plan in self.layout:
-            if any(match.number for match in self.rounds[plan.number]):
-                counts[plan.part] += 1
-                names[plan.number] = _name_of(plan, counts[plan.part])
-        return names
-
-
-def _name_of(plan: RoundPlan, count: int) -> str:
-    from_the_end = {
-        Part.MAIN: [_("Final"), _("Semi-final"), _("Quarter-final")],
-        Part.THIRD_PLACE: [_("Match for third place")],
-        Part.UPPER: [_("Upper final"), _("Upper semi-final")],
-        Part.LOWER: [_("Lower final")],
-        Part.GRAND_FINAL: [_("Grand final")],
-        Part.RESET: [_("Second grand final")],
-    }[plan.part]
-    if plan.to_go < len(from_the_end):
-        return from_the_end[plan.to_go]
-    counted = {Part.UPPER: _("Upper round %d"), Part.LOWER: _("Lower round %d")}
-    return counted.get(plan.part, _("Round %d")) % count
+        return name_rounds(self.layout, self.seeds)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tournaments.brackets.playing import Bracket
     from tournaments.models import Tournament
     from tournaments.results import Results
-    from tournaments.rounds import Schedule
+    from tournaments.rounds import Round, Schedule
 
 
 @dataclass
@@ -94,6 +94,14 @@ class Format:
     def obstacle(self, schedule: "Schedule") -> str:
         """What has to happen before the next round can be paired, if anything."""
         return ""
+
+    def rounds_in_play(self, schedule: "Schedule") -> list["Round"]:
+        """Of rounds that are paired ahead, only the earliest that waits for a result."""
+        return [schedule.open_round] if schedule.open_round else []
+
+    def is_open_to_players(self, tournament: "Tournament") -> bool:
+        """Whether players can still enter themselves, given that sign-up is open."""
+        return True
 
     def can_pair_ahead(self, schedule: "Schedule") -> bool:
         return False

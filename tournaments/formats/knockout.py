@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _, gettext_lazy
 
 from tournaments.brackets.layouts import Layout, double_elimination, rounds_for, single_elimination
+from tournaments.brackets.naming import name_rounds
 from tournaments.brackets.playing import Bracket
 from tournaments.brackets.reading import results_in, seeds_of, withdrawn_from
 from tournaments.formats.base import Format
 
 if TYPE_CHECKING:
     from tournaments.models import Tournament
-    from tournaments.rounds import Schedule
+    from tournaments.rounds import Round, Schedule
 
 
 class Knockout(Format):
@@ -32,7 +33,7 @@ class Knockout(Format):
 
     def round_names(self, tournament: "Tournament") -> dict[int, str]:
         seeds = seeds_of(tournament)
-        return Bracket(self.layout(tournament, max(seeds)), seeds).round_names if seeds else {}
+        return name_rounds(self.layout(tournament, max(seeds)), seeds) if seeds else {}
 
     def is_complete(self, schedule: "Schedule") -> bool:
         return bool(schedule.table.bracket and schedule.table.bracket.is_finished)
@@ -41,6 +42,14 @@ class Knockout(Format):
         if self.is_complete(schedule):
             return _("The bracket has been played to its end.")
         return _("The bracket is drawn. Each result moves it on.") if schedule.table.bracket else ""
+
+    def rounds_in_play(self, schedule: "Schedule") -> list["Round"]:
+        """A match is played as soon as its players are known."""
+        return [round for round in schedule.rounds if round.waiting]
+
+    def is_open_to_players(self, tournament: "Tournament") -> bool:
+        """A latecomer changes other players' matches, so that is for an organiser to allow."""
+        return not tournament.entries.filter(seed__isnull=False).exists()
 
     def suits_a_grid(self, players: int, rounds: int) -> bool:
         return False

@@ -22,7 +22,7 @@ from laureate.web.access import account_of, for_players, require_any_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.members.forms import ClaimForm, FurtherNameForm, NewNameForm, OwnNameForm
 from laureate.web.pages.reading import page_of, page_version
-from laureate.web.tournaments.playing import parts_of
+from laureate.web.tournaments.playing import participations_of
 from matchmaking.matches import duelling_ladders, suggested_opponents
 from matchmaking.models import Match
 from matchmaking.reports import note_seen
@@ -58,7 +58,7 @@ def _playing(player: Player) -> dict[str, Any]:
     for match in unfinished:
         if match.state == Match.State.REPORTED:
             note_seen(match, player)
-    version, parts = page_version(), parts_of(player)
+    version, parts = page_version(), participations_of(player)
     unfinished = [match for match in unfinished if not any(part.shows(match) for part in parts)]
     rows, duelling = rows_for(player), duelling_ladders()
     favourites = [row.ladder for row in rows if row.ladder in duelling] or duelling

@@ -13,11 +13,13 @@ from ladder.scopes import Scope
 from ladder.seasons import seasons_of
 from laureate.web.pages.seasons import opening_season
 from tournaments.brackets.charts import Chart
+from tournaments.check_in import awaits_draw, takes_check_ins
 from tournaments.models import Board, Tournament
 from tournaments.night.evenings import open_boards, tonight
 from tournaments.rounds import Schedule
 
 LADDER_ROWS, TABLE_ROWS, MOST_BOARDS, LATEST_GAMES = 100, 512, 256, 8
+MOST_BESIDE_A_BRACKET = 16  # More boards than that need its room, or players wait for minutes.
 
 
 def of_ladder(ladder: Ladder) -> dict[str, Any]:
@@ -44,13 +46,15 @@ def of_tournament(event: Tournament) -> dict[str, Any]:
     schedules = [Schedule(part) for part in parts if not part.rules.is_divided]
     charts = [chart for schedule in schedules if (chart := Chart.of(schedule))]
     tables = [] if charts else [schedule.table for schedule in schedules if len(schedule.table)]
+    boards = _boards(schedules)
+    is_crowded = sum(len(group) for _heading, group in boards) > MOST_BESIDE_A_BRACKET
     return _way_in(event) | {
         "title": event,
         "subtitle": event.ladder,
         "ladder": event.ladder,
-        "charts": charts,
+        "charts": [] if is_crowded else [chart for chart in charts if chart.last_rounds],
         "tables": [(table, table[: TABLE_ROWS // len(tables)]) for table in tables],
-        "boards": _boards(schedules),
+        "boards": boards,
         "games": _latest(event.ladder, Game.objects.filter(tournament__in=parts)),
     }
 
@@ -60,22 +64,27 @@ def _prompt(route: str, slug: str, words: str) -> dict[str, Any]:
 
 
 def _way_in(tournament: Tournament) -> dict[str, Any]:
-    is_reported = players_report(tournament.ladder.kind)
-    words = _("Scan to report your game") if is_reported else _("Scan to find your table")
+    if tournament.takes_signups and awaits_draw(tournament):
+        words = _("Scan to sign up")
+    elif takes_check_ins(tournament):
+        words = _("Scan to check in")
+    elif players_report(tournament.ladder.kind):
+        words = _("Scan to report your game")
+    else:
+        words = _("Scan to find your table")
     return _prompt("play_tournament", tournament.slug, words)
 
 
 def _boards(schedules: list[Schedule]) -> list[tuple[str, list[Board]]]:
-    """Under headings. Of rounds that are paired ahead, only the one being played."""
+    """Those being played, under headings."""
     groups = []
     for schedule in schedules:
         tournament, rules = schedule.tournament, schedule.tournament.rules
         if rules.is_casual:
             in_play = (board for board in open_boards(schedule) if not reported_on(board))
             groups.append(("", sorted(in_play, key=lambda board: board.number)))
-        elif rules.has_bracket:  # Its boards are numbered through all its rounds.
-            groups.append(("", open_boards(schedule)[:MOST_BOARDS]))
-        elif round := schedule.open_round:
+            continue
+        for round in rules.rounds_in_play(schedule):
             heading = f"{tournament.label} · {round.name}" if len(schedules) > 1 else round.name
             groups.append((heading, schedule.waiting_boards(round.number)[:MOST_BOARDS]))
     return [(heading, boards) for heading, boards in groups if boards]

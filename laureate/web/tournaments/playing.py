@@ -19,6 +19,7 @@ from laureate.web.matchmaking.board_forms import BoardForm
 from laureate.web.pages.reading import page_version
 from matchmaking.models import Match
 from players.models import Player
+from tournaments.brackets.playing import Match as BracketMatch
 from tournaments.check_in import awaits_draw, check_in_opens, takes_check_ins
 from tournaments.leagues.parts import with_parts
 from tournaments.models import Board, Tournament
@@ -67,7 +68,7 @@ class OwnBoard:
         return url if players_report(tournament.ladder.kind) else ""
 
 
-class Part:
+class Participation:
     """What My page says of one tournament."""
 
     def __init__(self, tournament: Tournament, player: Player) -> None:
@@ -99,13 +100,25 @@ class Part:
         is_to_answer = any(own.is_to_answer for own in self.next_boards)
         return not is_to_answer, not self.boards, -self.tournament.starts_on.toordinal()
 
+    @cached_property
+    def next_match(self) -> BracketMatch | None:
+        table = self.schedule.table
+        return table.bracket.next_match(table.entrant_id(self.player.pk)) if table.bracket else None
+
     @property
     def is_out(self) -> bool:
         """Of a bracket, with no match left to play."""
-        table = self.schedule.table
-        open_matches = (match for match in table.bracket or () if not match.is_decided)
-        entrant = table.entrant_id(self.player.pk)
-        return bool(table.bracket) and all(entrant not in match.players for match in open_matches)
+        return bool(self.schedule.table.bracket) and not self.next_match
+
+    @property
+    def coming_opponent(self) -> str:
+        """Where a bracket's next opponent will come from, in words."""
+        bracket, match = self.schedule.table.bracket, self.next_match
+        if not bracket or not match or None not in match.players:
+            return ""
+        feed = bracket.origin(match.sources[match.players.index(None)])
+        winner, loser = _("You play the winner of board %d"), _("You play the loser of board %d")
+        return (loser if feed.is_loser else winner) % bracket.match_at(feed).number
 
     @property
     def check_in_day(self) -> date | None:
@@ -119,9 +132,9 @@ class Part:
         return any(own.match == match for own in self.next_boards)
 
 
-def parts_of(player: Player, only: Collection[int] = ()) -> list[Part]:
+def participations_of(player: Player, only: Collection[int] = ()) -> list[Participation]:
     own = (each for each in tournaments_of(player) if not only or each.pk in only)
-    parts = (Part(tournament, player) for tournament in own)
+    parts = (Participation(tournament, player) for tournament in own)
     return sorted((part for part in parts if part.is_current), key=lambda part: part.urgency)
 
 
@@ -130,7 +143,7 @@ def own_boards(request: HttpRequest, player: Player) -> HttpResponse:
     """Polled by My page."""
     if request.GET.get("showing") == (version := page_version()):
         return HttpResponse(status=204)
-    context = {"parts": parts_of(player), "version": version}
+    context = {"parts": participations_of(player), "version": version}
     return render(request, "tournaments/own_parts.html", context)
 
 
@@ -138,7 +151,7 @@ def own_boards(request: HttpRequest, player: Player) -> HttpResponse:
 def play(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
     """Where the screen's QR code leads: to whatever the player has to do next."""
     event = tournament_at(slug)
-    parts = parts_of(player, with_parts(event))
+    parts = participations_of(player, with_parts(event))
     for own in (own for part in parts for own in part.next_boards):
         if own.match and own.is_to_answer:
             return redirect(own.match)
@@ -150,7 +163,7 @@ def play(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
 @for_players
 @submitted_once
 def report(request: HttpRequest, player: Player, slug: str, number: int) -> HttpResponse:
-    part = Part(tournament_at(slug), player)
+    part = Participation(tournament_at(slug), player)
     own = next((each for each in part.boards if each.board.round == number), None)
     if not own or not own.report_url:
         return _without_board(request, part, number)
@@ -180,7 +193,7 @@ def report(request: HttpRequest, player: Player, slug: str, number: int) -> Http
     return render(request, "tournaments/report.html", context)
 
 
-def _without_board(request: HttpRequest, part: Part, number: int) -> HttpResponse:
+def _without_board(request: HttpRequest, part: Participation, number: int) -> HttpResponse:
     games = part.tournament.games.counted().filter(round=number, seats__player=part.player)
     if game := games.with_seats().first():
         messages.info(request, _("This board has its result already: %s.") % game.headline)

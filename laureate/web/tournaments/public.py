@@ -69,15 +69,16 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     if tournament.rules.is_divided:
         return _event_page(request, tournament)
     schedule = Schedule(tournament)
-    table, open_round = schedule.table, schedule.open_round
+    table = schedule.table
     number = understood(RoundFilter(request.GET)).get("round")
     games = games_of(tournament, number).values_list("pk", flat=True)
     page = page_of(request, games, GAMES_PER_PAGE)
     lines = lines_for(tournament, page)
     byes = schedule.byes(*{line.game.round for line in lines if line.game.round is not None})
     own: Player | None = getattr(request.user, "player", None)
-    # The boards of the round asked for, or else of the one being played.
-    paired = open_round if number is None else schedule.round(number)
+    rounds = (
+        tournament.rules.rounds_in_play(schedule) if number is None else [schedule.round(number)]
+    )
     context = {
         "tournament": tournament,
         "ladder": tournament.ladder,
@@ -87,6 +88,11 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
         "chart": Chart.of(schedule),
         "crosstable": crosstable_of(table),
         "number": number,
+        "in_play": [
+            (round, schedule.waiting_boards(round.number), schedule.byes(round.number))
+            for round in rounds
+            if round.waiting
+        ],
         "round_links": [r for r in schedule.rounds if r.has_players][-MOST_ROUND_LINKS:],
         "page": page,
         "groups": [
@@ -98,12 +104,6 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
         "has_team": own and own.pk in table.captains,
         "may_organise": may_organise(request.user, tournament.ladder),
     }
-    if paired and paired.waiting:
-        context |= {
-            "paired": paired,
-            "boards": schedule.waiting_boards(paired.number),
-            "byes": schedule.byes(paired.number),
-        }
     return render(request, "tournaments/tournament.html", context)
 
 
