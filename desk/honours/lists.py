@@ -18,7 +18,7 @@ KINDS = ("season", "tournament")
 
 
 @dataclass
-class Line:
+class ListedPlace:
     contest: Season | BaseTournament
     ladder: Ladder
     day: date  # The contest's last.
@@ -44,7 +44,7 @@ class HonourList:
     """The latest first. Slices work, so Django's paginator takes it. Use it within a snapshot."""
 
     stored: QuerySet[FinalPlace]
-    others: list[Line]
+    others: list[ListedPlace]
     is_pending: bool
 
     @classmethod
@@ -57,8 +57,10 @@ class HonourList:
         return cls._joined(honoured_on(ladder), _in_seasons([ladder]))
 
     @classmethod
-    def _joined(cls, places: Places, in_seasons: Iterable[Line]) -> Self:
-        return cls(places.stored, [*map(Line.of, places.fresh), *in_seasons], places.is_pending)
+    def _joined(cls, places: Places, in_seasons: Iterable[ListedPlace]) -> Self:
+        return cls(
+            places.stored, [*map(ListedPlace.of, places.fresh), *in_seasons], places.is_pending
+        )
 
     def honours(self) -> Self:
         others = [line for line in self.others if line.is_honour]
@@ -73,12 +75,12 @@ class HonourList:
     def __len__(self) -> int:
         return self.stored.count() + len(self.others)
 
-    def __getitem__(self, positions: slice) -> list[Line]:
+    def __getitem__(self, positions: slice) -> list[ListedPlace]:
         start, stop = positions.start or 0, positions.stop
         skipped = max(start - len(self.others), 0)  # These come before `start` in any case.
         rows = self.stored.order_by("-day", "-tournament_id", "place", "player_id")
         stored = rows.select_related("tournament").prefetch_related("ladder")[skipped:stop]
-        merged = sorted([*map(Line.of, stored), *self.others], key=Line.sort_key)
+        merged = sorted([*map(ListedPlace.of, stored), *self.others], key=ListedPlace.sort_key)
         lines = merged[start - skipped : stop - skipped]
         players = Player.objects.in_bulk({line.player_id for line in lines})
         lines = [line for line in lines if line.player_id in players]  # An import may be undone.
@@ -99,7 +101,7 @@ class HonourList:
         return dict(stored) | {line.contest.pk: line.place for line in fresh}
 
 
-def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iterator[Line]:
+def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iterator[ListedPlace]:
     with_seasons = {ladder.pk: ladder for ladder in ladders if ladder.seasons_until}
     seasons = {each.pk: each for each in Season.objects.ended().filter(ladder__in=with_seasons)}
     for pk, podium in podiums(seasons.values(), HONOURED_PLACES).items() if seasons else ():
@@ -107,4 +109,4 @@ def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iter
         season.ladder = with_seasons[season.ladder_id]
         for place, player_id, _score in podium:
             if player is None or player.pk == player_id:
-                yield Line(season, season.ladder, season.last_day, place, player_id)
+                yield ListedPlace(season, season.ladder, season.last_day, place, player_id)

@@ -46,7 +46,7 @@ class RecordBook(models.Model):
     ladder = models.OneToOneField(Ladder, models.CASCADE, primary_key=True, related_name="+")
     limits = models.JSONField()  # Who has a rank depends on these, which change without a replay.
     records = models.JSONField()
-    chronicle = models.JSONField()
+    history = models.JSONField()
 
     def __str__(self) -> str:
         return f"Records of {self.ladder}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from desk.honours.models import Bookmark, FinalPlace
-from desk.honours.staleness import present, stale_tournaments
+from desk.honours.staleness import current_bookmark, stale_tournaments
 from ladder.models import Game, Ladder
 from players.models import Player
 from tournaments.final_places import final_places
@@ -53,20 +53,20 @@ def honoured_on(ladder: Ladder) -> Places:
     return Places(stored.filter(ladder=ladder, is_honour=True), honours, is_pending)
 
 
-def is_little(tournaments: QuerySet[Tournament]) -> bool:
+def is_quick_to_work_out(tournaments: QuerySet[Tournament]) -> bool:
     ids = list(tournaments.values_list("pk", flat=True)[: MOST_TOURNAMENTS + 1])
     games = Game.including_unpublished.filter(tournament__in=ids)
     return len(ids) <= MOST_TOURNAMENTS and not games[MOST_GAMES:].exists()
 
 
 def _stale() -> QuerySet[Tournament]:
-    return stale_tournaments(Bookmark.objects.first(), present())
+    return stale_tournaments(Bookmark.objects.first(), current_bookmark())
 
 
 def _places(stale: QuerySet[Tournament], concerned: Q) -> Places:
     if not stale.exists():
         return Places(FinalPlace.objects.all(), [], is_pending=False)
-    if not is_little(stale):
+    if not is_quick_to_work_out(stale):
         return Places(FinalPlace.objects.all(), [], is_pending=True)
     tournaments = list(stale.filter(concerned).select_related("ladder"))
     fresh = [place for tournament in tournaments for place in places_in(tournament)]

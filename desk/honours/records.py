@@ -8,8 +8,8 @@ from typing import NamedTuple
 from core.arrays import from_micros
 from desk.honours.models import RecordBook
 from ladder.models import Ladder
-from ladder.ratings.chronicles import Chronicle
-from ladder.ratings.feats import Feat
+from ladder.ratings.records.feats import Feat
+from ladder.ratings.records.history import RecordHistory
 from ladder.scopes import Scope
 from players.models import Player
 
@@ -36,18 +36,18 @@ class Records:
 
     def __post_init__(self) -> None:
         self.limits = [self.ladder.settings[name] for name in ("established_games", "idle_days")]
-        self.book = RecordBook.objects.defer("chronicle").filter(ladder=self.ladder).first()
+        self.book = RecordBook.objects.defer("history").filter(ladder=self.ladder).first()
         self.marks = dict(self.ladder.record_marks.values_list("pk", "since"))
-        self.can_carry_on = bool(self.book and self.book.limits == self.limits)
+        self.can_continue = bool(self.book and self.book.limits == self.limits)
 
     @property
     def is_stale(self) -> bool:
-        return bool(self.marks) or not self.can_carry_on
+        return bool(self.marks) or not self.can_continue
 
     @property
     def since(self) -> datetime | None:
         times = [since for since in self.marks.values() if since]
-        return min(times) if self.can_carry_on and len(times) == len(self.marks) else None
+        return min(times) if self.can_continue and len(times) == len(self.marks) else None
 
     @cached_property
     def is_far_behind(self) -> bool:
@@ -59,13 +59,13 @@ class Records:
 
     def fresh_book(self) -> RecordBook:
         scope, since = Scope(self.ladder), self.since
-        known = Chronicle.from_json(self.book.chronicle if self.book and since else None)
-        chronicle = known.carried_on(scope, since)
+        known = RecordHistory.from_json(self.book.history if self.book and since else None)
+        history = known.continued(scope, since)
         return RecordBook(
             ladder=self.ladder,
             limits=self.limits,
-            records=chronicle.records(scope),
-            chronicle=chronicle,
+            records=history.records(scope),
+            history=history,
         )
 
     def standing(self) -> dict[str, Record]:

@@ -7,9 +7,9 @@ from core.bulk import id_list
 from core.locks import exclusive, in_turns, snapshot, write_lock
 from core.versions import bump_version
 from desk.honours.models import Bookmark, FinalPlace
-from desk.honours.places import is_little, places_in
+from desk.honours.places import is_quick_to_work_out, places_in
 from desk.honours.records import Records
-from desk.honours.staleness import present, stale_tournaments
+from desk.honours.staleness import current_bookmark, stale_tournaments
 from ladder.models import Ladder, RecordMark
 from players.models import Club
 from tournaments.models import Tournament
@@ -34,12 +34,12 @@ def forget_honours() -> None:
 
 def _refresh_tournaments() -> None:
     with snapshot():
-        stored, now = Bookmark.objects.first(), present()
+        stored, now = Bookmark.objects.first(), current_bookmark()
         if stored and (stored.change, stored.day) == (now.change, now.day):
             return
         stale = stale_tournaments(stored, now)
         ids = list(stale.order_by("-ends_on").values_list("pk", flat=True))
-        was_pending = not is_little(stale)
+        was_pending = not is_quick_to_work_out(stale)
     for some in in_turns(ids, TOURNAMENTS_AT_A_TIME):
         with snapshot():
             tournaments = Tournament.objects.filter(pk__in=some).select_related("ladder")

@@ -25,7 +25,7 @@ HARMLESS = {
 }
 
 
-def present() -> Bookmark:
+def current_bookmark() -> Bookmark:
     latest = Change.objects.aggregate(pk=Max("pk", default=0))["pk"]
     return Bookmark(pk=1, change=latest, day=timezone.localdate())
 

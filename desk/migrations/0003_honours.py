@@ -27,7 +27,7 @@ class Migration(migrations.Migration):
                 ('ladder', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='ladder.ladder')),
                 ('limits', models.JSONField()),
                 ('records', models.JSONField()),
-                ('chronicle', models.JSONField()),
+                ('history', models.JSONField()),
             ],
         ),
         migrations.CreateModel(

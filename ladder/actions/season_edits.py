@@ -66,7 +66,7 @@ class SeasonsEvent(Event):
         yield from column_differences(Ladder, self.plan_before, shown)
 
     def undo(self, by: Actor, reason: str) -> Change:
-        with arranging(self.change.ladders.get(), by, reason) as edit:
+        with editing_seasons(self.change.ladders.get(), by, reason) as edit:
             now, plan = edit.before, edit.plan_before
             left = {state["id"]: state for state in self.after}
             for state in [*self.after, *self.before]:
@@ -186,7 +186,7 @@ class SeasonEdit:
 
 
 @contextmanager
-def arranging(ladder: Ladder, by: Actor, reason: str) -> Iterator[SeasonEdit]:
+def editing_seasons(ladder: Ladder, by: Actor, reason: str) -> Iterator[SeasonEdit]:
     with timezone.override(Club.current().zone), write_lock():
         with changing(by, reason) as journal:
             ladder = Ladder.objects.get(pk=ladder.pk)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from core.locks import write_lock
 from core.refusals import Refusal
 from ladder.actions.previews import previewable
-from ladder.actions.season_edits import State, arranging, check_season, set_state, state_of
+from ladder.actions.season_edits import State, check_season, editing_seasons, set_state, state_of
 from ladder.events.journal import changing
 from ladder.models import Actor, Change, Ladder, Season
 from ladder.seasons import (
@@ -43,7 +43,7 @@ def add_season(
 
     `details` are its name, which is otherwise made from its days, and its `RULES`.
     """
-    with arranging(ladder, by, "") as edit:
+    with editing_seasons(ladder, by, "") as edit:
         ladder, usual = edit.ladder, {"ranked_by": next(iter(rankings_for(ladder)))}
         season = Season(ladder=ladder, first_day=first_day, **usual | details)
         season.last_day = last_day or first_day
@@ -76,7 +76,7 @@ def change_season(
 
     Its address stays, so that links and embeds go on working.
     """
-    with arranging(ladder, by, reason) as edit:
+    with editing_seasons(ladder, by, reason) as edit:
         edit.save(season := set_state(edit.find(slug), details))
         if later:
             following = edit.ladder.seasons.filter(first_day__gt=season.first_day)
@@ -89,7 +89,7 @@ def remove_season(
     ladder: Ladder, slug: str, *, later: bool = False, by: Actor, reason: str = ""
 ) -> Change:
     """With `later`, those after it go too. Without the latest, seasons no longer repeat."""
-    with arranging(ladder, by, reason) as edit:
+    with editing_seasons(ladder, by, reason) as edit:
         season, seasons = edit.find(slug), edit.ladder.seasons
         if later or season.last_day == edit.ladder.seasons_until:
             edit.ladder.season_months = 0
@@ -103,7 +103,7 @@ def plan_seasons(
     ladder: Ladder, *, repeat: int | None = None, opens_first: bool | None = None, by: Actor
 ) -> Change:
     """Says what follows the latest season, and whether the leaderboard opens on the running one."""
-    with arranging(ladder, by, "") as edit:
+    with editing_seasons(ladder, by, "") as edit:
         ladder = edit.ladder
         if not ladder.seasons_until:
             raise Refusal(_("Add a season first."))

@@ -20,8 +20,8 @@ from ladder.models import Change, Ladder, RecordMark, StaleMark
 from ladder.replay import picks, storage
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
-from ladder.replay.season_storage import Tables, load_scores, load_tables, replace_tables
-from ladder.replay.seasons import Calendar, rate_seasons
+from ladder.replay.season_storage import SeasonTables, load_scores, load_tables, replace_tables
+from ladder.replay.seasons import SeasonCalendar, rate_seasons
 from ladder.scopes import Scope
 
 MOVEMENT_DAYS = 30
@@ -41,8 +41,8 @@ class Inputs:
     histories: Histories  # As published, for everyone whose rows may change.
     last_played_at: datetime | None
     published_ratings: Floats
-    calendar: Calendar | None = None  # None for a ladder without seasons.
-    tables: Tables = field(default_factory=Tables)  # As published.
+    calendar: SeasonCalendar | None = None  # None for a ladder without seasons.
+    tables: SeasonTables = field(default_factory=SeasonTables)  # As published.
 
     @property
     def cut(self) -> int:
@@ -59,7 +59,7 @@ class Outcome:
     inputs: Inputs
     histories: Histories
     game_count: int
-    tables: Tables
+    tables: SeasonTables
 
     def chunk_rows(self) -> Iterator[tuple[Any, ...]]:
         return storage.chunk_rows(self.inputs.scope, self.histories, self.inputs.cut)
@@ -116,11 +116,11 @@ def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
         newest = scope.games().order_by("-played_at")
         last_played_at = newest.values_list("played_at", flat=True).first()
 
-    cut, tables = to_micros(since) if since else NEVER, Tables()
-    calendar = Calendar.after(ladder, cut) if ladder.seasons_until else None
+    cut, tables = to_micros(since) if since else NEVER, SeasonTables()
+    calendar = SeasonCalendar.after(ladder, cut) if ladder.seasons_until else None
     if since is None:
         histories, published = _from_scratch(scope, played.players)
-        tables = Tables(scores=load_scores(ladder, cut)) if calendar else tables
+        tables = SeasonTables(scores=load_scores(ladder, cut)) if calendar else tables
     else:
         earlier_at = movement_date(last_played_at)
         season_start = calendar.starts_at if calendar else FOREVER

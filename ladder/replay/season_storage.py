@@ -21,7 +21,7 @@ SCORE = np.dtype([("season", "<i4"), ("player", "<i4"), ("score", "<f8")])
 
 
 @dataclass
-class Tables:
+class SeasonTables:
     """Part of those seasons' tables. Both arrays are in order of season, and then of player."""
 
     lines: Packed = field(default_factory=lambda: np.empty(0, LINE))  # Of whole chunks.
@@ -29,7 +29,7 @@ class Tables:
 
     def with_lines(
         self, players: Ints | None, lines: Packed, seasons: Sequence[Season]
-    ) -> "Tables":
+    ) -> "SeasonTables":
         """These tables with new lines for these players, or for everyone."""
         needed = np.zeros(max((season.pk for season in seasons), default=0) + 1, np.int32)
         needed[[season.pk for season in seasons]] = [season.min_games for season in seasons]
@@ -37,7 +37,10 @@ class Tables:
         scores = np.empty(len(ranked), SCORE)
         for name in SCORE.names or ():
             scores[name] = lines[name][ranked]
-        return Tables(_swapped(self.lines, players, lines), _swapped(self.scores, players, scores))
+        return SeasonTables(
+            _with_players_replaced(self.lines, players, lines),
+            _with_players_replaced(self.scores, players, scores),
+        )
 
     def scores_in(self, season_id: int) -> Packed:
         return self.scores[slice(*self._seasons.searchsorted([season_id, season_id + 1]))]
@@ -51,7 +54,7 @@ class Tables:
         return self.scores["season"].copy()
 
 
-def _swapped(old: Packed, players: Ints | None, new: Packed) -> Packed:
+def _with_players_replaced(old: Packed, players: Ints | None, new: Packed) -> Packed:
     if players is not None:
         others = opaque(old).compress(~np.isin(old["player"], players))
         new = np.concatenate([others, opaque(new)]).view(new.dtype)
@@ -68,10 +71,10 @@ def _rankings(ladder: Ladder, cut: int) -> QuerySet[SeasonRanking]:
     return SeasonRanking.objects.filter(ladder=ladder.pk, ends_at__gt=cut)
 
 
-def load_tables(ladder: Ladder, players: Ints | None, cut: int) -> Tables:
+def load_tables(ladder: Ladder, players: Ints | None, cut: int) -> SeasonTables:
     """What was published for seasons that end after `cut`, even ones since removed."""
     chunks = fetch_rows(_chunks(ladder, players, cut).values_list("season", "number", "lines"))
-    return Tables(unpack((row[-1] for row in sorted(chunks)), LINE), load_scores(ladder, cut))
+    return SeasonTables(unpack((row[-1] for row in sorted(chunks)), LINE), load_scores(ladder, cut))
 
 
 def load_scores(ladder: Ladder, cut: int) -> Packed:
@@ -80,7 +83,7 @@ def load_scores(ladder: Ladder, cut: int) -> Packed:
 
 
 def replace_tables(
-    ladder: Ladder, players: Ints | None, cut: int, ends: dict[int, int], tables: Tables
+    ladder: Ladder, players: Ints | None, cut: int, ends: dict[int, int], tables: SeasonTables
 ) -> None:
     """Swaps the rows that `load_tables` reads. `ends` says when each season ends, by its id."""
     stamp = secrets.randbits(48)

@@ -46,14 +46,14 @@ SCORE_DECIMALS = 8  # Sums tie whatever order they were added in.
 
 
 @dataclass
-class Calendar:
+class SeasonCalendar:
     """The seasons that a replay reaches."""
 
     seasons: list[Season]
     edges: Ints  # Each one's start and end in turn.
 
     @classmethod
-    def after(cls, ladder: Ladder, cut: int) -> "Calendar":
+    def after(cls, ladder: Ladder, cut: int) -> "SeasonCalendar":
         seasons = ladder.seasons.all()
         if cut > NEVER:  # No zone is a whole day from UTC.
             seasons = seasons.filter(last_day__gte=from_micros(cut - DAY).date())
@@ -109,7 +109,7 @@ class Stints:
     def season(self) -> Ints:
         return self.ids[self.bounds[:-1]]
 
-    def _each(self, values: Sequence[float]) -> Floats:
+    def _per_stint(self, values: Sequence[float]) -> Floats:
         """From a value for each season to one for each stint. It is 0 between seasons."""
         ids = [season.pk for season in self.seasons]
         by_id = np.zeros(max([self.season.max(initial=0), *ids]) + 1)
@@ -121,14 +121,14 @@ class Stints:
         """Just before each stint."""
         before = Ratings(*(self.histories.opening[name][self.who] for name in Ratings._fields))
         last = self.histories.last_rated(self.histories.bounds[self.who], self.bounds[:-1])
-        return _moved_on(before, last, self.histories.entries, self.histories.entries["at"])
+        return _after_entries(before, last, self.histories.entries, self.histories.entries["at"])
 
     @cached_property
     def carried(self) -> Ratings:
         """What each stint starts from. Written so, a carry of 0 or 1 is exact."""
         if not self.ladder.formula.has_season_ratings:
             return self.lifetime
-        carry, (*values, rated_at) = self._each([s.carry for s in self.seasons]), self.lifetime
+        carry, (*values, rated_at) = self._per_stint([s.carry for s in self.seasons]), self.lifetime
         pairs = zip(self.ladder.formula.start, values, strict=True)
         return Ratings._make(
             [*((1 - carry) * start + carry * own for start, own in pairs), rated_at]
@@ -138,7 +138,9 @@ class Stints:
         """In order of player."""
         entries, rated = self.histories.entries, self.histories.rated
         edges = np.searchsorted(rated, self.bounds)
-        listed = np.flatnonzero((self._each([1] * len(self.seasons)) > 0) & (np.diff(edges) > 0))
+        listed = np.flatnonzero(
+            (self._per_stint([1] * len(self.seasons)) > 0) & (np.diff(edges) > 0)
+        )
         lines = np.empty(len(listed), LINE)
         if not len(listed):
             return lines
@@ -168,7 +170,9 @@ class Stints:
         """What ranks these stints, whose last rated entries are `last`."""
         entries, scores = self.histories.entries, seasonal["rating"][last]
         for rule in {season.ranked_by for season in self.seasons} - {Season.RankedBy.RATING}:
-            applies = self._each([season.ranked_by == rule for season in self.seasons])[listed] > 0
+            applies = (
+                self._per_stint([season.ranked_by == rule for season in self.seasons])[listed] > 0
+            )
             if rule == Season.RankedBy.GAIN:
                 totals = entries["rating"][last] - self.lifetime.rating[listed]
             else:
@@ -178,7 +182,7 @@ class Stints:
         return scores
 
 
-def _moved_on(ratings: Ratings, last: Ints, values: Packed, times: Ints) -> Ratings:
+def _after_entries(ratings: Ratings, last: Ints, values: Packed, times: Ints) -> Ratings:
     """`ratings`, but with the values after the entry `last` wherever that is not −1."""
     columns: list[NDArray[Any]] = [*(values[name] for name in Start._fields), times]
     pairs = zip(columns, ratings, strict=True)
@@ -187,7 +191,7 @@ def _moved_on(ratings: Ratings, last: Ints, values: Packed, times: Ints) -> Rati
 
 def rate_seasons(
     ladder: Ladder,
-    calendar: Calendar,
+    calendar: SeasonCalendar,
     games: GameColumns,
     histories: Histories,
     kept: Packed,
@@ -219,7 +223,9 @@ def rate_seasons(
                 of_games=games.of_games | {"k": games.k * (of_game > 0)},
                 of_seats=games.of_seats | {"player": player},
             )
-            rated = ladder.formula.rate(within, _at_cut(stints, kept, is_new), compiled=compiled)
+            rated = ladder.formula.rate(
+                within, _ratings_at_cut(stints, kept, is_new), compiled=compiled
+            )
             values = {name: getattr(rated, name) for name in Start._fields}
         else:
             values = {name: by_seat(histories.entries[name]) for name in Start._fields}
@@ -234,7 +240,7 @@ def rate_seasons(
     return seasonal, stints.lines(seasonal)
 
 
-def _points(ladder: Ladder, calendar: Calendar, games: GameColumns, seasons: Ints) -> Floats:
+def _points(ladder: Ladder, calendar: SeasonCalendar, games: GameColumns, seasons: Ints) -> Floats:
     """For each seat, given its season. Elsewhere they are not worth working out."""
     if not calendar.counts_points:
         return np.broadcast_to(0.0, len(seasons))
@@ -242,7 +248,7 @@ def _points(ladder: Ladder, calendar: Calendar, games: GameColumns, seasons: Int
     return np.where(np.isin(seasons, calendar.counts_points), worth, 0)
 
 
-def _at_cut(stints: Stints, kept: Packed, is_new: NDArray[np.bool_]) -> Ratings:
+def _ratings_at_cut(stints: Stints, kept: Packed, is_new: NDArray[np.bool_]) -> Ratings:
     """Where each stint stands after the entries that are kept."""
     if not len(kept):
         return stints.carried.copy()
@@ -250,7 +256,7 @@ def _at_cut(stints: Stints, kept: Packed, is_new: NDArray[np.bool_]) -> Ratings:
     kept_before = bounds_of(~is_new)
     last = histories.last_rated(starts, starts + np.diff(kept_before[stints.bounds]))
     among_kept = np.where(last < 0, -1, kept_before[last])
-    return _moved_on(stints.carried, among_kept, kept, histories.entries["at"][~is_new])
+    return _after_entries(stints.carried, among_kept, kept, histories.entries["at"][~is_new])
 
 
 def lines_in(season: Season, histories: Histories) -> Packed:

@@ -7,20 +7,20 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from core.arrays import DAY, FOREVER, NEVER, to_micros
-from ladder.ratings.feats import Feat, Stretch
 from ladder.ratings.rankings import current_ranking
-from ladder.ratings.reigns import Reign, reigns_through
+from ladder.ratings.records.feats import Feat, RatedSeats
+from ladder.ratings.records.reigns import Reign, reigns_through
 from ladder.scopes import Scope
 
 FEATS = {
-    "highest_rating": Stretch.highest_ratings,
-    "longest_run": Stretch.longest_runs,
-    "biggest_upset": Stretch.biggest_upsets,
+    "highest_rating": RatedSeats.highest_ratings,
+    "longest_run": RatedSeats.longest_runs,
+    "biggest_upset": RatedSeats.biggest_upsets,
 }
 NUMBER_ONE = "longest_at_number_one"
 
 
-class Chronicle(NamedTuple):
+class RecordHistory(NamedTuple):
     feats: dict[str, list[Feat]]  # Each record, every time that it was broken.
     reigns: list[Reign]
 
@@ -32,13 +32,13 @@ class Chronicle(NamedTuple):
             list(map(Reign._make, reigns)),
         )
 
-    def carried_on(self, scope: Scope, since: datetime | None) -> "Chronicle":
+    def continued(self, scope: Scope, since: datetime | None) -> "RecordHistory":
         """With all from `since` on read afresh. Call this within a snapshot."""
-        stretch, feats = Stretch(scope, to_micros(since) if since else NEVER), {}
+        seats, feats = RatedSeats(scope, to_micros(since) if since else NEVER), {}
         for name, find in FEATS.items():
-            kept = [feat for feat in self.feats[name] if feat.at < stretch.cut]
-            feats[name] = kept + find(stretch, kept[-1].value if kept else -np.inf)
-        return Chronicle(feats, reigns_through(stretch, self.reigns))
+            kept = [feat for feat in self.feats[name] if feat.at < seats.cut]
+            feats[name] = kept + find(seats, kept[-1].value if kept else -np.inf)
+        return RecordHistory(feats, reigns_through(seats, self.reigns))
 
     def records(self, scope: Scope) -> dict[str, Feat]:
         """Those that stand. Time at number one is in days, up to the latest rated game."""

@@ -22,7 +22,7 @@ class Feat(NamedTuple):
     opponents: list[int]
 
 
-class Stretch:
+class RatedSeats:
     """A ladder's rated seats from `cut` on, by player and then in rating order."""
 
     def __init__(self, scope: Scope, cut: int) -> None:
@@ -38,7 +38,7 @@ class Stretch:
         earlier = histories.opening["games"] - so_far[histories.bounds[:-1]]
         # How many rated games a seat's player was beyond being established, before this one.
         established = int(scope.ladder.settings["established_games"])
-        self.seniority: Ints = earlier[owners] + so_far[self._chosen] - established
+        self.games_past_provisional: Ints = earlier[owners] + so_far[self._chosen] - established
         self.player: Ints = histories.players[owners]
         self.rating: Floats = self._entries["rating"][self._chosen]
         # The times at which games were played, and each seat's position among those.
@@ -50,7 +50,7 @@ class Stretch:
     @cached_property
     def is_established(self) -> Flags:
         """After the game."""
-        return self.seniority >= -1
+        return self.games_past_provisional >= -1
 
     def highest_ratings(self, best: float) -> list[Feat]:
         return self._own_feats(np.where(self.is_established, self.rating, -np.inf), best)
@@ -86,7 +86,7 @@ class Stretch:
         sizes, leaders = np.diff(starts, append=len(seats)), seats[starts]
         before = self.histories.ratings_before()[self._chosen]
         strength = np.add.reduceat(before[seats], starts) / sizes
-        counts = np.minimum.reduceat(self.seniority[seats], starts) >= 0
+        counts = np.minimum.reduceat(self.games_past_provisional[seats], starts) >= 0
         won, lost = (counts & (results[leaders] == each) for each in (Result.WIN, Result.LOSS))
 
         first_sides = np.flatnonzero(np.diff(games[leaders], prepend=-1))
@@ -99,7 +99,7 @@ class Stretch:
             return list(self.player[seats[starts[side] :][: sizes[side]]].tolist())
 
         feats = []
-        for side in self._breaking(gaps, leaders, max(best, LEAST_UPSET)):
+        for side in self._record_breakers(gaps, leaders, max(best, LEAST_UPSET)):
             game, seat = np.searchsorted(first_sides, side, "right") - 1, leaders[side]
             loser = first_sides[game] + beaten[first_sides[game] :][: game_sizes[game]].argmax()
             feats.append(Feat(float(gaps[side]), *self._game(seat), members(side), members(loser)))
@@ -108,14 +108,14 @@ class Stretch:
     def _own_feats(self, values: Floats, best: float) -> list[Feat]:
         return [
             Feat(float(values[seat]), *self._game(seat), [int(self.player[seat])], [])
-            for seat in self._breaking(values, np.arange(len(values)), best)
+            for seat in self._record_breakers(values, np.arange(len(values)), best)
         ]
 
     def _game(self, seat: int) -> tuple[int, int]:
         entry = self._entries[self._chosen[seat]]
         return int(entry["at"]), int(entry["game"])
 
-    def _breaking(self, values: Floats, seats: Ints, best: float) -> list[int]:
+    def _record_breakers(self, values: Floats, seats: Ints, best: float) -> list[int]:
         """The positions of the values that were above all earlier ones, oldest first.
 
         Of equals at one time, the first seat's is taken, so the order of entry does not matter.
