@@ -4,7 +4,8 @@ A season that is due is stored before any game can fall in it. Until then reader
 unsaved, with an empty table.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import cast
 
@@ -33,11 +34,16 @@ def seasons_of(ladder: Ladder) -> list[Season]:
 
 
 def season_called(ladder: Ladder, slug: str) -> Season | None:
-    return season_among(seasons_of(ladder), slug)
+    """`CURRENT` stands for the latest that has begun."""
+    if has_seasons_due(ladder):
+        return season_among(seasons_of(ladder), slug)
+    if slug == CURRENT:
+        return ladder.seasons.filter(first_day__lte=timezone.localdate()).last()
+    return ladder.seasons.filter(slug=slug).first() if slug.isprintable() else None
 
 
 def season_among(seasons: list[Season], slug: str) -> Season | None:
-    """`CURRENT` stands for the latest that has begun."""
+    """As `season_called`, for a page that lists them all anyway."""
     if slug == CURRENT:
         return next((season for season in reversed(seasons) if season.has_begun), None)
     return next((season for season in seasons if season.slug == slug), None)
@@ -77,27 +83,40 @@ def _latest_day() -> date:
     return timezone.localdate(timezone.now() + CLOCK_ALLOWANCE)
 
 
-def _due_after(ladder: Ladder, stored: list[Season]) -> Iterator[Season]:
+def _due_after(ladder: Ladder, stored: list[Season]) -> Iterable[Season]:
     if not (stored and ladder.seasons_counted_from):
-        return
-    season, taken, until = stored[-1], {season.slug for season in stored}, _latest_day()
-    while season.last_day < until:
-        first_day = season.last_day + ONE_DAY
-        last_day = end_of_period(first_day, ladder.seasons_counted_from, ladder.season_months)
-        name, rules = name_for(first_day, last_day), {r: getattr(season, r) for r in RULES}
-        season = Season(ladder=ladder, name=name, first_day=first_day, last_day=last_day, **rules)
-        season.slug = slug_for(name, taken)
-        taken.add(season.slug)
-        yield season
+        return ()
+    taken = {season.slug for season in stored}
+    series = Series(ladder.seasons_counted_from, ladder.season_months)
+    return series.after(stored[-1], _latest_day(), taken)
 
 
-def end_of_period(day: date, counted_from: date, months: int) -> date:
-    """Periods are all counted from one day, so that the 31st returns after February."""
-    gone = relativedelta(day, counted_from)
-    periods = (12 * gone.years + gone.months) // months - 1
-    while (following := counted_from + relativedelta(months=periods * months)) <= day:
-        periods += 1
-    return cast(date, following) - ONE_DAY
+@dataclass
+class Series:
+    """Seasons of some months each. All are counted from one day, so the 31st outlasts February."""
+
+    counted_from: date
+    months: int
+    last_day: date = date.max  # Where another season stands in its way.
+
+    def end_of_season_on(self, day: date) -> date:
+        gone = relativedelta(day, self.counted_from)
+        months = (12 * gone.years + gone.months) // self.months * self.months
+        while (following := self.counted_from + relativedelta(months=months)) <= day:
+            months += self.months
+        return min(cast(date, following) - ONE_DAY, self.last_day)
+
+    def after(self, season: Season, until: date, taken: set[str]) -> Iterator[Season]:
+        """Unsaved seasons with its rules, up to the one that holds `until`."""
+        rules = {name: getattr(season, name) for name in RULES}
+        while season.last_day < until:
+            first_day = season.last_day + ONE_DAY
+            last_day = self.end_of_season_on(first_day)
+            season = Season(ladder=season.ladder, first_day=first_day, last_day=last_day, **rules)
+            season.name = name_for(first_day, last_day)
+            season.slug = slug_for(season.name, taken)
+            taken.add(season.slug)
+            yield season
 
 
 def name_for(first: date, last: date) -> str:
@@ -109,10 +128,22 @@ def name_for(first: date, last: date) -> str:
         return written(first, "F Y")
     if first.day == 1 and months == 3 and last.month % 3 == 0:
         return _("Q%(quarter)d %(year)d") % {"quarter": last.month // 3, "year": last.year}
-    shape = "M" if first.day == 1 and months else "j M"
-    opening = written(first, shape if first.year == last.year else f"{shape} Y")
-    return f"{opening} – {written(last, f'{shape} Y')}"
+    if first.day == 1 and months:
+        opening = written(first, "M" if first.year == last.year else "M Y")
+        return f"{opening} – {written(last, 'M Y')}"
+    return days_in_words(first, last)
+
+
+def days_in_words(first: date, last: date) -> str:
+    """The first and the last day, without repeating what they share."""
+    ending = written(last, "j M Y")
+    if first == last:
+        return ending
+    if (first.year, first.month) == (last.year, last.month):
+        return f"{first.day}–{ending}"
+    return f"{written(first, 'j M' if first.year == last.year else 'j M Y')} – {ending}"
 
 
 def slug_for(name: str, taken: Collection[str]) -> str:
-    return free_slug(name, "season", lambda slug: slug in taken or slug in (ALL_TIME, CURRENT))
+    words = name.replace("–", "-")  # Or “1–15 May” would read as the 115th.
+    return free_slug(words, "season", lambda slug: slug in taken or slug in (ALL_TIME, CURRENT))

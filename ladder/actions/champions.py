@@ -1,7 +1,7 @@
 """Tells the feed of each season's end, and of each change of its champions, exactly once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -66,7 +66,10 @@ def announce_champions() -> None:
         if has_news:
             with changing(None) as journal:
                 news = _news(ladder)
-                journal.log_all(list(_events(news)), ladder)
+                events = _events(news)
+                if ladder.is_archived:  # Its seasons go on ending, but nobody plays in them.
+                    events = (each for each in events if _names_anybody(each))
+                journal.log_all(list(events), ladder)
                 KnownChampions.objects.filter(season__in=news).delete()
                 KnownChampions.objects.bulk_create(
                     KnownChampions(season_id=pk, players=now)
@@ -75,8 +78,12 @@ def announce_champions() -> None:
                 )
 
 
-# By season, oldest first: what is known, and its champions now, or None if it runs again.
-News = dict[int, tuple[KnownChampions | None, list[int] | None]]
+class SeasonNews(NamedTuple):
+    known: KnownChampions | None
+    champions: list[int] | None  # None if it is running again.
+
+
+News = dict[int, SeasonNews]  # By the season's id.
 
 
 def _news(ladder: Ladder) -> News:
@@ -84,15 +91,15 @@ def _news(ladder: Ladder) -> News:
         return {}
     known = {row.pk: row for row in KnownChampions.objects.filter(season__ladder=ladder)}
     champions = _champions(list(ladder.seasons.ended()))
-    news: News = {pk: (row, None) for pk, row in known.items() if pk not in champions}
+    news = {pk: SeasonNews(row, None) for pk, row in known.items() if pk not in champions}
     return news | {
-        pk: (known.get(pk), now)
+        pk: SeasonNews(known.get(pk), now)
         for pk, now in champions.items()
         if pk not in known or known[pk].players != now
     }
 
 
-def _events(news: News) -> Iterator[Event]:
+def _events(news: News) -> Iterator[SeasonEnded]:
     changes = []
     for pk, (known, now) in news.items():
         if known is None:
@@ -101,6 +108,10 @@ def _events(news: News) -> Iterator[Event]:
             changes.append(ChampionChanged(season=pk, champions=now, former=known.players))
     overtaken = [change for change in changes if change.former and change.champions]
     yield from overtaken if len(changes) - len(overtaken) > MOST_FILLED_OR_EMPTIED else changes
+
+
+def _names_anybody(event: SeasonEnded) -> bool:
+    return bool(event.champions) or isinstance(event, ChampionChanged)
 
 
 def _champions(seasons: list[Season]) -> dict[int, list[int]]:

@@ -23,8 +23,10 @@ from ladder.models.season import MOST_MIN_GAMES, start_of
 from ladder.seasons import (
     DAYS,
     DETAILS,
+    days_in_words,
     name_for,
     rankings_for,
+    slug_for,
     store_due_seasons,
 )
 from players.models import Club
@@ -54,7 +56,7 @@ class SeasonsEvent(Event):
         before, after = ({s["id"]: s for s in states} for states in (self.before, self.after))
         changed = [pk for pk in before if pk in after]
         for pk in changed[:SEASONS_DETAILED]:
-            for label, *values in column_differences(Season, before[pk], after[pk]):
+            for label, *values in column_differences(Season, _shown(before[pk]), _shown(after[pk])):
                 yield Difference(f"{after[pk]['name']}: {label}", *values)
         if others := [after[pk] for pk in changed[SEASONS_DETAILED:]]:
             yield Difference(f"{capfirst(_in_words(others))}: {_span(others)}", "", _("likewise"))
@@ -111,9 +113,16 @@ def _in_words(states: list[State]) -> str:
     return ngettext("%d season", "%d seasons", len(states)) % len(states)
 
 
+def _day(state: State, name: str) -> date:
+    return date.fromisoformat(state[name])
+
+
+def _shown(state: State) -> State:
+    return state | {name: written(_day(state, name), "j M Y") for name in DAYS}
+
+
 def _span(states: list[State]) -> str:
-    days = (states[0]["first_day"], states[-1]["last_day"])
-    return " – ".join(written(date.fromisoformat(day), "j M Y") for day in days)
+    return days_in_words(_day(states[0], "first_day"), _day(states[-1], "last_day"))
 
 
 def state_of(row: Season | Ladder, names: tuple[str, ...]) -> State:
@@ -144,13 +153,27 @@ class SeasonEdit:
             return season
         raise Conflict(_("That season has been removed."))
 
+    def slugs(self) -> set[str]:
+        return set(self.ladder.seasons.values_list("slug", flat=True))
+
     def save(self, season: Season) -> None:
-        check_season(season)
+        _check_season(season)
+        season.name = tidy_name(season.name.strip() or name_for(season.first_day, season.last_day))
+        season.slug = season.slug or slug_for(season.name, self.slugs())
         if self.ladder.seasons.filter(slug=season.slug).exclude(pk=season.pk).exists():
             raise Conflict(_("Another season is now called “%s”.") % season)
         season.save()
 
     def finish(self, journal: Journal) -> None:
+        self._check_and_save_ladder()
+        event = self._event()
+        if _without_names(event.before) != _without_names(event.after):
+            since = start_of(min(_day(each, "first_day") for each in event.before + event.after))
+            # Short replays pass over a ladder without seasons, so a whole one clears up.
+            journal.mark_stale(self.ladder, since if self.ladder.seasons_until else None)
+        self.change = journal.log(event, self.ladder)
+
+    def _check_and_save_ladder(self) -> None:
         ladder, seasons = self.ladder, list(self.ladder.seasons.all())
         for one, other in pairwise(seasons):
             if other.first_day <= one.last_day:
@@ -164,25 +187,28 @@ class SeasonEdit:
             message = _("A ladder can have at most %d seasons. Start later, or make them longer.")
             raise Refusal(message % MOST_SEASONS, "first_day")
 
-        now, plan = self._states(), state_of(ladder, PLAN)
+    def _event(self) -> SeasonsEvent:
+        now, plan = self._states(), state_of(self.ladder, PLAN)
         before = [state for pk, state in self.before.items() if state != now.get(pk)]
         after = [state for pk, state in now.items() if state != self.before.get(pk)]
         replanned = [name for name in PLAN if plan[name] != self.plan_before[name]]
-        if not (before or after or replanned):
+        kind: type[SeasonsEvent]
+        if before:
+            kind = SeasonsChanged if after else SeasonsRemoved
+        elif after or replanned:
+            kind = SeasonsAdded if after else SeasonsPlanned
+        else:
             raise Refusal(_("Nothing has changed."))
-        unnamed = [[state | {"name": ""} for state in states] for states in (before, after)]
-        if unnamed[0] != unnamed[1]:
-            since = start_of(date.fromisoformat(min(s["first_day"] for s in before + after)))
-            # Short replays pass over a ladder without seasons, so a whole one clears up.
-            journal.mark_stale(ladder, since if seasons else None)
-        kinds = [[SeasonsPlanned, SeasonsAdded], [SeasonsRemoved, SeasonsChanged]]
-        event = kinds[bool(before)][bool(after)](
+        return kind(
             before=before,
             after=after,
             plan_before={name: self.plan_before[name] for name in replanned},
             plan_after={name: plan[name] for name in replanned},
         )
-        self.change = journal.log(event, ladder)
+
+
+def _without_names(states: list[State]) -> list[State]:
+    return [state | {"name": ""} for state in states]
 
 
 @contextmanager
@@ -201,17 +227,22 @@ def _overlap(one: Season, other: Season, before: dict[int, State]) -> Refusal:
     """It names the season that was in the way, and blames the nearer day of the other."""
     stayed = state_of(one, DAYS).items() <= before.get(one.pk, {}).items()
     season, field = (one, "first_day") if stayed else (other, "last_day")
+    days = days_in_words(season.first_day, season.last_day)
     message = _("Seasons cannot overlap, and “%(season)s” has the days %(days)s.")
-    return Refusal(message % {"season": season, "days": _span([state_of(season, DAYS)])}, field)
+    return Refusal(message % {"season": season, "days": days}, field)
 
 
-def check_season(season: Season) -> None:
-    for field in DAYS:
-        if not EARLIEST.date() <= getattr(season, field) <= LATEST_DAY:
+def check_days(first_day: date, last_day: date) -> None:
+    for field, day in zip(DAYS, (first_day, last_day), strict=True):
+        if not EARLIEST.date() <= day <= LATEST_DAY:
             message = _("The year must be from %(first)d to %(last)d.")
             raise Refusal(message % {"first": EARLIEST.year, "last": LATEST_DAY.year}, field)
-    if season.last_day < season.first_day:
+    if last_day < first_day:
         raise Refusal(_("The last day cannot be before the first."), "last_day")
+
+
+def _check_season(season: Season) -> None:
+    check_days(season.first_day, season.last_day)
     if not 0 <= season.carry <= 1:
         raise Refusal(_("The carry must be from 0 to 1, not %g.") % season.carry, "carry")
     if not 0 <= season.min_games <= MOST_MIN_GAMES:
@@ -220,4 +251,3 @@ def check_season(season: Season) -> None:
     if season.ranked_by not in (choices := rankings_for(season.ladder)):
         message = _("Seasons on this ladder can be ranked by: %s.")
         raise Refusal(message % ", ".join(choices), "ranked_by")
-    season.name = tidy_name(season.name.strip() or name_for(season.first_day, season.last_day))

@@ -9,24 +9,30 @@ from django.utils.translation import gettext as _
 from core.locks import write_lock
 from core.refusals import Refusal
 from ladder.actions.previews import previewable
-from ladder.actions.season_edits import State, check_season, editing_seasons, set_state, state_of
+from ladder.actions.season_edits import (
+    SeasonEdit,
+    State,
+    check_days,
+    editing_seasons,
+    set_state,
+    state_of,
+)
 from ladder.events.journal import changing
 from ladder.models import Actor, Change, Ladder, Season
 from ladder.seasons import (
+    ONE_DAY,
     RULES,
-    end_of_period,
+    Series,
+    days_in_words,
     has_seasons_due,
     rankings_for,
-    slug_for,
     store_due_seasons,
 )
 
 
-def _repeat(ladder: Ladder, months: int, counted_from: date) -> None:
+def _check_repeat(months: int) -> None:
     if months not in Ladder.Repeat.values:
         raise Refusal(_("Seasons can repeat monthly, quarterly or yearly."), "repeat")
-    if months != ladder.season_months:
-        ladder.season_months, ladder.seasons_counted_from = months, counted_from
 
 
 def add_season(
@@ -39,33 +45,43 @@ def add_season(
     by: Actor,
     **details: Any,
 ) -> Season:
-    """With `repeat`, a number of months, others follow it up to today and then by themselves.
+    """With `repeat`, a number of months, it is the first of a series.
 
     `details` are its name, which is otherwise made from its days, and its `RULES`.
     """
+    _check_repeat(repeat)
+    check_days(first_day, last_day or first_day)
     with editing_seasons(ladder, by, "") as edit:
-        ladder, usual = edit.ladder, {"ranked_by": next(iter(rankings_for(ladder)))}
-        season = Season(ladder=ladder, first_day=first_day, **usual | details)
-        season.last_day = last_day or first_day
-        check_season(Season(ladder=ladder, first_day=first_day, last_day=season.last_day, **usual))
-        if ladder.seasons_until and repeat and first_day <= ladder.seasons_until:
-            message = _("Repeating seasons must start after the latest one, which ends on %s.")
-            raise Refusal(message % written(ladder.seasons_until, "j F Y"), "first_day")
+        ladder = edit.ladder
+        details.setdefault("ranked_by", next(iter(rankings_for(ladder))))
+        season = Season(ladder=ladder, first_day=first_day, **details)
         if repeat:
-            ladder.season_months = 0
-            _repeat(ladder, repeat, first_day)
-            season.last_day = last_day or end_of_period(first_day, first_day, repeat)
+            _add_series(edit, season, last_day, repeat)
         elif last_day is None:
             raise Refusal(_("A season that does not repeat needs a last day."), "last_day")
         elif ladder.season_months and ladder.seasons_until and first_day > ladder.seasons_until:
             message = _("Seasons begin by themselves after %s. Stop them repeating first.")
             raise Refusal(message % written(ladder.seasons_until, "j F Y"), "first_day")
+        else:
+            season.last_day = last_day
+            edit.save(season)
         if opens_first is not None:
             ladder.opens_on_season = opens_first
-        check_season(season)
-        season.slug = slug_for(season.name, {state["slug"] for state in edit.before.values()})
-        season.save()
     return season
+
+
+def _add_series(edit: SeasonEdit, first: Season, last_day: date | None, months: int) -> None:
+    """It fills the days up to the next season. Without one, it goes on by itself."""
+    ladder, series = edit.ladder, Series(first.first_day, months)
+    following = ladder.seasons.filter(first_day__gt=first.first_day).first()
+    if following:
+        series.last_day = following.first_day - ONE_DAY
+    first.last_day = last_day or series.end_of_season_on(first.first_day)
+    edit.save(first)
+    if following:
+        Season.objects.bulk_create(series.after(first, series.last_day, edit.slugs()))
+    else:
+        ladder.season_months, ladder.seasons_counted_from = months, first.first_day
 
 
 @previewable("season.change")
@@ -77,7 +93,10 @@ def change_season(
     Its address stays, so that links and embeds go on working.
     """
     with editing_seasons(ladder, by, reason) as edit:
-        edit.save(season := set_state(edit.find(slug), details))
+        season = edit.find(slug)
+        if season.name == days_in_words(season.first_day, season.last_day):
+            season.name = ""  # Such a name follows its days.
+        edit.save(set_state(season, details))
         if later:
             following = edit.ladder.seasons.filter(first_day__gt=season.first_day)
             following.update(**state_of(season, RULES))
@@ -107,8 +126,10 @@ def plan_seasons(
         ladder = edit.ladder
         if not ladder.seasons_until:
             raise Refusal(_("Add a season first."))
-        if repeat is not None:
-            _repeat(ladder, repeat, date.fromordinal(ladder.seasons_until.toordinal() + 1))
+        if repeat is not None and repeat != ladder.season_months:
+            _check_repeat(repeat)
+            ladder.season_months = repeat
+            ladder.seasons_counted_from = ladder.seasons_until + ONE_DAY
         if opens_first is not None:
             ladder.opens_on_season = opens_first
     return edit.change

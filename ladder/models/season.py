@@ -21,8 +21,8 @@ class SeasonQuerySet(models.QuerySet["Season"]):
     def ended(self) -> Self:
         return self.filter(last_day__lt=timezone.localdate())
 
-    def overlapping(self, first_day: date, last_day: date) -> Self:
-        return self.filter(first_day__lte=last_day, last_day__gte=first_day)
+    def holding(self, day: date) -> Self:
+        return self.filter(first_day__lte=day, last_day__gte=day)
 
 
 class Season(models.Model):

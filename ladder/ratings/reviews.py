@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Packed, from_micros
+from core.arrays import Ints, Packed, from_micros
 from ladder.kinds.columns import Result
 from ladder.models import Season
 from ladder.ratings.rivalries import MEETINGS_TO_BE_RIVALS, Score
@@ -36,7 +36,19 @@ class Review:
 
     @cached_property
     def _own(self) -> Histories:
-        return storage.load_histories(Scope(self.season.ladder, self.season), [self.player.pk])
+        """Only rated games, as in the season's table."""
+        own = storage.load_histories(Scope(self.season.ladder, self.season), [self.player.pk])
+        return own.keeping(own.entries["rated"])
+
+    @property
+    def _meetings(self) -> tuple[Ints, Ints]:
+        """Each opponent in each game, and the result against them."""
+        return np.divmod(self._own.meetings.astype(np.int64), 4)
+
+    @property
+    def has_games(self) -> bool:
+        """A season whose days have just moved has none until it is rated again."""
+        return len(self._own.entries) > 0
 
     @cached_property
     def curve(self) -> list[float]:
@@ -45,9 +57,7 @@ class Review:
         if not self.season.is_ranked_by_rating:
             lifetime = Scope(self.season.ladder)
             histories = storage.load_histories(lifetime, [self.player.pk], *_span(entries))
-        rated = np.flatnonzero(
-            np.isin(histories.entries["game"], entries["game"][entries["rated"]])
-        )
+        rated = np.flatnonzero(np.isin(histories.entries["game"], entries["game"]))
         return [
             float(histories.ratings_before()[rated[0]]),
             *histories.entries["rating"][rated].tolist(),
@@ -56,12 +66,12 @@ class Review:
     @cached_property
     def best_win(self) -> BestWin | None:
         """The rated game in which the player beat the highest rating."""
-        entries, meetings = self._own.entries, self._own.meetings
+        entries, (opponents, results) = self._own.entries, self._meetings
         owners = np.repeat(np.arange(len(entries)), entries["opponents"])
-        won = (meetings & 3 == Result.WIN) & entries["rated"][owners]
+        won = results == Result.WIN
         if not won.any():
             return None
-        games, beaten = entries.take(owners[won]), (meetings[won] >> 2).astype(np.int64)
+        games, beaten = entries.take(owners[won]), opponents[won]
         theirs = storage.load_histories(Scope(self.season.ladder), beaten, *_span(games))
         seats = np.repeat(theirs.players, np.diff(theirs.bounds)) << 32 | theirs.entries["game"]
         found = np.flatnonzero(np.isin(seats, beaten << 32 | games["game"]))
@@ -73,17 +83,20 @@ class Review:
     @cached_property
     def closest_rival(self) -> Score | None:
         """The opponent with whom the most games were drawn or answered by one the other way."""
-        opponents, which = np.unique(self._own.meetings >> 2, return_inverse=True)
+        met, results = self._meetings
+        opponents, which = np.unique(met, return_inverse=True)
         wins, draws, losses = (
-            np.bincount(which[self._own.meetings & 3 == result], minlength=len(opponents))
+            np.bincount(which[results == result], minlength=len(opponents))
             for result in (Result.WIN, Result.DRAW, Result.LOSS)
         )
         games, lead = wins + draws + losses, abs(wins - losses)
         order = np.lexsort((lead, lead - games))
-        for i in order[games[order] >= MEETINGS_TO_BE_RIVALS][:1]:
-            opponent = Player.objects.get(pk=opponents[i])
-            return Score(opponent, int(wins[i]), int(draws[i]), int(losses[i]))
-        return None
+        rivals = order[games[order] >= MEETINGS_TO_BE_RIVALS]
+        if not len(rivals):
+            return None
+        closest = rivals[0]
+        opponent = Player.objects.get(pk=opponents[closest])
+        return Score(opponent, int(wins[closest]), int(draws[closest]), int(losses[closest]))
 
 
 def _span(entries: Packed) -> tuple[int, int]:
@@ -92,5 +105,7 @@ def _span(entries: Packed) -> tuple[int, int]:
 
 def review_of(player: Player, season: Season) -> Review | None:
     """None without a rated game in the season."""
-    finishes = finishes_of(player, season.ladder)
-    return next((Review(player, each) for each in finishes if each.season == season), None)
+    for finish in finishes_of(player, season.ladder):
+        if finish.season == season and (review := Review(player, finish)).has_games:
+            return review
+    return None

@@ -122,8 +122,7 @@ def finishes_of(player: Player, ladder: Ladder) -> list[Finish]:
 def season_of(game: Game) -> Season | None:
     if not game.ladder.seasons_until or game.is_void or not game.outcome:
         return None
-    day = timezone.localdate(game.played_at)
-    return game.ladder.seasons.overlapping(day, day).first()
+    return game.ladder.seasons.holding(timezone.localdate(game.played_at)).first()
 
 
 def season_changes(game: Game, season: Season) -> dict[int, SeasonChange]:

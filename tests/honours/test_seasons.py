@@ -12,8 +12,8 @@ from ladder.actions.corrections import correct_game, void_game
 from ladder.actions.seasons import add_season, begin_due_seasons, change_season, remove_season
 from ladder.actions.undoing import undo
 from ladder.events.titles import entries_for
-from ladder.models import Change
-from ladder.replay import scheduling
+from ladder.models import Change, Ladder
+from ladder.replay import scheduling, storage
 from players.models import Club
 from tests.builders import day, duel, find_or_create_name, play, player, work
 from tests.exports.test_whole_site import empty_the_site, run
@@ -67,6 +67,13 @@ def test_each_end_is_in_the_feed_once_however_long_the_site_was_down(january, ne
     time_machine.move_to(day(70))
     begin_due_seasons()
     assert news() == news() == [(ENDED, "january-2024", "Ann"), (ENDED, "february-2024")]
+
+
+def test_an_archived_ladders_empty_seasons_are_no_news(january, ladder, news, time_machine):
+    Ladder.objects.update(is_archived=True)
+    time_machine.move_to(day(100))
+    begin_due_seasons()
+    assert news() == [(ENDED, "january-2024", "Ann")]
 
 
 def test_a_season_ends_at_the_clubs_midnight(ladder, news, time_machine):
@@ -175,6 +182,25 @@ def test_where_the_lifetime_gain_ranks_a_season_the_climb_is_that_gain(reviewed,
         earlier["rating"],
         latest["rating"],
     )
+
+
+def test_a_review_counts_only_rated_games_and_shows_points_that_rank(reviewed, ladder, client):
+    for outcome in ("side1", "side2") * 3:
+        play(ladder, "Ann", "Friend", outcome, at=day(9), unrated="marked")
+    change_season(ladder, "january-2024", {"ranked_by": "points"}, by=None)
+    page = text_at(client, REVIEW)
+    assert "Points5" in page.replace(" ", "")
+    assert "Friend" not in page
+    assert "February 2024 so far" in text_at(client, REVIEW.replace("january-2024", "current"))
+
+
+def test_a_review_waits_for_a_season_that_has_moved(reviewed, ladder, client, monkeypatch):
+    monkeypatch.setattr(storage, "CHUNK_ENTRIES", 2)
+    monkeypatch.setattr(scheduling, "MOST_SEATS_IN_A_REQUEST", 0)
+    scheduling.recalculate(ladder)
+    days = {"first_day": "2023-01-01", "last_day": "2023-01-31"}
+    change_season(ladder, "february-2024", days, by=None)
+    assert client.get(REVIEW.replace("january", "february")).status_code == 404
 
 
 def test_the_picture_follows_an_erasure_and_is_closed_with_the_site(reviewed, client):

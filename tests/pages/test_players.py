@@ -91,7 +91,7 @@ def test_a_long_graph_is_thinned_but_keeps_its_peak(client):
 def test_tournaments_are_listed_and_marked_as_text(client, ladder):
     tournament = create_tournament(ladder, "<b>Open</b>", day(400).date(), by=None)
     play(ladder, "Åse", "Bo", at=day(400), tournament_id=tournament.pk)
-    assert "<b>Open</b>1 game" in text_at(client, "/players/ase/")
+    assert "<b>Open</b>1st · 1 game" in text_at(client, "/players/ase/")
     marks = client.get("/players/ase/graph.json?ladder=word").json()["data"][-1]
     assert marks["text"] == ["&lt;b&gt;Open&lt;/b&gt;"]
 

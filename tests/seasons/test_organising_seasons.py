@@ -63,6 +63,27 @@ def test_repeating_seasons_are_filled_in_up_to_today(ladder, first_day, months, 
     assert names() == expected
 
 
+def test_a_series_can_be_laid_before_the_seasons_that_there_are(ladder, clock):
+    play(ladder, "Ann", "Bo", at=day(-40))
+    add_season(ladder, first_day=date(2024, 3, 1), repeat=1, by=None)
+    add_season(ladder, first_day=date(2023, 7, 1), repeat=3, by=None)
+    added = Change.objects.latest("pk")
+    clock.move_to(datetime(2024, 4, 2, tzinfo=UTC))
+    assert names() == ["Q3 2023", "Q4 2023", "Jan – Feb 2024", "March 2024", "April 2024"]
+    assert list(season_board(Season.objects.get(slug="q4-2023"))) == ["Ann", "Bo"]
+    undo(added, by=None)
+    assert names() == ["March 2024", "April 2024"]
+    assert_fresh()
+
+
+def test_only_a_name_that_spells_out_its_days_follows_them(ladder):
+    add_season(ladder, first_day=NEW_YEAR, last_day=date(2024, 1, 31), by=None)
+    add_season(ladder, first_day=date(2024, 3, 1), last_day=date(2024, 3, 15), by=None)
+    change_season(ladder, "january-2024", {"last_day": "2024-02-01"}, by=None)
+    change_season(ladder, "1-15-mar-2024", {"last_day": "2024-04-02"}, by=None)
+    assert names() == ["January 2024", "1 Mar – 2 Apr 2024"]
+
+
 def test_seasons_begin_with_no_worker_and_after_any_downtime(ladder, clock, client):
     monthly(ladder, carry=0.25, min_games=1, opens_first=True)
     play(ladder, "Ann", "Bo", at=day(70))
@@ -125,7 +146,7 @@ def test_an_undo_refuses_where_the_days_are_taken_or_the_season_has_changed(ladd
     removed = remove_season(ladder, "february-2024", by=None)
     days = {"first_day": date(2024, 2, 5), "last_day": date(2024, 2, 9)}
     add_season(ladder, name="Cup week", **days, by=None)
-    with pytest.raises(Refusal, match="“Cup week” has the days 5 Feb 2024 – 9 Feb 2024"):
+    with pytest.raises(Refusal, match="“Cup week” has the days 5–9 Feb 2024"):
         undo(removed, by=None)
 
 
@@ -137,7 +158,7 @@ def test_an_undo_refuses_where_the_days_are_taken_or_the_season_has_changed(ladd
         ({"first_day": "2024-03-09", "last_day": "2024-03-01"}, "last_day", "before the first"),
         ({"first_day": "2024-03-09"}, "last_day", "needs a last day"),
         ({"first_day": "9999-12-31", "repeat": 12}, "first_day", "from 1800 to 2999"),
-        ({"first_day": "2023-01-01", "repeat": 1}, "first_day", "after the latest one"),
+        ({"first_day": "2024-01-15", "repeat": 1}, "first_day", "“January 2024”"),
         ({"first_day": "2024-03-01", "repeat": 1, "carry": 2}, "carry", "less than or equal"),
     ],
 )
@@ -168,7 +189,7 @@ def test_a_change_is_previewed_with_its_new_champion_and_refused_from_a_stale_ta
     preview = client.post(address, sent).url
     page = text_at(client, preview)
     assert "First place in seasons What Before After January 2024 Bo Ann" in page
-    assert "January 2024: Last day 2024-01-31 2024-01-15" in page
+    assert "January 2024: Last day 31 Jan 2024 15 Jan 2024" in page
     assert next(iter(season_board(Season.objects.first()))) == "Bo"
 
     assert "Changed 3 seasons" in text_at(client, client.post(preview).url)

@@ -57,6 +57,15 @@ def test_a_player_is_told_the_days_left_and_the_games_still_needed(ladder, clien
     assert "You need" not in text_at(client, "/ladders/duel/", season="january-2024")
 
 
+def test_an_ended_season_shows_its_medals_and_leads_to_ones_own_review(ladder, client):
+    client.force_login(make_account("ann", plays_as="Ann"))
+    page = client.get("/ladders/duel/", {"season": "january-2024"}).text
+    assert page.count('class="medal') == 1
+    assert "/players/ann/seasons/duel/january-2024/" in page
+    change_season(ladder, "february-2024", {"min_games": 1}, by=None)
+    assert 'class="medal' not in client.get("/ladders/duel/", {"season": "current"}).text
+
+
 def test_a_ladder_without_seasons_shows_none(client):
     game = play(make_ladder(), "Ann", "Bo")
     for address in ("/ladders/duel/", "/players/ann/", game.get_absolute_url()):

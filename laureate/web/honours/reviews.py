@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page
 
-from ladder.models import Season
+from ladder.models import Ladder
 from ladder.ratings.reviews import Review, review_of
+from ladder.seasons import season_called
 from laureate.web.middleware import club_of
 from laureate.web.pages.reading import moved_to, reading
 from laureate.web.sharing.review_card import ReviewCard, draw
@@ -16,8 +17,9 @@ from players.lookup import player_at
 
 
 def _review_at(slug: str, ladder_slug: str, season_slug: str) -> Review:
-    seasons = Season.objects.select_related("ladder")
-    season = get_object_or_404(seasons, ladder__slug=ladder_slug, slug=season_slug)
+    ladder = get_object_or_404(Ladder, slug=ladder_slug)
+    if not (season := season_called(ladder, season_slug)):
+        raise Http404(_("This ladder has no such season."))
     if review := review_of(player_at(slug), season):
         return review
     raise Http404(_("This player has no rated game in that season."))
@@ -28,7 +30,7 @@ def season_review(request: HttpRequest, slug: str, **season: str) -> HttpRespons
     review = _review_at(slug, **season)
     if review.player.slug != slug:
         return moved_to(request, "season_review", review.player.slug, *season.values())
-    image = reverse("review_image", kwargs={"slug": slug, **season})
+    image = reverse("review_image", args=[slug, review.season.ladder.slug, review.season.slug])
     context = {
         "review": review,
         "player": review.player,

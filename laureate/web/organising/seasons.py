@@ -69,7 +69,10 @@ class NewSeasonForm(SeasonFields):
             Ladder.Repeat.YEARLY.value: _("A season every year"),
             Ladder.Repeat.NEVER.value: _("One season, with its own last day"),
         },
-        help_text=_("Repeating seasons run from the first day, even in a past year, and go on."),
+        help_text=_(
+            "The first day can be in a past year. Repeating seasons fill the days up to your "
+            "next season, or else go on by themselves."
+        ),
     )
     last_day = forms.DateField(label=_("Last day"), widget=DayInput, required=False)
     opens_first = forms.BooleanField(label=OPENS_FIRST, required=False)
@@ -81,7 +84,7 @@ class NewSeasonForm(SeasonFields):
         if not seasons:
             initial |= {"first_day": timezone.localdate().replace(day=1), "opens_first": True}
         elif ladder.season_months:
-            initial["repeat"] = Ladder.Repeat.NEVER.value
+            initial["repeat"] = ladder.season_months
         else:
             initial |= {"repeat": 0, "first_day": latest.last_day + timedelta(days=1)}
         super().__init__(ladder, data, initial)

@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ladder.models import Ladder, Season
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.seasons import podiums
-from ladder.seasons import ALL_TIME, season_among, seasons_of
+from ladder.seasons import ALL_TIME, CURRENT, season_among, seasons_of
 from players.models import Player
 
 # Links that carry one of these were made for the lifetime table, unless they name a season.
@@ -30,8 +31,12 @@ def season_in_query(
 
 def opening_season(ladder: Ladder, seasons: list[Season]) -> Season | None:
     """The one whose table the leaderboard opens with, if that is not the all-time table."""
-    running = (season for season in reversed(seasons) if season.is_running)
-    return next(running, None) if ladder.opens_on_season and not ladder.is_archived else None
+    return running_among(seasons) if ladder.opens_on_season and not ladder.is_archived else None
+
+
+def running_among(seasons: list[Season]) -> Season | None:
+    latest = season_among(seasons, CURRENT)
+    return latest if latest and latest.is_running else None
 
 
 def season_shown(request: HttpRequest, ladder: Ladder, seasons: list[Season]) -> Season | None:
@@ -47,14 +52,11 @@ def season_shown(request: HttpRequest, ladder: Ladder, seasons: list[Season]) ->
 def season_context(
     request: HttpRequest, leaderboard: Leaderboard, seasons: list[Season]
 ) -> dict[str, Any]:
-    season, past = leaderboard.season, seasons.copy()
-    running = None
-    while past and not past[-1].has_ended:
-        latest = past.pop()
-        running = latest if latest.is_running else running
+    season, today = leaderboard.season, timezone.localdate()
+    past = [each for each in seasons if each.last_day < today]
     context: dict[str, Any] = {
         "season": season,
-        "running_season": running,
+        "running_season": running_among(seasons),
         "past_seasons": past[::-1],
     }
     if season and season.is_running and (player := getattr(request.user, "player", None)):

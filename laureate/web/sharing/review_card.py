@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _, ngettext
 
 from desk.honours.places import HONOURED_PLACES
 from ladder.kinds.columns import Result
+from ladder.models import Season
 from ladder.ratings.reviews import Review
 from laureate.web.sharing import card as rivalry
 from laureate.web.sharing.canvas import Canvas, fitted
@@ -77,11 +78,15 @@ def _highlights(review: Review) -> tuple[Highlight, ...]:
     label = _("Climb") if end >= start else _("Change")
     table = f"{season.get_absolute_url()}&player={own}#followed"
     found = [Highlight(label, climb, _("from %(start)s to %(end)s") % ends, table)]
+    if season.ranked_by == Season.RankedBy.POINTS:
+        each = _("%s a game") % season.show_score(review.finish.score / review.finish.games)
+        found.insert(0, Highlight(_("Points"), review.finish.shown_score, each, table))
     if win:
         rated, game = _("rated %s") % ladder.show(win.rating), reverse("game", args=[win.game])
         found.append(Highlight(_("Best win"), str(win.opponent), rated, game))
     if rival:
-        score = _("won %(wins)d, drawn %(draws)d, lost %(losses)d") % vars(rival)
+        with_draws = _("won %(wins)d, drawn %(draws)d, lost %(losses)d")
+        score = (with_draws if rival.draws else _("won %(wins)d, lost %(losses)d")) % vars(rival)
         url = reverse("rivalry", args=[own, rival.opponent.slug], query={"ladder": ladder.slug})
         found.append(Highlight(_("Closest rival"), str(rival.opponent), score, url))
     return tuple(found)

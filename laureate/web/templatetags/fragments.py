@@ -7,9 +7,8 @@ from typing import Any
 
 from django import template
 from django.conf import settings
-from django.contrib.humanize.templatetags.humanize import intcomma
+from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
 from django.urls import reverse
-from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext as _
@@ -18,6 +17,7 @@ from markupsafe import Markup
 
 from core import words
 from core.once import TOKEN
+from desk.honours.places import HONOURED_PLACES
 from ladder.events.base import plain
 from ladder.kinds.base import Kind
 from ladder.kinds.columns import Result
@@ -30,6 +30,7 @@ from ladder.ratings.changes import GameLine
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
 from ladder.scopes import Scope
+from ladder.seasons import days_in_words
 from tournaments.models import Tournament
 
 register = template.Library()
@@ -41,7 +42,8 @@ FILTERS = """
     team table_entrant meeting
 """
 TAGS = """
-    bracket_cards leaderboard_rows season_rows season_links table_rows division_rows once_token
+    bracket_cards leaderboard_rows season_rows season_links season_finishes podium
+    medal table_rows division_rows once_token
 """
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
@@ -75,7 +77,14 @@ def _macros() -> Any:
         loader=FileSystemLoader(settings.ASSETS_DIR / "templates"), autoescape=True
     )
     helpers = (spark_points, letters, token_urlsafe, halves, scoreline, url, words.percent)
-    names = {"_": _, "DECIDED": DECIDED, "TOKEN": TOKEN}
+    names = {
+        "_": _,
+        "intcomma": intcomma,
+        "ordinal": ordinal,
+        "DECIDED": DECIDED,
+        "TOKEN": TOKEN,
+        "HONOURED_PLACES": HONOURED_PLACES,
+    }
     environment.globals |= names | {helper.__name__: helper for helper in helpers}
     return environment.get_template("fragments.html").module
 
@@ -151,17 +160,9 @@ def round_name(number: int, tournament: BaseTournament) -> str:
 
 @register.filter
 def dates(held: BaseTournament | Season) -> str:
-    """The first and the last day, without repeating what they share."""
     if isinstance(held, Season):
-        first, last = held.first_day, held.last_day
-    else:
-        first, last = held.starts_on, held.ends_on
-    ending = format_date(last, "j M Y")
-    if first == last:
-        return ending
-    if (first.year, first.month) == (last.year, last.month):
-        return f"{first.day}–{ending}"
-    return f"{format_date(first, 'j M' if first.year == last.year else 'j M Y')} – {ending}"
+        return days_in_words(held.first_day, held.last_day)
+    return days_in_words(held.starts_on, held.ends_on)
 
 
 @register.filter
