@@ -14,6 +14,7 @@ from ladder.actions.settings import SettingsChanged
 from ladder.events.base import Event, PlayerEvent
 from ladder.models import Change, Game
 from tournaments.events import TournamentDeleted
+from tournaments.joining import Regrouping
 from tournaments.models import FINAL_STAGE, Entry, Tournament
 
 # These move no place: whole actions, or the nouns before their dots. Any other event that does
@@ -84,6 +85,8 @@ def _tournaments_in(event: Event) -> Iterable[int | None] | None:
         case SettingsChanged():  # The formula's settings move only ratings.
             of_kind = {setting.name for setting in event.change.ladders.get().kind.own_settings}
             return [] if of_kind.isdisjoint(event.after) else None
+        case Regrouping():
+            return [event.tournament, event.other]
         case TournamentDeleted():
             return [event.parent]
     return [form["tournament"]] if "tournament" in form else None

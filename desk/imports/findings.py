@@ -94,6 +94,7 @@ def additions(counts: dict[str, int]) -> str:
         "new_byes": ngettext("%s bye", "%s byes", count("new_byes", 0)),
         "moves": ngettext("%s change of order", "%s changes of order", count("moves", 0)),
         "voids": ngettext("%s voided game", "%s voided games", count("voids", 0)),
+        "old_byes": ngettext("%s deleted bye", "%s deleted byes", count("old_byes", 0)),
         "starts": ngettext("%s starting rating", "%s starting ratings", count("starts", 0)),
         "players": ngettext("%s new player", "%s new players", count("players", 0)),
         "names": ngettext("%s alias or character", "%s aliases and characters", count("names", 0)),
@@ -115,10 +116,9 @@ def omissions(counts: dict[str, int]) -> str:
 
 
 def _offers_left(counts: dict[str, int]) -> list[tuple[int, str]]:
-    changed, moved, missing = (
-        0 if counts.get(taken) else counts.get(offered, 0)
-        for offered, taken in ((CHANGED, "corrections"), (MOVED, "moves"), (MISSING, "voids"))
-    )
+    changed = 0 if counts.get("corrections") else counts.get(CHANGED, 0)
+    moved = 0 if counts.get("moves") else counts.get(MOVED, 0)
+    missing = max(counts.get(MISSING, 0) - counts.get("voids", 0) - counts.get("old_byes", 0), 0)
     of_changed = ngettext(
         "%s row has changed, and its game stays as it is.",
         "%s rows have changed, and their games stay as they are.",
@@ -130,8 +130,8 @@ def _offers_left(counts: dict[str, int]) -> list[tuple[int, str]]:
         moved,
     )
     of_missing = ngettext(
-        "%s row has left the sheet, and its game still counts.",
-        "%s rows have left the sheet, and their games still count.",
+        "%s row has left the sheet, and still counts on the ladder.",
+        "%s rows have left the sheet, and still count on the ladder.",
         missing,
     )
     return [(changed, of_changed), (moved, of_moved), (missing, of_missing)]

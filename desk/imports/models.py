@@ -14,12 +14,14 @@ from ladder.models import Batch, Change, Game, Ladder
 
 
 class ImportQuerySet(models.QuerySet["Import"]):
+    def ids_made(self, ladder: Ladder, what: str) -> list[int]:
+        """From `made`, for all imports that stand."""
+        imports = self.filter(batch__ladder=ladder, batch__is_published=True)
+        return [pk for (ids,) in imports.values_list(f"made__{what}") for pk in ids or ()]
+
     def voided_games(self, ladder: Ladder) -> list[int]:
         """The games that are void because their rows had left a sheet."""
-        made = self.filter(batch__ladder=ladder, batch__is_published=True).values_list(
-            "made__voided"
-        )
-        games = Game.objects.filter(pk__in=id_list(pk for [some] in made for pk in some or ()))
+        games = Game.objects.filter(pk__in=id_list(self.ids_made(ladder, "voided")))
         return list(games.filter(is_void=True).values_list("pk", flat=True))
 
 
@@ -28,7 +30,7 @@ class Import(models.Model):
 
     batch = models.OneToOneField(Batch, models.CASCADE, primary_key=True, related_name="+")
     change = models.OneToOneField(Change, models.SET_NULL, null=True, related_name="+")
-    # Lists of the ids of the players, names and tournaments that it made, and the games it voided.
+    # Lists of the ids of the players, names, tournaments and byes it made, and the games it voided.
     made = models.JSONField(default=dict)
     # An array, as `fingerprints.STORED`. Only imports from before `SheetCopy` have it.
     fingerprints = models.BinaryField(default=bytes)
@@ -50,7 +52,7 @@ class SheetCopy(models.Model):
     """A table as it was when it was imported, to compare its next version with."""
 
     record = models.ForeignKey(Import, models.CASCADE, related_name="+")
-    rows = models.BinaryField(default=bytes)  # As `Facets`. Empty if there are only fingerprints.
+    rows = models.BinaryField(default=bytes)  # As `Digests`. Empty if there are only fingerprints.
     replaced_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
 
     objects = SheetCopyQuerySet.as_manager()

@@ -1,5 +1,6 @@
 """Rehearsing or carrying out a plan, and what the page and the command then show of it."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,11 +14,12 @@ from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
 from core.refusals import Refusal
-from desk.imports.answers import Question
+from desk.imports import findings
+from desk.imports.answers import CORRECT, Answers, Question
 from desk.imports.formats.documents import Document
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.parsing.names import turned
-from desk.imports.planning.ordering import in_wanted_order
+from desk.imports.planning.ordering import in_sheet_order
 from desk.imports.planning.plans import OnProgress, Plan
 from desk.imports.readers.sheets import Sheet
 from desk.imports.recognising.layouts import Layout
@@ -74,15 +76,30 @@ def preview(plan: Plan, on_progress: OnProgress) -> Preview:
     return shown
 
 
-def carry_out(plan: Plan, on_progress: OnProgress) -> Preview:
-    """Makes the plan and stores it, within `importing`. With an obstacle, nothing was stored."""
+def carry_out(plan: Plan, on_progress: OnProgress, seen: Preview | None = None) -> Preview:
+    """Makes the plan and stores it, within `importing`. With an obstacle, nothing was stored.
+
+    It changes no stored game in a way that its user has not `seen`, if they had a preview.
+    """
     shown = _made(plan, on_progress)
+    if seen and not _offers_taken(shown, plan.answers) <= _offers_taken(seen, plan.answers):
+        shown.obstacle = _("This would change more than the preview showed. Look it over again.")
     try:
         if not shown.obstacle and (change := store(plan, on_progress)):
             shown.change = change.pk
     except Refusal as refusal:
         shown.obstacle = refusal.message
     return shown
+
+
+def _offers_taken(shown: Preview, answers: Answers) -> set[str]:
+    categories = [findings.CHANGED, findings.MOVED] if answers.changed == CORRECT else []
+    categories += [findings.MISSING] if answers.void_missing else []
+    return {
+        json.dumps([category, finding["game"] or finding["text"], finding["changes"]])
+        for category in categories
+        for finding in shown.findings.get(category, [])
+    }
 
 
 def _made(plan: Plan, on_progress: OnProgress) -> Preview:
@@ -113,6 +130,7 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
         "corrections": len(plan.revision.corrections),
         "moves": plan.revision.moved,
         "voids": len(plan.revision.voids),
+        "old_byes": len(plan.revision.old_byes),
         "players": len(resolver.new_players) - len(resolver.ambiguous),
         "names": len(resolver.new_names) - len(resolver.new_players),
         "new_byes": sum(len(edition.byes) for edition in plan.editions),
@@ -256,7 +274,7 @@ def _leaders(plan: Plan) -> Iterator[Values]:
     drafted.ids[:] = ids
     for held in (drafts, plan.games, plan.editions, revision.copies):
         held.clear()  # A million rows and their replay would not fit in memory together.
-    order = partial(in_wanted_order, revision.orders)
+    order = partial(in_sheet_order, revision.orders)
     leaders = leaders_after(ladder, drafted, replaced, plan.starts, LEADERS_SHOWN, order)
     players = Player.objects.in_bulk([leader.player_id for leader in leaders]) | new
     for pk, rank, rating, games in leaders:

@@ -117,7 +117,7 @@ def run_import(job: Job, pk: str) -> dict[str, Any]:
     upload = _upload(pk)
     job.set_progress(_("Waiting for another import to finish"))
     with importing(), without_collector():
-        shown = carry_out(_plan(upload), job.set_progress)
+        shown = carry_out(_plan(upload), job.set_progress, Preview(**upload.preview))
     if shown.obstacle:  # Nothing is stored, and the preview says why.
         return _show(upload, shown)
     job.set_progress(_("Rating the games"), 9, 10)

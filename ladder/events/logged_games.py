@@ -98,7 +98,8 @@ def game_differences(kind: Kind, before: GameDraft, after: GameDraft) -> Iterato
     yield from _changed(before, after, kind.game_fields + OF_EVERY_GAME)
 
     replaced = {seat.player_id: earlier for seat, earlier in zip(came, left, strict=False)}
-    facts = [*([] if kind.part else [SIDE]), *kind.seat_fields]
+    sides_are_told = kind.part or (kind.two_player and headlines[0] != headlines[1])
+    facts = [*([] if sides_are_told else [SIDE]), *kind.seat_fields]
     for pk, seat in new.items():
         earlier = old.get(pk) or replaced.get(pk) or SeatDraft(pk, seat.name_id)
         for label, *values in _changed(earlier, seat, [PLAYED_AS, *facts] if pk in old else facts):

@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings, strategies as st
 
 from desk.imports.answers import Answers
 from desk.imports.models import Import, SheetCopy
-from desk.imports.planning.fingerprints import fingerprints_of
+from desk.imports.planning.comparing.fingerprints import fingerprints_of
 from desk.imports.planning.plans import Plan
 from desk.imports.previews import preview
 from desk.imports.readers.sheets import Source

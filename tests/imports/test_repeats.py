@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 
 from desk.erasing import erase_player
 from desk.imports.models import SheetCopy
-from desk.imports.planning.facets import Facets
+from desk.imports.planning.digests import Digests
 from desk.merging import merge_players
 from ladder.actions.corrections import correct_game, void_game
 from ladder.actions.players import rename_player
@@ -189,7 +189,7 @@ def test_a_sheet_imported_as_it_grows_equals_one_imported_whole(sheet, rows, dat
 
 
 def test_what_is_stored_of_a_row_stays_as_it_is_or_every_sheet_would_come_in_again(ladder):
-    rows = Facets.unpacked(SheetCopy.objects.get().rows)
+    rows = Digests.unpacked(SheetCopy.objects.get().rows)
     assert rows.key("played_at", "players", "result", "first", "tournament")[0] == (
         17933443289236831403
     )

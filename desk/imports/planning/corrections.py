@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.planning.facets import OF_THE_RESULT, facet_names
+from desk.imports.planning.digests import OF_THE_RESULT, compared_fields
 from ladder.events.base import Difference, plain
 from ladder.events.logged_games import game_differences
 from ladder.kinds.base import Kind
@@ -25,7 +25,7 @@ class Correction:
     kind: Kind
     game: Game
     row: ImportedGame
-    changed: set[str]  # The facets in which the row differs from when it was last imported.
+    changed: set[str]  # The fields in which the row differs from when it was last imported.
 
     @property
     def changes_tournament(self) -> bool:
@@ -46,7 +46,13 @@ class Correction:
             with suppress(Refusal):
                 check(draft := _merged(game, row, {*changed, *also}), was_drawn=True)
                 return draft
-        of_the_game = {*facet_names(self.kind)} - {"k", "round", "note", "external_id", "played_at"}
+        of_the_game = {*compared_fields(self.kind)} - {
+            "k",
+            "round",
+            "note",
+            "external_id",
+            "played_at",
+        }
         return _merged(game, row, changed | of_the_game)
 
     def differences(self) -> Iterator[Difference]:

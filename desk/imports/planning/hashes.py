@@ -53,6 +53,15 @@ def find(wanted: NDArray[Any], keys: NDArray[Any]) -> tuple[Ints, Ints]:
     return found, places[found]
 
 
+def count_among(wanted: NDArray[Any], ordered: NDArray[Any]) -> int:
+    """How many of those wanted are among the sorted keys."""
+    if not len(ordered):
+        return 0
+    wanted = np.sort(wanted)  # Searching in order is several times quicker.
+    places = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
+    return int(np.count_nonzero(ordered[places] == wanted))
+
+
 def match_keys(keys: Hashes, these: Ints, other_keys: Hashes, those: Ints) -> tuple[Ints, Ints]:
     """Matches some positions in `keys` with some in `other_keys`, each at most once."""
     one, other = find(numbered(keys[these]), numbered(other_keys[those]))

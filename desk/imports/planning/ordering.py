@@ -9,19 +9,19 @@ import numpy as np
 
 from core.arrays import Flags, Ints
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.planning.facets import TIME, Facets
+from desk.imports.planning.digests import TIME, Digests
 
 # A sheet's games of one time, in its order, each with whether it has yet to find its place.
-Wanted = list[tuple[int, bool]]
+SheetOrder = list[tuple[int, bool]]
 
 
-def turns_of(rows: Sequence[ImportedGame], facets: Facets) -> Ints:
+def rating_order(rows: Sequence[ImportedGame], digests: Digests) -> Ints:
     """Each row's place in the order of rating.
 
     Rounds order a tournament's games of one time among themselves, and say nothing of others.
     """
     ranks = np.fromiter(map(attrgetter("rank"), rows), np.int64)
-    times, tournaments = facets[TIME], facets["tournament"]
+    times, tournaments = digests[TIME], digests["tournament"]
     turns = np.empty(len(rows), np.int32)
     turns[np.argsort(times, kind="stable")] = np.arange(len(rows))
     if ranks.any():
@@ -56,34 +56,36 @@ def _longest_rise(values: list[int]) -> list[int]:
     return rise
 
 
-def wanted_orders(times: Ints, turns: Ints, games: Ints, is_loose: Flags) -> dict[int, Wanted]:
+def sheet_orders(
+    times: Ints, turns: Ints, games: Ints, is_unplaced: Flags
+) -> dict[int, SheetOrder]:
     """By time, wherever a row has to find its place among others that are stored."""
-    shared = np.intersect1d(times[is_loose], times[games > 0])
+    shared = np.intersect1d(times[is_unplaced], times[games > 0])
     rows = np.flatnonzero(np.isin(times, shared) & (games != 0))
     rows = rows[np.argsort(turns[rows])]
-    wanted: dict[int, Wanted] = {}
-    for time, game, loose in zip(
-        *(c[rows].tolist() for c in (times, games, is_loose)), strict=True
+    wanted: dict[int, SheetOrder] = {}
+    for time, game, unplaced in zip(
+        *(c[rows].tolist() for c in (times, games, is_unplaced)), strict=True
     ):
-        wanted.setdefault(time, []).append((game, loose))
+        wanted.setdefault(time, []).append((game, unplaced))
     return wanted
 
 
-def arranged(games: list[int], wanted: Wanted) -> list[int]:
-    """The games of one time, with each loose one before the next that the sheet has after it.
+def arranged(games: list[int], wanted: SheetOrder) -> list[int]:
+    """The games of one time, with each unplaced one before the next that the sheet has after it.
 
     The others keep the order that they have on the site.
     """
     places = {game: place for place, game in enumerate(games)}
-    wanted = [(game, is_loose) for game, is_loose in wanted if game in places]
+    wanted = [(game, is_unplaced) for game, is_unplaced in wanted if game in places]
     keys = {game: (place, len(wanted)) for game, place in places.items()}
     waiting: list[tuple[int, int]] = []
     last = 0
-    for turn, (game, is_loose) in enumerate(wanted):
-        if is_loose:
+    for turn, (game, is_unplaced) in enumerate(wanted):
+        if is_unplaced:
             waiting.append((turn, game))
         else:
-            keys |= {loose: (places[game], own) for own, loose in waiting}
+            keys |= {unplaced: (places[game], own) for own, unplaced in waiting}
             waiting, last = [], max(last, places[game] + 1)
     for turn, game in waiting:
         last = max(last, places[game])
@@ -91,7 +93,7 @@ def arranged(games: list[int], wanted: Wanted) -> list[int]:
     return sorted(games, key=keys.__getitem__)
 
 
-def in_wanted_order(orders: dict[int, Wanted], times: Ints, games: Ints) -> Ints:
+def in_sheet_order(orders: dict[int, SheetOrder], times: Ints, games: Ints) -> Ints:
     """The positions of games that are in order of time, once each time is `arranged`."""
     order = np.arange(len(games))
     for time, wanted in orders.items():

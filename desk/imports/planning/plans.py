@@ -4,7 +4,6 @@ import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from operator import attrgetter
 
@@ -27,15 +26,18 @@ from desk.imports.parsing.names import NameResolver
 from desk.imports.parsing.player_lists import Listed, read_list, take_list
 from desk.imports.parsing.seats import SeatsReader
 from desk.imports.parsing.two_sides import SidesReader, without_mirrors
-from desk.imports.planning.byes import place_byes
+from desk.imports.planning.comparing.comparisons import Comparison
+from desk.imports.planning.comparing.earlier_sheets import earlier_sheets
 from desk.imports.planning.days import Days
-from desk.imports.planning.editions import Edition, find_editions
-from desk.imports.planning.facets import TIME, TURN
-from desk.imports.planning.leaving_out import mark_left_out
-from desk.imports.planning.matching import Matches, Status
-from desk.imports.planning.older_imports import OlderImports
-from desk.imports.planning.revisions import MOST_CORRECTIONS, Reviser, Revision
-from desk.imports.planning.tables import combined
+from desk.imports.planning.digests import GAME, ORDER, TIME, digest_each
+from desk.imports.planning.lookalikes import Matches, Status
+from desk.imports.planning.ordering import rating_order
+from desk.imports.planning.revisions import MOST_CORRECTIONS, Reviser, Revision, first_revision
+from desk.imports.planning.tables import FileRows
+from desk.imports.planning.tournaments.byes import offer_old_byes, place_byes
+from desk.imports.planning.tournaments.editions import Edition, find_editions, number_as_on_site
+from desk.imports.planning.tournaments.imported_before import ImportedBefore, follow_the_site
+from desk.imports.planning.tournaments.leaving_out import mark_left_out
 from desk.imports.readers.sheets import Source
 from desk.imports.recognising.fields import IGNORE, fields_for
 from desk.imports.recognising.layouts import Layout, Shape
@@ -212,29 +214,42 @@ class Plan:
         return bool(reason)
 
     def _sort_out(self, tables: list[list[ImportedGame]]) -> None:
-        kind, names = self.ladder.kind, {name.pk: name for name in self.resolver.names}
-        rows, facets, kept, bounds = combined(kind, tables, names)
-        self.known += len(kept) - len(rows)
-        older = partial(OlderImports, self.ladder, tables, kept, facets, names, self.reading.zone)
-        reviser = Reviser(self.ladder, self.reading, rows, facets, bounds)
-        matches, times = reviser.matches, facets[TIME]
+        """Tells the new rows from those that the ladder has, and finds their tournaments."""
+        file = FileRows(self.ladder.kind, tables, {name.pk: name for name in self.resolver.names})
+        rows, digests, matches = file.rows, file.digests, Matches(self.ladder, len(file.rows))
+        self.known += len(file.is_kept) - len(rows)
         with snapshot():
-            reviser.match(older)
-            days = Days(times, self.reading.zone)
+            comparison = self._compared(file, matches)
+            times, days = digests[TIME], Days(digests[TIME], self.reading.zone)
+            digests.columns[ORDER] = rating_order(rows, digests)
             matches.find_own_ids(rows)
             if not self.answers.add_lookalikes:
-                matches.find_lookalikes(rows, days, times)
-            editions = find_editions(self.ladder, rows, days, times, reviser.settle_tournaments())
-            place_byes(self.reading, editions)
+                others = comparison.other_games if comparison else np.zeros(0, np.int32)
+                matches.find_lookalikes(rows, days, times, but=others)
+
+            before = follow_the_site(comparison) if comparison else ImportedBefore()
+            editions = find_editions(self.ladder, rows, days, times, before)
+            byes = place_byes(self.reading, editions)
             editions = self._leave_out(editions, rows, matches)
+            if any(edition.has_stages for edition in editions):  # They have only now got numbers.
+                digests.put("round", slice(None), digest_each(r.round for r in rows).astype("u4"))
+            number_as_on_site(editions)
+
             new = matches.having(Status.NEW)
-            new = new[np.argsort(facets[TURN][new])]
-            self.revision = reviser.revise(editions, new)
+            new = new[np.argsort(digests[ORDER][new])]
+            digests.columns[GAME] = matches.games.copy()
+            digests[GAME][new] = -1 - np.arange(len(new))
+            if comparison:
+                self.revision = Reviser(file, comparison, matches, self.reading).revise(editions)
+                old_byes = offer_old_byes(self.ladder, self.reading, comparison, editions, byes)
+                self.revision.old_byes = old_byes
+            else:
+                self.revision = first_revision(file)
         self.known += len(matches.having(Status.KNOWN))
         lookalikes = matches.having(Status.LOOKALIKE)
         self._note(findings.LOOKALIKE, ((rows[at], int(matches.games[at])) for at in lookalikes))
 
-        self.games = [rows[at] for at in new]
+        self.games = [rows[at] for at in memoryview(new)]
         forfeits = ((row, None) for row in self.games if row.unrated == "forfeit")
         self._note(findings.FORFEIT, forfeits)
         if editions and len(new) < len(rows):
@@ -244,6 +259,17 @@ class Plan:
         self.editions = [
             e for e in editions if e.rows or e.new_k is not None or (e.byes and e.stored)
         ]
+
+    def _compared(self, file: FileRows, matches: Matches) -> Comparison | None:
+        """Marks the rows that came in before. None if the file is like no earlier sheet."""
+        sheets = earlier_sheets(self.ladder, file, self.reading.zone, self.answers.earlier)
+        if not sheets:
+            return None
+        comparison = Comparison(self.ladder, file, sheets, self.answers)
+        these, those = comparison.pairs
+        matches.status[these] = Status.KNOWN
+        matches.games[these] = comparison.old.digests[GAME][those]
+        return comparison
 
     def _leave_out(
         self, editions: list[Edition], rows: list[ImportedGame], matches: Matches

@@ -1,302 +1,207 @@
 """What a file does to the games that earlier imports brought.
 
 It is a merge of three: the sheet as last imported, the sheet now, and the site. Only what the
-sheet has changed is offered, so what was edited on the site stays.
+sheet has changed is offered, so what was edited on the site stays. An offer that is not taken is
+made again the next time.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from django.db.models import Case, F, IntegerField, When
-from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 
 from core.arrays import Flags, Ints, from_micros
-from core.bulk import fetch_columns
 from desk.imports import findings
 from desk.imports.answers import CORRECT, EDITED, SEPARATE
-from desk.imports.parsing.games import ImportedGame, Reading
-from desk.imports.planning.aligning import NONE
+from desk.imports.parsing.games import Reading
+from desk.imports.planning.comparing.aligning import NONE
+from desk.imports.planning.comparing.comparisons import Comparison
+from desk.imports.planning.comparing.copies import copies_of, copies_with_absent_rows
 from desk.imports.planning.corrections import Correction
-from desk.imports.planning.earlier import earlier_sheets
-from desk.imports.planning.editions import Edition, Settled
-from desk.imports.planning.facets import (
-    GAME,
-    IS_GONE,
-    IS_MOVED,
-    TIME,
-    TURN,
-    Facets,
-    digests,
-    stated_k,
-)
+from desk.imports.planning.digests import GAME, IS_GONE, IS_MOVED, ORDER, TIME, Digests
 from desk.imports.planning.hashes import find
-from desk.imports.planning.matching import Matches, Status
-from desk.imports.planning.older_imports import OlderImports
-from desk.imports.planning.ordering import Wanted, arranged, turns_of, wanted_orders
-from desk.imports.planning.versions import Versions
+from desk.imports.planning.lookalikes import Matches, Status
+from desk.imports.planning.ordering import SheetOrder, arranged, sheet_orders
+from desk.imports.planning.tables import FileRows
+from desk.imports.planning.tournaments.editions import Edition
 from ladder.events.base import Difference, plain
-from ladder.models import Game, Ladder
+from ladder.models import Game
+from tournaments.models import Bye
 
 MOST_CORRECTIONS = 1000
 
 
+@dataclass
 class Revision:
-    """What is to be done to stored games. It holds only the offers that were taken."""
+    """What is to be done to stored games. It holds only the offers that were taken.
 
-    def __init__(self) -> None:
-        self.corrections: list[Correction] = []
-        self.voids: list[Game] = []
-        self.moved = 0
-        # By time. A new game stands there as −1 for the first of the plan's games, and so on.
-        self.orders: dict[int, Wanted] = {}
-        self.copies: list[Facets] = []  # Of the file's tables, with new games numbered likewise.
-        self.replaced: list[int] = []  # The earlier copies that they follow.
-        self.taken_as = ""  # `EDITED` or `SEPARATE`, where the user may know better.
+    In `orders` and `copies`, −1 stands for the first of the plan's new games, and so on.
+    """
+
+    corrections: list[Correction] = field(default_factory=list)
+    voids: list[Game] = field(default_factory=list)
+    old_byes: list[Bye] = field(default_factory=list)  # To be deleted.
+    moved: int = 0
+    orders: dict[int, SheetOrder] = field(default_factory=dict)  # By time.
+    copies: list[Digests] = field(default_factory=list)  # Of the file's tables.
+    replaced: list[int] = field(default_factory=list)  # The ids of the copies that they follow.
+    taken_as: str = ""  # `EDITED` or `SEPARATE`, where the user may know better.
 
     def __bool__(self) -> bool:
-        return bool(self.corrections or self.voids or self.moved)
+        return bool(self.corrections or self.voids or self.old_byes or self.moved)
+
+
+def first_revision(file: FileRows) -> Revision:
+    """For a file that is like no earlier sheet."""
+    digests = file.digests
+    orders = sheet_orders(digests[TIME], digests[ORDER], digests[GAME], digests[GAME] < 0)
+    return Revision(orders=orders, copies=copies_of(file))
 
 
 class Reviser:
-    """Works out a `Revision`, within a snapshot. The file's tables lie between `bounds`."""
+    """Offers what a comparison has found, within a snapshot."""
 
     def __init__(
-        self,
-        ladder: Ladder,
-        reading: Reading,
-        rows: list[ImportedGame],
-        facets: Facets,
-        bounds: Ints,
+        self, file: FileRows, comparison: Comparison, matches: Matches, reading: Reading
     ) -> None:
-        self.ladder, self.reading, self.rows, self.facets = ladder, reading, rows, facets
-        self.bounds, self.answers, self.findings = bounds, reading.answers, reading.findings
-        self.matches, self.revision = Matches(ladder, len(rows)), Revision()
-        self.versions: Versions | None = None
+        self.file, self.comparison, self.matches = file, comparison, matches
+        self.ladder, self.answers, self.findings = matches.ladder, reading.answers, reading.findings
+        self.revision = Revision()
 
-    def match(self, older: Callable[[], OlderImports]) -> None:
-        """Finds the rows that came in before."""
-        facets, bounds, answers = self.facets, self.bounds, self.answers
-        if sheets := earlier_sheets(self.ladder, facets, bounds, answers.earlier, older):
-            self.stored = _stored_games(self.ladder)
-            kind, ids = self.ladder.kind, self.stored["id"]
-            self.versions = Versions(kind, self.rows, facets, bounds, sheets, ids, answers)
-            these, those = self.versions.pairs
-            self.matches.status[these] = Status.KNOWN
-            self.matches.games[these] = self.versions.old.rows[GAME][those]
-            self._keep_given_times(self.versions)
-        facets.columns[TURN] = turns_of(self.rows, facets)
+    def revise(self, editions: Sequence[Edition]) -> Revision:
+        digests, comparison, revision = self.file.digests, self.comparison, self.revision
+        moved, changed = self._offer_moves(), comparison.changed_fields()
+        offered = self._offer_corrections(changed, editions)
+        is_taken, is_unplaced = self.answers.changed == CORRECT, digests[GAME] < 0
+        if is_taken:
+            revision.moved = len(moved)
+            is_unplaced[moved] = is_unplaced[changed["played_at"]] = True
+        revision.orders = sheet_orders(digests[TIME], digests[ORDER], digests[GAME], is_unplaced)
 
-    def _keep_given_times(self, versions: Versions) -> None:
-        """A row without a date stays when it was, and one put in between two such joins them."""
-        new, times = versions.new, self.facets[TIME]
-        is_undated, before = self.facets["played_at"] == 0, new.anchors(1)
-        is_inside = (before != NONE) & (new.anchors(-1) != NONE) & is_undated[before]
-        these = np.flatnonzero(is_undated & is_inside)
-        earlier = versions.old.rows[TIME][new.partners[before[these]]]
-        for this, time in zip(*(c[earlier != times[these]] for c in (these, earlier)), strict=True):
-            self.rows[this].played_at, times[this] = from_micros(time), time
-
-    def _of_games(self, column: str, rows: Ints) -> Ints:
-        return self.stored[column][find(self.matches.games[rows], self.stored["id"])[1]]
-
-    def settle_tournaments(self) -> Settled:
-        """Gives each row that stays in its tournament the one that its game has on the site."""
-        if not self.versions:
-            return Settled({}, set(), {})
-        changed, stays = self.versions.changed_facets(), self.matches.status == Status.KNOWN
-        stays[changed["tournament"]] = stays[changed["played_at"]] = False
-        rows = np.flatnonzero(stays & (self.facets["tournament"] != 0))
-        homes = self._of_games("tournament", rows)
-        ids = {pk: pk or None for pk in np.unique(homes).tolist()}  # Rows share these objects.
-        for row, home in zip(rows, homes, strict=True):
-            self.rows[row].tournament_id = ids[home]
-
-        follows = (self._of_games("has_k", rows) == 0) & (self._of_games("is_void", rows) == 0)
-        is_changed = np.isin(rows, changed["k"])
-        same, firsts = np.unique(homes[follows & ~is_changed], return_index=True)
-        ks = (stated_k(self.rows[row]) for row in rows[follows & ~is_changed][firsts])
-        counted = self.stored["tournament"][self.stored["is_void"] == 0]
-        sizes = np.bincount(counted, minlength=max(ids, default=0) + 1)
-        found, counts = np.unique(homes[follows & is_changed], return_counts=True)
-        restated = found[counts == sizes[found]]
-        in_the_sheet = dict(zip(same.tolist(), ks, strict=True))
-        return Settled(in_the_sheet, {*restated.tolist()}, self._shifts(rows, changed["round"]))
-
-    def _shifts(self, rows: Ints, renumbered: Ints) -> dict[int, int]:
-        """Of the rounds that a join or a split has numbered anew, by `id` of the row."""
-        rows = np.setdiff1d(rows[self.facets["round"][rows] != 0], renumbered, assume_unique=True)
-        on_site = self._of_games("round", rows)
-        shifts = on_site - np.fromiter((self.rows[at].round for at in rows), np.int64, len(rows))
-        shifted = np.flatnonzero((shifts != 0) & (on_site != NONE))
-        return {id(self.rows[rows[at]]): int(shifts[at]) for at in shifted}
-
-    def revise(self, editions: Sequence[Edition], new: Ints) -> Revision:
-        """`new` are the rows that become games, in the order of rating."""
-        facets, matches, revision = self.facets, self.matches, self.revision
-        facets.columns[GAME] = matches.games.astype(np.int32)
-        facets[GAME][new] = -1 - np.arange(len(new))
-        if any(edition.has_stages for edition in editions):
-            rounds = digests(row.round for row in self.rows)
-            facets.put("round", slice(None), rounds.astype(np.uint32))
-        for edition in editions:
-            for row in edition.rows if edition.shift else ():
-                row.round = row.round and max(row.round + edition.shift, 0)
-        is_loose, times = facets[GAME] < 0, facets[TIME].copy()
-        if versions := self.versions:
-            moved = self._offer_moves(versions)
-            changed = versions.changed_facets()
-            left = self._offer_corrections(changed, editions)
-            if self.answers.changed == CORRECT:
-                revision.moved = len(moved)
-                is_loose[moved] = is_loose[changed["played_at"]] = True
-            # What is not taken now is offered again.
-            left = np.union1d(left, matches.having(Status.LEFT_OUT)).astype(np.int64)
-            left = left[versions.new.partners[left] != NONE]
-            but = (TURN, IS_GONE)
-            facets.copy_rows(left, versions.old.rows, versions.new.partners[left], but)
-            facets.put(IS_MOVED, moved, self.answers.changed != CORRECT)
-        revision.orders = wanted_orders(times, facets[TURN], facets[GAME], is_loose)
-        self._keep_copies()
+        # The copy keeps the old values of the rows whose games stay as they are.
+        partners, left_out = comparison.new.partners, self.matches.having(Status.LEFT_OUT)
+        left = left_out if is_taken else np.union1d(offered, left_out)
+        left = left[partners[left] != NONE]
+        digests.copy_rows(left, comparison.old.digests, partners[left], but=(ORDER, IS_GONE))
+        digests.put(IS_MOVED, moved, not is_taken)
+        self._keep_copies(*self._offer_voids())
         return revision
 
-    def _offer_moves(self, versions: Versions) -> Ints:
-        """Those moved rows whose games the site does not have in that order already."""
-        facets, is_moved = self.facets, np.zeros(len(self.rows), bool)
-        is_moved[versions.moved()] = True
+    def _offer_moves(self) -> Ints:
+        """Returns those moved rows whose games the site does not have in that order already."""
+        digests, is_moved = self.file.digests, np.zeros(len(self.file.rows), bool)
+        is_moved[self.comparison.moved()] = True
         is_moved &= self.matches.status == Status.KNOWN
-        orders = wanted_orders(facets[TIME], facets[TURN], facets[GAME], is_moved)
-        for time, wanted in list(orders.items()):
+        orders = sheet_orders(digests[TIME], digests[ORDER], digests[GAME], is_moved)
+        upset = []
+        for time, order in orders.items():
             games = self.ladder.games.filter(played_at=from_micros(time), is_void=False)
-            if (
-                arranged(ids := list(games.oldest_first().values_list("pk", flat=True)), wanted)
-                == ids
-            ):
-                del orders[time]
-        moved = np.flatnonzero(is_moved & np.isin(facets[TIME], list(orders)))
+            ids = list(games.oldest_first().values_list("pk", flat=True))
+            if arranged(ids, order) != ids:
+                upset.append(time)
+        moved = np.flatnonzero(is_moved & np.isin(digests[TIME], upset))
         for at in moved.tolist():
             self._note(findings.MOVED, at)
         return moved
 
     def _offer_corrections(self, changed: dict[str, Ints], editions: Sequence[Edition]) -> Ints:
-        """Returns the changed rows whose games are left as they are."""
+        """Returns the changed rows that differ from their games."""
         rows = np.unique(np.concatenate(list(changed.values())))
-        rows = rows[self.matches.status[rows] == Status.KNOWN]
-        rows = rows[self._of_games("is_void", rows) == 0]
-        new_ks = {e.stored.pk: e for e in editions if e.stored and e.new_k is not None}
+        is_void = self.comparison.on_site("is_void", self.comparison.new.partners[rows]) != 0
+        rows = rows[(self.matches.status[rows] == Status.KNOWN) & ~is_void]
         for edition in editions if len(rows) else ():
             if edition.stored:
                 for row in edition.rows:
                     row.tournament_id = row.tournament_id or edition.stored.pk
-        found = []
+        with_new_k = {e.stored.pk: e for e in editions if e.stored and e.new_k is not None}
+        found, unread = {}, rows[:0]
         for at, correction in self._corrections(rows, changed):
-            game = correction.game
-            restated = new_ks.get(game.tournament_id or 0)
             differences = list(correction.differences())
-            if restated:
-                label = _("K of %s") % game.tournament
-                differences.append(Difference(label, plain(restated.k), plain(restated.new_k)))
+            if edition_k := with_new_k.get(correction.game.tournament_id or 0):
+                label = _("K of %s") % correction.game.tournament
+                differences.append(Difference(label, plain(edition_k.k), plain(edition_k.new_k)))
             if differences:
-                found.append((at, correction))
+                found[at] = correction
                 self._note(findings.CHANGED, at, differences)
-            if len(found) > MOST_CORRECTIONS:  # The rest are only counted.
-                self.findings.counts[findings.CHANGED] += int(np.count_nonzero(rows > at))
+            if len(found) > MOST_CORRECTIONS:
+                unread = rows[rows > at]  # Too many to be taken, so the rest are only counted.
+                self.findings.counts[findings.CHANGED] += len(unread)
                 break
-        else:
-            at = len(self.rows)
-        offered = np.union1d([at for at, _correction in found], rows[rows > at]).astype(np.int64)
+        offered = np.append(np.fromiter(found, np.int64), unread)
         self.matches.status[offered] = Status.CHANGED
-        if self.answers.changed != CORRECT:
-            for edition in new_ks.values():
+        if self.answers.changed == CORRECT:
+            self.revision.corrections = list(found.values())
+        else:
+            for edition in with_new_k.values():
                 edition.new_k = None
-            return offered
-        self.revision.corrections = [correction for _at, correction in found]
-        return offered[:0]
+        return offered
 
     def _corrections(
         self, rows: Ints, changed: dict[str, Ints]
     ) -> Iterator[tuple[int, Correction]]:
         for start in range(0, len(rows), MOST_CORRECTIONS):
-            some, names = rows[start : start + MOST_CORRECTIONS], defaultdict(set)
+            some, fields = rows[start : start + MOST_CORRECTIONS], defaultdict(set)
             for name, differing in changed.items():
                 for at in some[find(some, differing)[0]].tolist():
-                    names[at].add(name)
+                    fields[at].add(name)
             games = Game.objects.listed(self.matches.games[some].tolist(), [self.ladder])
             for at, game in zip(some.tolist(), games, strict=True):
-                yield at, Correction(self.ladder.kind, game, self.rows[at], names[at])
+                yield at, Correction(self.ladder.kind, game, self.file.rows[at], fields[at])
 
     def _note(self, category: str, at: int, differences: Sequence[Difference] = ()) -> None:
-        row, game = self.rows[at], int(self.matches.games[at])
+        row, game = self.file.rows[at], int(self.matches.games[at])
         text = self.ladder.kind.headline(row) if self.findings.has_room(category) else ""
         self.findings.add(category, row.sheet, row.line, text, game, differences)
 
-    def _offer_voids(self, versions: Versions) -> tuple[Ints, Flags]:
-        """The old rows that the file lacks and whose games stay, and which of them have gone."""
-        those, old = versions.missing(), versions.old.rows
-        those = those[~np.isin(old[GAME][those], self.matches.games)]
-        is_gone = ~self._may_be_bad_rows(versions, those)
-        is_void = self.stored["is_void"][find(old[GAME][those], self.stored["id"])[1]] != 0
-        is_offered = is_gone & ~is_void
-        ids = old[GAME][those[is_offered]].tolist()
+    def _offer_voids(self) -> tuple[Ints, Flags]:
+        """Returns the old rows that the file lacks and whose games stay, and which have gone."""
+        comparison, old_games = self.comparison, self.comparison.old.digests[GAME]
+        absent = comparison.missing()
+        absent = absent[~np.isin(old_games[absent], self.matches.games)]
+        is_history = comparison.are_history(absent)
+        is_gone = ~is_history & ~self._may_be_bad_rows(absent)
+        is_offered = is_gone & (comparison.on_site("is_void", absent) == 0)
+        ids = old_games[absent[is_offered]].tolist()
         games = Game.objects.listed(ids[: MOST_CORRECTIONS + 1], [self.ladder])
         for game in games:
             text = f"{game.headline} · {plain(game.played_at).removesuffix(', 00:00')}"
-            self.findings.add(findings.MISSING, self.rows[0].sheet, 0, text, game.pk)
+            self.findings.add(findings.MISSING, self.file.rows[0].sheet, 0, text, game.pk)
         self.findings.counts[findings.MISSING] = len(ids)
-        if not self.answers.void_missing:
-            return those, is_gone
-        self.revision.voids = games
-        return those[~is_offered], is_gone[~is_offered]
 
-    def _may_be_bad_rows(self, versions: Versions, those: Ints) -> Flags:
+        replaced = comparison.replaced_sheets
+        if ids or any(sheet.same_as_table is not None for sheet in replaced):
+            self.revision.taken_as = EDITED
+        elif is_history.any() or not replaced:
+            self.revision.taken_as = SEPARATE
+        if not self.answers.void_missing:
+            return absent, is_gone
+        self.revision.voids = games
+        return absent[~is_offered], is_gone[~is_offered]
+
+    def _may_be_bad_rows(self, absent: Ints) -> Flags:
         """A row that cannot be read now has not left the sheet."""
         bad = self.findings.kept.get(findings.BAD, [])
         if not bad or len(bad) < self.findings.counts[findings.BAD]:
-            return np.full(len(those), bool(bad))
+            return np.full(len(absent), bool(bad))
         lines = defaultdict(list)
         for finding in bad:
             lines[finding.sheet].append(finding.line)
-        places = versions.surroundings(those)
-        return np.array([any(a < n < b for n in lines[table]) for table, a, b in places], bool)
+        has_bad_row = (
+            any(above < line < below for line in lines[table])
+            for table, above, below in self.comparison.surroundings(absent)
+        )
+        return np.fromiter(has_bad_row, bool)
 
-    def _keep_copies(self) -> None:
-        """The file's tables as the next import is to remember them."""
-        versions, revision, facets = self.versions, self.revision, self.facets
-        tables = np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
-        places, earlier = np.arange(len(facets)), []
-        if versions:
-            those, is_gone = self._offer_voids(versions)
-            earlier = [versions.sheets[at] for at in np.flatnonzero(versions.is_predecessor)]
-            revision.replaced = [pk for sheet in earlier for pk in sheet.copies]
-            is_open = len(those) or revision.voids or any(e.twin is not None for e in earlier)
-            revision.taken_as = SEPARATE if not earlier else EDITED if is_open else ""
-            if len(those):
-                absent, before = versions.old.rows.take(those), versions.old.anchors(1)[those]
-                absent.columns |= {IS_GONE: is_gone, IS_MOVED: ~is_gone}
-                before = np.where(before == NONE, NONE, versions.old.partners[before])
-                facets, places = Facets.joined([facets, absent]), np.append(places, before)
-                tables = np.append(tables, versions.heirs()[versions.old.tables[those]])
-        for table in range(len(self.bounds) - 1):
-            own = np.flatnonzero((tables == table) & (facets[GAME] != 0))
-            own = own[np.argsort(places[own], kind="stable")]
-            is_whole = len(own) == len(facets) and facets is self.facets
-            revision.copies += [facets if is_whole else facets.take(own)] * bool(len(own))
-        kept = [sheet.rows for sheet in earlier if not sheet.is_older]
-        if len(earlier) == len(revision.copies) and all(
-            any(map(copy.equals, kept)) for copy in revision.copies
-        ):
-            revision.copies, revision.replaced = [], []
-
-
-def _stored_games(ladder: Ladder) -> dict[str, Ints]:
-    return fetch_columns(
-        ladder.games.all(),
-        {
-            "id": (F("id"), np.int32),
-            "tournament": (Coalesce("tournament", 0, output_field=IntegerField()), np.int32),
-            "round": (Coalesce("round", NONE, output_field=IntegerField()), np.int16),
-            "has_k": (Case(When(k=None, then=0), default=1), np.int8),
-            "is_void": (Cast("is_void", IntegerField()), np.int8),
-        },
-    )
+    def _keep_copies(self, absent: Ints, is_gone: Flags) -> None:
+        """Unless they would be the same as those that they replace."""
+        if len(absent):
+            copies = copies_with_absent_rows(self.file, self.comparison, absent, is_gone)
+        else:
+            copies = copies_of(self.file)
+        replaced = self.comparison.replaced_sheets
+        stored = [sheet.digests for sheet in replaced if not sheet.is_older]
+        if len(replaced) != len(copies) or not all(any(map(c.equals, stored)) for c in copies):
+            self.revision.copies = copies
+            self.revision.replaced = [pk for sheet in replaced for pk in sheet.copies]

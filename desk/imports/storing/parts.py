@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models.functions import Greatest, Least
 
 from desk.imports.parsing.parts import Part
-from desk.imports.planning.editions import Edition
+from desk.imports.planning.tournaments.editions import Edition
 from ladder.models import BaseTournament, Ladder
 from players.spelling import name_key
 from tournaments.editions import add_tournament

@@ -56,7 +56,9 @@ def put_in_order(journal: Journal, plan: Plan, ids: Sequence[int], before: dict[
     for time, wanted in plan.revision.orders.items():
         games = plan.ladder.games.filter(played_at=from_micros(time)).oldest_first()
         held = dict(games.values_list("pk", "sequence"))
-        order = arranged(list(held), [(pk if pk > 0 else ids[~pk], loose) for pk, loose in wanted])
+        order = arranged(
+            list(held), [(pk if pk > 0 else ids[~pk], unplaced) for pk, unplaced in wanted]
+        )
         now = dict(zip(order, held.values(), strict=True))
         if now != held:
             store_moves([[pk, held[pk], new] for pk, new in now.items() if new != held[pk]])
@@ -68,6 +70,7 @@ def put_in_order(journal: Journal, plan: Plan, ids: Sequence[int], before: dict[
 def touched_tournaments(plan: Plan) -> set[int]:
     games = [each.game for each in plan.revision.corrections if each.changes_tournament]
     losing = {game.tournament_id for game in games + plan.revision.voids if game.tournament_id}
+    losing |= {bye.tournament_id for bye in plan.revision.old_byes}
     return losing | {edition.stored.pk for edition in plan.editions if edition.stored}
 
 
@@ -105,7 +108,5 @@ def remove_emptied(plan: Plan, tournaments: set[int]) -> list[dict[str, Any]]:
     emptied = unused(
         Tournament.objects.filter(pk__in=id_list(tournaments), parts=None), (Tournament,)
     )
-    made = Import.objects.filter(batch__ladder=plan.ladder).values_list("made", flat=True)
-    return [
-        remove(each) for each in emptied if any(each.pk in m.get("tournaments", ()) for m in made)
-    ]
+    made = Import.objects.ids_made(plan.ladder, "tournaments") if tournaments else []
+    return [remove(each) for each in emptied.filter(pk__in=id_list(made))]

@@ -12,10 +12,10 @@ from core.locks import exclusive, in_turns, write_lock
 from core.refusals import Conflict
 from desk.games import publish_batch, store_batch
 from desk.imports.models import ColumnChoices, Import, SheetCopy
-from desk.imports.planning.facets import GAME
+from desk.imports.planning.digests import GAME
 from desk.imports.planning.plans import OnProgress, Plan
 from desk.imports.storing import revising
-from desk.imports.storing.byes import store_byes
+from desk.imports.storing.byes import delete_old_byes, store_byes
 from desk.imports.storing.parts import join_parts
 from desk.imports.storing.undoing import ImportPublished, clear_leftovers
 from ladder.actions.starting_ratings import set_starting_ratings
@@ -116,7 +116,7 @@ def _store_games(plan: Plan, record: Import, on_progress: OnProgress) -> list[in
     ids = store_batch(record.batch, plan.games, lambda done: on_progress(stage, done, total))
     for copy in plan.revision.copies:
         games = copy[GAME]
-        games[games < 0] = np.array(ids, np.int32)[~games[games < 0]]
+        games[games < 0] = np.array(ids, np.int32)[-1 - games[games < 0]]
         SheetCopy.objects.create(record=record, rows=copy.packed())
     return ids
 
@@ -132,6 +132,7 @@ def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
         days, parts = revising.days_played(tournaments), revising.correct(plan)
         if plan.starts:
             parts.append(set_starting_ratings(ladder, plan.starts, by=plan.by).pk)
+        old_byes = delete_old_byes(plan.revision.old_byes)
         store_byes(plan.editions, record)
         sequences = revising.sequences(plan)
         publish_batch(journal, record.batch, plan.games, ids)
@@ -140,6 +141,7 @@ def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
         moves = revising.put_in_order(journal, plan, ids, sequences)
         fitted = revising.fit_days(tournaments, days)
         with_byes = {each.stored.pk for each in plan.editions if each.stored and each.byes}
+        with_byes |= {bye.tournament_id for bye in plan.revision.old_byes}
         event = ImportPublished(
             batch=record.pk,
             games=len(plan.games),
@@ -147,6 +149,7 @@ def _publish(plan: Plan, record: Import, ids: list[int]) -> Change | None:
             parts=parts,
             revised=len(plan.revision.corrections) + len(plan.revision.voids) + plan.revision.moved,
             moves=moves,
+            old_byes=old_byes,
             days=fitted,
             tournaments=sorted(with_byes | {each["tournament"] for each in fitted}),
             removed=revising.remove_emptied(plan, tournaments),

@@ -14,7 +14,7 @@ from core.versions import bump_version
 from core.words import gettext_noop
 from desk.honours.models import FinalPlace
 from desk.imports.models import Import
-from desk.imports.storing.byes import remove_byes
+from desk.imports.storing.byes import remove_byes, restore_old_byes
 from ladder.actions.corrections import GameVoided
 from ladder.actions.undoing import undo
 from ladder.events.base import Difference, Event, games_in_words
@@ -64,6 +64,7 @@ class ImportPublished(ImportEvent):
     moves: Sequence[list[int]] = ()  # Of games among those of the same time.
     days: Sequence[dict[str, Any]] = ()  # Of tournaments, before and after.
     removed: Sequence[dict[str, Any]] = ()  # The tournaments that it emptied.
+    old_byes: Sequence[dict[str, Any]] = ()  # Those that it deleted.
 
     def differences(self) -> Iterator[Difference]:
         for part in Change.objects.filter(pk__in=self.parts[:PARTS_SHOWN], game__isnull=False):
@@ -93,6 +94,7 @@ class ImportPublished(ImportEvent):
                 {*self.tournaments, *games.values_list("tournament", flat=True).distinct()}
             )
             count = _hide(journal, batch)
+            restore_old_byes(self.old_byes)
             undone = ImportUndone(batch=batch.pk, games=count, tournaments=changed)
             reversal = journal.log(undone, batch.ladder)
         _clear_soon(batch, count)

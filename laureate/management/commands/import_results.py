@@ -148,7 +148,8 @@ class Command(SiteCommand):
             )
         if shown.counts.get(findings.MOVED) and not shown.counts["moves"]:
             self.stdout.write("--changed correct rates those games in the sheet’s order.")
-        if shown.counts.get(findings.MISSING) and not shown.counts["voids"]:
+        taken = shown.counts["voids"] + shown.counts["old_byes"]
+        if shown.counts.get(findings.MISSING, 0) > taken:
             self.stdout.write("--void-missing voids the games of the rows that have left.")
         if shown.earlier:
             self.stdout.write(TAKEN_AS[shown.earlier])

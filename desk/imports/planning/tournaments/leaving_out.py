@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from desk.imports.answers import Question
 from desk.imports.cells.values import quoted
-from desk.imports.planning.editions import Edition
+from desk.imports.planning.tournaments.editions import Edition
 from players.spelling import name_key
 
 

@@ -1,6 +1,6 @@
 """Imports by earlier versions, which kept only fingerprints. Their games tell the rest."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import chain
 from typing import Any
@@ -9,29 +9,29 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from django.utils.translation import gettext as _
 
-from core.arrays import Flags, Ints, Packed
+from core.arrays import Ints, Packed
 from core.bulk import id_list
 from desk.imports.models import Import
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.planning.facets import (
+from desk.imports.planning.comparing.fingerprints import STORED, fingerprints_of
+from desk.imports.planning.digests import (
     BY_SEAT,
     GAME,
+    ORDER,
     ROWS_AT_A_TIME,
     TIME,
-    TURN,
-    Facets,
-    facet_names,
-    facets_of,
+    Digests,
+    compared_fields,
+    digests_of,
 )
-from desk.imports.planning.fingerprints import STORED, fingerprints_of
 from desk.imports.planning.hashes import digest, find, mixed, repeats
+from desk.imports.planning.tables import FileRows
 from ladder.actions.corrections import EDITS
 from ladder.actions.settings import KChanged
 from ladder.events.logged_games import recalled
 from ladder.kinds.base import Kind
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, SeatDraft, seats_of
 from ladder.models import Change, Game, Ladder, Seat
-from players.models import Name
 
 FURTHEST_SHIFT = 30  # A row without a date was known by its place, and may have moved this far.
 UNPRINTED = ("note", "sets", "tournament", "round", "brilliancy", "pick", "character")
@@ -41,24 +41,16 @@ UNKNOWN = "?"  # Stands for a note or a tournament's name that the site may have
 class OlderImports:
     """Call this within a snapshot."""
 
-    def __init__(
-        self,
-        ladder: Ladder,
-        tables: Sequence[Sequence[ImportedGame]],
-        kept: Flags,
-        new: Facets,
-        names: Mapping[int, Name],
-        zone: ZoneInfo,
-    ) -> None:
-        """`new` has the rows of the tables, but for those that are not `kept`."""
-        self.ladder, self.new, self.names, self.zone = ladder, new, names, zone
+    def __init__(self, ladder: Ladder, file: FileRows, zone: ZoneInfo) -> None:
+        self.ladder, self.new, self.names, self.zone = ladder, file.digests, file.names, zone
+        tables, names, kept = file.tables, file.names, file.is_kept
         self.prints = np.concatenate([fingerprints_of(ladder.kind, rows) for rows in tables])[kept]
-        self.undated = np.flatnonzero(new["played_at"] == 0)
+        self.undated = np.flatnonzero(self.new["played_at"] == 0)
         self.places = np.concatenate([np.arange(len(rows)) for rows in tables])[kept][self.undated]
         self.labels = {seat.name_id: seat.label for seat in seats_of(chain(*tables))}
         self.player_labels = {names[pk].player_id: label for pk, label in self.labels.items()}
 
-    def sheets(self, wanted: Sequence[int]) -> Iterator[tuple[list[int], Facets]]:
+    def sheets(self, wanted: Sequence[int]) -> Iterator[tuple[list[int], Digests]]:
         """Those of these imports that share a row with the file, as the sheets that they were."""
         imports = Import.objects.filter(batch__ladder=self.ladder, batch__is_published=True)
         blobs = list(imports.order_by("-pk").values_list("pk", "fingerprints"))
@@ -81,7 +73,7 @@ class OlderImports:
             if len(sheet := self._sheet(prints[own], prints["game"][own][is_undated[own]])):
                 yield group, sheet
 
-    def _sheet(self, prints: Packed, undated_games: Ints) -> Facets:
+    def _sheet(self, prints: Packed, undated_games: Ints) -> Digests:
         parts, kind = [], self.ladder.kind
         given = {*Game.objects.filter(pk__in=id_list(undated_games)).values_list("played_at")}
         for start in range(0, len(prints), ROWS_AT_A_TIME):
@@ -90,11 +82,11 @@ class OlderImports:
                 is_given = (row.played_at,) in given
                 offset = row.played_at.astimezone(self.zone).utcoffset() or timedelta()
                 row.offset = None if is_given else offset
-            parts.append(facets_of(kind, list(rows.values()), self.names))
+            parts.append(digests_of(kind, list(rows.values()), self.names))
             parts[-1].columns[GAME] = np.array(list(rows), np.int32)
-        sheet = Facets.joined(parts)
+        sheet = Digests.joined(parts)
         prints = prints[find(sheet[GAME], prints["game"])[1]]
-        sheet.columns[TURN] = np.arange(len(sheet), dtype=np.int32)
+        sheet.columns[ORDER] = np.arange(len(sheet), dtype=np.int32)
 
         # Where a fingerprint agrees, it knows better than the game.
         these, those = find(prints["identity"], self.prints["identity"])
@@ -103,7 +95,7 @@ class OlderImports:
             sheet.put(name, these[by_occasion], self.new[name][those[by_occasion]])
         these, those = find(*(mixed(p["identity"], p["result"]) for p in (prints, self.prints)))
         unprinted = [name + suffix for name in UNPRINTED for suffix in ("", BY_SEAT)]
-        sheet.copy_rows(these, self.new, those, but=(*unprinted, GAME, TIME, TURN))
+        sheet.copy_rows(these, self.new, those, but=(*unprinted, GAME, TIME, ORDER))
         return sheet
 
     def _as_imported(self, ids: Sequence[int]) -> dict[int, ImportedGame]:
@@ -140,13 +132,13 @@ class OlderImports:
         return {pk: rows[pk] for pk in ids if pk in rows}
 
 
-def fill_in(kind: Kind, old: Facets, those: Ints, new: Facets, these: Ints) -> None:
+def fill_in(kind: Kind, old: Digests, those: Ints, new: Digests, these: Ints) -> None:
     """Takes the file's word for what these older rows cannot tell.
 
     A value that the game has and the file lacks may never have been in the file.
     """
     unknown = np.uint64(digest(UNKNOWN)).astype(np.uint32)
-    for name in {*facet_names(kind)} - {"played_at", "unrated", "gammon"}:
-        open_ = (new[name][these] == 0) | (old[name][those] == unknown)
+    for name in {*compared_fields(kind)} - {"played_at", "unrated", "gammon"}:
+        is_open = (new[name][these] == 0) | (old[name][those] == unknown)
         for column in (name, name + BY_SEAT):
-            old.put(column, those[open_], new[column][these[open_]])
+            old.put(column, those[is_open], new[column][these[is_open]])

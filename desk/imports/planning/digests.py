@@ -1,11 +1,12 @@
-"""What a sheet says of each game, as one digest for each thing that can change by itself.
+"""What a sheet says of each game, as one digest for each field that can change by itself.
 
 They are made from the rows as the file has them, so nothing that happens on the site can change
-them, and they give away no name. They are stored, so this arithmetic has to stay as it is.
+them, and they hold no text. They are stored, so this arithmetic has to stay as it is.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import cache
 from io import BytesIO
 from operator import attrgetter
@@ -16,7 +17,6 @@ from numpy.typing import NDArray
 
 from core.arrays import Flags, Ints
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.planning.fingerprints import offset_code
 from desk.imports.planning.hashes import Hashes, digest, mixed
 from ladder.kinds.base import Kind
 from ladder.kinds.columns import Columns, GameColumns
@@ -28,15 +28,15 @@ from players.spelling import name_key
 ROWS_AT_A_TIME = 20_000
 OF_THE_RESULT = ("score", "place", "role", "fate")  # With the sides, these hang together.
 BY_SEAT = " by seat"  # Such a column stays the same when a player's name is put right.
-# These columns are no facets.
+# These columns are not compared.
 GAME = "game"
 TIME = "time"  # When the row was played, also if that had to be asked.
-TURN = "turn"  # Its place in the order of rating.
+ORDER = "turn"  # Its place in the order of rating.
 IS_GONE, IS_MOVED = "is_gone", "is_moved"  # The sheet has done that, and the site has not followed.
 
 
 @dataclass
-class Facets:
+class Digests:
     """A column that is 0 throughout is left out, so a new field changes no older row."""
 
     length: int
@@ -90,33 +90,44 @@ class Facets:
         return mixed(*(self[name] for name in names))
 
 
-def facet_names(kind: Kind) -> list[str]:
+def compared_fields(kind: Kind) -> list[str]:
     declared = (each.name for each in (*kind.game_fields, *kind.seat_fields))
     common = ["played_at", "players", "result", "character", "unrated", "k", "external_id"]
     return [*common, "tournament", "round", *(n for n in declared if n not in OF_THE_RESULT)]
 
 
 def changes(
-    kind: Kind, new: Facets, these: Ints, old: Facets, those: Ints
+    kind: Kind, new: Digests, these: Ints, old: Digests, those: Ints
 ) -> Iterator[tuple[str, Flags]]:
-    """Each facet, and in which of these pairs of rows it differs."""
+    """Each field, and in which of these pairs of rows it differs."""
 
     def differs(name: str) -> Any:
         return new[name][these] != old[name][those]
 
     same_players = ~differs("players")
-    for name in facet_names(kind):
+    for name in compared_fields(kind):
         if name + BY_SEAT in {*new.columns, *old.columns}:
             yield name, differs(name) & (same_players | differs(name + BY_SEAT))
         else:
             yield name, differs(name)
 
 
+def offset_code(offset: timedelta | None) -> int:
+    """Added to a time, it gives the time as written plus a day. It is 0 for a row without one."""
+    return 0 if offset is None else (offset + timedelta(days=1)) // timedelta(microseconds=1)
+
+
+def floats(rows: Iterable[Any], name: str) -> NDArray[np.float64]:
+    """With NaN for none."""
+    return np.array(list(map(attrgetter(name), rows)), np.float64)
+
+
 def stated_k(row: ImportedGame) -> float:
-    return row.k if row.k is not None else 1 if row.tournament_k is None else row.tournament_k
+    usual = 1 if row.tournament_k is None else row.tournament_k
+    return usual if row.k is None else row.k
 
 
-def digests(values: Iterable[Any], blank: Any = None) -> Hashes:
+def digest_each(values: Iterable[Any], blank: Any = None) -> Hashes:
     """0 stands for a blank."""
     listed = list(values)
     if listed.count(blank) == len(listed):
@@ -128,16 +139,16 @@ def digests(values: Iterable[Any], blank: Any = None) -> Hashes:
     return np.fromiter(map((codes | {blank: 0}).get, listed), np.uint64, len(listed))
 
 
-def facets_of(kind: Kind, rows: Sequence[ImportedGame], names: Mapping[int, Name]) -> Facets:
+def digests_of(kind: Kind, rows: Sequence[ImportedGame], names: Mapping[int, Name]) -> Digests:
     """`names` are those in the rows' seats, by id."""
-    facets, spelling = Facets(len(rows)), _Spelling(names)
+    digests, spelling = Digests(len(rows)), _Spelling(names)
     for start in range(0, len(rows), ROWS_AT_A_TIME):
         part = slice(start, start + ROWS_AT_A_TIME)
         games = columns_of(kind, some := rows[part])
         for name, column in (*_of_games(kind, some, games), *spelling.of_seats(kind, some, games)):
             is_digest = column.dtype == np.uint64 and name != "external_id"
-            facets.put(name, part, column.astype(np.uint32) if is_digest else column)
-    return facets
+            digests.put(name, part, column.astype(np.uint32) if is_digest else column)
+    return digests
 
 
 def _of_games(
@@ -148,15 +159,15 @@ def _of_games(
     yield "played_at", np.where(offsets > 0, games.at + offsets, 0)
     if "started_at" in games.of_games:
         yield "began", np.where(offsets > 0, games.started_at, 0)
-    yield "k", digests(map(stated_k, rows), 1)
-    yield "tournament", digests(map(cache(name_key), map(attrgetter("tournament"), rows)), "")
+    yield "k", digest_each(map(stated_k, rows), 1)
+    yield "tournament", digest_each(map(cache(name_key), map(attrgetter("tournament"), rows)), "")
     blanks = {each.name: each.blank for each in kind.game_fields if each.name != "first"}
     for name, blank in (blanks | {"unrated": "", "external_id": "", "round": None}).items():
-        yield name, digests(map(attrgetter(name), rows), blank)
+        yield name, digest_each(map(attrgetter(name), rows), blank)
 
 
 class _Spelling:
-    """The facets that are about players, who go by their names as the file writes them."""
+    """The digests that are about players, who go by their names as the file writes them."""
 
     def __init__(self, names: Mapping[int, Name]) -> None:
         self.of_label = cache(lambda label: digest(name_key(label)))
@@ -171,11 +182,13 @@ class _Spelling:
         places = np.arange(len(seats)) - games.per_seat(games.bounds[:-1])
         yield "players", games.per_game(names).view(np.int64)
 
-        facts = {"character": digests(map(self.characters.get, map(attrgetter("name_id"), seats)))}
+        facts = {
+            "character": digest_each(map(self.characters.get, map(attrgetter("name_id"), seats)))
+        }
         for each in kind.seat_fields:
             values: Iterable[Any] = map(attrgetter(each.name), seats)
             is_name = each.name.endswith("name_id")
-            facts[each.name] = digests(
+            facts[each.name] = digest_each(
                 map(self.keys.get, values) if is_name else values, each.blank
             )
         result = mixed(kind.results(games), *(facts.pop(n) for n in OF_THE_RESULT if n in facts))

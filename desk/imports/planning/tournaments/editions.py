@@ -3,28 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple
+from itertools import chain
+from operator import attrgetter
 
 from core.arrays import Ints
 from desk.imports.cells.values import FIRST_KNOCKOUT_RANK
 from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.days import Days
-from desk.imports.planning.facets import stated_k
-from desk.imports.planning.rounds import ByDay, Rounds, runs_of
+from desk.imports.planning.digests import stated_k
+from desk.imports.planning.tournaments.imported_before import ImportedBefore
+from desk.imports.planning.tournaments.rounds import ByDay, Rounds, runs_of
 from ladder.models import BaseTournament, Ladder
 from players.spelling import name_key
 from tournaments.editions import distance
-
-
-class Settled(NamedTuple):
-    """What earlier imports have settled about stored tournaments. The first two are by id."""
-
-    in_the_sheet: dict[int, float]  # The K in the rows of games that follow the tournament's.
-    restated: set[int]  # Those in which the sheet has changed it for every game.
-    shifts: dict[int, int]  # How much higher a game's round is than its row's, by the row's `id`.
+from tournaments.joining import TournamentSplit
 
 
 @dataclass
@@ -41,9 +36,12 @@ class Edition:
     has_stages: bool = False
     shift: int = 0  # What is yet to be added to its rows' rounds.
 
+    def distance(self, day: date) -> timedelta:
+        return max(self.starts_on - day, day - self.ends_on, timedelta())
+
 
 def find_editions(
-    ladder: Ladder, rows: Sequence[ImportedGame], days: Days, times: Ints, settled: Settled
+    ladder: Ladder, rows: Sequence[ImportedGame], days: Days, times: Ints, before: ImportedBefore
 ) -> list[Edition]:
     """Also moves a K that an edition's rows agree on from those rows to the edition.
 
@@ -51,7 +49,7 @@ def find_editions(
     """
     key, date_of = cache(name_key), cache(days.date_of)
     by_name: dict[tuple[str, float | None, date | None], ByDay] = defaultdict(dict)
-    for row, day in zip(rows, days.numbers(times).tolist(), strict=True):
+    for row, day in zip(rows, memoryview(days.numbers(times)), strict=True):
         if row.tournament:
             by_day = by_name[key(row.tournament), row.tournament_k, row.tournament_starts_on]
             by_day.setdefault(date_of(day), []).append(row)
@@ -62,28 +60,31 @@ def find_editions(
     for tournament in stored.values():
         namesakes[key(tournament.name)].append(tournament)
 
+    splits = ladder.changes.filter(action=TournamentSplit.action)
+    split_off = {*splits.values_list("details__other", flat=True)} if stored else set()
     editions: list[Edition] = []
     for (name, _k, starts_on), by_day in by_name.items():
         free = namesakes[name]
         for run in [by_day] if starts_on else runs_of(by_day):
-            near = _homes(run, stored, namesakes[name]) or _near(run, free, starts_on)
+            homes = _homes(run, stored)
+            # Any other home is only where somebody has moved a game to.
+            own = [home for home in homes if home in namesakes[name]] or homes[:1]
+            own += [home for home in homes if home.pk in split_off and home not in own]
+            near = own or _near(run, free, starts_on)
             editions += _split(run, near, starts_on)
             free = [each for each in free if each not in near or each.ends_on > max(run)]
     for edition in editions:
-        _settle_k(edition, settled)
+        _settle_k(edition, before)
         _number_stages(edition)
-        if settled.shifts:
-            _follow_numbering(edition, settled.shifts)
+        if before.round_shifts:
+            _follow_numbering(edition, before.round_shifts)
     return sorted(editions, key=lambda edition: edition.starts_on)
 
 
-def _homes(
-    run: ByDay, stored: dict[int, BaseTournament], namesakes: list[BaseTournament]
-) -> list[BaseTournament]:
-    """Where the site has these rows' games, be it renamed, joined or split since."""
-    counts = Counter(row.tournament_id for rows in run.values() for row in rows)
-    homes = [stored[pk] for pk, _count in counts.most_common() if pk in stored]
-    return [home for home in homes if home in namesakes] or homes[:1]
+def _homes(run: ByDay, stored: dict[int, BaseTournament]) -> list[BaseTournament]:
+    """Where the site has these rows' games, be it renamed, joined or split. Most games first."""
+    counts = Counter(map(attrgetter("tournament_id"), chain(*run.values())))
+    return [stored[pk] for pk, _count in counts.most_common() if pk in stored]
 
 
 def _near(
@@ -106,22 +107,38 @@ def _split(run: ByDay, near: list[BaseTournament], starts_on: date | None) -> It
     """A run of days is one edition, unless the site already has several."""
     editions: dict[BaseTournament | None, Edition] = {}
     for day in sorted(run):
-        tournament = min(near, key=lambda each: distance(each, day, day), default=None)
-        edition = Edition(run[day][0].tournament, min(day, starts_on or day), day, tournament)
-        edition = editions.setdefault(tournament, edition)
-        edition.ends_on = day
-        edition.rows += run[day]
+        for tournament, rows in _shared_out(run[day], day, near).items():
+            edition = Edition(rows[0].tournament, min(day, starts_on or day), day, tournament)
+            edition = editions.setdefault(tournament, edition)
+            edition.ends_on = day
+            edition.rows += rows
     return editions.values()
 
 
-def _settle_k(edition: Edition, settled: Settled) -> None:
+def _shared_out(
+    rows: list[ImportedGame], day: date, near: list[BaseTournament]
+) -> dict[BaseTournament | None, list[ImportedGame]]:
+    """A day's rows go to the nearest tournament, or where the site has others of their round."""
+    tournament = min(near, key=lambda each: distance(each, day, day), default=None)
+    if len(near) < 2:
+        return {tournament: rows}
+    by_id: dict[int | None, BaseTournament] = {each.pk: each for each in near}
+    homes = {row.round: by_id[row.tournament_id] for row in rows if row.tournament_id in by_id}
+    shares = defaultdict(list)
+    for row in rows:  # A new round follows the row above.
+        tournament = by_id.get(row.tournament_id) or homes.get(row.round, tournament)
+        shares[tournament].append(row)
+    return {**shares}
+
+
+def _settle_k(edition: Edition, before: ImportedBefore) -> None:
     stated, own = edition.rows[0].tournament_k, {row.k for row in edition.rows}
     agreed = next(iter(own)) if len(own) == 1 else None
     choices = (edition.stored.k if edition.stored else None, stated, agreed, 1)
     edition.k = next(k for k in choices if k is not None)
     pk = edition.stored.pk if edition.stored else 0
-    usual = settled.in_the_sheet.get(pk)
-    if pk in settled.restated and len(own) == 1:
+    usual = before.usual_k.get(pk)
+    if pk in before.with_new_k and len(own) == 1:
         usual = stated_k(edition.rows[0])
         edition.new_k = None if usual == edition.k else usual
     if usual is not None:  # Rows that say so follow the tournament, whatever its K is by now.
@@ -134,6 +151,12 @@ def _settle_k(edition: Edition, settled: Settled) -> None:
             row.k = None
         elif row.k is None and stated not in (None, edition.k):
             row.k = stated
+
+
+def number_as_on_site(editions: Sequence[Edition]) -> None:
+    for edition in editions:
+        for row in edition.rows if edition.shift else ():
+            row.round = row.round and max(row.round + edition.shift, 0)
 
 
 def _follow_numbering(edition: Edition, shifts: dict[int, int]) -> None:

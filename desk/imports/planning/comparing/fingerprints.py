@@ -4,16 +4,15 @@ Their imports have stored these, so this arithmetic has to stay as it is.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import timedelta
 from functools import cache
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.arrays import Packed
 from desk.imports.parsing.games import ImportedGame
+from desk.imports.planning.digests import floats, offset_code
 from desk.imports.planning.hashes import Hashes, digest, mixed
 from ladder.kinds.base import Kind
 from ladder.kinds.columns import GameColumns
@@ -29,11 +28,6 @@ STORED = np.dtype([("identity", "<u8"), ("result", "<u8"), ("game", "<i4")])
 
 def _column(rows: Iterable[Any], name: str, change: Callable[[Any], int]) -> Hashes:
     return np.fromiter(map(cache(change), map(attrgetter(name), rows)), np.uint64)
-
-
-def floats(rows: Iterable[Any], name: str) -> NDArray[np.float64]:
-    """With NaN for none."""
-    return np.array(list(map(attrgetter(name), rows)), np.float64)
 
 
 def fingerprints_of(kind: Kind, rows: Sequence[ImportedGame]) -> Packed:
@@ -86,8 +80,3 @@ def _fingerprints(
     lengths = _column(rows, "length", lambda length: length or 0)
     prints["result"] = np.where(lengths > 0, mixed(prints["result"], lengths), prints["result"])
     return prints
-
-
-def offset_code(offset: timedelta | None) -> int:
-    """Added to a time, it gives the time as written plus a day. It is 0 for a row without one."""
-    return 0 if offset is None else (offset + timedelta(days=1)) // timedelta(microseconds=1)

@@ -1,4 +1,4 @@
-"""Which of a file's games the ladder has already: from an earlier import, or by some other way."""
+"""Which of a file's rows are games that came in by another way, such as being typed in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from core.bulk import fetch_columns
 from desk.imports.models import Import
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.days import Days
-from desk.imports.planning.fingerprints import floats
+from desk.imports.planning.digests import floats
 from desk.imports.planning.hashes import Hashes, match_keys, mixed
 from ladder.columns import read_columns
 from ladder.kinds.base import Kind
@@ -37,7 +37,7 @@ class Status(IntEnum):
 
 @dataclass
 class Traits:
-    """What games are compared by, when there is no fingerprint to go on."""
+    """What rows and games are compared by."""
 
     at: Ints
     line_ups: Hashes  # Who played, and how each fared.
@@ -47,7 +47,7 @@ class Traits:
 
 
 class Matches:
-    """Call this within a snapshot."""
+    """What each row of a file is to the ladder. Use this within a snapshot."""
 
     def __init__(self, ladder: Ladder, count: int) -> None:
         self.ladder = ladder
@@ -68,8 +68,10 @@ class Matches:
             for own_id, pk in games.values_list("external_id", "pk"):
                 self.status[places[own_id]], self.games[places[own_id]] = Status.LOOKALIKE, pk
 
-    def find_lookalikes(self, rows: Sequence[ImportedGame], days: Days, times: Ints) -> None:
-        """The same players with the same result on the same day.
+    def find_lookalikes(
+        self, rows: Sequence[ImportedGame], days: Days, times: Ints, but: Ints
+    ) -> None:
+        """The same players with the same result on the same day, apart from the games in `but`.
 
         Times and scores must agree too where both sides have them from a sheet. Those of a game
         that was typed in are too often approximate.
@@ -92,7 +94,7 @@ class Matches:
         )
         ids, theirs = _stored_traits(self.ladder, nearby, days)
         # A row that was voided for leaving its sheet is welcome back.
-        taken = np.append(self.games, Import.objects.voided_games(self.ladder))
+        taken = np.concatenate([self.games, but, Import.objects.voided_games(self.ladder)])
         unmatched, free = np.ones(len(new), bool), ~np.isin(ids, taken)
         # In each respect the two agree, or else ours is vague, or else theirs is.
         for vague_time, vague_score in product((NEITHER, OURS, THEIRS), repeat=2):

@@ -1,4 +1,8 @@
-"""Which row of an earlier sheet each row of a file was."""
+"""Which row of an earlier sheet each row of a file was.
+
+In this package, `these` and `ours` are about the file's rows, and `those` and `theirs` about the
+earlier sheets'.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -9,8 +13,8 @@ from rapidfuzz.distance import Levenshtein
 from core.arrays import Flags, Ints
 from core.bulk import id_list
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.planning.facets import GAME, IS_GONE, Facets
-from desk.imports.planning.hashes import Hashes, find, match_keys, mixed, repeats
+from desk.imports.planning.digests import GAME, IS_GONE, Digests
+from desk.imports.planning.hashes import Hashes, find, match_keys, mixed, numbered, repeats
 from ladder.models import Seat
 
 NONE = -1
@@ -19,33 +23,42 @@ RESULT = (*PLAYERS, "result")
 WHOLE = (*RESULT, "tournament", "round", "note", "sets", "k", "unrated", "first")
 
 
-class Side:
+class AlignedRows:
     """The file's rows, or the earlier sheets'."""
 
-    def __init__(self, rows: Facets, tables: Ints) -> None:
-        self.rows, self.tables = rows, tables
-        self.moments = rows.when  # Rows are looked for within the same one. 0 is none.
-        self.partners = np.full(len(rows), NONE, np.int32)
+    def __init__(self, digests: Digests, tables: Ints) -> None:
+        self.digests, self.tables = digests, tables
+        self.moments = digests.when  # Rows are looked for within the same one. 0 is none.
+        self.partners = np.full(len(digests), NONE, np.int32)  # Positions among the others.
 
     def key(self, names: Sequence[str]) -> Hashes:
-        return mixed(self.moments, *(self.rows[name] for name in names))
+        return mixed(self.moments, *(self.digests[name] for name in names))
 
     @property
     def free(self) -> Flags:
         flags: Flags = (self.partners == NONE) & (self.moments != 0)
         return flags
 
-    def anchors(self, step: int) -> Ints:
-        """Each row's nearest paired row in its table, before it if `step` is 1, or after if −1."""
-        places = np.arange(len(self.rows))
-        paired = np.where(self.partners != NONE, places, NONE if step > 0 else len(places))
-        found = (np.maximum if step > 0 else np.minimum).accumulate(paired[::step])[::step]
-        found[found == len(places)] = NONE
-        return np.where(self.tables[found] == self.tables, found, NONE)
+    def partners_of(self, rows: Ints) -> Ints:
+        return np.where(rows == NONE, NONE, self.partners[rows])
+
+    def paired_above(self) -> Ints:
+        """For each row, itself if it is paired, or else the nearest paired one above it."""
+        places = np.arange(len(self.partners), dtype=np.int32)
+        nearest = np.maximum.accumulate(np.where(self.partners != NONE, places, NONE))
+        return self._within_tables(nearest)
+
+    def paired_below(self) -> Ints:
+        places = np.arange(end := len(self.partners), dtype=np.int32)
+        nearest = np.minimum.accumulate(np.where(self.partners != NONE, places, end)[::-1])[::-1]
+        return self._within_tables(np.where(nearest == end, NONE, nearest))
+
+    def _within_tables(self, nearest: Ints) -> Ints:
+        return np.where(self.tables[nearest] == self.tables, nearest, NONE)
 
 
 class Alignment:
-    def __init__(self, new: Side, old: Side) -> None:
+    def __init__(self, new: AlignedRows, old: AlignedRows) -> None:
         self.new, self.old = new, old
 
     @property
@@ -53,8 +66,15 @@ class Alignment:
         these = np.flatnonzero(self.new.partners != NONE)
         return these, self.new.partners[these]
 
+    @property
+    def has_unpaired(self) -> bool:
+        return bool((self.new.partners == NONE).any() and (self.old.partners == NONE).any())
+
     def pair(self, these: Ints, those: Ints) -> None:
-        ours, theirs = self.new.rows["external_id"][these], self.old.rows["external_id"][those]
+        ours, theirs = (
+            self.new.digests["external_id"][these],
+            self.old.digests["external_id"][those],
+        )
         fits = (ours == theirs) | (ours == 0) | (theirs == 0)
         self.new.partners[these[fits]], self.old.partners[those[fits]] = those[fits], these[fits]
 
@@ -68,72 +88,76 @@ class Alignment:
         A row that is where it was comes before one that has moved, so that of three equal rows
         the one that was edited is the one that is corrected.
         """
-        ids = self.new.rows["external_id"], self.old.rows["external_id"]
+        ids = self.new.digests["external_id"], self.old.digests["external_id"]
         self.pair(*match_keys(ids[0], np.flatnonzero(ids[0]), ids[1], np.flatnonzero(ids[1])))
+        self._pair_common_start()
         for names, closer in ((WHOLE, None), (RESULT, WHOLE), (PLAYERS, RESULT)):
-            if self._has_work:
+            if self.has_unpaired:
                 self._in_place(names, closer)
         for names in (WHOLE, RESULT, PLAYERS):
-            if self._has_work:
+            if self.has_unpaired:
                 these, those = np.flatnonzero(self.new.free), np.flatnonzero(self.old.free)
                 self.pair(*match_keys(self.new.key(names), these, self.old.key(names), those))
 
-    @property
-    def _has_work(self) -> bool:
-        return bool(self.new.free.any() and self.old.free.any())
+    def _pair_common_start(self) -> None:
+        """A sheet that has only grown needs no search."""
+        new, old = self.new, self.old
+        both = slice(min(len(new.digests), len(old.digests)))
+        is_same = (new.key(WHOLE)[both] == old.key(WHOLE)[both]) & new.free[both] & old.free[both]
+        start = np.flatnonzero(np.logical_and.accumulate(is_same))
+        self.pair(start, start)
 
     def _in_place(self, names: Sequence[str], closer: Sequence[str] | None) -> None:
+        """Pairs rows that agree in these fields, and have not moved within their moment."""
         new, old = self.new, self.old
-        ours, theirs, may = new.key(names), old.key(names), new.free
+        ours, theirs, is_open = new.key(names), old.key(names), new.free
         if closer:  # A row that has a closer match somewhere waits for that.
-            may &= ~np.isin(new.key(closer), old.key(closer)[old.free])
-        moments = new.moments[may][find(ours[may], theirs[old.free])[0]]
+            is_open &= ~np.isin(new.key(closer), old.key(closer)[old.free])
+        moments = new.moments[is_open][find(ours[is_open], theirs[old.free])[0]]
         these, those = (np.flatnonzero(np.isin(side.moments, moments)) for side in (new, old))
         # Rows that are paired already fit only each other.
-        ours = np.where(may, ours, mixed(new.partners))[these]
+        ours = np.where(is_open, ours, mixed(new.partners))[these]
         theirs = np.where(old.free, theirs, mixed(np.arange(len(theirs))))[those]
         one, other = _unmoved(ours, new.moments[these], theirs, old.moments[those])
-        is_new = may[these[one]]
+        is_new = is_open[these[one]]
         self.pair(these[one][is_new], those[other][is_new])
 
     def by_likeness(self, rows: Sequence[ImportedGame], ours: Ints, theirs: Ints) -> None:
-        """Pairs rows that differ in their time or in one player, and have the same mark.
+        """Pairs rows of the same group that differ in their time, or in one player.
 
-        Rows marked `NONE` take no part.
+        `ours` and `theirs` are each row's group, or `NONE` if it takes no part.
         """
         new, old = self.new, self.old
-        theirs = np.where(old.rows[IS_GONE], NONE, theirs)
+        these = np.flatnonzero((new.partners == NONE) & (ours != NONE))
+        those = np.flatnonzero((old.partners == NONE) & (theirs != NONE) & ~old.digests[IS_GONE])
+        our_keys = mixed(ours[these], new.digests.take(these).key(*RESULT))
+        their_keys = mixed(theirs[those], old.digests.take(those).key(*RESULT))
+        one, other = find(numbered(our_keys), numbered(their_keys))
+        self.pair(these[one], those[other])
 
-        def open_rows() -> Iterator[Ints]:
-            for side, marks in ((new, ours), (old, theirs)):
-                yield np.flatnonzero((side.partners == NONE) & (marks != NONE))
-
-        these, those = open_rows()
-        if not (len(these) and len(those)):
-            return
-        keys = mixed(ours, new.rows.key(*RESULT)), mixed(theirs, old.rows.key(*RESULT))
-        self.pair(*match_keys(keys[0], these, keys[1], those))
-        these, those = open_rows()
-        keys = mixed(ours, new.moments), mixed(theirs, old.moments)
-        those = those[np.isin(keys[1][those], keys[0][these])]
-        seated = _players_of(old.rows[GAME][those].tolist())
+        these, those = these[new.partners[these] == NONE], those[old.partners[those] == NONE]
+        our_keys = mixed(ours[these], new.moments[these])
+        their_keys = mixed(theirs[those], old.moments[those])
+        is_ours, is_theirs = np.isin(our_keys, their_keys), np.isin(their_keys, our_keys)
+        games = old.digests[GAME][those[is_theirs]].tolist()
+        seated = _players_of(games)
         waiting: dict[tuple[int, frozenset[int]], deque[int]] = defaultdict(deque)
-        for that in those.tolist():
-            for players in _nearly(seated[int(old.rows[GAME][that])]):
-                waiting[keys[1][that], players].append(that)
+        for that, key, game in zip(those[is_theirs], their_keys[is_theirs], games, strict=True):
+            for players in _all_or_all_but_one(seated[game]):
+                waiting[key, players].append(that)
         found: dict[int, int] = {}
-        for this in these[np.isin(keys[0][these], keys[1][those])].tolist():
-            for players in _nearly(frozenset(seat.player_id for seat in rows[this].seats)):
-                queue = waiting.get((keys[0][this], players), deque())
+        for this, key in zip(these[is_ours], our_keys[is_ours], strict=True):
+            for players in _all_or_all_but_one(frozenset(s.player_id for s in rows[this].seats)):
+                queue = waiting.get((key, players), deque())
                 while queue and queue[0] in found:
                     queue.popleft()
                 if queue:
                     found[queue.popleft()] = this
                     break
-        self.pair(np.array(list(found.values()), np.int64), np.array(list(found), np.int64))
+        self.pair(np.fromiter(found.values(), np.int64), np.fromiter(found, np.int64))
 
 
-def _nearly(players: frozenset[int]) -> list[frozenset[int]]:
+def _all_or_all_but_one(players: frozenset[int]) -> list[frozenset[int]]:
     return [players, *(players - {one} for one in players)]
 
 

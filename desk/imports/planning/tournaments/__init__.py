@@ -1,0 +1,1 @@
+"""Which tournament each of a file's games and byes belongs to."""
