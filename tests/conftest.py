@@ -32,11 +32,11 @@ def require_program(name, path=None):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """In CI a skip fails, unless it is for the football results, which are not in the project."""
+    """In CI a skip fails, unless it is for other people's files, which are not in the project."""
     report = yield
     if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
         reason = report.longrepr[2]
-        if "football" not in reason:
+        if not reason.endswith("are not here"):
             report.outcome, report.longrepr = "failed", f"CI allows no skips. {reason}"
     return report
 

@@ -1,3 +1,4 @@
+import json
 from itertools import count
 from textwrap import dedent
 
@@ -13,5 +14,15 @@ def sheet(tmp_path):
         path = tmp_path / f"sheet{next(numbers)}.csv"
         path.write_bytes(dedent(text).lstrip("\n").encode(encoding))
         return path
+
+    return write
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(name, content):
+        content = content if isinstance(content, str | bytes) else json.dumps(content)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
 
     return write

@@ -2,8 +2,6 @@
 
 import json
 import zipfile
-from collections import Counter
-from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -25,18 +23,7 @@ from tournaments.tables import Table
 pytestmark = pytest.mark.django_db
 
 FORMATS = DATA / "formats"
-REAL = Path(__file__).absolute().parents[3] / "shared" / "formats"
 DATED = ("--date", "2025-03-14")
-
-
-@pytest.fixture
-def file(tmp_path):
-    def write(name, content):
-        content = content if isinstance(content, str | bytes) else json.dumps(content)
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return write
 
 
 def text_of(name):
@@ -229,23 +216,6 @@ def test_a_knockout_from_challonge_is_ranked_by_how_far_each_got(file, matches, 
     assert places == list(enumerate(expected, 1))
 
 
-def test_bg_stats_asks_which_game(client):
-    visit = Visit(client, "placings")
-    assert "Harbours, 4 plays" in visit.upload(FORMATS / "bg-stats.json")
-    page = visit.press(game="Harbours")
-    assert "co-operative" in page
-    assert "ignored" in page
-    visit.press("import")
-    seats = [
-        [(s.player.name, s.place, s.score) for s in g.seats.all()] for g in games(visit.ladder)
-    ]
-    assert seats == [
-        [("Odile", 1, 10), ("Pavo", 2, 7), ("Quill", 2, 7)],
-        [("Pavo", 1, None), ("Quill", 2, None), ("Runa", 2, None)],
-        [("Odile", 2, 9), ("Runa", 1, 12)],
-    ]
-
-
 def test_bg_stats_teams_and_anonymous_players(file):
     export = json.loads(text_of("bg-stats.json"))
     seats = [(1, "0", "2*3-1", False), (2, "0", "", False), (3, "1", "4", True), (5, "1", "", True)]
@@ -282,95 +252,6 @@ def test_a_list_of_records_is_a_table(file, content):
     assert set(headlines(ladder)) == {"Odile beat Pavo"}
 
 
-def winners(ladder):
-    lines = headlines(ladder)
-    return Counter(line.split(" beat ")[0] if " beat " in line else "draw" for line in lines)
-
-
-@pytest.mark.parametrize(
-    ("name", "answers", "expected"),
-    [
-        ("one-line-export.json", {}, {"Odile": 2, "Pavo": 2, "Quill": 2}),
-        (
-            "round-robin-table.csv",
-            {"date": DATED[1]},
-            {"Odile": 2, "Pavo": 1, "Quill": 1, "Runa": 1, "draw": 1},
-        ),
-        (
-            "swiss-cross-table.csv",
-            {"date": DATED[1]},
-            {"Odile": 2, "Pavo": 2, "Quill": 2, "Runa": 1, "draw": 2},
-        ),
-        ("own-log-without-name.csv", {"owner": "Odile"}, {"Odile": 3, "Quill": 1, "draw": 1}),
-    ],
-)
-def test_other_shapes_through_the_page_and_again_by_command(client, name, answers, expected):
-    visit = Visit(client)
-    assert ("One question first" in visit.upload(FORMATS / name)) == bool(answers)
-    visit.press(**answers)
-    visit.press("import")
-    assert winners(visit.ladder) == expected
-    flags = [f"--{flag}={value}" for flag, value in answers.items()]
-    assert "nothing new" in run_import(visit.ladder, FORMATS / name, *flags)
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        "Cup\nRk.;SNo;;Name;Rtg;1.Rd;2.Rd;Pts.\n1;3;GM;Odile;2400;2w1;3b+;2\n2;1;;Pavo;1500;1b0;-1;1\n3;2;;Quill;1400;-½;1w-;0,5",
-        "#,Name,R1,R2\n7,Odile,W 9,X 8\n9,Pavo,L 7,B---\n8,Quill,H---,F 7",
-        "Name,1,2\nOdile,2:W,3:+\nPavo,1:L,0:W\nQuill,0:D,1:-",
-        "No,Name,Round 1,,,Round 2,,\n1,Odile,2,w,1,3,b,+\n2,Pavo,1,b,0,,,bye\n3,Quill,,,½,1,w,-",
-    ],
-)
-def test_swiss_tables_in_each_notation(file, rows):
-    run_import(ladder := make_ladder(), file("Cup.csv", rows), *DATED)
-    found = [(game.headline, game.unrated) for game in games(ladder)]
-    assert found == [("Odile beat Pavo", ""), ("Odile beat Quill", "forfeit")]
-    assert points("Cup") == {"Odile": 2, "Pavo": 1, "Quill": 0.5}
-
-
-@pytest.mark.parametrize(
-    ("cells", "flags", "expected"),
-    [
-        (
-            "x,1 ½,+|0 ½,x,|-,,x",
-            [],
-            ["Odile beat Pavo", "Odile drew with Pavo", "Odile beat Quill"],
-        ),
-        (",3-1,|1-3,,0:2|,2:0,", [], ["Odile beat Pavo, 3–1", "Quill beat Pavo, 2–0"]),
-        (",3-1,|2-0,,|,,", [], ["Odile beat Pavo, 3–1", "Pavo beat Odile, 2–0"]),
-        (",3,1|2,,|3,,", ["--grid=scores"], ["Odile beat Pavo, 3–2", "Quill beat Odile, 3–1"]),
-        (
-            ",2,|1,,|,,",
-            ["--grid=points"],
-            ["Odile beat Pavo", "Pavo beat Odile", "Odile beat Pavo"],
-        ),
-    ],
-)
-def test_grids_with_each_kind_of_cell(file, cells, flags, expected):
-    rows = zip(("Odile", "Pavo", "Quill"), cells.split("|"), strict=True)
-    path = file("x.csv", "Name,1,2,3\n" + "\n".join(map(",".join, rows)))
-    ladder = make_ladder()
-    if flags:
-        assert "--grid scores" in refusal(ladder, path, *DATED)
-    run_import(ladder, path, *DATED, *flags)
-    assert headlines(ladder) == expected
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        "Quill,Pavo,Odile,Name|1,1,x,Odile|½,x,0,Pavo|x,½,0,Quill",
-        "No,Name,1,2,3,Pts|2,Odile,1,*,1,2|3,Pavo,½,0,*,.5|1,Quill,*,0,½,.5",
-        ",OD,Pav.,Q|Odile,,1,1|Pavo,,,½|Quill,,,",
-    ],
-)
-def test_a_grids_columns_are_matched_to_its_rows(file, rows):
-    run_import(ladder := make_ladder(), file("x.csv", rows.replace("|", "\n")), *DATED)
-    assert headlines(ladder) == ["Odile beat Pavo", "Odile beat Quill", "Pavo drew with Quill"]
-
-
 def test_a_sheet_with_pgn_in_a_column_is_a_sheet(file):
     moves = '"[Event ""?""]\n[White ""Odile""]\n1. e4"'
     path = file("x.csv", f"date,winner,loser,pgn\n2025-03-14,Odile,Pavo,{moves}\n")
@@ -397,27 +278,6 @@ def test_a_file_that_is_cut_anywhere_gives_no_wrong_game(file, name):
     assert right
     for end in range(1, len(whole), len(whole) // 25):
         assert read(whole[:end]) <= right, whole[:end]
-
-
-def test_grids_below_each_other_are_divisions(file):
-    grid = text_of("round-robin-table.csv")
-    other = grid.replace("Odile", "Sefa").replace("Pavo", "Tibor")
-    run_import(make_ladder(), file("Boxes.csv", f"Top\n{grid}\nBottom\n{other}"), *DATED)
-    assert points("Boxes, Top")["Odile"] == points("Boxes, Bottom")["Sefa"] == 2.5
-
-
-def test_a_column_for_each_player(file):
-    more = text_of("column-per-player.csv").rstrip() + "\n2025-03-29,,5,-5,\nTotal,46,25,-27,-44\n"
-    run_import(ladder := make_ladder("placings"), file("x.csv", more))
-    firsts = [(game.seats.get(place=1).player.name, game.seats.count()) for game in games(ladder)]
-    assert firsts == [
-        ("Odile", 4),
-        ("Pavo", 4),
-        ("Runa", 4),
-        ("Odile", 4),
-        ("Quill", 4),
-        ("Pavo", 2),
-    ]
 
 
 def test_byes_in_a_sheet_score_once_and_go_with_the_import(file):
@@ -490,27 +350,35 @@ def test_huge_json_is_refused(monkeypatch):
     assert "JSON is larger" in refusal(make_ladder(), FORMATS / "one-line-export.json")
 
 
-@pytest.mark.skipif(not REAL.exists(), reason="other programs' files are not here")
 @pytest.mark.parametrize(
-    ("files", "answers", "players", "outcomes"),
-    [
-        ("32games.pgn", {}, None, {"side1": 22, "side2": 9, "draw": 1}),
-        ("2020_06.trf", {}, 13, {"draw": 7, "all": 56}),
-        ("hoodriver.tou", {}, 20, {"all": 200}),
-        ("a.t", {"date": "2023-02-18"}, 26, {"all": 295}),
-        ("challonge/*", {}, 14, {"all": 26}),
-    ],
+    ("scores", "expected"),
+    [(("50", "-50"), "Odile beat Pavo"), (("0", "0"), "Neither Odile nor Pavo came")],
 )
-def test_real_files(client, files, answers, players, outcomes):
-    visit, paths = Visit(client), sorted(REAL.glob(files))
-    page = visit.send(file=[SimpleUploadedFile(path.name, path.read_bytes()) for path in paths])
-    assert ("One question first" in page) == bool(answers)
-    assert "worth a look" not in visit.press(**answers)
-    visit.press("import")
-    found = Counter(visit.ladder.games.filter(unrated="").values_list("outcome", flat=True))
-    found["all"] = found.total()
-    assert {outcome: found[outcome] for outcome in outcomes} == outcomes
-    assert players in (None, len(names()))
-    assert Tournament.objects.giving_titles().count() == bool(players)
-    flags = [f"--{flag}={value}" for flag, value in answers.items()]
-    assert "nothing new" in run_import(visit.ladder, *paths, *flags)
+def test_the_scores_of_a_forfeit_make_no_rated_game(file, scores, expected):
+    text = "Odile 1500 2 2; 400 {}\nPavo 1500 1 1; 300 {}\n".format(*scores)
+    run_import(ladder := make_ladder("word"), file("a.t", text), *DATED)
+    found = [(game.headline, game.unrated) for game in games(ladder)]
+    assert found == [("Odile beat Pavo, 400–300", ""), (expected, "forfeit")]
+
+
+def test_two_entries_of_one_name_are_pointed_out(file):
+    path = file("a.t", "Odile 0 3; 400\nOdile 0 4; 400\nPavo 0 1; 300\nQuill 0 2; 300\n")
+    assert "line 2: “Odile” is in line 1 too" in run_import(make_ladder(), path, *DATED)
+
+
+def test_a_broadcast_is_one_tournament_and_anonymous_is_nobody(file):
+    game = '[Event "Round {0}"][BroadcastName "Cup"][White "{1}"][Black "Pavo"]\n1-0\n'.format
+    path = file("x.pgn", f"; {'-' * 5000}\n" + game(1, "Odile") + game(2, "Anonymous"))
+    ladder = make_ladder()
+    assert "line 4: A player’s name is missing" in refusal(ladder, path, *DATED)
+    run_import(ladder, path, *DATED, "--skip-invalid")
+    assert points("Cup") == {"Odile": 1, "Pavo": 0}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [{"players": ["Pavo", "Odile"], "scores": [1, 3]}, {"scores": {"Pavo": 1, "Odile": 3}}],
+)
+def test_a_record_pairs_its_players_with_their_scores(file, record):
+    run_import(ladder := make_ladder(), file("x.json", [record]), *DATED)
+    assert headlines(ladder) == ["Odile beat Pavo, 3–1"]

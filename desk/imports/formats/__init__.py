@@ -18,8 +18,9 @@ from desk.imports.formats import (
     trf,
     tsh,
 )
-from desk.imports.formats.documents import Document
-from desk.imports.readers import check_readable, limits, open_sheets, text
+from desk.imports.formats.cross_tables.printed import as_table
+from desk.imports.formats.documents import Document, Format
+from desk.imports.readers import check_readable, limits, open_sheets, records, text
 from desk.imports.readers.sheets import Sheet, Source
 
 FORMATS = [module.FORMAT for module in (bg_stats, challonge, pgn, trf, tou, tsh)]
@@ -38,7 +39,12 @@ def find_documents(
     others = []
     for source in sources:
         try:
-            if not _add(documents, source, answers, lists_games):
+            check_readable(source)
+            if format := next((each for each in FORMATS if each.fits(source)), None):
+                _document_in(format, documents).sheets.append(text.plain(source, answers.encoding))
+            elif document := _in_another_shape(source, answers, lists_games):
+                documents.append(document)
+            else:
                 others.append(source)
         except Refusal as refusal:
             refusal.message = f"{source.name}: {refusal.message}"
@@ -46,22 +52,13 @@ def find_documents(
     return documents, others
 
 
-def _add(
-    documents: list[Document],
-    source: Source,
-    answers: Answers,
-    lists_games: Callable[[Source], bool],
-) -> bool:
-    check_readable(source)
-    if format := next((each for each in FORMATS if each.fits(source)), None):
-        begun = (each for each in documents if format.joins_files and each.name == format.name)
-        if (document := next(begun, None)) is None:
-            documents.append(document := Document(format.name, [], format.read))
-        document.sheets.append(text.plain(source, answers.encoding))
-        return True
-    document = _in_another_shape(source, answers, lists_games)
-    documents += [document] if document else []
-    return bool(document)
+def _document_in(format: Format, documents: list[Document]) -> Document:
+    """The one that a further file of this format belongs to, which may have to be added."""
+    for document in documents:
+        if format.joins_files and document.name == format.name:
+            return document
+    documents.append(Document(format.name, [], format.read))
+    return documents[-1]
 
 
 def _in_another_shape(
@@ -71,24 +68,32 @@ def _in_another_shape(
         return None
     every = open_sheets(source, answers.encoding)
     sheets = [s for s in every if s.name in answers.sheets or not (answers.sheets or s.is_hidden)]
-    for name, holds_one, read, is_unmistakable in (
-        (_("Cross-table"), cross_tables.holds_one, cross_tables.read, True),
-        (_("A column for each player"), player_columns.find_table, player_columns.read, False),
-    ):
-        found: dict[str, Sheet] = {}
-        for sheet in sheets:
-            with suppress(Refusal):  # A wrong separator, or else the reader of tables says why.
-                if (
-                    sheet.length <= MOST_LINES_SEARCHED
-                    and sheet.name not in found
-                    and holds_one(sheet)
-                ):
-                    found[sheet.name] = sheet
-        is_all = all(sheet.name in found for sheet in sheets)
-        if found and ((is_all and is_unmistakable) or not lists_games(source)):
-            chosen = list(found.values())
-            if others := [sheet.name for sheet in every if sheet.name not in found]:
-                note = _("Sheets passed over: %s.") % ", ".join(others)
-                chosen[0] = replace(chosen[0], note=note)
-            return Document(name, chosen, read)
+    is_text = not records.is_json(source) and any(sheet.encoding for sheet in sheets)
+    printed = [as_table(text.plain(source, sheets[0].encoding))] if is_text else []
+
+    found = _holding(cross_tables.holds_one, sheets + printed)
+    is_all = {sheet.name for sheet in sheets} == {sheet.name for sheet in found}
+    if found and (is_all or not lists_games(source)):
+        return Document(_("Cross-table"), _noting_others(found, every), cross_tables.read)
+    found = _holding(player_columns.find_table, sheets)
+    if found and not lists_games(source):
+        name = _("A column for each player")
+        return Document(name, _noting_others(found, every), player_columns.read)
     return None
+
+
+def _holding(holds: Callable[[Sheet], object], sheets: list[Sheet]) -> list[Sheet]:
+    """Of the ways to cut one text into cells, only the first that does."""
+    found: dict[str, Sheet] = {}
+    for sheet in sheets:
+        with suppress(Refusal):  # A wrong separator, or else the reader of tables says why.
+            if sheet.name not in found and sheet.length <= MOST_LINES_SEARCHED and holds(sheet):
+                found[sheet.name] = sheet
+    return list(found.values())
+
+
+def _noting_others(found: list[Sheet], every: list[Sheet]) -> list[Sheet]:
+    names = {sheet.name for sheet in found}
+    if not (others := [sheet.name for sheet in every if sheet.name not in names]):
+        return found
+    return [replace(found[0], note=_("Sheets passed over: %s.") % ", ".join(others)), *found[1:]]

@@ -13,7 +13,12 @@ from desk.imports.cells.values import quoted
 from desk.imports.findings import PassedOver
 from desk.imports.formats.recorders import Recorder, is_bye
 from ladder.kinds.base import outcome_of
+from players.spelling import name_key
 from tournaments.models import MOST_ROUNDS
+
+FIRST, SECOND = 1, 2
+# What Scrabble's programs and directors enter for a game that somebody did not come to.
+FORFEIT_SCORES = {0, 1, 50, -50, 75, -75, 100, -100}
 
 
 class Turn(NamedTuple):
@@ -21,7 +26,7 @@ class Turn(NamedTuple):
 
     opponent: int = 0
     points: float | None = None
-    move: int = 0  # 1 for moving first, 2 for second.
+    move: int = 0  # `FIRST` or `SECOND`, if it is known.
     score: float | None = None
     unrated: str = ""
     is_excused: bool = False
@@ -63,8 +68,14 @@ def record_cards(
         day = (days or {}).get(round, day)
         with recorder.at(line):
             _record(recorder, cards, number, round, tournament, day)
+    lines: dict[str, int] = {}
     for card in cards.values():
         check_total(recorder, card.line, card.name, card.total, card.points)
+        earlier = lines.setdefault(name_key(card.name), card.line)
+        if earlier != card.line and not is_bye(card.name):
+            text = _("%(name)s is in line %(line)d too, and is taken for the same player.")
+            words = {"name": quoted(card.name), "line": earlier}
+            recorder.note(findings.ODD, card.line, text % words)
 
 
 def check_total(recorder: Recorder, line: int, name: str, told: float | None, own: float) -> None:
@@ -97,7 +108,7 @@ def _record(
     theirs = other.turn(round)
     words |= {"other": quoted(other.name), "line": other.line}
     if theirs.opponent != number:
-        message = _("In round %(round)d, %(name)s meets %(other)s, but line %(line)d does not say so.")  # fmt: skip  # noqa: E501
+        message = _("In round %(round)d, %(name)s meets %(other)s, but not in line %(line)d.")
         raise Refusal(message % words)
     if (other.line, own.opponent) < (card.line, number):
         return  # It came with the other's card.
@@ -105,27 +116,23 @@ def _record(
         text = _("Round %(round)d: %(name)s and %(other)s have no result yet.")
         raise PassedOver(findings.PASSED, text % words)
     if not _agree(own, theirs):
-        message = _("In round %(round)d, line %(line)d tells the game of %(name)s and %(other)s differently.")  # fmt: skip  # noqa: E501
+        message = _("In round %(round)d, line %(line)d tells the game of %(name)s differently.")
         raise Refusal(message % words)
-    sides = [(card.name, own), (other.name, theirs)]
-    if own.move == 2 or theirs.move == 1:
-        sides.reverse()
-    points = [turn.points or 0 for _name, turn in sides]
-    recorder.duel(
-        day,
-        [name for name, _turn in sides],
-        outcome_of(points),
-        [turn.score for _name, turn in sides],
-        first=int(bool(own.move or theirs.move)),
-        unrated=(own.unrated or theirs.unrated) if any(points) else "forfeit",
-        tournament=tournament,
-        round=round,
-    )
+    names, turns = (card.name, other.name), (own, theirs)
+    if own.move == SECOND or theirs.move == FIRST:
+        names, turns = names[::-1], turns[::-1]
+    points, scores = [turn.points or 0 for turn in turns], [turn.score for turn in turns]
+    unrated = own.unrated or theirs.unrated
+    if not any(points) or FORFEIT_SCORES.issuperset(scores):
+        unrated, scores = "forfeit", [None, None]
+    terms = {"unrated": unrated, "tournament": tournament, "round": round}
+    first = 1 if own.move or theirs.move else 0
+    recorder.duel(day, names, outcome_of(points), scores, first=first, **terms)
 
 
 def _agree(own: Turn, theirs: Turn) -> bool:
     if own.points is None or theirs.points is None or (own.move and own.move == theirs.move):
         return False
     if not own.points and not theirs.points:  # Neither came, unless they have played for scores.
-        return not (own.score or theirs.score)
+        return {own.score, theirs.score} <= {None, *FORFEIT_SCORES}
     return own.points + theirs.points == 1

@@ -10,16 +10,15 @@ from django.utils.translation import gettext as _
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.cells.values import quoted
-from desk.imports.findings import PassedOver
 from desk.imports.formats.challonge_matches import Match, Values, read_match
 from desk.imports.formats.documents import Format
 from desk.imports.formats.json_files import as_written_by, mentions
-from desk.imports.formats.recorders import Recorder, is_bye
+from desk.imports.formats.recorders import Recorder, is_bye, no_result_yet
 from desk.imports.parsing.games import split_names
 from desk.imports.readers.records import as_text, load
 from desk.imports.readers.sheets import Sheet, Source
 from ladder.kinds.base import outcome_of
-from ladder.kinds.matches import are_storable, written_sets
+from ladder.kinds.matches import written_sets
 from tournaments.formats.divided import Groups
 from tournaments.formats.knockout_results import KnockoutResults
 from tournaments.models import FINAL_STAGE
@@ -32,6 +31,7 @@ KEYS = re.compile(
     re.IGNORECASE,
 )
 HOLDERS = ("data", "included", "tournaments", "participants", "matches")
+NAME_KEYS = ("name", "displayname", "username", "challongeusername")
 SINGULAR = ("tournament", "participant", "match")
 
 
@@ -48,7 +48,8 @@ def fits(source: Source) -> bool:
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
     found: dict[str, dict[str, Found]] = {kind: {} for kind in SINGULAR}
     for sheet in sheets:
-        recorder.sheet, value = sheet, load(sheet)
+        recorder.sheet = sheet
+        value = load(sheet)
         with as_written_by(NAME):
             for kind, values in _objects(value, "", 0):
                 entry = Found(sheet, len(found[kind]) + 1, values)
@@ -60,26 +61,30 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
         )
         raise Refusal(message)
 
-    names: dict[str, str] = {}
     events = defaultdict(list)
     with as_written_by(NAME):
-        for own_id, (_sheet, _number, values) in found["participant"].items():
-            told = ("name", "displayname", "username", "challongeusername")
-            name = as_text(next(filter(None, map(values.get, told)), ""))
-            # In a group, a participant goes by another id.
-            names |= dict.fromkeys(
-                [own_id, *map(as_text, values.get("groupplayerids") or ())], name
-            )
+        names = _names(found["participant"])
         titles = {
             key: as_text(each.values.get("name")) for key, each in found["tournament"].items()
         }
-    for recorder.sheet, number, values in found["match"].values():
+    for sheet, number, values in found["match"].values():
+        recorder.sheet = sheet
         with recorder.at(number), as_written_by(NAME):
             own = as_text(values.get("tournamentid")) or next(iter(titles), "")
             events[own].append(read_match(values, recorder, number))
     for own_id, matches in events.items():
         event = recorder.event(titles.get(own_id, ""), f"{NAME} {own_id}")
         Stages(recorder, names).record(event, matches)
+
+
+def _names(participants: dict[str, Found]) -> dict[str, str]:
+    """By id. In a group, a participant goes by another one."""
+    names = {}
+    for own_id, (_sheet, _number, values) in participants.items():
+        name = as_text(next(filter(None, map(values.get, NAME_KEYS)), ""))
+        for each in (own_id, *(values.get("groupplayerids") or ())):
+            names[as_text(each)] = name
+    return names
 
 
 def _objects(value: Any, tournament: str, depth: int) -> Iterator[tuple[str, Values]]:
@@ -150,9 +155,7 @@ class Stages:
             raise Refusal(_("No participant has the id %s.") % quoted(unknown[0]))
         names = [self.names.get(side, "?") for side in match.sides]
         if not match.outcome:
-            text = _("%(one)s and %(other)s have no result yet.")
-            words = {"one": quoted(names[0]), "other": quoted(names[1])}
-            raise PassedOver(findings.PASSED, text % words)
+            raise no_result_yet(*names)
         if len(real := [name for name in names if not is_bye(name)]) < 2:
             for member in self.split(real[0]) if real else ():
                 recorder.bye(match.played_at, member, 1, tournament, round)
@@ -173,7 +176,7 @@ class Stages:
         if len(sets) == 1 and kind.outcome_of(sets[0]) == match.outcome:
             return sets[0], ""
         if len(sets) > 1 and outcome_of(kind.match_rules.tally(sets)) == match.outcome:
-            return (None, None), written_sets(sets) * ("sets" in kind.fields and are_storable(sets))
+            return (None, None), self.recorder.sets(sets)
         if sets:
             text = _("The score %s does not go with the winner, and is left out.")
             self.recorder.note(findings.ODD, match.number, text % written_sets(sets[:9]))

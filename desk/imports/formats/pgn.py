@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 
 from django.utils.translation import gettext as _
 
@@ -33,6 +34,7 @@ OUTCOMES = {"1-0": "side1", "0-1": "side2", "1/2-1/2": "draw", "½-½": "draw", 
 OUTCOMES |= {"0.5-0.5": "draw", "=-=": "draw"}
 FORFEITS = {"+-": "side1", "+--": "side1", "-+": "side2", "--+": "side2"}
 FORFEITS |= dict.fromkeys(("--", "---", "0-0"), "draw")
+NAMELESS = ("NN", "N.N.", "Anonymous")
 UNPLAYED = ("unplayed", "double forfeit")
 POINTS = {"side1": (1, 0), "side2": (0, 1), "draw": (0.5, 0.5)}
 
@@ -47,7 +49,7 @@ class Entry:
 
 
 def fits(source: Source) -> bool:
-    return bool(OPENING.search(source.marks()))
+    return source.name.lower().endswith(".pgn") or bool(OPENING.search(source.marks()))
 
 
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
@@ -106,7 +108,7 @@ class GameReader:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
         self.day = remembering(self._day)
-        self.tournament = remembering(self._tournament)
+        self.tournament = cache(self._tournament)
         self.number = Numbers(small=True)
 
     def record(self, entry: Entry) -> None:
@@ -117,12 +119,14 @@ class GameReader:
         outcome, unrated = _result(entry, names)
         digits = re.match(r"\d{1,9}", tags.get("round", ""))
         round = int(digits[0]) if digits else None
-        tournament = self.tournament(f"{tags.get('event', '')}\n{tags.get('section', '')}")
+        # In a broadcast by Lichess, the event may be a round, or a single game.
+        event = tags.get("broadcastname") or tags.get("event", "")
+        tournament = self.tournament(event, tags.get("section", ""))
         if any(map(is_bye, names)):
             side = int(is_bye(names[0]))
             points = 0 if unrated and outcome == "draw" else POINTS[outcome][side]
             return self.recorder.bye(self._when(tags), names[side], points, tournament, round)
-        if any(name in NOTHING or name in ("NN", "N.N.") for name in names):
+        if any(name in NOTHING or name in NAMELESS for name in names):
             raise Refusal(_("A player’s name is missing."))
         return self.recorder.duel(
             self._when(tags),
@@ -135,8 +139,7 @@ class GameReader:
             round=round if tournament else None,
         )
 
-    def _tournament(self, tags: str) -> str:
-        event, section = tags.split("\n")
+    def _tournament(self, event: str, section: str) -> str:
         event = self.recorder.event("" if NO_EVENT.fullmatch(event) else event)
         return self.recorder.part(event, section) if event and section not in NOTHING else event
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from math import isclose
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -23,6 +24,7 @@ from desk.imports.recognising.headings import recognise
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.base import outcome_of
 from ladder.kinds.placings import ranked
+from players.spelling import name_key
 
 LINES_TRIED, LINES_ABOVE, MOST = 200, 10, 0.8
 OF_NO_PLAYER = re.compile(
@@ -30,6 +32,7 @@ OF_NO_PLAYER = re.compile(
     r"location|venue|host|map|(board)?game(name|title)?|"
 )
 MARKS = {"win": 1, "draw": 1, "loss": 2, "w": 1, "d": 1, "l": 2}
+ABSENT = {"x", "X", "DNP", "dnp"}  # Among numbers.
 SCORES, PLACES = "scores", "places"
 
 
@@ -89,11 +92,19 @@ def _is_total(cells: list[str]) -> bool:
     return INCIDENTS(next(filter(None, cells))) == "total"
 
 
+def _names(headings: dict[int, str]) -> dict[int, str]:
+    """Without a word such as “scores” that begins them all, as a key does in JSON."""
+    first, *others = {text.partition(" ")[0] for text in headings.values()}
+    if others or not (COLUMNS(first) or parts_in(first)):
+        return headings
+    return {at: text.removeprefix(f"{first} ") for at, text in headings.items()}
+
+
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
-    for recorder.sheet in sheets:
-        table = find_table(recorder.sheet)
-        assert table
-        Rows(table, recorder).record()
+    for sheet in sheets:
+        if table := find_table(sheet):
+            recorder.sheet = sheet
+            Rows(table, recorder).record()
 
 
 class Rows:
@@ -106,11 +117,11 @@ class Rows:
         self.layout = Layout(recorder.sheet, table.headings, table.line + 1, columns, self.kind)
         self.reader = GameReader(self.layout, recorder.reading)
         cells = [cell for column in table.players for cell in self.layout.cells_in(column)]
-        self.number, self.are_words = (
-            Numbers(cells),
-            share(lambda cell: number(cell) is None, cells) > 0.5,
-        )
+        self.number = Numbers(cells)
+        self.are_words = share(lambda cell: number(cell) is None, cells) > 0.5
         self.are_places = self.are_words or self._are_places()
+        self.names = _names({at: table.headings[at] for at in table.players})
+        self.winner = next((at for at, text in enumerate(others) if fold(text) == "winner"), None)
 
     def _are_places(self) -> bool:
         """Only numbers that run from 1 in every row could be."""
@@ -121,45 +132,78 @@ class Rows:
             for row in rows
             if row
         ]
-        if (answer := self.recorder.answers.grid) in (SCORES, PLACES) or sum(places) <= MOST * len(
-            places
-        ):
+        answer = self.recorder.answers.grid
+        if answer in (SCORES, PLACES) or sum(places) <= MOST * len(places):
             return answer == PLACES
         choices = {PLACES: _("Places: 1 is the winner"), SCORES: _("Scores")}
         raise Question(_("What are the numbers under the players’ names?"), "grid", choices)
 
     def _filled(self, cells: list[str]) -> dict[int, str]:
-        return {at: cells[at] for at in self.table.players if cells[at] not in NOTHING}
+        absent = NOTHING if self.are_words else NOTHING | ABSENT
+        return {at: cells[at] for at in self.table.players if cells[at] not in absent}
 
     def record(self) -> None:
-        used = {*self.table.players, *self.layout.fields_by_column}
+        used = {*self.table.players, self.winner, *self.layout.fields_by_column}
         if unused := [
             text for at, text in enumerate(self.table.headings) if text and at not in used
         ]:
             text = _("These columns are not taken for players: %s.")
             self.recorder.note(findings.ODD, self.table.line, text % ", ".join(map(quoted, unused)))
-        for line, cells in self.layout.rows():
+        rows = list(self.layout.rows())
+        if self._ends_in_sums([cells for _line, cells in rows]):
+            self.recorder.note(findings.PASSED, rows.pop()[0], _("The sums of the rows above"))
+        for line, cells in rows:
             with self.recorder.at(line):
                 self._record(line, cells)
 
+    def _ends_in_sums(self, rows: list[list[str]]) -> bool:
+        if self.are_places or len(rows) < 3 or any(rows[-1][at] for at in self.table.dates):
+            return False
+        columns = ([number(row[at]) or 0 for row in rows] for at in self.table.players)
+        return all(isclose(sum(above), last) for *above, last in columns)
+
     def _record(self, line: int, cells: list[str]) -> None:
-        if _is_total(cells) or not (filled := self._filled(cells)):
-            raise PassedOver(findings.PASSED, quoted(next(filter(None, cells))))
+        filled = {} if _is_total(cells) else self._filled(cells)
         marks = {at: self._mark(cell) for at, cell in filled.items()}
-        sides = {at: side for side, at in enumerate(marks, 1)}
-        if self.kind.two_sided and len(marks) > 2:  # Partners have the same.
-            kinds = list(dict.fromkeys(marks.values()))
-            if len(kinds) != 2:
-                raise Refusal(_("This game has more than two sides. Use a ladder with places."))
-            sides = {at: kinds.index(mark) + 1 for at, mark in marks.items()}
-        seats = [self.recorder.seat(self.table.headings[at], side) for at, side in sides.items()]
-        places, outcome = ranked({sides[at]: mark for at, mark in marks.items()}), ""
-        for seat, mark in zip(seats, marks.values(), strict=True):
-            seat.score = None if self.are_places else mark
-            seat.place = places[seat.side] if self.are_places and self.kind.has_places else None
-        if self.are_places and self.kind.two_sided and len(places) == 2:
-            outcome = outcome_of((-places[1], -places[2]))
+        if not any(marks.values()):
+            raise PassedOver(findings.PASSED, quoted(next(filter(None, cells))))
+        sides = self._sides(marks)
+        winner = sides.get(self._named_winner(cells), 0)
+        places = self._places({sides[at]: mark for at, mark in marks.items()}, winner)
+        is_placed = self.are_places or winner  # Else the ladder goes by the scores.
+        seats = [
+            self.recorder.seat(
+                self.names[at],
+                side,
+                score=None if self.are_places else marks[at],
+                place=places[side] if is_placed and self.kind.has_places else None,
+            )
+            for at, side in sides.items()
+        ]
+        is_duel = is_placed and self.kind.two_sided and len(places) == 2
+        outcome = outcome_of((-places[1], -places[2])) if is_duel else ""
         self.recorder.games.append(self.reader.game(line, cells, seats, outcome))
+
+    def _places(self, marks: dict[int, float], winner: int) -> dict[int, int]:
+        """By side. A winner who is named must be among the best, and breaks their tie."""
+        sign = 1 if self.are_places or self.kind.lower_score_wins else -1
+        places = ranked({side: sign * mark for side, mark in marks.items()})
+        if winner and places[winner] > 1:
+            raise Refusal(_("The player who is named as the winner lacks the best result."))
+        return ranked(places | {winner: 0}) if winner else places
+
+    def _sides(self, marks: dict[int, float]) -> dict[int, int]:
+        """By column. Partners have the same mark."""
+        if not self.kind.two_sided or len(marks) <= 2:
+            return {at: side for side, at in enumerate(marks, 1)}
+        if len(distinct := list(dict.fromkeys(marks.values()))) != 2:
+            raise Refusal(_("This game has more than two sides. Use a ladder with places."))
+        return {at: distinct.index(mark) + 1 for at, mark in marks.items()}
+
+    def _named_winner(self, cells: list[str]) -> int:
+        """The column of the player whom the Winner column names, or -1."""
+        named = "" if self.winner is None else name_key(cells[self.winner])
+        return next((at for at, name in self.names.items() if name_key(name) == named), -1)
 
     def _mark(self, cell: str) -> float:
         if self.are_words and _word(cell) in MARKS:

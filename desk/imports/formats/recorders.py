@@ -17,6 +17,7 @@ from desk.imports.cells.dates import Clock, Dates
 from desk.imports.cells.values import protected, quoted, remembering
 from desk.imports.cells.words import INCIDENTS
 from desk.imports.findings import PassedOver
+from desk.imports.meanings import UnknownValue
 from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.games import LONGEST_TOURNAMENT, ImportedGame, Reading
 from desk.imports.parsing.parts import Part
@@ -24,6 +25,7 @@ from desk.imports.readers.sheets import Sheet
 from ladder.kinds.base import Kind
 from ladder.kinds.checks import LAST_ROUND
 from ladder.kinds.drafts import SeatDraft
+from ladder.kinds.matches import Scores, are_storable, written_sets
 from players.spelling import UNSTORABLE, name_key
 from tournaments.leagues.parts import part_name
 
@@ -36,6 +38,11 @@ OnProgress = Callable[[str, float, float], None]
 
 def is_bye(name: str) -> bool:
     return bool(STAND_IN.fullmatch(name)) or INCIDENTS(name) == "bye"
+
+
+def no_result_yet(one: str, other: str) -> PassedOver:
+    words = {"one": quoted(one), "other": quoted(other)}
+    return PassedOver(findings.PASSED, _("%(one)s and %(other)s have no result yet.") % words)
 
 
 class Recorder:
@@ -78,6 +85,8 @@ class Recorder:
         except Refusal as refusal:
             self.note(findings.BAD, line, refusal.message)
             self.reading.findings.counts[findings.UNDATED] += refusal.field == "date"
+            if isinstance(refusal, UnknownValue):
+                self.reading.meanings.meet(refusal.cell, refusal.choices)
 
     def event(self, name: str, otherwise: str = "") -> str:
         """The tournament's name: the user's, the file's, or a made-up one."""
@@ -99,6 +108,11 @@ class Recorder:
     def seat(self, name: str, side: int, **facts: Any) -> SeatDraft:
         number, text = self._mention(name)
         return SeatDraft(0, number, side, label=text, **facts)
+
+    def sets(self, sets: Sequence[Scores]) -> str:
+        """As they are stored, or nothing if the ladder cannot keep them."""
+        is_kept = "sets" in self.kind.fields and not self.kind.lower_score_wins
+        return written_sets(sets) if is_kept and sets and are_storable(sets) else ""
 
     def game(
         self, written: datetime | None, seats: list[SeatDraft], outcome: str, **terms: Any

@@ -1,6 +1,7 @@
 """Scrabble's TOU files. A player's line has a score and an opponent's number for each round."""
 
 import re
+from datetime import datetime
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -8,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.formats.cards import Card, Turn, record_cards
+from desk.imports.formats.cards import FIRST, Card, Turn, record_cards
 from desk.imports.formats.documents import Format
 from desk.imports.formats.recorders import Recorder
 from desk.imports.readers.sheets import Sheet, Source
@@ -28,13 +29,8 @@ def fits(source: Source) -> bool:
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
     lines = ((line, text.strip()) for line, (text,) in sheets[0].lines() if text.strip())
     line, text = next(lines)
-    try:
-        written, title = (HEADING.findall(text) or [("", "")])[0]
-        day = recorder.date(written, "dmy")
-    except Refusal:
-        if not (day := recorder.given_date):  # type: ignore[assignment]
-            message = _("Line %d should begin with a date, as in *M14.03.2025.")
-            raise Refusal(message % line) from None
+    written, title = found.groups() if (found := HEADING.match(text)) else ("", "")
+    day = _day(recorder, line, written)
     divisions: list[tuple[str, dict[int, Card]]] = []
     for line, text in lines:
         if "END OF FILE" in text.upper():
@@ -54,6 +50,15 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
         record_cards(recorder, cards, name, day)
 
 
+def _day(recorder: Recorder, line: int, written: str) -> datetime:
+    try:
+        return recorder.date(written, "dmy")
+    except Refusal:
+        if recorder.given_date:
+            return recorder.given_date
+        raise Refusal(_("Line %d should begin with a date, as in *M14.03.2025.") % line) from None
+
+
 def _card(line: int, text: str) -> Card:
     words = re.sub(r"\+ {0,3}(?=\d)", " +", text).split()
     count = sum(1 for _word in takewhile(NUMBER.fullmatch, reversed(words)))
@@ -69,7 +74,7 @@ def _card(line: int, text: str) -> Card:
 
 def _turn(marked: int, opponent: str) -> Turn:
     mark = WON if marked > WON + LOWEST_SCORE else DRAWN if marked >= DRAWN else 0
-    return Turn(int(opponent), mark / WON, int(opponent[0] == "+"), marked - mark)
+    return Turn(int(opponent), mark / WON, FIRST if opponent[0] == "+" else 0, marked - mark)
 
 
 FORMAT = Format("TOU", fits, read)

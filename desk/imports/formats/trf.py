@@ -11,7 +11,7 @@ from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import Question
 from desk.imports.cells.values import quoted
-from desk.imports.formats.cards import Card, Turn, record_cards
+from desk.imports.formats.cards import FIRST, SECOND, Card, Turn, record_cards
 from desk.imports.formats.documents import Format
 from desk.imports.formats.recorders import Recorder
 from desk.imports.readers.sheets import Sheet, Source
@@ -38,7 +38,7 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
         if text.startswith("001"):
             number, card = _card(line, text)
             if cards.setdefault(number, card) is not card:
-                message = _("Line %(line)d has number %(number)d again. A file holds one tournament.")  # fmt: skip  # noqa: E501
+                message = _("Line %(line)d has number %(number)d again. Give one event to a file.")
                 raise Refusal(message % {"line": line, "number": number})
         elif text[3:].strip():
             facts.setdefault(text[:3], (line, text))
@@ -75,7 +75,7 @@ def _turn(text: str) -> Turn:
         raise ValueError
     opponent, code = int(found[1].strip() or 0), found[3]
     if opponent:
-        move = {"w": 1, "b": 2}.get(found[2], 0)
+        move = {"w": FIRST, "b": SECOND}.get(found[2], 0)
         return Turn(opponent, POINTS.get(code), move, unrated=UNRATED.get(code, ""))
     return Turn() if code in "- " else Turn(points=POINTS[code], is_excused=code not in "u+1")
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from desk.imports.formats.cards import Card, Turn, record_cards
+from desk.imports.formats.cards import FIRST, SECOND, Card, Turn, record_cards
 from desk.imports.formats.documents import Format
 from desk.imports.formats.recorders import Recorder
 from desk.imports.readers.sheets import Sheet, Source
@@ -16,6 +16,8 @@ from desk.imports.readers.sheets import Sheet, Source
 PLAYER = re.compile(rb"(?m)^[^\d\s;][^;\t\n]{0,80} \d{1,4}( +\d{1,4})+ *;( +-?\d+)+ *(;|\r?$)")
 SETTING = re.compile(r"""\s*config\s+(\w+)\s*=\s*(["'])(.*)\2""")
 DIVISION = re.compile(r"\s*division\s+(\S+)\s+(\S+)")
+MEMBERSHIP = re.compile(r":[A-Z]{0,4}\d{1,12}$")  # May follow a name.
+MOVES = {"1": FIRST, "2": SECOND}
 NUMBER = re.compile(r"\d{1,4}")
 
 
@@ -26,11 +28,12 @@ def fits(source: Source) -> bool:
 
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
     settings, labels, divisions = {}, {}, []
-    for recorder.sheet in sheets:
-        if not recorder.sheet.file.lower().endswith(".tsh"):
-            divisions.append(recorder.sheet)
+    for sheet in sheets:
+        recorder.sheet = sheet
+        if not sheet.file.lower().endswith(".tsh"):
+            divisions.append(sheet)
             continue
-        for _line, (text,) in recorder.sheet.lines():
+        for _line, (text,) in sheet.lines():
             if found := SETTING.match(text):
                 settings[found[1]] = found[3]
             elif found := DIVISION.match(text):
@@ -57,7 +60,8 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
 def _cards(sheet: Sheet) -> dict[int, Card]:
     lines = [(line, text) for line, (text,) in sheet.lines() if text.strip()[:1] not in ("", "#")]
     # Only the fields that follow the scores show that the last score is whole.
-    if [text.count(";") > 1 for _line, text in lines] == [True] * max(len(lines) - 1, 1) + [False]:
+    go_on = [text.count(";") > 1 for _line, text in lines]
+    if len(lines) > 1 and all(go_on[:-1]) and not go_on[-1]:
         raise Refusal(_("Line %d is cut off.") % lines[-1][0])
     cards = {number: _card(line, text) for number, (line, text) in enumerate(lines, 1)}
     for card in cards.values():
@@ -80,16 +84,14 @@ def _card(line: int, text: str) -> Card:
         if not name or len(scored) > len(opponents) or max(map(len, scored), default=0) > 5:
             raise ValueError
         turns = [
-            Turn(int(met), None, {"1": 1, "2": 2}.get(move, 0), int(score) if score else None)
+            Turn(int(met), None, MOVES.get(move, 0), int(score) if score else None)
             for met, score, move in zip_longest(opponents, scored, moves, fillvalue="")
             if met
         ]
     except ValueError:
         message = _("Line %d is cut off, or is not a name, a rating, opponents and scores.")
         raise Refusal(message % line) from None
-    return Card(
-        line, re.sub(r":[A-Z]{0,4}\d{1,12}$", "", " ".join(name)), turns
-    )  # Without a membership number.
+    return Card(line, MEMBERSHIP.sub("", " ".join(name)), turns)
 
 
 FORMAT = Format("tsh", fits, read, joins_files=True)

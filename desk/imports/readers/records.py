@@ -122,6 +122,7 @@ def _lines(records: list[Any], headings: list[str]) -> Iterator[Line]:
 
 def _rows(number: int, record: dict[str, Any]) -> list[Cells]:
     """A record with one list of others, such as its players, has a row for each of those."""
+    record = _zipped(record)
     inner = [key for key, value in record.items() if _are_all(value, dict)]
     if len(inner) != 1:
         return [dict(_cells(record, ()))]
@@ -129,6 +130,18 @@ def _rows(number: int, record: dict[str, Any]) -> list[Cells]:
     if "game" in shared:
         shared["game title"] = shared.pop("game")
     return [{"game": str(number)} | shared | dict(_cells(each, ())) for each in record[inner[0]]]
+
+
+def _zipped(record: dict[str, Any]) -> dict[str, Any]:
+    """One list of names, beside lists of as many numbers, becomes a list of players."""
+    lists = {key: value for key, value in record.items() if isinstance(value, list)}
+    names = [key for key, value in lists.items() if _are_all(value, str)]
+    lengths = set(map(len, lists.values()))
+    if names != ["players"] or len(lists) < 2 or len(lengths) > 1:
+        return record
+    keys = [key.removesuffix("s") for key in lists]
+    players = [dict(zip(keys, each, strict=True)) for each in zip(*lists.values(), strict=True)]
+    return {key: record[key] for key in record if key not in lists} | {"players": players}
 
 
 def _cells(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:

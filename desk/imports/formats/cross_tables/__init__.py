@@ -6,6 +6,7 @@ They are known by their cells, which tell each game from both sides.
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
+from typing import NamedTuple
 
 from desk.imports import findings
 from desk.imports.cells.values import quoted
@@ -16,51 +17,67 @@ from desk.imports.formats.recorders import Recorder
 from desk.imports.readers import limits
 from desk.imports.readers.sheets import Line, Sheet
 
-LINES_ABOVE, MOST_PLAYERS = 50, 5000
+LINES_ABOVE, LINES_TRIED = 50, 5000
 
-Titled = tuple[str, CrossTable]
+
+class Found(NamedTuple):
+    sheet: Sheet
+    table: CrossTable
+    titles: list[str]  # The lines above it.
+    corner: str  # Its first heading, which in a box league names the box.
+    others: list[Line]  # What stands between it and the table before.
+    end: int
 
 
 def _lines(sheet: Sheet) -> Iterator[Line]:
-    return ((line, cells[: limits.MOST_COLUMNS]) for line, cells in sheet.lines() if any(cells))
+    """Without those that are empty, or only a rule."""
+    return ((line, cells) for line, cells in sheet.lines() if "".join(cells).strip("-=_+:"))
 
 
 def holds_one(sheet: Sheet) -> bool:
-    return any(_tables(list(islice(_lines(sheet), MOST_PLAYERS)), []))
+    tried = islice(_lines(sheet), LINES_TRIED)
+    return any(_tables(sheet, [(line, cells[: limits.MOST_COLUMNS]) for line, cells in tried]))
 
 
-def _tables(lines: list[Line], others: list[Line]) -> Iterator[Titled]:
-    """Each table, with the title above it. `others` gets the lines that are in none."""
+def _tables(sheet: Sheet, lines: list[Line]) -> Iterator[Found]:
     at, end = 0, 0
     while at < min(len(lines), end + LINES_ABOVE):
-        if table := find_swiss(lines, at) or find_grid(lines, at):
-            above = ([cell for cell in cells if cell] for _line, cells in lines[end:at])
-            titles = [cells[0] for cells in above if len(cells) == 1]
-            yield "\n".join(titles), table
-            others += lines[end:at] if end else []
-            at = end = at + 1 + table.length
-        else:
+        if not (table := find_swiss(lines, at) or find_grid(lines, at)):
             at += 1
-    others += lines[end:]
+            continue
+        above = ([cell for cell in cells if cell] for _line, cells in lines[end:at])
+        titles = [cells[0] for cells in above if len(cells) == 1 and "://" not in cells[0]]
+        others, corner = lines[end:at] if end else [], lines[at][1][0]
+        at = end = at + 1 + table.length
+        yield Found(sheet, table, titles, corner, others, end)
 
 
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
-    tables = []
+    tables: list[Found] = []
     for sheet in sheets:
-        recorder.sheet = sheet
-        others: list[Line] = []
-        own = list(_tables(list(_lines(sheet)), others))
-        tables += [(sheet, len(own), *each) for each in own]
-        for line, cells in others:
-            recorder.note(findings.PASSED, line, quoted(next(filter(None, cells))))
-    stem, labels = PurePath(sheets[0].file).stem, set()
-    for number, (sheet, count, titles, table) in enumerate(tables, 1):
-        recorder.sheet, lines = sheet, [t for t in titles.split("\n") if "://" not in t] or [""]
-        if len(tables) == 1:
-            name = recorder.event(lines[0], stem)
-        else:
-            label = (lines[-1] if count > 1 else sheet.name) or str(number)
-            label = f"{label} {number}" if label in labels else label
-            labels.add(label)
-            name = recorder.part(recorder.event("", stem), label)
-        table.record(recorder, name)
+        recorder.sheet, lines = sheet, list(_lines(sheet))
+        limits.check_extent(len(lines), max(len(cells) for _line, cells in lines))
+        own = list(_tables(sheet, lines))
+        for line, cells in [line for each in own for line in each.others] + lines[own[-1].end :]:
+            recorder.note(findings.PASSED, line, quoted(next(filter(None, cells), "")))
+        tables += own
+    stem = PurePath(sheets[0].file).stem
+    if len(tables) == 1:
+        names = [recorder.event(next(iter(tables[0].titles), ""), stem)]
+    else:
+        names = [recorder.part(recorder.event("", stem), label) for label in _labels(tables)]
+    for found, name in zip(tables, names, strict=True):
+        recorder.sheet = found.sheet
+        found.table.record(recorder, name)
+
+
+def _labels(tables: list[Found]) -> list[str]:
+    """The first thing that tells all the tables apart."""
+    choices = (
+        [each.sheet.name for each in tables],
+        [each.titles[-1] if each.titles else "" for each in tables],
+        [each.titles[0] if each.titles else "" for each in tables],
+        [each.corner for each in tables],
+    )
+    telling = (labels for labels in choices if len(set(labels) - {""}) == len(tables))
+    return next(telling, [str(number + 1) for number in range(len(tables))])

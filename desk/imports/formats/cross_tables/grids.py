@@ -1,17 +1,23 @@
 """A round robin's grid: the players down the side, and again along the top."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import combinations, takewhile
 
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from desk.imports import findings
 from desk.imports.cells.values import NOTHING, quoted, remembering
 from desk.imports.cells.words import COLUMNS, fold, parts_in
-from desk.imports.findings import PassedOver
 from desk.imports.formats.cards import check_total
-from desk.imports.formats.cross_tables.grid_cells import Meeting, Reader, by_marks, reader_for
+from desk.imports.formats.cross_tables.grid_cells import (
+    DOUBLE_FORFEIT,
+    Meeting,
+    Reader,
+    by_marks,
+    reader_for,
+)
 from desk.imports.formats.cross_tables.tables import (
     TOTAL,
     CrossTable,
@@ -20,13 +26,26 @@ from desk.imports.formats.cross_tables.tables import (
     ordinal,
     totals_in,
 )
-from desk.imports.formats.recorders import Recorder, is_bye
+from desk.imports.formats.recorders import Recorder, is_bye, no_result_yet
 from desk.imports.readers.sheets import Line
 from players.spelling import search_key
 
 FEWEST_PLAYERS, MOST_COLUMNS_BEFORE = 3, 12
 TALLIES = re.compile("win|won|draw|los|bye|bonus|tie|tb|played|games|direct|sonn|berg|buch")
 DIAGONAL = re.compile(r"(?i)[\W_x×х]*|0|n/?a")
+
+
+@dataclass
+class Player:
+    line: int
+    name: str
+    cells: list[str]  # One for each player, in the order of the rows.
+    total: float | None  # The points that the file gives.
+    points: float = 0
+
+    def result(self, column: int, other: "Player") -> str:
+        """Some grids name the winner."""
+        return {self.name: "W", other.name: "L"}.get(self.cells[column], self.cells[column])
 
 
 def find_grid(lines: list[Line], at: int) -> CrossTable | None:
@@ -44,48 +63,63 @@ def find_grid(lines: list[Line], at: int) -> CrossTable | None:
         if _is_another_player(cell(headings, after := max(columns) + 1), rows, after):
             message = _("The table breaks off in line %(line)d, with no row for %(name)s.")
             raise Refusal(message % {"line": below[size - 1][0], "name": quoted(headings[after])})
-        pairs = {(a, b): (grid[a][b], grid[b][a]) for a, b in combinations(range(size), 2)}
-        read, points = reader_for(list(pairs.values()), recorder.answers.grid), [0.0] * size
-        for (a, b), (own, theirs) in pairs.items():
-            with recorder.at(below[a][0]):
-                for meeting in _meetings(read, own, theirs, names[a], names[b]):
-                    both = names[a], names[b]
-                    recorder.duel(None, both, **meeting._asdict(), tournament=tournament)
-                    share = {"side1": 1, "side2": 0}.get(meeting.outcome, 0.5)
-                    points[a], points[b] = points[a] + share, points[b] + 1 - share
-        totals = totals_in(headings, rows) if read is by_marks else []
-        for (line, _row), name, total, won in zip(below, names, totals, points, strict=False):
-            check_total(recorder, line, name, total, won)
+        each = zip(below, names, grid, totals_in(headings, rows), strict=False)
+        players = [Player(line, name, cells, total) for (line, _row), name, cells, total in each]
+        _record(recorder, tournament, players)
 
     return CrossTable(len(rows), record)
+
+
+def _record(recorder: Recorder, tournament: str, players: list[Player]) -> None:
+    pairs = [
+        (one, other, (one.result(other_at, other), other.result(one_at, one)))
+        for (one_at, one), (other_at, other) in combinations(enumerate(players), 2)
+        if not (is_bye(one.name) or is_bye(other.name))
+    ]
+    read = reader_for([cells for _one, _other, cells in pairs], recorder)
+    for one, other, cells in pairs:
+        with recorder.at(one.line):
+            for meeting in _meetings(read, *cells, one.name, other.name):
+                terms = meeting._asdict() | {"sets": recorder.sets(meeting.sets)}
+                recorder.duel(None, (one.name, other.name), tournament=tournament, **terms)
+                if meeting != DOUBLE_FORFEIT:
+                    share = {"side1": 1, "side2": 0}.get(meeting.outcome, 0.5)
+                    one.points, other.points = one.points + share, other.points + 1 - share
+    for player in players if read is by_marks else ():
+        check_total(recorder, player.line, player.name, player.total, player.points)
 
 
 def _columns(headings: list[str], rows: list[list[str]]) -> list[int]:
     """For each row from the first, its player's column. Where the two cross, there is no game."""
     keys = list(map(_key, headings))
-    places = {key: column for column, key in enumerate(keys) if key}
-    ways = []
-    for column in range(len(headings)):  # Each may hold what the headings repeat, in any order.
-        found = (places.get(_key(cell(row, column)), column) for row in rows)
-        ways.append(list(takewhile(column.__ne__, found)))
-    for start in range(1, min(len(headings), MOST_COLUMNS_BEFORE + 1)):
-        own = list(
-            takewhile(
-                lambda at: keys[at] and not TOTAL.fullmatch(keys[at]), range(start, len(keys))
-            )
-        )
-        own = _on_diagonal(own, rows)
-        labels = [
-            [str(place), *row[: min(start, 4)]] for place, row in enumerate(rows[: len(own)], 1)
-        ]
-        fitting = sum(
-            any(_is_short_for(keys[at], label) for label in each)
-            for at, each in zip(own, labels, strict=True)
-        )
-        ways += [own] if 3 * fitting >= 2 * len(own) else []
+    ways = [*_repeating_a_column(keys, rows), *_in_the_rows_order(keys, rows)]
     whole = (way for way in ways if _on_diagonal(way, rows) == way == list(dict.fromkeys(way)))
     best = max(whole, key=len, default=[])
     return best if len(best) >= FEWEST_PLAYERS else []
+
+
+def _repeating_a_column(keys: list[str], rows: list[list[str]]) -> Iterator[list[int]]:
+    """The headings may repeat a column of names or numbers, in any order."""
+    places = {key: column for column, key in enumerate(keys) if key}
+    for column in range(len(keys)):
+        found = (places.get(_key(cell(row, column)), column) for row in rows)
+        yield list(takewhile(column.__ne__, found))
+
+
+def _in_the_rows_order(keys: list[str], rows: list[list[str]]) -> Iterator[list[int]]:
+    """Or they count the rows, or shorten the names, from some column up to the totals."""
+
+    def may_be_a_player(column: int) -> bool:
+        return bool(keys[column]) and not TOTAL.fullmatch(keys[column])
+
+    for start in range(1, min(len(keys), MOST_COLUMNS_BEFORE + 1)):
+        columns = _on_diagonal(list(takewhile(may_be_a_player, range(start, len(keys)))), rows)
+        fitting = 0
+        for place, (column, row) in enumerate(zip(columns, rows, strict=False), 1):
+            labels = [str(place), *row[: min(start, 4)]]
+            fitting += any(_is_short_for(keys[column], label) for label in labels)
+        if 3 * fitting >= 2 * len(columns):
+            yield columns
 
 
 @remembering
@@ -116,12 +150,11 @@ def _is_short_for(heading: str, label: str) -> bool:
 
 def _meetings(read: Reader, own: str, theirs: str, one: str, other: str) -> list[Meeting]:
     words = {"one": quoted(one), "other": quoted(other)}
-    if is_bye(one) or is_bye(other):
-        return []
-    if own in NOTHING and theirs in NOTHING:
-        raise PassedOver(findings.PASSED, _("%(one)s and %(other)s have no result yet.") % words)
     try:
-        return read(own, theirs)
+        meetings = [] if NOTHING.issuperset((own, theirs)) else read(own, theirs)
     except ValueError:
         message = _("%(one)s has %(own)s and %(other)s has %(theirs)s, which make no result.")
         raise Refusal(message % (words | {"own": quoted(own), "theirs": quoted(theirs)})) from None
+    if not meetings:
+        raise no_result_yet(one, other)
+    return meetings

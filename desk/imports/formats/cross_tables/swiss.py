@@ -1,93 +1,44 @@
-"""A column for each round, with cells such as `4w1`, `W4` or `+B4`."""
+"""A row for each player and a column for each round."""
 
 import re
-from collections import Counter
-from itertools import takewhile
 
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from desk.imports.cells.values import NOTHING, quoted
-from desk.imports.cells.words import COLUMNS, INCIDENTS
+from desk.imports.cells.values import quoted
+from desk.imports.cells.words import COLUMNS
 from desk.imports.formats.cards import Card, Turn, record_cards
+from desk.imports.formats.cross_tables.round_cells import notation_of
 from desk.imports.formats.cross_tables.tables import CrossTable, cell, names_in, ordinal, totals_in
 from desk.imports.formats.recorders import Recorder
 from desk.imports.readers.sheets import Line
 
-HALF = re.compile(r"1/2|0?[.,]5")
 ROUND_HEADING = re.compile(r"(?i)(r|rd|rnd)\.? ?\d+|\d+\.? ?(r|rd|rnd)\.?")
-POINTS = {"1": 1, "½": 0.5, "=": 0.5, "0": 0, "+": 1, "-": 0}
-POINTS |= {"w": 1, "d": 0.5, "l": 0, "x": 1, "f": 0}
-MOVES = {"w": 1, "b": 2, "s": 2}  # Schwarz, sort.
-OPPONENT = r"(?P<opponent>\d{1,4})"
-# Each with the results that mean a forfeit in it.
-NOTATIONS = {
-    re.compile(rf"{OPPONENT}(?P<colour>[wbs-])(?P<result>[10½=+-])(?P<forfeit>[kf])?"): "+-",
-    re.compile(rf"(?P<result>[wdlxf]){OPPONENT}\(?(?P<colour>[wb])?\)?"): "xf",
-    re.compile(rf"(?P<result>[-+=])(?P<colour>[wb])?{OPPONENT}"): "",
-    re.compile(rf"(?P<result>[-+=]){OPPONENT}(?P<colour>[wb])"): "",
-    re.compile(rf"{OPPONENT}:?(?P<result>[wdl+=-])(?P<colour>[wb])?"): "+-",
-    re.compile(rf"(?P<colour>[wb]){OPPONENT}(?P<result>[-+=½])"): "",
-}
-BYES = dict.fromkeys(("b", "x", "+", "1", "-1", "+bye", "fullbye"), 1.0)
-BYES |= dict.fromkeys(("h", "½", "=", "-½", "=bye", "halfbye", "½bye"), 0.5)
-BYES |= dict.fromkeys(("z", "-bye", "zerobye"), 0)
-ABSENCES = {"u", "f", "0", "-0", "wd", "---"}
 ROWS_TRIED = 4
-
-
-def _plain(text: str) -> str:
-    text = re.sub("[–—−]", "-", text[:20].lower().replace(" ", "").lstrip("'"))
-    return re.sub(r"^([bhuxfz])(-+|0)$", r"\1", HALF.sub("½", text))
-
-
-def _turn(text: str, notation: re.Pattern[str]) -> Turn | None:
-    if found := notation.fullmatch(plain := _plain(text)):
-        told = found.groupdict()
-        is_forfeit = told["result"] in NOTATIONS[notation] or told.get("forfeit")
-        opponent, points = int(told["opponent"]), POINTS[told["result"]]
-        if not opponent and not points:
-            return Turn()
-        move = MOVES.get(told["colour"] or "", 0)
-        return Turn(opponent, points, move, unrated="forfeit" if is_forfeit else "")
-    if plain in BYES or INCIDENTS(text) == "bye":
-        return Turn(points=BYES.get(plain, 1))
-    if re.fullmatch(r"\d{1,4}[wbs]", plain):  # Paired, and not yet played.
-        return Turn(int(plain[:-1]))
-    return Turn() if text in NOTHING or plain in ABSENCES else None
-
-
-def _is_round(heading: str) -> bool:
-    word = re.sub(r"\d+", "", heading)
-    return bool(ROUND_HEADING.fullmatch(heading)) or (word != heading and COLUMNS(word) == "round")
 
 
 def find_swiss(lines: list[Line], at: int) -> CrossTable | None:
     headings = lines[at][1]
-    rounds = [c for c, text in enumerate(headings) if _is_round(text)]
-    rounds = rounds or [c for c, text in enumerate(headings) if ordinal(text)]
-    if not rounds:
+    if not (rounds := _round_columns(headings)):
         return None
-    # A round may be spread over three cells, of which only the first has a heading.
-    is_spread = rounds[1:2] == [rounds[0] + 3] and not headings[rounds[0] + 1]
-    rounds.sort(key=lambda column: int(re.findall(r"\d{1,4}", headings[column])[0]))
 
     def cells_of(row: list[str]) -> list[str]:
-        return ["".join(row[column : column + (3 if is_spread else 1)]) for column in rounds]
+        return ["".join(row[columns]) for columns in rounds]
 
-    tried = [_plain(t) for _line, row in lines[at + 1 : at + 1 + ROWS_TRIED] for t in cells_of(row)]
-    fitting = Counter(each for each in NOTATIONS for text in tried if each.fullmatch(text))
-    if not fitting:
+    tried = lines[at + 1 : at + 1 + ROWS_TRIED]
+    if not notation_of(text for _line, row in tried for text in cells_of(row)):
         return None
-    notation = fitting.most_common(1)[0][0]
     below = _rows_below(lines, at)
-    players = [(line, row) for line, row in below if row != headings]
+    players = _with_colours([(line, row) for line, row in below if row != headings], rounds)
     rows = [row for _line, row in players]
-    others = [c for c in range(max(map(len, rows), default=0)) if c not in rounds]
-    names = names_in(headings, rows, others)
-    turns = [[_turn(text, notation) for text in cells_of(row)] for row in rows]
-    numbers = _numbers(rows, others, turns)
-    if not names or not numbers:
+    if not (notation := notation_of(text for row in rows for text in cells_of(row))):
+        return None
+    taken = {columns.start for columns in rounds}
+    others = [column for column in range(max(map(len, rows))) if column not in taken]
+    if not (names := names_in(headings, rows, others)):
+        return None
+    turns = [list(map(notation.turn, cells_of(row))) for row in rows]
+    if not (numbers := _numbers(rows, others, turns)):
         return None
 
     def record(recorder: Recorder, tournament: str) -> None:
@@ -104,19 +55,44 @@ def find_swiss(lines: list[Line], at: int) -> CrossTable | None:
     return CrossTable(len(below), record)
 
 
+def _is_round(heading: str) -> bool:
+    word = re.sub(r"\d+", "", heading)
+    return bool(ROUND_HEADING.fullmatch(heading)) or (word != heading and COLUMNS(word) == "round")
+
+
+def _round_columns(headings: list[str]) -> list[slice]:
+    """A round may be spread over three cells, of which only the first has a heading."""
+    starts = [column for column, text in enumerate(headings) if _is_round(text)]
+    starts = starts or [column for column, text in enumerate(headings) if ordinal(text)]
+    is_spread = len(starts) > 1 and starts[1] == starts[0] + 3 and not headings[starts[0] + 1]
+    starts.sort(key=lambda column: int(re.findall(r"\d{1,4}", headings[column])[0]))
+    return [slice(start, start + (3 if is_spread else 1)) for start in starts]
+
+
 def _rows_below(lines: list[Line], at: int) -> list[Line]:
     """Up to a title, or the headings of another table. Those of a further page do not end it."""
     headings = lines[at][1]
+    for end in range(at + 1, len(lines)):
+        row, after = lines[end][1], lines[end + 1][1] if end + 1 < len(lines) else []
+        starts_again = row == headings and next(filter(None, map(ordinal, after)), 1) == 1
+        if starts_again or sum(map(bool, row)) < 2:
+            return lines[at + 1 : end]
+    return lines[at + 1 :]
 
-    def goes_on(index: int) -> bool:
-        row = lines[index][1]
-        if row != headings:
-            return sum(map(bool, row)) > 1
-        after = lines[index + 1][1] if index + 1 < len(lines) else []
-        return next(filter(None, map(ordinal, after)), 1) > 1
 
-    count = sum(1 for _index in takewhile(goes_on, range(at + 1, len(lines))))
-    return lines[at + 1 : at + 1 + count]
+def _with_colours(players: list[Line], rounds: list[slice]) -> list[Line]:
+    """US Chess gives each player a second line, with the colours. They join the first."""
+    pairs = list(zip(players[::2], players[1::2], strict=False))
+    columns = [each.start for each in rounds]
+    seconds = {cell(second, column) for _first, (_line, second) in pairs for column in columns}
+    if not seconds <= {"W", "B", ""} or any(ordinal(row[0]) for _line, row in players[1::2]):
+        return players
+    joined = []
+    for (line, first), (_line, second) in pairs:
+        met = {column for column in columns if cell(first, column)[-1:].isdigit()}
+        row = [text + cell(second, at) if at in met else text for at, text in enumerate(first)]
+        joined.append((line, row))
+    return joined if len(pairs) > 1 else players
 
 
 def _numbers(
