@@ -4,6 +4,8 @@ from textwrap import dedent
 
 import pytest
 
+from desk.imports.models import uploads_folder
+
 
 @pytest.fixture
 def sheet(tmp_path):
@@ -26,3 +28,9 @@ def file(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_uploads():
+    for path in uploads_folder().iterdir():
+        path.unlink()

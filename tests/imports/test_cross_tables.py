@@ -203,3 +203,16 @@ def test_sums_and_empty_rows_under_the_players_are_no_games(file):
     text = "Ann,Bo,Cy\n10,7,8\n0,0,0\n3,9,DNP\n13,16,8\n"
     run_import(ladder := make_ladder("placings"), file("x.csv", text), *DATED)
     assert places(ladder) == [[1, 3, 2], [2, 1]]
+
+
+def test_a_row_that_groups_the_headings_is_passed(file):
+    text = "When,Scores,,\nDate,Ann,Bo,Cy\n2025-03-14,10,7,8\n"
+    run_import(ladder := make_ladder("placings"), file("x.csv", text))
+    assert places(ladder) == [[1, 3, 2]]
+
+
+def test_rows_of_a_list_that_happen_to_make_a_grid_stay_games(file):
+    rows = ["Ann,Bo,5,5,5", "Bo,Cy,1,2,3", "Cy,Di,0,1,1", "Di,Ann,0,0,1", "Eve,Bo,0,0,0"]
+    text = "\n".join(["Winner,Loser,Board,Breaks,Fouls", *rows])
+    run_import(ladder := make_ladder(), file("x.csv", text), *DATED)
+    assert headlines(ladder) == [" beat ".join(row.split(",")[:2]) for row in rows]

@@ -94,9 +94,11 @@ def test_a_corrected_report_corrects_its_game(file):
 
 def test_the_same_players_grid_on_another_date_is_another_tournament(file):
     run_import(ladder := make_ladder(), FORMATS / "round-robin-table.csv", *DATED)
-    april = file("April.csv", text_of("round-robin-table.csv"))
+    april = file(
+        "April.csv", ",Odile,Pavo,Quill,Runa\nOdile,,0,½,0\nPavo,,,1,0\nQuill,,,,1\nRuna\n"
+    )
     assert "Imported 6 games" in run_import(ladder, april, "--date=2025-04-14")
-    assert points("April") == points("round-robin-table")
+    assert (points("round-robin-table")["Odile"], points("April")["Odile"]) == (2.5, 0.5)
 
 
 def test_leaving_out_what_was_imported_before_changes_nothing():
@@ -310,6 +312,8 @@ def test_byes_in_a_sheet_score_once_and_go_with_the_import(file):
         ("challonge.json", '"matches": [', '"matches": [,', "JSON has a mistake in line"),
         ("challonge.json", '"winner_id": 4', '"winner_id": 2', "The winner is neither"),
         ("challonge.json", '"round": 2', '"round": []', "not as Challonge writes it"),
+        ("one-line-export.json", "null}]", "null},]", "JSON has a mistake in line 1"),
+        ("one-line-export.json", "[{", "// Games\n[{", "JSON has a mistake in line 1"),
         ("one-line-export.json", "null}]", "nu", "breaks off in line 1"),
         ("swiss-cross-table.csv", "5b1,6w1", "5b1,6x1", "Line 3 has “6x1”"),
         ("round-robin-table.csv", "Runa,0,1,0,x,1", "", "breaks off in line 4, with no row for"),

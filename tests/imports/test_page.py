@@ -41,12 +41,6 @@ class Visit:
         return self.page.text
 
 
-@pytest.fixture(autouse=True)
-def _no_earlier_uploads():
-    for path in uploads_folder().iterdir():
-        path.unlink()
-
-
 def assert_no_upload():
     assert not Upload.objects.exists()
     assert not list(uploads_folder().iterdir())

@@ -73,7 +73,7 @@ def _in_another_shape(
 
     found = _holding(cross_tables.holds_one, sheets + printed)
     is_all = {sheet.name for sheet in sheets} == {sheet.name for sheet in found}
-    if found and (is_all or not lists_games(source)):
+    if found and ((is_all and cross_tables.opens_with_one(found[0])) or not lists_games(source)):
         return Document(_("Cross-table"), _noting_others(found, every), cross_tables.read)
     found = _holding(player_columns.find_table, sheets)
     if found and not lists_games(source):

@@ -44,15 +44,22 @@ class Table(NamedTuple):
 
 
 def find_table(sheet: Sheet) -> Table | None:
-    """No cell may hold a name: the headings are all that could tell who played."""
-    lines: list[Line] = list(islice((each for each in sheet.lines() if any(each[1])), LINES_TRIED))
-    full = (
+    """The headings are in the first line of several cells, or below one that groups them."""
+    lines = list(islice((each for each in sheet.lines() if any(each[1])), LINES_TRIED))
+    full = [
         at for at, (_line, cells) in enumerate(lines[:LINES_ABOVE]) if sum(map(bool, cells)) > 1
-    )
-    if (at := next(full, None)) is None or len(lines[at][1]) > limits.MOST_COLUMNS:
+    ]
+    if len(full) > 1 and sum(map(bool, lines[full[0]][1])) < sum(map(bool, lines[full[1]][1])):
+        return _table(lines[full[0] :]) or _table(lines[full[1] :])
+    return _table(lines[full[0] :]) if full else None
+
+
+def _table(lines: list[Line]) -> Table | None:
+    """No cell may hold a name: the headings are all that could tell who played."""
+    line, headings = lines[0]
+    if len(headings) > limits.MOST_COLUMNS:
         return None
-    line, headings = lines[at]
-    rows = [cells for _line, cells in lines[at + 1 :] if cells != headings and not _is_total(cells)]
+    rows = [cells for _line, cells in lines[1:] if cells != headings and not _is_total(cells)]
     players: list[int] = []
     dates, known = [], []
     for column, heading in enumerate(headings):

@@ -13,7 +13,9 @@ from desk.imports.readers import limits, text
 from desk.imports.readers.sheets import Line, Sheet, Source
 from players.spelling import UNSTORABLE
 
-OPENING = re.compile(rb'\s*(\{\s*["}]|\[\s*([\[\]{]|["\d][^\]]*(,|$)|$))')
+# A comment or a code fence above it is no JSON, but is best refused as a mistake in JSON.
+OPENING = re.compile(rb'((//|```).*\n)?\s*(\{\s*["}]|\[\s*([\[\]{]|["\d][^\]]*(,|$)|$))')
+CLOSING = re.compile(r"[\]}]")
 SPACE = re.compile(r"\s*")
 DEEPEST, MOST_LISTS = 6, 200
 
@@ -33,7 +35,7 @@ def load(sheet: Sheet) -> Any:
             value, at = decode(whole, at)
             values.append(value)
     except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(whole.rstrip()) - 5 or error.msg.startswith("Unterminated")
+        is_cut = error.msg.startswith("Unterminated") or not CLOSING.search(whole, error.pos)
         message = (
             _("The JSON breaks off in line %(line)d. The file may be cut off.")
             if is_cut

@@ -18,15 +18,20 @@ from desk.imports.readers import limits
 from desk.imports.readers.sheets import Line, Sheet
 
 LINES_ABOVE, LINES_TRIED = 50, 5000
+ROWS_OF_HEADINGS = 2
 
 
 class Found(NamedTuple):
     sheet: Sheet
     table: CrossTable
-    titles: list[str]  # The lines above it.
     corner: str  # Its first heading, which in a box league names the box.
-    others: list[Line]  # What stands between it and the table before.
+    above: list[Line]  # Since the table before.
     end: int
+
+    @property
+    def titles(self) -> list[str]:
+        filled = ([cell for cell in cells if cell] for _line, cells in self.above)
+        return [cells[0] for cells in filled if len(cells) == 1 and "://" not in cells[0]]
 
 
 def _lines(sheet: Sheet) -> Iterator[Line]:
@@ -34,9 +39,21 @@ def _lines(sheet: Sheet) -> Iterator[Line]:
     return ((line, cells) for line, cells in sheet.lines() if "".join(cells).strip("-=_+:"))
 
 
-def holds_one(sheet: Sheet) -> bool:
+def _first_in(sheet: Sheet) -> Found | None:
     tried = islice(_lines(sheet), LINES_TRIED)
-    return any(_tables(sheet, [(line, cells[: limits.MOST_COLUMNS]) for line, cells in tried]))
+    lines = [(line, cells[: limits.MOST_COLUMNS]) for line, cells in tried]
+    return next(_tables(sheet, lines), None)
+
+
+def holds_one(sheet: Sheet) -> bool:
+    return bool(_first_in(sheet))
+
+
+def opens_with_one(sheet: Sheet) -> bool:
+    """One that has rows above it may be a few lines of a list of games, or be made from it."""
+    if not (first := _first_in(sheet)):
+        return False
+    return sum(sum(map(bool, cells)) > 2 for _line, cells in first.above) < ROWS_OF_HEADINGS
 
 
 def _tables(sheet: Sheet, lines: list[Line]) -> Iterator[Found]:
@@ -45,11 +62,9 @@ def _tables(sheet: Sheet, lines: list[Line]) -> Iterator[Found]:
         if not (table := find_swiss(lines, at) or find_grid(lines, at)):
             at += 1
             continue
-        above = ([cell for cell in cells if cell] for _line, cells in lines[end:at])
-        titles = [cells[0] for cells in above if len(cells) == 1 and "://" not in cells[0]]
-        others, corner = lines[end:at] if end else [], lines[at][1][0]
+        above, corner = lines[end:at], lines[at][1][0]
         at = end = at + 1 + table.length
-        yield Found(sheet, table, titles, corner, others, end)
+        yield Found(sheet, table, corner, above, end)
 
 
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
@@ -58,7 +73,8 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
         recorder.sheet, lines = sheet, list(_lines(sheet))
         limits.check_extent(len(lines), max(len(cells) for _line, cells in lines))
         own = list(_tables(sheet, lines))
-        for line, cells in [line for each in own for line in each.others] + lines[own[-1].end :]:
+        between = [line for each in own[1:] for line in each.above]
+        for line, cells in between + lines[own[-1].end :]:
             recorder.note(findings.PASSED, line, quoted(next(filter(None, cells), "")))
         tables += own
     stem = PurePath(sheets[0].file).stem

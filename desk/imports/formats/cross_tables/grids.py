@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, takewhile
+from itertools import combinations, permutations, takewhile
 
 from django.utils.translation import gettext as _
 
@@ -56,7 +56,8 @@ def find_grid(lines: list[Line], at: int) -> CrossTable | None:
     rows, size = rows[: len(columns)], len(columns)
     grid = [[cell(row, column) for column in columns] for row in rows]
     others = [column for column in range(len(headings)) if column not in columns]
-    if not size or not (names := names_in(headings, rows, others)):
+    is_played = any(grid[a][b] not in NOTHING for a, b in permutations(range(size), 2))
+    if not is_played or not (names := names_in(headings, rows, others)):
         return None
 
     def record(recorder: Recorder, tournament: str) -> None:
