@@ -22,6 +22,7 @@ from desk.imports.parsing.names import turned
 from desk.imports.planning.ordering import in_sheet_order
 from desk.imports.planning.plans import OnProgress, Plan
 from desk.imports.readers.sheets import Sheet
+from desk.imports.readers.text import ENCODINGS, is_unicode
 from desk.imports.recognising.layouts import Layout
 from desk.imports.storing.storing import store
 from ladder.kinds.drafted import columns_of
@@ -169,8 +170,22 @@ def _notes(plan: Plan) -> Iterator[str]:
         where = f"{layout.sheet}: " if len(plan.layouts) > 1 else ""
         yield from (where + note for note in layout.notes)
     yield from (sheet.note for each in plan.documents for sheet in each.sheets if sheet.note)
+    sheets = [layout.sheet for layout in plan.layouts]
+    sheets += (sheet for each in plan.documents for sheet in each.sheets)
+    for encoding in sorted({sheet.encoding for sheet in sheets} - {""}):
+        if not is_unicode(encoding):
+            yield _encoding_note(encoding, plan)
     for text in plan.resolver.shortened[:1]:
         yield _("In names such as “%s”, the number is taken for a rating and left out.") % text
+
+
+def _encoding_note(encoding: str, plan: Plan) -> str:
+    names = dict.fromkeys(said.text for said in plan.resolver.mentions if not said.text.isascii())
+    said = {"encoding": ENCODINGS.get(encoding, encoding)}
+    if not names:
+        return _("The file is read as %(encoding)s.") % said
+    said["names"] = ", ".join(list(names)[:PLAYERS_SHOWN])
+    return _("The file is read as %(encoding)s. Check the spelling of: %(names)s.") % said
 
 
 def _table(layout: Layout) -> Values:

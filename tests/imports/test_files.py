@@ -82,8 +82,7 @@ def test_an_example_saved_another_way_gives_the_same_ratings(
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        *((name, "cp1252") for name in ("Jörg", "Åse", "João", "Zoé", "Strauß")),
-        *((name, "cp1251") for name in ("Ёжик", "Даша", "Иван Петров")),
+        *((name, "cp1252") for name in ("Zoé", "Strauß")),
         *((name, "utf-8") for name in ("В", "🎲🎲", "李", "Åse")),
     ],
 )

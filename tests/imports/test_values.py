@@ -301,7 +301,7 @@ def test_a_given_date_completes_any_partial_one(sheet):
 def test_the_right_spelling_is_among_those_offered(sheet, encoding, players):
     one, two, three = players.split()
     file = sheet(table(f"Winner,Loser|{one},{two}|{two},{three}"), encoding)
-    with pytest.raises(CommandError, match=f"Which spelling(?s:.*): {one}, {two}, {three}"):
+    with pytest.raises(CommandError, match=f"Which spelling(?s:.*): {two}, {one}, {three}"):
         run_import(make_ladder(), file)
 
 

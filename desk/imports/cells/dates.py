@@ -179,7 +179,7 @@ def _order_question(text: str, days: dict[str, date | None]) -> Question:
 
 def _plain(cell: str) -> str:
     text = unicodedata.normalize("NFKC", cell[:100]).lower().lstrip("'")
-    return re.sub("[‐-–−]", "-", text)
+    return re.sub("[‐-–−年月년월]", "-", re.sub("[日일]", "", text))
 
 
 def _telling_words(text: str) -> list[str]:

@@ -6,9 +6,9 @@ from typing import Any
 
 from core.refusals import Refusal
 from desk.imports.cells.dates import COMPACT, NUMERIC, read_time
-from desk.imports.cells.results import ResultReader, is_in_order, read_colour
+from desk.imports.cells.results import ResultReader, is_code, is_in_order, read_colour
 from desk.imports.cells.terms import TERMS
-from desk.imports.cells.values import field_reader, read_flag, read_place
+from desk.imports.cells.values import MATCH_LENGTH, field_reader, read_flag, read_place
 from desk.imports.cells.words import INCIDENTS, RESULTS, USUAL_SIDES, labels_in
 from ladder.kinds.base import Kind
 
@@ -36,7 +36,7 @@ def _is_score(cell: str) -> object:
 
 
 def _is_result(cell: str) -> object:
-    return len(cell) < 3 or has_digit(cell) or labels_in(cell) or read_result(cell) is not None
+    return is_code(cell) or has_digit(cell) or labels_in(cell) or read_result(cell) is not None
 
 
 def _taken_by(read: Callable[[str], Any]) -> Look:
@@ -61,6 +61,7 @@ LOOKS: dict[str, Look] = {
     "sets": lambda cell: is_in_order(cell) or INCIDENTS(cell),
     "place": _taken_by(read_place),
     "colour": read_colour,
+    "length": MATCH_LENGTH.fullmatch,
 }
 
 

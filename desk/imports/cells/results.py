@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from core.refusals import Refusal
 from desk.imports.answers import Question
 from desk.imports.cells.values import NOTHING
 from desk.imports.cells.words import (
+    ABSENCES,
     FLAGS,
     GAMMONS,
     INCIDENTS,
@@ -34,10 +35,11 @@ ONE_SCORE = re.compile(r"(-1|\d{0,12}[.,]?\d+) ?[-:x×/] ?(-1|\d{0,12}[.,]?\d+)(
 SET = re.compile(r"(?<![-:/\d])(\d{1,3}) ?[-:x×/] ?(\d{1,3})(?![-:/\d])")
 LAST_BRACKET = re.compile(rf"\({SET.pattern}\) *$")
 LED_BY_A_WORD = re.compile(r"([^\W\d]+)[ ,:]+(\d.*)")  # As in "W 3-1".
-BY_LETTER = {"w": SIDE_1, "l": SIDE_2}
+BY_LETTER = {"w": SIDE_1, "d": DRAW, "l": SIDE_2}
 GO_RESULT = re.compile(r"([bw]) ?\+ ?(r|res|resign|t|time|f|forfeit|\d+([.,]5)?)?")
 CHESS_RESULTS = {(1, 0), (0, 1), (0.5, 0.5)}
-CHESS_FORFEITS = {"+-": SIDE_1, "1f0f": SIDE_1, "-+": SIDE_2, "0f1f": SIDE_2}
+CHESS_FORFEITS = dict.fromkeys(("+-", "1f0f", "10f"), SIDE_1)
+CHESS_FORFEITS |= dict.fromkeys(("-+", "0f1f", "01f"), SIDE_2)
 CHESS_FORFEITS |= dict.fromkeys(("0f0f", "doubleforfeit"), DRAW)
 COLOUR_LETTERS = {"w": 1, "h": 1, "1": 1, "b": 2, "a": 2, "2": 2}
 
@@ -93,6 +95,10 @@ def _code(cell: str) -> str:
     return "0.5" if text in (".5", "0.50", ".50", "=") else text
 
 
+def is_code(cell: str) -> bool:
+    return len(_code(cell)) < 3
+
+
 def code_meanings(cells: Iterable[str], holds: str, answer: str) -> dict[str, str]:
     """What a column's letters or numbers mean. D is a draw beside W, but a defeat beside V."""
     counts: Counter[str] = Counter()
@@ -137,7 +143,7 @@ class ResultReader:
         self.doubtful: set[str] = set()
         if 4 * sum(count for cell, count in cells.items() if self(cell) is None) > cells.total():
             # Among another program's words, "abandoned" may be a loss, and S need not be a yes.
-            unsure = (cell for cell in cells if len(cell) == 1 or fold(cell) == "abandoned")
+            unsure = (cell for cell in cells if len(fold(cell)) == 1 or fold(cell) == "abandoned")
             self.doubtful = {cell for cell in unsure if _code(cell) not in codes}
 
     def __call__(self, cell: str) -> CellResult | None:
@@ -164,16 +170,16 @@ class ResultReader:
                 return CellResult(outcome_of(found.scores), incident=found.incident)
             return found
         if (parts := LED_BY_A_WORD.fullmatch(text)) and (found := _scores(parts[2])):
-            outcome = BY_LETTER.get(parts[1]) or BY_WORD.get(RESULTS(parts[1]))
+            outcome = outcome_in(parts[1])
             is_level = found.scores and outcome_of(found.scores) == DRAW
             return found._replace(outcome=outcome or DRAW) if outcome or is_level else None
         if text[:1].isdigit() and not text.isdigit():
             return None
         if side := self.side(cell):
             return None if text.isdigit() and self.codes else CellResult(BY_SIDE[side])
-        if len(text) > 1 and (flag := FLAGS(cell)):
+        if len(fold(cell)) > 1 and (flag := FLAGS(cell)):
             return CellResult(SIDE_1 if flag == "yes" else SIDE_2)
-        return self._phrase(text)
+        return read_phrase(text, self.side)
 
     def side(self, cell: str) -> int:
         """The side that a cell such as "White", "Team B" or "Player 1 won" speaks of, or 0."""
@@ -181,17 +187,26 @@ class ResultReader:
         labels = [label for label in parts.labels if label != "winner"] if parts else []
         return self.sides.get(labels[0], 0) if len(labels) == 1 else 0
 
-    def _phrase(self, text: str) -> CellResult | None:
-        """As in "Won by forfeit", or "gammon"."""
-        words = re.findall(r"w/o|w\.o\.?|[^\W\d]{3,}", text)
-        outcomes = {BY_WORD[RESULTS(word)] for word in words if RESULTS(word)}
-        incidents = [INCIDENTS(word) or GAMMONS(word) for word in words]
-        incident = next(filter(None, incidents), "")
-        if not incident or len(outcomes) > 1:
-            return None
-        if len(words) > 1 and RESULTS(words[-1]) and not incidents[0]:
-            return None
-        return CellResult(outcomes.pop() if outcomes else "", incident=incident)
+
+def outcome_in(word: str) -> str:
+    """How side 1 fared, if a word such as "won" or a letter such as W is said of it."""
+    return BY_WORD.get(RESULTS(word)) or BY_LETTER.get(word.lower(), "")
+
+
+def read_phrase(text: str, side_called: Callable[[str], int]) -> CellResult | None:
+    """As in "Won by forfeit", "Black lost" or "Ann no show". Every word has to be known."""
+    words = [word for word in re.split(r"[\s,()-]+", text[:100]) if word]
+    for start in range(len(words)):
+        if start and not (side := side_called(" ".join(words[:start]))):
+            continue
+        verb, *rest = words[start:]
+        outcome = BY_WORD.get(RESULTS(verb), "")
+        how = " ".join(w for w in (rest if outcome else words[start:]) if PADDING(w) != "result")
+        if (incident := INCIDENTS(how) or GAMMONS(how)) or (outcome and not rest):
+            is_absent = start and not outcome and ABSENCES(how)
+            said = CellResult(SIDE_2 if is_absent else outcome, incident=incident)
+            return said.turned() if start and side == 2 else said
+    return None
 
 
 def _scores(text: str) -> CellResult | None:

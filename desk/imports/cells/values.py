@@ -30,8 +30,8 @@ GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"),
 }
 MATCH_LENGTH = re.compile(
-    r"(?:(bo|best ?of)|ft|(?:first|race|match)? ?to)? ?"
-    r"(\d{1,4})(?:[.,]0)? ?(?:p|pts?|points?)?(?: match)?"
+    r"(?i)(?:(?:(bo|best[- ]?of)|ft|(?:first|race|match)?[- ]?to)[- ]?)?"
+    r"(\d{1,4})(?:[.,]0)?[- ]?(?:p|pts?|points?)?(?:[- ]match)?"
 )
 # As in 2, 2nd, 2., 2e, 2º, 2-е, #2 and P2, or when shared =2, 2= and T2.
 WRITTEN_PLACE = re.compile(
@@ -40,6 +40,7 @@ WRITTEN_PLACE = re.compile(
 STAGE_ORDER = list(TABLE["stages"])
 FIRST_KNOCKOUT_RANK = 100_000
 DITTOS = {'"', "''", "”", "“", "„", "〃", "″", '-"-', '-""-', "-//-", "-«-", "-»-", "ditto", "idem"}
+NO_NAME = re.compile(r"(?i)[-?–—_. ]*|n\. ?n\.|(winner|loser) (of .+|(match|game) \S+)")
 PLACEHOLDERS = Words("placeholders")
 
 
@@ -54,7 +55,7 @@ def quoted(cell: str) -> str:
 
 def is_placeholder(text: str) -> bool:
     """Whether the text stands in for a name, as "TBD", "???" and a ditto mark do."""
-    return bool(PLACEHOLDERS(text) or text in DITTOS or not text.strip("?-–—_. "))
+    return bool(PLACEHOLDERS(text) or text in DITTOS or NO_NAME.fullmatch(text))
 
 
 def protected(text: str) -> str:
@@ -139,7 +140,7 @@ def read_length(cell: str) -> int | None:
     """As in "7", "7pt", "FT3", "first to 7", "bo3" or "best of 5"."""
     if cell in NOTHING:
         return None
-    if not (found := MATCH_LENGTH.fullmatch(re.sub(r"(?<=\w)[-\s]+", " ", cell.lower()))):
+    if not (found := MATCH_LENGTH.fullmatch(cell)):
         raise Refusal(_("%s is not a match’s length, such as 7 or “best of 3”.") % quoted(cell))
     return length_of_best_of(int(found[2])) if found[1] else int(found[2]) or None
 

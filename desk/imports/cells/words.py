@@ -13,6 +13,7 @@ NOT_A_LETTER = re.compile(r"[^a-z0-9]+")
 TABLE: dict[str, dict[str, list[str]]] = tomllib.loads(
     files(__package__).joinpath("words.toml").read_text("utf-8")
 )
+CROSSES = dict.fromkeys(map(ord, "❌✗✘"), "no")  # Not an x, which is a tick.
 LONGEST_HEADING = 40
 # Sides whose order goes without saying. Any others are taken from left to right.
 USUAL_SIDES = {"1": 1, "2": 2, "a": 1, "b": 2, "home": 1, "away": 2, "white": 1, "black": 2}
@@ -35,7 +36,7 @@ NAMING: tuple[set[str], ...] = (
 @lru_cache(maxsize=2**14)
 def fold(text: str) -> str:
     """The text without case, accents, spaces or punctuation, in Latin letters."""
-    return NOT_A_LETTER.sub("", anyascii(text).lower())
+    return NOT_A_LETTER.sub("", anyascii(text.translate(CROSSES)).lower())
 
 
 class Words:

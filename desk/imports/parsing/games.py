@@ -14,6 +14,7 @@ from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import DATE_ABOVE, Answers, Question
 from desk.imports.cells.dates import PARTLY_KNOWN, Clock, Dates, filled_in, read_time
+from desk.imports.cells.looks import has_digit
 from desk.imports.cells.terms import TERMS, read_remark
 from desk.imports.cells.values import (
     NOTHING,
@@ -30,6 +31,7 @@ from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.names import NameResolver
 from desk.imports.parsing.parts import Part
 from desk.imports.readers.sheets import Line, Sheet
+from desk.imports.recognising.fields import OUTCOME_FIELDS
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds import TIMES
 from ladder.kinds.drafts import GameDraft, SeatDraft
@@ -189,9 +191,12 @@ class GameReader:
     def lines_with_players(self, name_columns: list[int]) -> Iterator[Line]:
         """The table's rows, without titles, comments and totals."""
         layout, width = self.layout, len(self.layout.headings)
-        used = layout.all(*layout.columns)
+        used, first, last = layout.all(*layout.columns), name_columns[0], name_columns[-1]
+        # Short words such as Sum are names too.
+        totals = {n for n in layout.cells_in(first) if len(n) > 4 and INCIDENTS(n) == "total"}
+        suspects = {""} if layout.is_export else {"", *totals}
         for line, cells in layout.rows():
-            is_odd = not (cells[name_columns[0]] and cells[name_columns[-1]]) or cells[0][:1] == "#"
+            is_odd = cells[first] in suspects or not cells[last] or cells[0][:1] == "#"
             is_odd = is_odd or cells.count("") > len(cells) - 2
             if is_odd and self._is_aside(line, cells, name_columns):
                 continue
@@ -205,11 +210,13 @@ class GameReader:
         filled = [cell for cell in cells if cell]
         names = [cells[column] for column in name_columns if cells[column]]
         is_title = len(filled) == 1 and (not names or len(cells) > 2)
-        is_total = INCIDENTS(filled[0]) == "total" and names in ([], filled[:1])
+        is_total = all(map(_is_total, names)) and _is_total([*names, *filled][0])
         is_comment = cells[0].startswith("# ") and 2 * len(filled) <= len(cells) + 1
-        told = ("result", "score", "score1", "score2", "winner_score", "role", "fate", "place")
-        results = [cells[at] for at in self.layout.all(*told)]
-        if not (is_title or is_total or is_comment or not any(names + results)):
+        # A row that is meant for a game has two of these: a player, a result and a date.
+        told = any(cells[at] for at in self.layout.all(*OUTCOME_FIELDS, "role", "fate"))
+        dates = [] if "player" in self.layout else self.date_columns[:1]
+        is_dated = all(has_digit(cells[at]) for at in dates)
+        if not (is_title or is_total or is_comment) and bool(names) + told + is_dated > 1:
             return False
         if is_title and self.date_columns and cells[self.date_columns[0]][:1].isdigit():
             self.date_above = filled[0]
@@ -240,6 +247,10 @@ class GameReader:
         if 2 * ones != len(game.seats) and not self.layout.is_export:
             text = _("The sides are uneven: %(one)d against %(two)d.")
             self.note(findings.ODD, game.line, text % {"one": ones, "two": len(game.seats) - ones})
+
+
+def _is_total(cell: str) -> bool:
+    return "total" in map(INCIDENTS, [cell, *cell.split()[:4]])
 
 
 def for_field(name: str, read: Callable[[str], T]) -> Callable[[str], T]:

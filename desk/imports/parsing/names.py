@@ -20,7 +20,10 @@ from players.lookup import QUALIFIED, find_name, match_names
 from players.models import Name, Player
 from players.spelling import loose_key, name_key, tidy_name
 
-WITH_RATING = re.compile(r"(.+?) ?[(\[]\d{3,4}[?P*]?[)\]]")
+# A rating, a rank at go, or a seed. “Ann (2)” may be another Ann.
+WITH_RATING = re.compile(
+    r"(?i)(.+?) ?[(\[](\d{3,4}[?P*]?|0|unr\.?|unrated|\d\d? ?(k|d|kyu|dan)|(?<=\[)\d\d?)[)\]]"
+)
 SURNAME_FIRST = re.compile(r"([^,()]+), ?(?![JS]r\b)([^,()]+)")
 MOST_EARLY_LOOKUPS = 2000
 

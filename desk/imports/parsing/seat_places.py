@@ -3,8 +3,9 @@
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
+from desk.imports.cells.results import DRAW, SIDE_1, outcome_in
 from desk.imports.cells.values import NOTHING, quoted
-from desk.imports.cells.words import FLAGS, RESULTS, SIDES, USUAL_SIDES, fold
+from desk.imports.cells.words import FLAGS, SIDES, USUAL_SIDES, fold
 from desk.imports.findings import PASSED, PassedOver
 from desk.imports.meanings import UNPLAYED
 from desk.imports.parsing.games import ImportedGame
@@ -42,13 +43,13 @@ class SeatPlaces(SeatResults):
         winners = set()
         is_personal = self.is_personal or len(set(map(fold, told))) > 1
         for index, (seat, cell) in enumerate(zip(game.seats, told, strict=True)):
-            said = RESULTS(cell) or {"w": "win", "d": "draw", "l": "loss"}.get(fold(cell))
+            said = outcome_in(cell)
             if cell in NOTHING:
                 continue
             if cell == UNPLAYED:
                 raise PassedOver(PASSED, _("Not played"))
             if said or (FLAGS(cell) and is_personal):
-                winners |= {seat.side} if said in ("win", "draw") or FLAGS(cell) == "yes" else set()
+                winners |= {seat.side} if said in (SIDE_1, DRAW) or FLAGS(cell) == "yes" else set()
             elif cell[0].isdigit():
                 message = _("%s does not say who won. Is its column the place, or the score?")
                 raise Refusal(message % quoted(cell), self.field, index)

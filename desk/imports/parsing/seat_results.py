@@ -15,6 +15,7 @@ from desk.imports.cells.results import (
     CellResult,
     ResultReader,
     code_meanings,
+    is_code,
     read_colour,
 )
 from desk.imports.cells.values import NOTHING, quoted, read_whole, remembering
@@ -44,7 +45,7 @@ class SeatResults:
         self.field = result_field(layout)
         sample, codes = layout.sample(self.field), {}
         is_ticked = set(map(fold, sample)) == {"x"}  # Marks for the winners, and not draws.
-        if self.kind.two_sided and not is_ticked and any(len(cell) < 3 for cell in sample):
+        if self.kind.two_sided and not is_ticked and any(map(is_code, sample)):
             cells = (row[layout.columns[self.field][0]] for _line, row in layout.rows())
             codes = code_meanings(filter(None, cells), "results", reader.answers.codes)
         self.results = ResultReader(USUAL_SIDES, codes, sample if is_personal else ())

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader, read_colour
+from desk.imports.cells.results import BY_SIDE, DRAW, ResultReader, outcome_in, read_colour
 from desk.imports.cells.values import (
     NOTHING,
     field_reader,
@@ -149,7 +149,7 @@ class SidesReader:
             # Perhaps one side's score is known.
             for seat in seats:
                 cell = cells[self.winners.score_columns[0][seat.side - 1]]
-                seat.score = self.winners.read_number(cell)
+                seat.score = None if outcome_in(cell) else self.winners.read_number(cell)
         if self.details:
             self._add_details(cells, seats)
         game.first = self._first(cells, seats, white)

@@ -1,4 +1,4 @@
-"""Scores that stand for no game: −1 for a player who did not come, and 0–0 among chess results."""
+"""Scores that stand for no game: −1 for a player who did not come, and an unlikely 0–0."""
 
 from django.utils.translation import gettext as _
 
@@ -9,6 +9,7 @@ from desk.imports.meanings import AS_WRITTEN, NEITHER_CAME, UNPLAYED, Meanings, 
 from desk.imports.recognising.layouts import Layout
 
 NIL = (0, 0)
+HIGH_SCORE = 10
 ABSENT = "lost-by-forfeit"
 
 
@@ -20,16 +21,15 @@ class UnplayedScores:
         self.guesses: dict[str, str] = {}  # An empty one has to be asked.
         if layout.is_export:
             return
-        labels = {
-            label
-            for at in layout.all("player1", "winner")[:1]
-            for label in labels_in(layout.headings[at])
-        }
-        if (others := [both for both in scores if both != NIL]) and {*others} <= CHESS_RESULTS:
-            if (0.5, 0.5) in others or "white" in labels:
-                self.guesses["0-0"] = NEITHER_CAME
-            elif len(others) > 2 and not labels & {"home", "winner"}:
-                self.guesses["0-0"] = ""
+        columns = layout.all("player1")[:1]
+        labels = {label for at in columns for label in labels_in(layout.headings[at])}
+        others = [both for both in scores if both != NIL]
+        tops = set(map(max, others))
+        if others and {*others} <= CHESS_RESULTS and (0.5 in tops or "white" in labels):
+            self.guesses["0-0"] = NEITHER_CAME
+        # Nobody stops at 0–0 in a race to some score, or where scores run high.
+        elif len(others) > 2 and (len(tops) == 1 or min(tops) >= HIGH_SCORE):
+            self.guesses |= {} if tops == {1} and "home" in labels else {"0-0": ""}
         negative = [both for both in scores if min(both) < 0]
         is_rare = 2 * len(negative) <= len(scores) or all(max(both) <= 0 for both in negative)
         if is_rare and {*map(min, negative)} <= {-1} and not layout.kind.lower_score_wins:
@@ -45,7 +45,7 @@ class UnplayedScores:
         )
         choices = forfeit | {AS_WRITTEN: _("A real score"), UNPLAYED: _("No game")}
         if not (meant := self.meanings.answer(cell, choices, self.guesses[cell])):
-            raise UnknownValue(_("Among 1–0 and 0–1, 0–0 may be no game."), cell, choices)
+            raise UnknownValue(_("Among the other scores, 0–0 may be no game."), cell, choices)
         if meant == UNPLAYED:
             raise PassedOver(PASSED, _("Not played"))
         if meant not in forfeit:

@@ -13,13 +13,17 @@ from desk.imports.cells.looks import has_digit
 from desk.imports.cells.results import (
     BY_SIDE,
     DRAW,
+    OPPOSITE,
     SIDE_1,
     SIDE_2,
     CellResult,
     ResultReader,
     Scores,
     code_meanings,
+    is_code,
     is_in_order,
+    outcome_in,
+    read_phrase,
     result_of_sets,
 )
 from desk.imports.cells.terms import incident_in
@@ -75,7 +79,11 @@ class WinnerReader:
         self.is_told = self.winner_is_first or bool(
             layout.all("winner", "loser", "result", "score")
         )
-        self.unplayed = UnplayedScores(layout, self.meanings, list(self._sample_scores()))
+        sample = list(self._sample_scores())
+        self.unplayed = UnplayedScores(layout, self.meanings, sample)
+        # One cell may have the winner's score first, but not where the second is often better.
+        behind = sum(layout.kind.outcome_of(scores) == SIDE_2 for scores in sample)
+        self.may_turn_scores = self.winner_is_first or behind < max(2, len(sample) / 4)
         told = ["result", "score", "ending"]
         told = told if self.winner_is_first else ["winner", "loser", *told]
         self.told = [
@@ -87,7 +95,8 @@ class WinnerReader:
         self.remarks = layout.all(*reader.remarks, "forfeit")
         self.draw, self.ending = layout.first("draw"), layout.first("ending")
         self.incident_in = remembering(incident_in)
-        self.columns_of_names = {n for n in told if not self.names.isdisjoint(layout.sample(n))}
+        only_names = {name for name in self.names if self.plain(name) is None}
+        self.columns_of_names = {n for n in told if not only_names.isdisjoint(layout.sample(n))}
 
     def _pairs(self, one: str, two: str) -> list[tuple[int, int]]:
         return list(zip(self.layout.all(one), self.layout.all(two), strict=False))
@@ -135,7 +144,7 @@ class WinnerReader:
         if name in ("score", "ending"):
             return self.plain
         sample, codes = [cell for cell in self.layout.sample(name) if cell not in self.names], {}
-        if not self.winner_is_first and any(len(cell) < 3 for cell in sample):
+        if not self.winner_is_first and any(map(is_code, sample)):
             column, players = self.layout.columns[name][0], self.name_columns
             cells = (
                 row[column]
@@ -179,8 +188,8 @@ class WinnerReader:
             apart = apart[::-1] if outcome == SIDE_2 else apart
         elif apart and in_one_cell and not outcome and outcome_of(apart) != outcome_of(in_one_cell):
             apart = None  # Points in total, where sets decide.
-        if in_one_cell and outcome in (SIDE_1, SIDE_2) and outcome_of(in_one_cell) != outcome:
-            in_one_cell = in_one_cell[::-1]  # One cell often has the winner's score first.
+        if in_one_cell and self.may_turn_scores and outcome_of(in_one_cell[::-1]) == outcome:
+            in_one_cell = in_one_cell[::-1]
 
         if scores := apart or in_one_cell:
             outcome = outcome or outcome_of(scores)
@@ -231,14 +240,18 @@ class WinnerReader:
         return scored._replace(outcome="".join(outcomes), incident=incident)
 
     def _told(self, name: str, cell: str, read: ReadCell, seats: list[SeatDraft]) -> CellResult:
-        side = self._side_named(cell, seats) if name in BY_RESULT and cell else 0
-        if side or (said := read(cell)) is None:
+        has_names = name in self.columns_of_names
+        side = self._side_named(cell, seats) if cell and (has_names or name in BY_RESULT) else 0
+        # A player called Drew is no draw, even in a game that they did not play.
+        if side or (has_names and cell in self.names) or (said := read(cell)) is None:
             side = side or self._side_named(cell, seats)
             said = CellResult(BY_SIDE[side]) if side else self._unknown(name, cell, seats)
         return said.turned() if name == "loser" else said
 
     def _unknown(self, name: str, cell: str, seats: list[SeatDraft]) -> CellResult:
         """Unless the cell is a remark, or a player written another way, it is asked about."""
+        if " " in cell and (said := read_phrase(cell, lambda text: side_named(text, seats))):
+            return said.turned() if name == "loser" else said
         resolver, incident = self.reader.resolver, self.incident_in(cell)
         is_spare = name == "ending" or (
             name == "score" and (len(self.told) > 1 or self.winner_is_first)
@@ -280,13 +293,21 @@ class WinnerReader:
             try:
                 one, two = self.read_number(cells[left]), self.read_number(cells[right])
             except Refusal:
-                if incident := INCIDENTS(cells[left]) or INCIDENTS(cells[right]):
-                    absent = (bool(ABSENCES(cells[left])), bool(ABSENCES(cells[right])))
-                    outcome = {(False, True): SIDE_1, (True, False): SIDE_2, (True, True): DRAW}
-                    return CellResult(outcome.get(absent, ""), incident=incident)
+                if said := self._in_words(cells[left], cells[right]):
+                    return said
                 raise
             if one is not None and two is not None:
                 sets.append((one, two))
             elif one is not two and not self.is_told:
                 raise Refusal(_("One of the two scores is missing."))
         return result_of_sets(sets) if sets else CellResult()
+
+    def _in_words(self, one: str, two: str) -> CellResult | None:
+        """Two score cells such as "W" and "L", "+" and "-", or "3" and "DQ"."""
+        if incident := INCIDENTS(one) or INCIDENTS(two):
+            outcomes = {(False, True): SIDE_1, (True, False): SIDE_2, (True, True): DRAW}
+            absent = (bool(ABSENCES(one)), bool(ABSENCES(two)))
+            return CellResult(outcomes.get(absent, ""), incident=incident)
+        if (outcome := outcome_in(one)) and OPPOSITE[outcome] == outcome_in(two):
+            return CellResult(outcome)
+        return self.plain(one + two) if {one, two} == {"+", "-"} else None

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -34,61 +35,41 @@ ENCODINGS = {
     "big5": "Big5",
     "cp949": "EUC-KR",
 }
-# A few names cannot prove an encoding. Only these two are taken without asking, and only where
-# every word is spelt as one of their languages would.
-WESTERN = "|".join(
-    f"[a-z½ºª{letters}]+"
-    for letters in ("äöüßé", "æøåäöüéèó", "áàâãçéêíóôõúñü", "àâçéèêëîïôùûœ", "àèéìò")
-)
-SPELLINGS = {
-    "cp1252": f"(?i)[àéè]|[°º½×]+|(?=.*[a-z])(?!.*õ(?!e))({WESTERN})",
-    "cp1251": "[А-ЯЁІЇЄ]?[а-яёіїє]+|[А-ЯЁІЇЄ]+",
-}
-WORD = re.compile(r"[^\0-@\[-`{-\x7f\s‘’“”«»–—…№€]+")
+WESTERN = {"cp1250", "cp1252", "cp1254"}
+WORD = re.compile(r"[^\s,;|\"]+")
 WORDS_SHOWN = 6
-CHOICES_SHOWN = 10
 
 
 def _encoding_of(data: bytes) -> str:
-    fits = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS), threshold=100)
-    found = {name: fit for fit in fits for name in fit.could_be_from_charset if name in ENCODINGS}
-    # Text is hardly ever valid UTF-8 by chance, however odd its names look.
-    if "utf_8" in found or (found and 0 in data):
-        return "utf_8" if "utf_8" in found else next(iter(found))
-    legacy = {name: _words(str(fit)) for name, fit in found.items() if "utf" not in name}
-    for name, spelling in SPELLINGS.items():
-        words = legacy.get(name, [])
-        if name in legacy and all(re.fullmatch(spelling, word) for word in words):
-            is_rivalled = found[name].coherence < fits[0].coherence
-            if name == "cp1252" or not (is_rivalled or "".join(words).islower()):
-                return name
-    if not legacy:
-        message = _("This is not a spreadsheet, nor text in a usual encoding. Which is it in?")
-        raise Question(message, "encoding", ENCODINGS)
-    spellings: dict[str, str] = {}
-    for name, words in legacy.items():
-        spellings.setdefault(" ".join(words), name)
-    choices = {
-        name: f"{ENCODINGS[name]}: {', '.join(legacy[name][:WORDS_SHOWN])}"
-        for name in list(spellings.values())[:CHOICES_SHOWN]
-    }
+    # Lines of plain ASCII would only drown the few that tell.
+    telling = b"".join(line for line in data.splitlines(True) if not line.isascii() or 0 in line)
+    fits = charset_normalizer.from_bytes(telling, cp_isolation=list(ENCODINGS), threshold=100)
+    if any("utf_8" in fit.could_be_from_charset for fit in fits):
+        return "utf_8"  # No text is valid UTF-8 by chance, however odd its names look.
+    if not (best := fits.best()):
+        raise _misread("utf_8")
+    if is_unicode(best.encoding):
+        return best.encoding
+    # A few names cannot prove an encoding. Western letters that these code pages all share need no
+    # proof, and Cyrillic that reads as a language is proof enough. The rest is asked about.
+    if WESTERN.issubset(best.could_be_from_charset):
+        return "cp1252"
+    if best.encoding == "cp1251" and best.coherence:
+        return "cp1251"
+    choices = dict(_spelling(fit) for fit in fits if not is_unicode(fit.encoding))
     raise Question(_("The file is not in Unicode. Which spelling is right?"), "encoding", choices)
 
 
-def _words(text: str) -> list[str]:
-    """Those whose spelling depends on the encoding."""
-    return [word for word in dict.fromkeys(WORD.findall(text)) if not word.isascii()]
+def is_unicode(encoding: str) -> bool:
+    return encoding.lower().startswith("utf")
 
 
-def _note(data: bytes, encoding: str) -> str:
-    if "utf" in encoding.lower() or not data:
-        return ""
-    try:
-        words = _words(data[:100_000].decode(encoding, "ignore"))
-    except (UnicodeError, LookupError):
-        return ""  # Reading the lines asks for another.
-    said = {"encoding": ENCODINGS.get(encoding, encoding), "words": ", ".join(words[:WORDS_SHOWN])}
-    return _("The file is read as %(encoding)s. Check the spelling of: %(words)s.") % said
+def _spelling(fit: charset_normalizer.CharsetMatch) -> tuple[str, str]:
+    """The encoding, and how it spells the commonest words that depend on it."""
+    encoding = "cp1252" if "cp1252" in fit.could_be_from_charset else fit.encoding
+    words = Counter(word for word in WORD.findall(str(fit)[:100_000]) if not word.isascii())
+    shown = ", ".join(word[:40] for word, _count in words.most_common(WORDS_SHOWN))
+    return encoding, f"{ENCODINGS[encoding]}: {shown}"
 
 
 def _text_lines(path: Path, encoding: str, separator: str) -> Iterator[Line]:
@@ -140,10 +121,6 @@ def read(source: Source, encoding: str) -> list[Sheet]:
     data = source.path.read_bytes()
     length = max(data.count(b"\n"), data.count(b"\r"))
     limits.check_extent(length, 0)
-    # Lines of plain ASCII would only drown the few that tell.
-    telling = b"".join(line for line in data.splitlines(True) if not line.isascii() or 0 in line)
-    encoding = encoding or _encoding_of(telling)
-    lines, note = partial(_text_lines, source.path, encoding), _note(telling, encoding)
-    return [
-        Sheet(source.name, partial(lines, mark), length, "", encoding, note) for mark in SEPARATORS
-    ]
+    encoding = encoding or _encoding_of(data)
+    lines = partial(_text_lines, source.path, encoding)
+    return [Sheet(source.name, partial(lines, mark), length, "", encoding) for mark in SEPARATORS]

@@ -1,23 +1,23 @@
 """A heading only proposes a field. The cells confirm it or veto it, alone or against others."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from django.utils.translation import gettext as _
 
-from core.refusals import Refusal
 from desk.imports.cells.looks import Look, is_name, look_of, read_result, share
-from desk.imports.cells.results import ResultReader
-from desk.imports.cells.values import Numbers, quoted
-from desk.imports.cells.words import labels_in, parts_in
+from desk.imports.cells.results import DRAW, ResultReader
+from desk.imports.cells.values import quoted
+from desk.imports.cells.words import FLAGS, labels_in, parts_in
 from desk.imports.recognising.fields import OUTCOME_FIELDS, fields_for
 from desk.imports.recognising.headings import BY_RESULT, recognise
 from desk.imports.recognising.layouts import Layout
 
 LONGEST_LIKELY_MATCH = 25
-# The share of a column's cells that must fit. Many durations pass for times of day.
-NEEDED = {"time": 0.8, "result": 0.6}
+ROWS_COMPARED = 200
+# The share of a column's cells that must fit. Many durations pass for times of day, and
+# titles and notes gather among the dates.
+NEEDED = {"time": 0.8, "result": 0.6, "played_at": 0.1}
 
 
 def confirm(layout: Layout) -> None:
@@ -26,7 +26,7 @@ def confirm(layout: Layout) -> None:
     while not layout.is_export:
         fields = layout.fields_by_column
         guessed = fields.keys() - layout.chosen_columns
-        doubts = (guessed & set(check(layout)) for check in (_misfits, _fixtures, _standings))
+        doubts = (guessed & set(check(layout)) for check in (_misfits, _fixtures, _outvoted))
         if not (vetoed := next(filter(None, doubts), None)):
             return
         for column in sorted(vetoed):
@@ -39,6 +39,7 @@ def confirm(layout: Layout) -> None:
 
 
 def _misfits(layout: Layout) -> Iterator[int]:
+    names = set(layout.sample("player", *layout.side_fields or ()))
     for column, name in layout.fields_by_column.items():
         cells, look = layout.cells_in(column), look_of(name, layout.kind)
         heading = layout.headings[column]
@@ -48,12 +49,21 @@ def _misfits(layout: Layout) -> Iterator[int]:
         elif name == "result":
             # A table's only result stays, whatever it holds, and its words are asked about.
             is_spare = not layout.kind.parts and layout.columns.keys() & OUTCOME_FIELDS - {name}
-            names = set(layout.sample("player", *layout.side_fields or ()))
             cells = [cell for cell in cells if is_spare and cell not in names]
+        elif name == "first":
+            look = partial(_may_be_a_side, names)
+        elif name == "score" and "score2" in layout:
+            look = look_of("sets", layout.kind)
         elif look and heading.lower() == "length":
             look = partial(_is_likely_length, look)
         if look and cells and share(look, cells) < NEEDED.get(name, 0.5):
             yield column
+        elif name in ("draw", "neutral", "forfeit") and "2" in cells:
+            yield column  # It counts something.
+
+
+def _may_be_a_side(names: set[str], cell: str) -> object:
+    return len(cell) < 2 or read_result(cell) or cell.lower() in map(str.lower, names)
 
 
 def _is_likely_length(look: Look, cell: str) -> object:
@@ -83,31 +93,50 @@ def _is_stranger(cell: str, row: list[str], sides: list[int]) -> bool:
     return not (is_seated or len(cell) < 2 or parts_in(cell) or read_result(cell))
 
 
-def _standings(layout: Layout) -> Iterator[int]:
-    """Chess pairings show the points that each player had before the game."""
-    read = ResultReader({}, {}, layout.sample("result"))
-    if not (read.is_chess and "score1" in layout and "score2" in layout):
-        return
-    result, one, two = (layout.columns[name][0] for name in ("result", "score1", "score2"))
-    numbers, against, outcome_of = Numbers(small=True), 0, layout.kind.outcome_of
-    for row in layout.sample_rows:
-        with suppress(Refusal):
-            said, scores = read(row[result]), (numbers(row[one]) or 0, numbers(row[two]) or 0)
-            against += bool(said and row[one] and said.outcome not in ("", outcome_of(scores)))
-    if against > 1 and 4 * against > len(layout.sample_rows):
-        yield from (one, two)
+def _outvoted(layout: Layout) -> Iterator[int]:
+    """Columns that often contradict the result: ties that are no draws, and earlier points."""
+    rows, read = layout.sample_rows[:ROWS_COMPARED], ResultReader({}, {}, layout.sample("result"))
+
+    def outcomes(*names: str) -> list[str]:
+        told = (read("-".join(row[at] for at in layout.all(*names))) for row in rows)
+        scored = layout.kind.outcome_of
+        return [s.outcome or (scored(s.scores) if s.scores else "") if s else "" for s in told]
+
+    def differ(ones: Iterable[str], others: Iterable[str]) -> bool:
+        count = sum(len({*both} - {""}) > 1 for both in zip(ones, others, strict=True))
+        return count > max(1, len(rows) / 4)
+
+    if read.is_chess and differ(outcomes("result"), outcomes("score1", "score2")):
+        yield from layout.all("score1", "score2")
+    for column in layout.all("draw"):
+        draws = [DRAW if FLAGS(row[column]) == "yes" else "" for row in rows]
+        if any(differ(draws, outcomes(*n)) for n in (["result"], ["score"], ["score1", "score2"])):
+            yield column
 
 
 def doubt_sides(layout: Layout) -> None:
-    """Leaves the sides for the user to name, where several players may not be a team."""
+    """Leaves the sides for the user to name, where the cells belie the headings."""
     sides = layout.all(*layout.side_fields or ())
-    if len(sides) < 3 or layout.chosen_columns.intersection(sides):
+    if not sides or layout.chosen_columns.intersection(sides):
         return
     date = layout.first("played_at")
     is_two_tables = date is not None and layout.headings.count(layout.headings[date] or "?") > 1
-    if is_two_tables or _may_be_each_for_themselves(layout):
+    is_doubted = len(sides) > 2 and (is_two_tables or _may_be_each_for_themselves(layout))
+    if is_doubted or (not layout.kind.two_player and _has_more_players(layout, sides)):
         for name in layout.side_fields or ():
             del layout.columns[name]
+
+
+def _has_more_players(layout: Layout, sides: list[int]) -> bool:
+    """Whether two further columns hold players from other rows. One may be the referee's."""
+    rows = layout.sample_rows[:ROWS_COMPARED]
+    names = {row[at] for row in rows for at in sides} - {""}
+    others = [names - {row[at] for at in sides} for row in rows]
+    counts = (
+        sum(row[at] in absent for row, absent in zip(rows, others, strict=True))
+        for at in layout.free_columns
+    )
+    return sum(4 * count > len(rows) for count in counts) > 1
 
 
 def _may_be_each_for_themselves(layout: Layout) -> bool:

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 
 from desk.imports.cells.looks import has_digit, is_date, read_result, share
 from desk.imports.cells.results import SIDE_1, SIDE_2, is_in_order
+from desk.imports.cells.terms import incident_in
 from desk.imports.cells.values import quoted
-from desk.imports.cells.words import NOUNS, RESULTS, parts_in
+from desk.imports.cells.words import NOUNS, RESULTS, SIDES, fold, parts_in
 from desk.imports.recognising.fields import fields_for
 from desk.imports.recognising.layouts import Layout, Shape
 from ladder.kinds.base import outcome_of
@@ -39,6 +40,14 @@ def infer(layout: Layout, *, needs_date: bool) -> None:
         for column in layout.free_columns:
             if (parts := parts_in(layout.headings[column])) and parts.nouns == {"nickname"}:
                 layout.columns.setdefault("alias", []).append(column)
+    for column in layout.free_columns if layout.side_fields and not layout.is_export else ():
+        if any(map(_tells_of_forfeit, set(layout.cells_in(column)))):
+            layout.columns.setdefault("remark", []).append(column)
+
+
+def _tells_of_forfeit(cell: str) -> bool:
+    """Under an unknown heading, "def" may be "defeats", and "FF" somebody's initials."""
+    return incident_in(cell) == "forfeit" and fold(cell) not in ("def", "default", "ff")
 
 
 def _take(layout: Layout, ways: Iterable[Iterable[int]], *names: str) -> None:
@@ -96,9 +105,10 @@ def _both_sides_win(cells: Iterable[str]) -> bool:
 
 
 def _may_be_scores(layout: Layout, column: int) -> bool:
+    """Small numbers, under a heading that speaks of a score, or of no more than a side."""
     words = re.findall(r"[^\W\d_]+", layout.headings[column])
     is_small = share(re.compile(r"\d{1,3}").fullmatch, layout.cells_in(column)) > MOST
-    return is_small and (not any(layout.headings) or "score" in map(NOUNS, words))
+    return is_small and (all(map(SIDES, words)) or "score" in map(NOUNS, words))
 
 
 def _may_be_results(layout: Layout, column: int) -> bool:

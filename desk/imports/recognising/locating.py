@@ -130,7 +130,6 @@ def _best_layout(
     infer(best, needs_date=not answers.date)
     doubt_sides(best)
     best.drop_unused()
-    best.notes += filter(None, [sheet.note])
     return best
 
 

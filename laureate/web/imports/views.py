@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 
 from core.models import Job
 from desk.imports import findings
@@ -38,6 +39,7 @@ def choose_file(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "imports/choose.html", context)
 
 
+@never_cache  # Back then shows the preview as it is now.
 @login_required
 def look_over(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
     ladder = organised_ladder(request, slug)
@@ -51,6 +53,11 @@ def look_over(request: HttpRequest, slug: str, pk: UUID) -> HttpResponse:
         discard(upload)
         messages.info(request, _("The file is deleted, and nothing was imported."))
         return redirect("import", slug)
+
+    if request.POST.get("preview", str(upload.job_id)) != str(upload.job_id):
+        # Its answers are numbered, and would be taken for those of other questions.
+        messages.warning(request, _("That page was out of date. This is the latest preview."))
+        return redirect(upload)
 
     shown = Preview(**upload.preview)
     form = AnswersForm(request.POST or None, shown, Answers(**upload.answers), ladder.kind)
