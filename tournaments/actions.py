@@ -31,6 +31,7 @@ from tournaments.events import (
 )
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.base import Format
+from tournaments.leagues.entries import check_in_no_other, divisions_left_by
 from tournaments.leagues.parts import hand_down, with_parts
 from tournaments.models import FIRST_STAGE, MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
 from tournaments.sizes import check_resized, check_sizes
@@ -209,8 +210,13 @@ def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> li
     with changing(by) as journal:
         tournament = latest_tournament(tournament)
         if entered := add_entries(tournament, players):
+            check_in_no_other(tournament, entered)
+            if tournament.parent and tournament.stage == FIRST_STAGE:
+                add_entries(tournament.parent, entered)
             log(journal, PlayersEntered, tournament, *entered)
             fit_latecomers(journal, tournament, [player.pk for player in entered])
+            for division, returning in divisions_left_by(tournament, entered).items():
+                enter(division, returning, by=by)
     return entered
 
 
@@ -282,7 +288,7 @@ def withdraw(tournament: Tournament, player: Player, *, by: Actor, reason: str =
             return changes[-1]
         if entry.is_withdrawn if entry else not has_part:
             raise Conflict(_("%s is not playing in this tournament.") % player, "player")
-        if has_part:
+        if has_part or tournament.parts.filter(entries__player=player).exists():
             gone = {"is_withdrawn": True, "withdrawn_at": timezone.now()}
             tournament.entries.update_or_create(player=player, defaults=gone)
             team.update(**gone)

@@ -11,12 +11,18 @@ from tournaments.models import MOST_ROUNDS, Board, Bye, FurtherSeat, Tournament
 from tournaments.rounds import Schedule
 
 
+def newest_game_id() -> int:
+    """For a new board's `drawn_after`."""
+    newest: int = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
+    return newest
+
+
 def store_draw(
     tournament: Tournament, number: int, draw: Draw, excused: Collection[int] = ()
 ) -> None:
     taken = set(tournament.boards.filter(round=number).values_list("number", flat=True))
     free = (board for board in count(1) if board not in taken)
-    newest = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
+    newest = newest_game_id()
     where = {"tournament": tournament, "round": number}
     boards = Board.objects.bulk_create(
         Board(**where, number=board, first_id=one, second_id=other, drawn_after=newest)

@@ -139,6 +139,11 @@ class Tournament(BaseTournament):
         return self.ends_on < timezone.localdate()
 
     @property
+    def ends_with_its_days(self) -> bool:
+        """A division does, because in a box league some games are never played."""
+        return bool(self.parent and self.parent.rules.is_tiered and self.rules.ranks_by_points)
+
+    @property
     def counts_reports_at_once(self) -> bool:
         return self.trusts_reports or bool(self.parent and self.parent.trusts_reports)
 

@@ -86,7 +86,7 @@ def _current(ladder: Ladder, tournament: Tournament) -> Results:
     return _read(ladder, games, pending=pending)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)  # Room for every division of the largest event.
 def _published(ladder: Ladder, tournament_id: int, ratings_version: UUID) -> Results:
     """Any change to a game leaves a stale mark, and then a new `ratings_version`."""
     return _read(ladder, Game.objects.counted().filter(tournament=tournament_id), pending=False)

@@ -112,9 +112,15 @@ class Schedule:
 
     @cached_property
     def is_finished(self) -> bool:
+        if self.tournament.is_over and self.tournament.ends_with_its_days:
+            return True
         if any(round.waiting or round.undecided for round in self.rounds):
             return False
         return self.tournament.rules.is_complete(self)
+
+    @property
+    def waiting_count(self) -> int:
+        return sum(len(round.waiting) for round in self.rounds)
 
     @property
     def open_round(self) -> Round | None:

@@ -56,6 +56,7 @@ class _PostedForm(HTMLParser):
     def __init__(self, page):
         super().__init__()
         self.values, self.is_inside, self.select = {}, False, None
+        self.textarea = None
         self.feed(page[page.index("<main") :])
 
     def handle_starttag(self, tag, attributes):
@@ -64,11 +65,17 @@ class _PostedForm(HTMLParser):
             self.is_inside = has.get("method") == "post" and not self.values
         elif tag == "select":
             self.select = has["name"]
+        elif self.is_inside and tag == "textarea":
+            self.textarea = has["name"]
         elif self.is_inside and tag == "option" and "selected" in has:
             self.values[self.select] = has["value"]
         elif self.is_inside and tag == "input" and "name" in has:
             is_unticked = has.get("type") in ("radio", "checkbox") and "checked" not in has
             self.values |= {} if is_unticked else {has["name"]: has.get("value", "")}
+
+    def handle_data(self, data):
+        if self.textarea:
+            self.values[self.textarea], self.textarea = data.strip(), None
 
 
 def shown(response):

@@ -31,6 +31,7 @@ from tests.tournaments.leagues import (
     undo_last,
 )
 from tournaments.actions import delete_tournament, edit_tournament, enter, withdraw
+from tournaments.final_places import final_places
 from tournaments.leagues.actions import pair_divisions
 from tournaments.leagues.dealing import deal, divisions_of
 from tournaments.leagues.promotion import moved, next_days
@@ -244,3 +245,55 @@ def test_a_merged_player_keeps_their_division(ladder):
     assert lineup(event) == ["AB", "DZ"]
     undo_last("player.merged")
     assert lineup(event) == ["AB", "CD"]
+
+
+def test_saving_after_a_change_of_choices_shows_what_they_give_first(ladder, organiser):
+    event = rated_event(ladder, "ABCDEF")
+    page = submit(organiser, DEAL, kind="groups", count=3, format="swiss")
+    assert "Nothing is saved yet" in page.text
+    assert not event.parts.exists()
+
+    organiser.post(DEAL, shown(page))
+    assert lineup(event) == ["AF", "BE", "CD"]
+    assert {(each.label[:5], each.format) for each in divisions_of(event)} == {("Group", "swiss")}
+
+
+def test_a_ticked_leaver_is_never_ignored_and_the_typed_name_stays(played, organiser):
+    page = submit(organiser, NEXT, leavers=player("B").pk, name="Spring")
+    assert not Tournament.objects.filter(name="Spring").exists()
+    organiser.post(NEXT, shown(page))
+    assert lineup(Tournament.objects.get(name="Spring")) == ["ACDE", "FGHI", "JKL"]
+
+
+def test_a_division_with_unplayed_games_gives_its_places_after_its_last_day(ladder):
+    event = divided(ladder, "ABC", "DEF")
+    pair_divisions(event, by=None)
+    play(ladder, "B", "A", tournament_id=event.pk)
+    assert final_places(divisions_of(event)[0]) == {}
+    edit_tournament(event, starts_on=date(2024, 1, 1), ends_on=date(2024, 1, 31), by=None)
+    assert final_places(divisions_of(event)[0])[player("B").pk] == 1
+
+
+def test_whoever_leaves_the_event_can_be_brought_back_to_their_division(ladder, organiser):
+    event = divided(ladder, "ABC", "DEF")
+    pair_divisions(event, by=None)
+    page = organiser.post("/tournaments/league/entries/e/", follow=True)
+    assert "still have games to play in Division 2" in page.text
+    assert "Bring back" in page.text
+    assert lineup(event) == ["ABC", "DF"]
+    organiser.post("/tournaments/league/entries/e/", {"back": ""})
+    assert lineup(event) == ["ABC", "DEF"]
+
+
+def test_entering_a_division_enters_its_event_but_never_a_second_division(ladder, api):
+    event, entries = divided(ladder, "AB", "CD"), "tournaments/league-division-1/entries/"
+    assert "C plays in Division 2" in str(api.post(entries, {"players": ["C"]}, status=409))
+    enter(divisions_of(event)[0], [find_or_create_name("Z").player], by=None)
+    assert lineup(event) == ["ABZ", "CD"]
+    assert event.entries.filter(player=player("Z")).exists()
+
+
+def test_an_event_prints_the_rounds_of_all_its_divisions(ladder, client):
+    pair_divisions(divided(ladder, "ABCD", "EFG"), by=None)
+    page = client.get("/tournaments/league/sheets/").text
+    assert (page.count("Round 3"), page.count("League, Division 2")) == (2, 1)

@@ -68,6 +68,10 @@ class Format:
     redraws_for_latecomers = False
     has_bracket = False  # Whether it is seeded once, and then its boards follow from its results.
 
+    @property
+    def ranks_by_points(self) -> bool:
+        return not (self.has_bracket or self.ranks_by_round)
+
     def misfit(self, tournament: "Tournament") -> str:
         """Why the tournament cannot have this format, if it cannot."""
         if not self.is_paired or tournament.is_head_to_head:

@@ -28,8 +28,9 @@ class Divisions(Format):
 
     def suggested_pairing(self, event: "Tournament") -> str:
         """The format to offer for the parts of an event that is about to be divided."""
-        is_open = event.format == Format.key and event.is_head_to_head
-        return RoundRobin.key if is_open else event.format
+        if event.rules.is_paired and event.rules.ranks_by_points:
+            return event.format
+        return RoundRobin.key if event.is_head_to_head else Format.key
 
     def label_of(self, position: int) -> str:
         return _("Division %d") % position

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.events.base import Difference
 from ladder.events.journal import Journal, changing
-from ladder.models import Actor, Change, Game
+from ladder.models import Actor, Change, Game, Seat
 from players.models import Player
 from tournaments.actions import (
     add_entries,
@@ -27,8 +27,9 @@ from tournaments.events import TournamentEvent
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.divided import Divisions
 from tournaments.leagues.parts import add_part
-from tournaments.models import FINAL_STAGE, FIRST_STAGE, Tournament
+from tournaments.models import FINAL_STAGE, FIRST_STAGE, Entry, Tournament
 from tournaments.rounds import Schedule, entrant_ratings
+from tournaments.tables import Table
 from tournaments.teams import captain_for, captains_in, teams_of
 from tournaments.teams.actions import add_team
 
@@ -73,14 +74,30 @@ def divisions_of(event: Tournament) -> list[Tournament]:
     return list(parts.select_related("ladder").in_order_of_parts())
 
 
+def kind_of(event: Tournament) -> str:
+    """Whether it has divisions or groups, or else would get."""
+    return event.format if event.rules.is_divided else Divisions.key
+
+
 def lineup_of(event: Tournament) -> Lineup:
-    """Without those who have withdrawn."""
-    return [Schedule(division).playing for division in divisions_of(event)]
+    """Whoever is entered or has played, unless they have withdrawn."""
+    playing: dict[int, set[int]] = {division.pk: set() for division in divisions_of(event)}
+    entries = Entry.objects.filter(tournament__in=playing)
+    if event.team_size:
+        entries = entries.filter(player=F("captain"))
+    else:
+        seats = Seat.objects.filter(game__in=Game.objects.counted().filter(tournament__in=playing))
+        for division, player in seats.values_list("game__tournament", "player").distinct():
+            playing[division].add(player)
+    for entry in entries:
+        own = playing[entry.tournament_id]
+        (own.discard if entry.is_withdrawn else own.add)(entry.player_id)
+    return [sorted(ids) for ids in playing.values()]
 
 
 def entrants_by_rating(event: Tournament) -> dict[int, float]:
     """Everyone who plays in the event or waits for a place, strongest first, with their ratings."""
-    table = Schedule(event).table
+    table = Table(event)
     entered = [pk for pk in table.entered if pk not in table.withdrawn]
     entrants = list(dict.fromkeys(chain(entered, *lineup_of(event))))
     ratings = entrant_ratings(event, entrants, captains_in(event))
@@ -121,7 +138,7 @@ def deal(
     with changing(by) as journal:
         event = latest_tournament(event)
         check_divisible(event)
-        kind = kind or (event.format if event.rules.is_divided else Divisions.key)
+        kind = kind or kind_of(event)
         if event.rules.is_divided and kind != event.format:
             raise Refusal(_("Divisions cannot become groups, nor groups divisions."), "kind")
         lineup = [[captain_for(event, player).pk for player in own] for own in divisions]
@@ -169,6 +186,8 @@ def _rearrange(
         check_part(division)
         divisions.append(division)
 
+    placed = set(chain(*before))
+    admit(event, [pk for pk in chain(*lineup) if pk not in placed], event)
     moved: set[int] = set()
     changes = zip_longest(before, lineup, fillvalue=list[int]())
     for division, (old, new) in zip(divisions, changes, strict=True):
@@ -204,7 +223,6 @@ def _seat(
     starts_afresh = not schedule.table.has_started and not division.rules.has_bracket
     if starts_afresh:
         clear_rounds(division, 1)
-    admit(event, joining, event)
     admit(division, joining, event)
     if not starts_afresh:
         fit_latecomers(journal, division, joining)

@@ -56,6 +56,10 @@ class Overview:
         ids = set(own.entered) - own.withdrawn - placed
         return list(map(self.tournament.entrant, Player.objects.filter(pk__in=ids).by_name()))
 
+    @property
+    def has_waiting_boards(self) -> bool:
+        return any(division.open_round for division in self.divisions)
+
     def moves_from(self, division: Schedule) -> dict[int, int]:
         """By entrant's id, 1 for going up and −1 for going down, as the tables stand."""
         return self._moves if division.table.has_started else {}

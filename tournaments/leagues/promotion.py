@@ -128,12 +128,12 @@ def start_next(
         rules, models = DIVIDED[event.format], divisions_of(event)
         lineup = [[captain_for(event, player).pk for player in own] for own in divisions]
         check_lineup(new, lineup, rules)
+        admit(new, list(chain(*lineup)), event)
         for position, entrants in enumerate(lineup, 1):
             like = models[min(position, len(models)) - 1]
             is_named = position <= len(models) and like.label != like.name
             label = like.label if is_named else rules.label_of(position)
             settings = {field: getattr(like, field) for field in (*INHERITED, "format", "rounds")}
-            admit(new, entrants, event)
             admit(add_part(new, label, position=position, **settings), entrants, event)
         log(journal, NextStarted, new, lineup=lineup_of(new))
     return new

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from itertools import count
 from typing import Any, NamedTuple
 
-from django.db.models import Max
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
@@ -13,14 +12,22 @@ from core.words import gettext_noop
 from ladder.actions.games import check_open
 from ladder.events.journal import changing
 from ladder.kinds.base import Kind
-from ladder.models import Actor, Game, Ladder
+from ladder.models import Actor, Ladder
 from players.models import Player
 from tournaments.actions import latest_tournament, log
+from tournaments.drawing import newest_game_id
 from tournaments.editions import add_tournament
 from tournaments.events import TournamentEdited, TournamentEvent
 from tournaments.formats import CLUB_NIGHT
 from tournaments.models import MOST_ROUNDS, Board, Bye, FurtherSeat, Tournament
-from tournaments.night.evenings import evening_of, holds_nights, open_boards, players_at, tonight
+from tournaments.night.evenings import (
+    evening_now,
+    evening_of,
+    holds_nights,
+    open_boards,
+    players_at,
+    tonight,
+)
 from tournaments.night.mixing import Evening, Seating
 from tournaments.rounds import Schedule
 
@@ -60,9 +67,9 @@ def start_night(ladder: Ladder, *, by: Actor) -> Tournament:
         earlier = Tournament.objects.casual().filter(ladder=ladder).latest_first()
         usual = {"table_size": _usual_size(ladder.kind)}
         settings: dict[str, Any] = {**(earlier.values(*SETTINGS).first() or usual)}
-        today = timezone.localdate()
-        name = _("Club night, %s") % formats.date_format(today, "j M Y")
-        night = add_tournament(ladder, name, today, today, format=CLUB_NIGHT.key, **settings)
+        days = evening_now(), timezone.localdate()
+        name = _("Club night, %s") % formats.date_format(days[0], "j M Y")
+        night = add_tournament(ladder, name, *days, format=CLUB_NIGHT.key, **settings)
         log(journal, NightStarted, night)
     return night
 
@@ -121,7 +128,8 @@ def make_games(night: Tournament, *, by: Actor, finished: Collection[Board] = ()
 
         number, taken = schedule.next_number, {board.number for board in playing}
         tables = (table for table in count(1) if table not in taken)
-        boards = [_seat(night, number, next(tables), sides) for sides in games]
+        newest = newest_game_id()
+        boards = [_seat(night, number, next(tables), sides, newest) for sides in games]
         seated = {pk for sides in games for side in sides for pk in side}
         resting = [player for pk, player in free.items() if pk not in seated]
         night.byes.filter(round=number).delete()  # Left by games that were all called off.
@@ -143,9 +151,8 @@ def _mix(night: Tournament, evening: Evening, free: list[int], most: int) -> lis
     return evening.teams(free, most, night.table_size // 2)
 
 
-def _seat(night: Tournament, round: int, table: int, sides: Seating) -> Board:
+def _seat(night: Tournament, round: int, table: int, sides: Seating, newest: int) -> Board:
     (first, *partners), (second, *opponents), *others = sides
-    newest = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
     board = night.boards.create(
         round=round, number=table, first_id=first, second_id=second, drawn_after=newest
     )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from django.utils import timezone
 
@@ -23,9 +23,12 @@ def holds_nights(kind: Kind) -> bool:
     return kind.part is None
 
 
+def evening_now() -> date:
+    return timezone.localdate(timezone.now() - SMALL_HOURS)
+
+
 def tonight(ladder: Ladder) -> Tournament | None:
-    since = timezone.localdate(timezone.now() - SMALL_HOURS)
-    nights = Tournament.objects.casual().filter(ladder=ladder, starts_on__gte=since)
+    nights = Tournament.objects.casual().filter(ladder=ladder, starts_on__gte=evening_now())
     return nights.select_related("ladder").order_by("starts_on").last()
 
 
@@ -43,7 +46,7 @@ def regulars(ladder: Ladder) -> list[Player]:
 
 def open_boards(schedule: Schedule) -> list[Board]:
     boards = schedule.tournament.boards.filter(pk__in=schedule.waiting_ids)
-    return list(boards.select_related("first", "second"))
+    return list(boards.with_players().order_by("number", "round"))
 
 
 def players_at(boards: Collection[Board]) -> set[Player]:

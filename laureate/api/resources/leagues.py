@@ -31,7 +31,6 @@ from laureate.api.resources.tournaments import TeamSerializer, TournamentSeriali
 from players.models import Player
 from tournaments.actions import LONGEST_NAME
 from tournaments.formats import DIVIDED, FORMATS
-from tournaments.formats.divided import Divisions
 from tournaments.leagues import dealing, promotion, stages
 from tournaments.leagues.actions import pair_divisions
 from tournaments.leagues.dealing import MOST_DIVISIONS, Lineup
@@ -181,7 +180,7 @@ class EventDivisions(Endpoint):
         event = own_tournament(key, slug)
         if ("count" in values) == ("divisions" in values):
             raise Refusal(_("Give either “count” or “divisions”."), "count")
-        kind = values.get("kind", event.format if event.rules.is_divided else Divisions.key)
+        kind = values.get("kind", dealing.kind_of(event))
         if "count" in values:
             divisions = _players(dealing.deal_by_rating(event, kind, values["count"]))
         else:

@@ -13,6 +13,8 @@ from tournaments.models import Tournament
 from tournaments.rounds import Schedule
 from tournaments.teams import Team
 
+MOST_LINKED = 9
+
 register = template.Library()
 
 
@@ -28,8 +30,12 @@ def numbers(values: list[float]) -> str:
 
 @register.inclusion_tag("tournaments/_part_switch.html")
 def part_switch(tournament: Tournament) -> dict[str, Any]:
+    """Of many parts, it links to the nearest. The overview has them all."""
     event = tournament.parent or tournament
-    return {"tournament": tournament, "event": event, "parts": event.parts.in_order_of_parts()}
+    parts = list(event.parts.in_order_of_parts())
+    own = parts.index(tournament) if tournament in parts else 0
+    first = max(min(own - MOST_LINKED // 2, len(parts) - MOST_LINKED), 0)
+    return {"tournament": tournament, "event": event, "parts": parts[first : first + MOST_LINKED]}
 
 
 @register.inclusion_tag("tournaments/_discrepancy.html")

@@ -1,6 +1,7 @@
 """Dealing an event into divisions or groups, pairing them, and starting the next one."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -23,8 +24,8 @@ from laureate.web.tournaments.lineup_forms import (
     NextForm,
     labels_for,
 )
+from laureate.web.tournaments.proposals import PROPOSE
 from players.models import Player
-from tournaments.formats.divided import Divisions
 from tournaments.leagues import actions, dealing, promotion
 from tournaments.leagues.dealing import Lineup
 from tournaments.models import Tournament
@@ -38,7 +39,7 @@ USUAL_SIZE = 6
 @asks_first
 @submitted_once
 def deal(request: HttpRequest, slug: str) -> HttpResponse:
-    """The address may ask for a proposal by rating. Nothing is stored until that is saved."""
+    """Nothing is stored until the proposal is saved."""
     event = organised_tournament(request, slug)
     try:
         dealing.check_divisible(event)
@@ -46,16 +47,14 @@ def deal(request: HttpRequest, slug: str) -> HttpResponse:
         messages.error(request, refusal.message)
         return redirect("run_tournament", slug)
     ratings, proposal = dealing.entrants_by_rating(event), dealing.lineup_of(event)
-    kind = event.format if event.rules.is_divided else Divisions.key
     count = len(proposal) or max(round(len(ratings) / USUAL_SIZE), 2)
-    choices = DealingChoices(request.GET or None, initial={"kind": kind, "count": count})
-    choices.fields["kind"].disabled = event.rules.is_divided
-    if choices.is_valid():
-        kind = choices.cleaned_data["kind"]
+    usual: dict[str, Any] = {"kind": dealing.kind_of(event), "count": count}
+    choices = DealingChoices(request.POST or request.GET or usual, event)
+    chosen = choices.cleaned_data if choices.is_valid() else usual
+    kind, count = chosen["kind"], chosen["count"]
+    if choices.is_valid() and (PROPOSE in request.POST or count != len(proposal)):
         with refusals_shown_on(choices):
-            proposal = dealing.deal_by_rating(event, kind, choices.cleaned_data["count"])
-    elif not proposal and len(ratings) >= 2 * count:
-        proposal = dealing.deal_by_rating(event, kind, count)
+            proposal = dealing.deal_by_rating(event, kind, count)
 
     players = Player.objects.in_bulk(ratings)
     candidates = {
@@ -64,7 +63,7 @@ def deal(request: HttpRequest, slug: str) -> HttpResponse:
     }
     by_rating = [[pk for pk in ratings if pk in ids] for ids in proposal]
     labels = labels_for(event, kind, proposal)
-    form = DealForm(event, kind, request.POST or None, candidates, by_rating, labels)
+    form = DealForm(event, kind, request.POST or None, choices, candidates, by_rating, labels)
     if form.is_valid():
         with refusals_shown_on(form):
             divisions = [[players[pk] for pk in ids] for ids in form.lineup()]
@@ -90,7 +89,6 @@ def pair_divisions(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @submitted_once
 def start_next(request: HttpRequest, slug: str) -> HttpResponse:
-    """The address says how many move, and who leaves and joins."""
     event = organised_tournament(request, slug)
     try:
         promotion.check_has_next(event)
@@ -100,7 +98,8 @@ def start_next(request: HttpRequest, slug: str) -> HttpResponse:
     schedules = [Schedule(division) for division in dealing.divisions_of(event)]
     tables = [schedule.table for schedule in schedules]
     playing = {r.player.pk: str(r.entrant) for table in tables for r in table if not r.is_withdrawn}
-    choices = MovingChoices(request.GET or {"movers": event.movers}, event, list(playing.items()))
+    data = request.POST or request.GET or {"movers": event.movers}
+    choices = MovingChoices(data, event, list(playing.items()))
     chosen = choices.cleaned_data if choices.is_valid() else {}
     movers, newcomers = chosen.get("movers", event.movers), _newcomers(choices, event)
     proposal = promotion.next_lineup(event, movers, chosen.get("leavers", ()), list(newcomers))
@@ -109,6 +108,7 @@ def start_next(request: HttpRequest, slug: str) -> HttpResponse:
     form = NextForm(
         tables,
         request.POST or None,
+        choices,
         _candidates(event, tables, proposal, newcomers),
         proposal,
         labels_for(event, event.format, proposal),
@@ -123,6 +123,7 @@ def start_next(request: HttpRequest, slug: str) -> HttpResponse:
             divisions = [[players[pk] for pk in ids] for ids in lineup]
             details = {name: form.cleaned_data[name] for name in ("name", "starts_on", "ends_on")}
             started = promotion.start_next(event, divisions, **details, movers=movers, by=by)
+            messages.success(request, _("The next one is started."))
             return redirect("run_tournament", started.slug)
     context = {
         "tournament": event,

@@ -9,15 +9,17 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from ladder.actions.ladder_names import LadderNames
-from laureate.web.editing import EditingForm
+from laureate.web.tournaments.proposals import ProposalForm
 from laureate.web.tournaments.running import EntrantListForm
 from laureate.web.tournaments.setup import DetailsForm
 from laureate.web.tournaments.shapes import format_field, movers_field
 from tournaments.formats import DIVIDED
-from tournaments.leagues.dealing import MOST_DIVISIONS, Lineup, divisions_of, lineup_of
+from tournaments.leagues.dealing import MOST_DIVISIONS, Lineup, divisions_of, kind_of, lineup_of
 from tournaments.leagues.promotion import standings_of
 from tournaments.models import Tournament
 from tournaments.tables import Table
+
+MOST_LISTED = 27  # With more divisions, one is typed by its number.
 
 
 class Candidate(NamedTuple):
@@ -26,19 +28,20 @@ class Candidate(NamedTuple):
     rise: int = 0  # Divisions gained, or lost.
 
 
-class LineupForm(EditingForm):
+class LineupForm(ProposalForm):
     """A list to choose a division from for each candidate. 0 leaves them out."""
 
     def __init__(
         self,
         data: QueryDict | None,
+        choices: forms.Form,
         candidates: Mapping[int, Candidate],
         proposal: Lineup,
         labels: Sequence[str],
         **kwargs: Any,
     ) -> None:
-        super().__init__(data, **kwargs)
-        self.labels = labels
+        super().__init__(data, choices, **kwargs)
+        self.labels, self.lists_labels = labels, len(labels) <= MOST_LISTED
         self.candidates = {pk: candidates[pk] for pk in chain(*proposal, candidates)}
         proposed = {pk: position for position, ids in enumerate(proposal, 1) for pk in ids}
         for pk, candidate in self.candidates.items():
@@ -81,13 +84,19 @@ class DealingChoices(forms.Form):
     )
     count = forms.IntegerField(label=_("How many"), min_value=1, max_value=MOST_DIVISIONS)
 
+    def __init__(self, data: Any, event: Tournament) -> None:
+        super().__init__(data, initial={"kind": kind_of(event)})
+        self.fields["kind"].disabled = event.rules.is_divided
+
 
 class DealForm(LineupForm):
+    kept = ("format", "movers")
+
     def __init__(self, event: Tournament, kind: str, *args: Any) -> None:
         super().__init__(*args)
         self.event = event
         if not event.rules.is_divided:
-            self.fields["format"] = format_field(event)
+            self.fields["format"] = format_field(event, tables_only=True)
             self.initial["format"] = DIVIDED[kind].suggested_pairing(event)
             if DIVIDED[kind].is_tiered:
                 self.fields["movers"], self.initial["movers"] = movers_field(), event.movers or 1
@@ -111,6 +120,7 @@ class MovingChoices(EntrantListForm):
 
 
 class NextForm(LineupForm):
+    kept = ("name", "starts_on", "ends_on")
     name = DetailsForm.base_fields["name"]
     starts_on = DetailsForm.base_fields["starts_on"]
     ends_on = DetailsForm.base_fields["ends_on"]

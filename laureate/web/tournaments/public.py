@@ -19,7 +19,8 @@ from tournaments.brackets.charts import Chart
 from tournaments.crosstables import crosstable_of
 from tournaments.game_lists import games_of, lines_for
 from tournaments.leagues.overviews import Overview
-from tournaments.models import Tournament
+from tournaments.models import MOST_ENTRIES, Tournament
+from tournaments.night.evenings import open_boards, tonight
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
 
@@ -68,6 +69,8 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = tournament_at(slug)
     if tournament.rules.is_divided:
         return _event_page(request, tournament)
+    if tournament.rules.is_casual:
+        return _night_page(request, tournament)
     schedule = Schedule(tournament)
     table = schedule.table
     number = understood(RoundFilter(request.GET)).get("round")
@@ -133,6 +136,26 @@ def _event_page(request: HttpRequest, event: Tournament) -> HttpResponse:
         "may_organise": may_organise(request.user, event.ladder),
     }
     return render(request, "tournaments/event.html", context)
+
+
+def _night_page(request: HttpRequest, night: Tournament) -> HttpResponse:
+    """Its rounds mean nothing to players, whose games begin as others end."""
+    schedule, is_on = Schedule(night), night == tonight(night.ladder)
+    games = games_of(night).order_by("-played_at", "-pk").values_list("pk", flat=True)
+    page = page_of(request, games, GAMES_PER_PAGE)
+    context = {
+        "tournament": night,
+        "ladder": night.ladder,
+        "is_on": is_on,
+        "boards": open_boards(schedule) if is_on else [],
+        "table": schedule.table,
+        "rows": schedule.table[:MOST_ENTRIES],
+        "page": page,
+        "lines": lines_for(night, page),
+        "own": getattr(request.user, "player", None),
+        "may_organise": may_organise(request.user, night.ladder),
+    }
+    return render(request, "night/public.html", context)
 
 
 @reading

@@ -118,6 +118,9 @@ def _enter(request: HttpRequest, tournament: Tournament, players: list[Player]) 
         messages.warning(request, _("The bracket has changed, and so may its board numbers."))
     elif redrawn:
         messages.warning(request, _("The pairings have changed from round %d on.") % redrawn.round)
+    elif tournament.rules.seats_several and Schedule(tournament).open_round:
+        advice = _("Latecomers have no seat in rounds that are seated. Undo those to seat them.")
+        messages.warning(request, advice)
 
 
 def _entered(players: list[Player]) -> str:
@@ -144,10 +147,20 @@ def change_entry(request: HttpRequest, slug: str, player_slug: str) -> HttpRespo
             messages.success(request, _("%s is withdrawn.") % entrant)
             if tournament.rules.bracket(tournament):
                 messages.info(request, _("They forfeit every match that they have yet to play."))
-            elif waiting := Schedule(tournament).waiting_round_of(player):
-                advice = _("They are still paired in round %d: enter a forfeit, or pair it anew.")
-                messages.warning(request, advice % waiting.number)
+            else:
+                _point_out_boards(request, tournament, player)
     return redirect("run_tournament", slug)
+
+
+def _point_out_boards(request: HttpRequest, tournament: Tournament, player: Player) -> None:
+    """A withdrawal leaves them waiting, and they hold up the end or the knockout."""
+    if waiting := Schedule(tournament).waiting_round_of(player):
+        advice = _("They are still paired in round %d: enter a forfeit, or pair it anew.")
+        messages.warning(request, advice % waiting.number)
+    for part in tournament.parts.filter(entries__player=player):
+        if Schedule(part).waiting_round_of(player):
+            advice = _("They still have games to play in %s: enter those as forfeits.")
+            messages.warning(request, advice % part.label)
 
 
 @login_required

@@ -36,10 +36,12 @@ def movers_field() -> forms.IntegerField:
     )
 
 
-def format_field(tournament: Tournament) -> forms.ChoiceField:
-    """With the formats that suit the tournament, or would once it has a team size."""
+def format_field(tournament: Tournament, *, tables_only: bool = False) -> forms.ChoiceField:
+    """With the formats that suit it. Divisions need a table, which no knockout has."""
+    has_knockouts = tournament.is_head_to_head and not tables_only
+    suitable = (each for each in FORMATS.values() if not each.misfit(tournament))
     field = forms.ChoiceField(label=_("Pairing"), widget=forms.RadioSelect)
-    offer(field, [(f.key, f.summary) for f in FORMATS.values() if not f.misfit(tournament)])
+    offer(field, [(f.key, f.summary) for f in suitable if has_knockouts or f.ranks_by_points])
     return field
 
 

@@ -10,9 +10,10 @@ from laureate.web.access import tournament_at
 from laureate.web.pages.reading import page_of, reading
 from laureate.web.tournaments.public import check_round
 from players.spelling import search_key
+from tournaments.leagues.stages import first_stage
 from tournaments.rounds import Schedule
 
-MOST_BOARDS = 2000  # On one page of all rounds.
+MOST_BOARDS, MOST_SHEETS = 2000, 200  # On one page of all rounds.
 
 
 @reading
@@ -39,15 +40,18 @@ def one_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @reading
 def all_rounds(request: HttpRequest, slug: str) -> HttpResponse:
-    schedule = Schedule(tournament_at(slug))
-    paired = [round for round in schedule.rounds if round.boards > round.undecided]
-    largest = max((round.boards for round in paired), default=1)
-    page = page_of(request, paired, max(MOST_BOARDS // largest, 1))
-    context = {
-        "tournament": schedule.tournament,
-        "page": page,
-        "sheets": [_sheet(schedule, round.number) for round in page],
-    }
+    """Of an event, those of every division."""
+    tournament = tournament_at(slug)
+    paired = [
+        (schedule, round)
+        for schedule in first_stage(tournament)
+        for round in schedule.rounds
+        if round.boards > round.undecided
+    ]
+    largest = max((round.boards for _schedule, round in paired), default=1)
+    page = page_of(request, paired, max(min(MOST_BOARDS // largest, MOST_SHEETS), 1))
+    sheets = [_sheet(schedule, round.number) for schedule, round in page]
+    context = {"tournament": tournament, "page": page, "sheets": sheets}
     return render(request, "tournaments/sheets.html", context)
 
 
@@ -56,6 +60,7 @@ def _sheet(schedule: Schedule, number: int) -> dict[str, Any]:
     drawn = schedule.tournament.boards.filter(round=number).exclude(first=None).exclude(second=None)
     points = schedule.table.points_before(number)
     return {
+        "tournament": schedule.tournament,
         "name": schedule.round(number).name,
         "boards": [
             (board, points.get(board.first_id or 0, 0), points.get(board.second_id or 0, 0))

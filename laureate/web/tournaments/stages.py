@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
@@ -13,8 +13,8 @@ from core.once import submitted_once
 from core.refusals import Refusal
 from laureate.web.access import account_of, organised_tournament
 from laureate.web.asking import asks_first
-from laureate.web.editing import EditingForm
 from laureate.web.forms import refusals_shown_on
+from laureate.web.tournaments.proposals import ProposalForm
 from laureate.web.tournaments.setup import DetailsForm
 from tournaments.formats import FORMATS
 from tournaments.leagues import stages
@@ -27,7 +27,8 @@ class QualifiersForm(forms.Form):
     )
 
 
-class KnockoutForm(EditingForm):
+class KnockoutForm(ProposalForm):
+    kept = ("format", "third_place")
     format = forms.ChoiceField(
         label=_("Pairing"),
         widget=forms.RadioSelect,
@@ -35,8 +36,8 @@ class KnockoutForm(EditingForm):
     )
     third_place = DetailsForm.base_fields["third_place"]
 
-    def __init__(self, data: QueryDict | None, seeds: dict[int, int], **kwargs: Any) -> None:
-        super().__init__(data, **kwargs)
+    def __init__(self, seeds: dict[int, int], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.seeds = seeds
 
     def edited(self) -> Any:
@@ -47,7 +48,6 @@ class KnockoutForm(EditingForm):
 @asks_first
 @submitted_once
 def draw_knockout(request: HttpRequest, slug: str) -> HttpResponse:
-    """The address says how many go through, and the page shows who they are."""
     event = organised_tournament(request, slug)
     schedules, drawn = stages.first_stage(event), stages.knockout_of(event)
     try:
@@ -56,7 +56,7 @@ def draw_knockout(request: HttpRequest, slug: str) -> HttpResponse:
         messages.error(request, refusal.message)
         return redirect("run_tournament", slug)
     count = (drawn and drawn.qualifiers) or (2 if len(schedules) > 1 else 4)
-    choices = QualifiersForm(request.GET or {"qualifiers": count})
+    choices = QualifiersForm(request.POST or request.GET or {"qualifiers": count})
     if len(schedules) > 1:
         choices.fields["qualifiers"].label = _("How many go through from each group")
     count = choices.cleaned_data["qualifiers"] if choices.is_valid() else count
@@ -65,12 +65,11 @@ def draw_knockout(request: HttpRequest, slug: str) -> HttpResponse:
 
     initial = {"format": stages.BRACKETS[0], "third_place": False}
     initial = {name: getattr(drawn, name) for name in initial} if drawn else initial
-    form = KnockoutForm(request.POST or None, seeds, initial=initial)
+    form = KnockoutForm(seeds, request.POST or None, choices, initial=initial)
     if form.is_valid():
         with refusals_shown_on(form):
-            return redirect(
-                stages.draw_knockout(event, count, **form.cleaned_data, by=account_of(request))
-            )
+            settings = {name: form.cleaned_data[name] for name in initial}
+            return redirect(stages.draw_knockout(event, count, **settings, by=account_of(request)))
     origins = {
         row.player.pk: (schedule.tournament, row)
         for schedule, rows in zip(schedules, qualification.through, strict=True)

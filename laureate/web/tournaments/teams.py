@@ -57,7 +57,7 @@ def enter_team(request: HttpRequest, slug: str) -> HttpResponse:
         with refusals_shown_on(form):
             name = form.cleaned_data["name"]
             team = actions.enter_team(tournament, form.members(by), name, by=by)
-            messages.success(request, _("%s is entered.") % team)
+            messages.success(request, _("Entered: %s.") % team)
             return redirect(request.path)
     return render(request, "tournaments/team.html", {"tournament": tournament, "form": form})
 
