@@ -30,7 +30,7 @@ from tests.members.visitors import signed_in, words
 from tests.results.sending import send
 from tests.running.site import CHECKOUT, plain_environment
 from tests.tournaments.builders import finish_round, make_tournament
-from tournaments.formats import FORMATS
+from tournaments.formats import ALL_FORMATS, FORMATS
 from tournaments.formats.base import Draw, Format
 from tournaments.models import Tournament
 from tournaments.round_actions import pair_round
@@ -97,7 +97,8 @@ class Gauntlet(Format):
 
 
 def test_a_format_may_draw_boards_whose_players_are_not_known_yet(client, db, monkeypatch):
-    monkeypatch.setitem(FORMATS, "gauntlet", Gauntlet())
+    for listed in (FORMATS, ALL_FORMATS):
+        monkeypatch.setitem(listed, "gauntlet", Gauntlet())
     cup = make_tournament(make_ladder(), "Cup", ["Ann", "Bo", "Cy"], format="gauntlet", rounds=2)
     pair_round(cup, 1, by=None)
     boards = "/api/v1/tournaments/cup/boards/"

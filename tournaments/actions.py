@@ -172,7 +172,7 @@ def _check(tournament: Tournament) -> None:
         raise Refusal(message % ", ".join(DIVIDED if is_divided else FORMATS), "format")
     if tournament.rules.has_bracket:  # Its field decides how many rounds it has.
         tournament.rounds = None
-    check_sizes(tournament)
+    check_sizes(tournament, tournament.ladder.kind)
     if misfit := tournament.rules.misfit(tournament):
         raise Refusal(misfit, "format")
     kind = tournament.ladder.kind

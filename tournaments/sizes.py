@@ -5,6 +5,7 @@ import math
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
+from ladder.kinds.base import Kind
 from tournaments.leagues.parts import with_parts
 from tournaments.models import Entry, Tournament
 
@@ -15,9 +16,8 @@ MOST_POINTS = 1_000_000
 MOST_MOVERS = 50
 
 
-def check_sizes(tournament: Tournament) -> None:
+def check_sizes(tournament: Tournament, kind: Kind) -> None:
     """Also gives tables their usual size, if none is chosen."""
-    kind = tournament.ladder.kind
     if tournament.rules.seats_several and tournament.table_size is None:
         tournament.table_size = kind.usual_table
     if tournament.team_size is not None:

@@ -14,6 +14,7 @@ from core.bulk import id_list
 from desk.exports.writers import Cell, Export
 from desk.imports.cells.values import NOTHING, is_placeholder
 from desk.imports.cells.words import INCIDENTS
+from desk.imports.parsing.parts import Part
 from ladder.actions.ladder_names import LadderNames
 from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
@@ -30,6 +31,7 @@ COMMON_FIELDS = ["played_at", "unrated", "k", "round", "external_id"]
 CLOSING_COLUMNS = ["rated", "unrated", "k", "tournament", "tournament_k", "round", "external_id"]
 BYE_RESULTS = {1: "side1", 0.5: "draw", 0: "side2"}
 FIRST_DAY = "tournament_starts_on"  # It keeps tournaments of one name apart.
+SETUP = "tournament_setup"
 
 Cells = dict[str, Any]
 
@@ -96,16 +98,29 @@ def games_export(ladder: Ladder, season: Season | None = None) -> Export:
         columns = ["game", "played_at", *of_game, "player", *side, *of_seat, *result]
     columns += CLOSING_COLUMNS
     columns += [FIRST_DAY] if ladder.tournaments.exists() else []
-    return Export("Games", columns, _rows(ladder, season, columns))
+    setups = _setups(ladder)
+    columns += [SETUP] if setups else []
+    return Export("Games", columns, _rows(ladder, season, columns, setups))
+
+
+def _setups(ladder: Ladder) -> dict[int, str]:
+    """By id, for the tournaments that are more than a name with games."""
+    tournaments = Tournament.objects.filter(ladder=ladder).select_related("parent")
+    return {each.pk: cell for each in tournaments if (cell := Part.of(each).as_cell())}
 
 
 def _names(kind: Kind, declared: Iterable[Field]) -> list[str]:
     return [field.name for field in declared if field.name in kind.fields]
 
 
-def _rows(ladder: Ladder, season: Season | None, columns: list[str]) -> Iterator[tuple[Cell, ...]]:
+def _rows(
+    ladder: Ladder, season: Season | None, columns: list[str], setups: dict[int, str]
+) -> Iterator[tuple[Cell, ...]]:
     chosen = itemgetter(*columns)
-    games = games_with_seats(ladder, _exported(ladder, season))
+    games = (
+        (game | {SETUP: setups.get(game["tournament_id"])}, seats)
+        for game, seats in games_with_seats(ladder, _exported(ladder, season))
+    )
     if not ladder.kind.two_player:
         yield from (chosen(game | seat) for game, seats in games for seat in seats)
         return

@@ -71,7 +71,8 @@ class _PostedForm(HTMLParser):
             self.values[self.select] = has["value"]
         elif self.is_inside and tag == "input" and "name" in has:
             is_unticked = has.get("type") in ("radio", "checkbox") and "checked" not in has
-            self.values |= {} if is_unticked else {has["name"]: has.get("value", "")}
+            value = has.get("value", "on" if "checked" in has else "")
+            self.values |= {} if is_unticked else {has["name"]: value}
 
     def handle_data(self, data):
         if self.textarea:

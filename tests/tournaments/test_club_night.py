@@ -197,3 +197,20 @@ def test_a_night_is_in_no_list_of_tournaments_and_gives_no_title(db, client):
     assert client.get("/players/ann/").context["tournaments"] == []
     assert not Tournament.objects.giving_titles().exists()
     assert "Ann" in words(client.get(tonight(night.ladder).get_absolute_url()))
+
+
+def test_a_night_begun_after_midnight_is_not_the_next_evening_s(db, clock):
+    clock.shift(timedelta(hours=6))
+    night = Night("duel", Ann=2000, Bo=1950)
+    assert tonight(night.ladder).name == "Club night, 6 Mar 2025"
+    clock.shift(timedelta(hours=18))
+    assert tonight(night.ladder) is None
+
+
+def test_the_public_page_shows_every_game_being_played_with_its_partners(db, client):
+    night = Night("teams", Ann=2000, Bo=1900, Cy=1800, Di=1700)
+    night.press(pair="")
+    night.press(here=[find_or_create_name(name).player_id for name in "EFGH"], pair="")
+    page = words(client.get(tonight(night.ladder).get_absolute_url()))
+    assert "Ann & Di" in page
+    assert page.count(" & ") == 4

@@ -57,6 +57,7 @@ class Format:
     key = "unpaired"
     label = gettext_lazy("Results only")
     summary = gettext_lazy("None: only enter the results")
+    key_without_boards = "unpaired"  # What it is in a file, which has only its games.
     is_paired = False
     seats_several = False  # Whether a board is a table of several, and not two sides.
     is_tiered = False  # Whether players move up and down between its parts.

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 class ClubNight(Format):
     """Its games are made by `tournaments.night`, and not round by round."""
 
-    key = "club_night"
+    key = key_without_boards = "club_night"
     label = summary = gettext_lazy("Club night")
     is_casual = True
     byes_score = False

@@ -9,6 +9,7 @@ from tournaments.brackets.naming import name_rounds
 from tournaments.brackets.playing import Bracket
 from tournaments.brackets.reading import results_in, seeds_of, withdrawn_from
 from tournaments.formats.base import Format
+from tournaments.formats.knockout_results import KnockoutResults
 
 if TYPE_CHECKING:
     from tournaments.models import Tournament
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 class Knockout(Format):
     key = "knockout"
+    key_without_boards = KnockoutResults.key
     label = gettext_lazy("Knockout")
     summary = gettext_lazy("Knockout: one loss and you are out")
     is_paired = True

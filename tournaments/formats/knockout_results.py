@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class KnockoutResults(Format):
-    key = "knockout_results"
+    key = key_without_boards = "knockout_results"
     label = gettext_lazy("Knockout, results only")
     summary = gettext_lazy("None: only enter the results of a knockout")
     ranks_by_round = True

@@ -235,6 +235,9 @@ def _seat(
         if starts_afresh or division.rules.redraws_for_latecomers:
             division.byes.filter(player=player).delete()
         withdraw(division, player, by=journal.by)
+    if leaving:  # A round that has lost its only board is no round, and nobody rests in it.
+        left = [round.number for round in Schedule(division).rounds]
+        division.byes.filter(is_excused=False).exclude(round__in=left).delete()
     if starts_afresh and schedule.rounds and len(new) > 1:
         fresh = Schedule(division)
         draw_rounds(fresh, to_end=division.rules.can_pair_ahead(fresh))

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -75,8 +75,13 @@ def division_awaiting(ladder: Ladder, draft: GameDraft) -> Tournament | None:
         starts_on__lte=day,
         ends_on__gte=day,
     )
-    met = Game.objects.counted().filter(tournament=OuterRef("pk"))
-    for seat in draft.seats:
-        found = found.filter(entries__player=seat.player_id, entries__is_withdrawn=False)
-        met = met.filter(seats__player=seat.player_id)
-    return found.exclude(Exists(met)).order_by("-starts_on", "pk").first()
+    players = [seat.player_id for seat in draft.seats]
+    entered = Entry.objects.filter(player__in=players, is_withdrawn=False)
+    met = Seat.objects.filter(
+        player__in=players, game__in=Game.objects.counted().filter(tournament__in=found)
+    )
+    theirs = entered.values("tournament").annotate(count=Count("pk")).filter(count=len(players))
+    played = met.values("game").annotate(count=Count("pk")).filter(count=len(players))
+    found = found.filter(pk__in=theirs.values("tournament"))
+    has_met = Game.objects.filter(pk__in=played.values("game"), tournament=OuterRef("pk"))
+    return found.exclude(Exists(has_met)).order_by("-starts_on", "pk").first()

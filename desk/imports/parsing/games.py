@@ -39,7 +39,7 @@ from ladder.kinds.fields import NOTE
 from ladder.kinds.matches import SETS
 from ladder.kinds.two_sides import FIRST, GAMMON
 from ladder.models import BaseTournament
-from players.spelling import UNSTORABLE
+from players.spelling import UNSTORABLE, name_key
 
 T = TypeVar("T")
 
@@ -90,6 +90,8 @@ class GameReader:
         self.time_column = layout.first("time")
         self.round_column = layout.first("round")
         self.read_round = remembering(round_reader(layout.sample("round")))
+        self.setup_column = layout.first("tournament_setup")
+        self.read_setup = for_field("tournament_setup", lambda c: Part.from_cell(c, layout.kind))
         self.date_above = ""
         self.rank = 0
         self.odd_rounds = set(NOTHING)
@@ -148,6 +150,8 @@ class GameReader:
         for column, attribute, read in self.readers:
             if (cell := cells[column]) and (value := read(cell)) is not None:
                 setattr(game, attribute, value)
+        if self.setup_column is not None and (setup := cells[self.setup_column]):
+            self.reading.parts[name_key(game.tournament)] = self.read_setup(setup)
         if self.round_column is not None:
             if found := self.read_round(cells[self.round_column]):
                 self.rank, game.round = found

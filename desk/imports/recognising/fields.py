@@ -27,6 +27,7 @@ OF_THE_GAME = {
     "tournament": gettext_noop("Tournament"),
     "tournament_k": gettext_noop("Tournament’s K"),
     "tournament_starts_on": gettext_noop("Tournament’s first day"),
+    "tournament_setup": gettext_noop("Tournament’s set-up, as exported"),
     "round": gettext_noop("Round"),
     "external_id": gettext_noop("The game’s own id"),
 }
