@@ -32,7 +32,7 @@ from players.models import Player
 
 
 def send_played_game(
-    report: Report, *, is_another: bool = False, despite_scores: bool = False
+    report: Report, *, is_another: bool = False, despite_scores: bool = False, by: Actor = None
 ) -> Match:
     """Invitation and result in one step, from side 1 of a match that is not yet saved.
 
@@ -48,12 +48,12 @@ def send_played_game(
             check_report(report, despite_scores=True)
         match.is_rated &= not any(player.is_ai for player in match.players)
         people = [each for each in match.opponents_of(sender) if not each.is_ai]
-        is_unanswerable = not (match.is_rated or any(map(can_answer, people)))
+        is_unanswerable = not (match.is_rated or any(can_answer(each, by) for each in people))
         if is_unanswerable:
             for player in match.players:
                 check_present(player)
         else:
-            check_may_approach(match)
+            check_may_approach(match, by)
         check_report(report, despite_scores=despite_scores)
         suit_board(report)
         theirs = _open_matches(match)
@@ -61,19 +61,24 @@ def send_played_game(
         if not is_another:
             _ask_if_known(report, [each for each in theirs if each != arranged])
         if arranged:
-            return file_report(report.moved_to(arranged), despite_scores=True)
+            return file_report(report.moved_to(arranged), despite_scores=True, by=by)
         match.state = State.AGREED
         match.save()
         if is_unanswerable:
             match.store_lineup(match.lineup)
-            submit_game(match.ladder, report.as_draft(), by=sender.account, match=match)
+            submit_game(match.ladder, report.as_draft(), by=by or sender.account, match=match)
         else:
-            file_report(report, despite_scores=True)
+            file_report(report, despite_scores=True, by=by)
     return match
 
 
 def change_report(
-    report: Report, player: Player, *, is_another: bool = False, despite_scores: bool = False
+    report: Report,
+    player: Player,
+    *,
+    is_another: bool = False,
+    despite_scores: bool = False,
+    by: Actor = None,
 ) -> Match:
     """`file_report`, for a group's match too, which other players or times can make a known one."""
     with write_lock():
@@ -86,7 +91,7 @@ def change_report(
             if (before.player_ids, before.report.played_at) != (match.player_ids, report.played_at):
                 _ask_if_known(report, [each for each in _open_matches(match) if each != match])
         suit_board(report)
-        return file_report(report, despite_scores=despite_scores)
+        return file_report(report, despite_scores=despite_scores, by=by)
 
 
 def _open_matches(sent: Match) -> list[Match]:
@@ -129,6 +134,8 @@ def confirm(
         check_may_confirm(report, player)
         if has_lost_its_board(report.match):
             raise Conflict(_("This board has changed, so the organisers will decide."))
+        # Whoever confirms takes back their objection, so this is no ruling even by a key.
+        Match.objects.filter(pk=match.pk).update(state=State.REPORTED)
         return _record(report, by or player.account, apart_from)
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
 from ladder.actions.games import check_open
-from ladder.models import Actor, Ladder
+from ladder.models import Actor, ApiKey, Ladder
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, strengths
 from ladder.scopes import Scope
 from matchmaking.events import WEEK, Accepted, CalledOff, Declined, Invited, Unanswered, advance
@@ -46,12 +46,15 @@ def check_present(player: Player) -> None:
         raise Conflict(_("This player has been merged or erased."), "player")
 
 
-def can_answer(player: Player) -> bool:
+def can_answer(player: Player, by: Actor = None) -> bool:
+    """A key that puts something to a player can bring their answer too."""
+    if isinstance(by, ApiKey):
+        return not player.is_ai
     return player.account is not None and player.account.is_active
 
 
-def check_can_answer(opponents: list[Player]) -> None:
-    if any(map(can_answer, opponents)):
+def check_can_answer(opponents: list[Player], by: Actor = None) -> None:
+    if any(can_answer(each, by) for each in opponents):
         return
     if len(opponents) == 1:
         message = _("%s has no account here, and so cannot answer. Organisers can enter your game.")
@@ -61,17 +64,17 @@ def check_can_answer(opponents: list[Player]) -> None:
     )
 
 
-def check_may_approach(match: Match) -> None:
+def check_may_approach(match: Match, by: Actor = None) -> None:
     """What has to hold before a new match is put to its other side for an answer."""
     sender = match.player1
     for player in match.players:
         check_present(player)
     if match.player2 == sender:
         raise Refusal(_("Choose somebody other than yourself."), "opponent")
-    check_can_answer(match.opponents_of(sender))
+    check_can_answer(match.opponents_of(sender), by)
     unanswered = Match.objects.filter(player1=sender, agreed_at=None).open()
     if unanswered.count() >= MOST_UNANSWERED:
-        message = _("You have %d invitations unanswered. Withdraw one on your page first.")
+        message = _("You have %d invitations unanswered. Withdraw one first.")
         raise Refusal(message % MOST_UNANSWERED)
 
 
@@ -84,12 +87,14 @@ def latest_match(match: Match, *states: str) -> Match:
     return match
 
 
-def invite(ladder: Ladder, sender: Player, opponent: Player, *, rated: bool) -> Match:
+def invite(
+    ladder: Ladder, sender: Player, opponent: Player, *, rated: bool, by: Actor = None
+) -> Match:
     """Repeating an invitation returns it. Two that cross, on the same terms, are an agreement."""
     with write_lock():
         invitations = ladder.matches.between(sender, opponent).filter(is_rated=rated)
         if standing := invitations.filter(state=Match.State.INVITED).first():
-            return standing if standing.player1_id == sender.pk else accept(standing, sender)
+            return standing if standing.player1_id == sender.pk else accept(standing, sender, by)
         check_ladder(ladder)
         match = Match(
             ladder=ladder,
@@ -98,30 +103,31 @@ def invite(ladder: Ladder, sender: Player, opponent: Player, *, rated: bool) -> 
             origin=Match.Origin.INVITATION,
             is_rated=rated,
         )
-        check_may_approach(match)
-        return advance(match, Invited, sender.account)
+        check_may_approach(match, by)
+        return advance(match, Invited, by or sender.account)
 
 
-def accept(match: Match, player: Player) -> Match:
+def accept(match: Match, player: Player, by: Actor = None) -> Match:
     with write_lock():
         match = _invitation_to(match, player)
         check_ladder(match.ladder)
         match.agreed_at = timezone.now()
-        return advance(match, Accepted, player.account, player)
+        return advance(match, Accepted, by or player.account, player)
 
 
-def decline(match: Match, player: Player) -> None:
+def decline(match: Match, player: Player, by: Actor = None) -> Match:
     with write_lock():
-        advance(_invitation_to(match, player), Declined, player.account, player)
+        return advance(_invitation_to(match, player), Declined, by or player.account, player)
 
 
 def _invitation_to(match: Match, player: Player) -> Match:
+    match = latest_match(match, Match.State.INVITED)
     if match.player2_id != player.pk:
-        raise Refusal(_("Only %s can answer this invitation.") % match.player2)
-    return latest_match(match, Match.State.INVITED)
+        raise Refusal(_("Only %s can answer this invitation.") % match.player2, "player")
+    return match
 
 
-def call_off(match: Match, player: Player, by: Actor = None) -> None:
+def call_off(match: Match, player: Player, by: Actor = None) -> Match:
     """Withdraws an invitation, or backs out of a game.
 
     The opponent may still report a game that was agreed, or losers could call off their defeats.
@@ -131,7 +137,8 @@ def call_off(match: Match, player: Player, by: Actor = None) -> None:
         if match.state == Match.State.REPORTED:
             raise Conflict(_("%s has reported a result.") % match.report.reporter)
         match.called_off_by = match.side_of(player)
-        advance(match, CalledOff, by or player.account, player, WEEK if match.agreed_at else None)
+        lasting = WEEK if match.agreed_at else None
+        return advance(match, CalledOff, by or player.account, player, lasting)
 
 
 def release(player: Player) -> None:

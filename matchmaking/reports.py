@@ -66,7 +66,7 @@ def may_report(match: Match, player: Player) -> bool:
     )
 
 
-def file_report(report: Report, *, despite_scores: bool = False) -> Match:
+def file_report(report: Report, *, despite_scores: bool = False, by: Actor = None) -> Match:
     """Puts a result to the opponent. It replaces the same player's earlier report."""
     with write_lock():
         match = latest_match(report.match, State.AGREED, State.REPORTED, State.CALLED_OFF)
@@ -74,15 +74,15 @@ def file_report(report: Report, *, despite_scores: bool = False) -> Match:
             raise Conflict(_("%s has answered first.") % match.opponent_of(report.reporter))
         check_report(report, despite_scores=despite_scores)
         if match.is_group:
-            check_can_answer(report.match.opponents_of(report.reporter))
+            check_can_answer(report.match.opponents_of(report.reporter), by)
             match.store_lineup(report.match.lineup)
             match.is_rated &= not any(player.is_ai for player in match.players)
         Report.objects.filter(match=match).delete()
         report.save()
-        return advance(match, Reported, report.reporter.account, report.reporter)
+        return advance(match, Reported, by or report.reporter.account, report.reporter)
 
 
-def withdraw_report(match: Match, player: Player, report_id: int) -> None:
+def withdraw_report(match: Match, player: Player, report_id: int, by: Actor = None) -> None:
     """A game that was arranged is to be played again, and either player can report it."""
     with write_lock():
         match = latest_match(match, State.REPORTED)
@@ -94,10 +94,10 @@ def withdraw_report(match: Match, player: Player, report_id: int) -> None:
         if match.agreed_at:
             match.called_off_by = 0
             lasting = PAIRING_LASTS if match.origin == Match.Origin.QUEUE else None
-            advance(match, Withdrawn, player.account, player, lasting)
+            advance(match, Withdrawn, by or player.account, player, lasting)
         else:
             match.called_off_by = match.side_of(player)
-            advance(match, CalledOff, player.account, player)
+            advance(match, CalledOff, by or player.account, player)
 
 
 def confirms_itself(match: Match) -> bool:

@@ -60,6 +60,13 @@ class KeyUnlessPublic(permissions.BasePermission):
         return True
 
 
+def require_key(request: Request) -> ApiKey:
+    """For a read of what is not public."""
+    if key := caller(request):
+        return key
+    raise exceptions.NotAuthenticated(_("Send a key, as “Authorization: Bearer KEY”."))
+
+
 def require_ladder(key: ApiKey, ladder: Ladder) -> Ladder:
     if not may_organise(key, ladder):
         raise exceptions.PermissionDenied(_("This key cannot write to %s.") % ladder)

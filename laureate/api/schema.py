@@ -37,7 +37,7 @@ WRITE_FAILURES = {
     413: "The body is too large.",
     415: "The body is not JSON.",
 }
-TAGGED_BY_MODULE = ("games", "queue")  # Where the address would mislead.
+TAGGED_BY_MODULE = ("games", "matches", "queue", "reports")  # Where the address would mislead.
 IDEMPOTENCY_KEY = OpenApiParameter(
     retries.HEADER,
     {"type": "string", "maxLength": retries.LONGEST_KEY},

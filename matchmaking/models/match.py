@@ -1,11 +1,11 @@
 from datetime import datetime
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext, gettext_lazy as _
 
 from ladder.models import BaseTournament, Game, Ladder
@@ -100,6 +100,12 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def in_full(self) -> Self:
         return self.select_related("ladder", "player1", "player2", "report")
 
+    def with_lineups(self) -> list["Match"]:
+        """`in_full`, in the same few queries for any number of matches."""
+        seats = ReportedSeat.objects.select_related("player")
+        found = self.select_related("player1", "player2", "report")
+        return list(found.prefetch_related("ladder", Prefetch("seats", seats, to_attr="lineup")))
+
 
 class Match(models.Model):
     """A pairing, an invitation or a game across a table, from the first word to the result.
@@ -176,6 +182,11 @@ class Match(models.Model):
     @property
     def is_on_board(self) -> bool:
         return self.origin == self.Origin.BOARD
+
+    @property
+    def has_reported_lineup(self) -> bool:
+        """Whether its report says who played. The queue or a board has seated any other."""
+        return self.is_group and self.origin not in (self.Origin.QUEUE, self.Origin.BOARD)
 
     @cached_property
     def lineup(self) -> list[ReportedSeat]:

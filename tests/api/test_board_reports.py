@@ -38,7 +38,7 @@ def test_a_report_counts_once_the_opponent_confirms_it(api, drawn):
     for outsider in ("Bo", "Cy"):
         api.refusal("POST", f"reports/{report['id']}/confirm/", {"player": outsider})
     confirmed = api.post(f"reports/{report['id']}/confirm/", {"player": "Ann"}, 200)
-    assert Game.objects.get(pk=confirmed["game"]).round == 1
+    assert confirmed["round"] == 1
     assert api.refusal("POST", REPORTS, {"player": "Ann", "outcome": "side1"}, 409) == "round"
 
 

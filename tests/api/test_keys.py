@@ -99,6 +99,14 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
         ("POST", "tournaments/open/reports/", {"player": "Anna"}),
         ("POST", f"reports/{report.pk}/confirm/", {"player": "Bob"}),
         ("POST", f"reports/{report.pk}/dispute/", {"player": "Bob", "objection": "No"}),
+        ("POST", f"reports/{report.pk}/withdraw/", {"player": "Anna"}),
+        ("POST", "ladders/word/invitations/", {"player": "Anna", "opponent": "Bob"}),
+        ("POST", "ladders/word/reports/", {"player": "Anna", "opponent": "Bob"}),
+        *(
+            ("POST", f"matches/{match.pk}/{step}/", {"player": "Bob"})
+            for step in ("accept", "decline", "call-off", "reports")
+        ),
+        ("POST", f"matches/{match.pk}/result/", result),
         ("POST", "games/", game()),
         ("POST", "games/batch/", {"ladder": "word", "games": [result]}),
         ("PATCH", played, {"k": 2}),

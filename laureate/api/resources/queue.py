@@ -1,25 +1,17 @@
 """The matchmaking queue, on a player's behalf."""
 
-from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from desk.games import submit_game
-from desk.reports import brought_up_to_date
 from ladder.models import ApiKey
 from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, writes
-from laureate.api.errors import Missing
 from laureate.api.fields import Body, Moment, NameOrId, Output, Query, Values
 from laureate.api.finding import ladder_at, name_given, player_at
 from laureate.api.resources.game_requests import (
-    Drafter,
-    ResultFields,
     create_players_field,
-    seats_field,
 )
-from laureate.api.resources.replies import GameSerializer, PlayerSerializer, shown_game
+from laureate.api.resources.replies import PlayerSerializer
 from matchmaking.matches import check_ladder
-from matchmaking.models import Match
 from matchmaking.queue import join_queue, leave_queue
 
 
@@ -40,10 +32,6 @@ class QueueEntrySerializer(Output):
     player = PlayerSerializer()
     pairing = serializers.IntegerField(allow_null=True, help_text="The id to send the result to.")
     joined_at = Moment()
-
-
-class PairingResultSerializer(ResultFields):
-    seats = seats_field()
 
 
 class Queue(Endpoint):
@@ -78,19 +66,3 @@ class QueuePlace(Endpoint):
         """
         ladder = require_ladder(key, ladder_at(slug))
         leave_queue(ladder, player_at(key, player), key, keep_pairing=values["keep_pairing"])
-
-
-class PairingResults(Endpoint):
-    @writes("report_pairing", GameSerializer, PairingResultSerializer, status=201)
-    def post(self, key: ApiKey, values: Values, id: int) -> Values:
-        """Record the result of a pairing from the queue.
-
-        It counts at once, without the players' confirmation. If they have reported otherwise or
-        are in dispute, it is a ruling, which a key made by one of them may be refused.
-        """
-        pairing = Match.objects.in_full().filter(pk=id, origin=Match.Origin.QUEUE).first()
-        if pairing is None:
-            raise Missing(_("There is no pairing %d.") % id)
-        ladder = require_ladder(key, pairing.ladder)
-        draft = Drafter(ladder, key, values).new_game(values)
-        return shown_game(submit_game(ladder, draft, by=key, match=brought_up_to_date(pairing)))
