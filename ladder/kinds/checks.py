@@ -16,6 +16,7 @@ K_DECIMALS = 4
 LAST_ROUND = 10_000
 LONGEST_EXTERNAL_ID = 100
 CLOCK_ALLOWANCE = timedelta(minutes=5)
+MOST_FACTS_REMEMBERED = 10_000
 EARLIEST = datetime(1800, 1, 1, tzinfo=UTC)
 # Most seats of a long import have none, which one comparison tells.
 SEAT_FACTS = attrgetter(*(field.name for field in SEAT_FIELDS))
@@ -42,6 +43,7 @@ class GameChecker:
         """Days are those of the zone that `now` is in."""
         self.kind, self.zone = kind, now.tzinfo
         self.latest = now + CLOCK_ALLOWANCE
+        self.good_facts: set[tuple[Any, ...]] = set()  # A long import repeats its scores.
 
     def check(self, game: GameDraft, *, was_drawn: bool = False) -> None:
         """Also fills in what follows from the rest, such as the sides of a Mafia game.
@@ -69,13 +71,19 @@ class GameChecker:
         for index, seat in enumerate(game.seats):
             if (earlier := seated.setdefault(seat.player_id, seat)) is not seat:
                 raise Refusal(_seated_twice(earlier, seat), "player", index)
-            for field in () if SEAT_FACTS(seat) == NO_FACTS else SEAT_FIELDS:
-                if (value := getattr(seat, field.name)) != field.blank:
-                    self._check_field(field, value, index, seat.label)
+            if (facts := SEAT_FACTS(seat)) != NO_FACTS and facts not in self.good_facts:
+                self._check_facts(facts, index, seat.label)
         self.kind.settle_time(game, self.zone)
         self.kind.check(game)
         if game.outcome == "draw" and not (self.kind.takes_draws or was_drawn or game.neither_came):
             raise Refusal(_("Games on this ladder cannot be drawn. Say who won."), "outcome")
+
+    def _check_facts(self, facts: tuple[Any, ...], seat: int, whose: str) -> None:
+        for field, value in zip(SEAT_FIELDS, facts, strict=True):
+            if value != field.blank:
+                self._check_field(field, value, seat, whose)
+        if len(self.good_facts) < MOST_FACTS_REMEMBERED:
+            self.good_facts.add(facts)
 
     def _check_field(self, field: Field, value: Any, seat: int | None, whose: str) -> None:
         if field.name not in self.kind.fields:

@@ -125,11 +125,15 @@ def test_a_game_typed_on_the_site_is_not_doubled(sheet):
     assert "nothing new" in run_import(ladder, sheet(SHEET))
 
 
-def test_a_lookalike_can_be_added_all_the_same(sheet):
+@pytest.mark.parametrize("times_left_out", [0, 1, 2])
+def test_a_lookalike_can_be_added_all_the_same(sheet, times_left_out):
     ladder = make_ladder()
     play(ladder, "Ann", "Bo", at=datetime(2025, 3, 14, 21, 5, tzinfo=UTC))
-    run_import(ladder, sheet(SHEET), "--add-lookalikes")
-    assert ladder.games.count() == 4
+    for _time in range(times_left_out):
+        run_import(ladder, sheet(SHEET))
+    for _time in range(2):
+        run_import(ladder, sheet(SHEET), "--add-lookalikes", "--void-missing")
+        assert len(games(ladder)) == 4
 
 
 def test_rematches_in_separate_files_are_told_apart_by_their_times(sheet):

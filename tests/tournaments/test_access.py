@@ -57,7 +57,11 @@ def test_no_route_is_left_out():
 @pytest.mark.parametrize("route", WRITES)
 def test_only_the_ladders_organiser_may_write(client, swiss, route):
     edit_tournament(swiss, format="round_robin", signup_open=True, by=None)
-    pair_round(swiss, 1, by=None)
+    if route == "join_or_split":  # One with pairings cannot be split.
+        for number in (1, 2):
+            play(swiss.ladder, "Ann", "Bob", tournament_id=swiss.pk, round=number)
+    else:
+        pair_round(swiss, 1, by=None)
     if route == "reorder_tournaments":
         for each in (swiss, make_tournament(swiss.ladder, "Blitz")):
             play(swiss.ladder, "Ann", "Bob", tournament_id=each.pk)

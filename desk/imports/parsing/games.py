@@ -93,6 +93,7 @@ class GameReader:
         self.setup_column = layout.first("tournament_setup")
         self.read_setup = for_field("tournament_setup", lambda c: Part.from_cell(c, layout.kind))
         self.date_above = ""
+        self.last_time = timezone.now()
         self.rank = 0
         self.odd_rounds = set(NOTHING)
         self.given_date = self._given_date()
@@ -144,7 +145,9 @@ class GameReader:
     ) -> ImportedGame:
         written, is_own = self._written(cells)
         at, offset = self.clock.instant(written)
-        game = ImportedGame(at, seats, outcome, sheet=self.layout.sheet, line=line)
+        if at != self.last_time:  # The rows of a day share one object, to save memory.
+            self.last_time = at
+        game = ImportedGame(self.last_time, seats, outcome, sheet=self.layout.sheet, line=line)
         if is_own:
             game.offset = offset
         for column, attribute, read in self.readers:

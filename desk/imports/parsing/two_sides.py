@@ -22,6 +22,7 @@ from desk.imports.cells.values import (
 )
 from desk.imports.cells.words import FLAGS, INCIDENTS, any_of, fold
 from desk.imports.findings import Findings, PassedOver
+from desk.imports.parsing.bare_seats import bare_seat
 from desk.imports.parsing.bye_rows import note_bye
 from desk.imports.parsing.games import GameReader, ImportedGame, for_field, split_names
 from desk.imports.parsing.named_sides import nobody_called, side_named
@@ -31,9 +32,10 @@ from desk.imports.recognising.fields import side_details
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.matches import written_sets
+from ladder.kinds.two_sides import TwoSides
 from players.spelling import name_key
 
-MOST_SHARED_SEATS = 200_000
+MOST_SHARED_SEATS = 100_000
 RUNS_ON = re.compile(rf"(?<=[\w.])(\s*[&/]|\s(\+|and|{any_of('padding', 'and')}))$")
 
 
@@ -59,6 +61,8 @@ class SidesReader:
             for noun in ("character", "ai", *self.readers)
             if (column := layout.first(f"{noun}{side}")) is not None
         ]
+        is_bare = isinstance(layout.kind, TwoSides) and not self.details
+        self.new_seat = bare_seat if is_bare else SeatDraft
         self.seats: dict[tuple[Any, ...], SeatDraft] = {}
         self.seat_key = attrgetter("name_id", "side", "score", *self.readers)
         self.winners = WinnerReader(layout, reader)
@@ -115,7 +119,7 @@ class SidesReader:
 
     def _game(self, line: int, cells: list[str]) -> ImportedGame:
         seats = [
-            SeatDraft(0, number, side, label=text)
+            self.new_seat(0, number, side, label=text)
             for side, columns, read in self.side_columns
             for column in columns
             for number, text in read(cells[column])

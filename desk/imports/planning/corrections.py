@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -97,7 +97,7 @@ def _merged(game: GameDraft, row: ImportedGame, changed: set[str]) -> GameDraft:
 def _seat(ours: SeatDraft | None, theirs: SeatDraft | None, changed: set[str]) -> SeatDraft | None:
     if not (ours and theirs):
         alone = theirs if "players" in changed else ours
-        return alone and replace(alone)
+        return alone and SeatDraft(**{f.name: getattr(alone, f.name) for f in fields(SeatDraft)})
     taken = changed & {*SEAT_COLUMNS}
     is_same = ours.player_id == theirs.player_id
     if "character" in changed if is_same else "players" in changed:

@@ -33,6 +33,7 @@ GAME = "game"
 TIME = "time"  # When the row was played, also if that had to be asked.
 ORDER = "turn"  # Its place in the order of rating.
 IS_GONE, IS_MOVED = "is_gone", "is_moved"  # The sheet has done that, and the site has not followed.
+IS_LOOKALIKE = "is_lookalike"  # The last import left the row out for being like its game.
 
 
 @dataclass

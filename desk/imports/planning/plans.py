@@ -29,7 +29,7 @@ from desk.imports.parsing.two_sides import SidesReader, without_mirrors
 from desk.imports.planning.comparing.comparisons import Comparison
 from desk.imports.planning.comparing.earlier_sheets import earlier_sheets
 from desk.imports.planning.days import Days
-from desk.imports.planning.digests import GAME, ORDER, TIME, digest_each
+from desk.imports.planning.digests import GAME, IS_LOOKALIKE, ORDER, TIME, digest_each
 from desk.imports.planning.lookalikes import Matches, Status
 from desk.imports.planning.ordering import rating_order
 from desk.imports.planning.revisions import MOST_CORRECTIONS, Reviser, Revision, first_revision
@@ -63,6 +63,7 @@ def without_collector() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+        gc.collect()  # What a few cycles hold would keep the rows' memory from the replay.
 
 
 class Plan:
@@ -238,6 +239,7 @@ class Plan:
             new = matches.having(Status.NEW)
             new = new[np.argsort(digests[ORDER][new])]
             digests.columns[GAME] = matches.games.copy()
+            digests.put(IS_LOOKALIKE, matches.having(Status.LOOKALIKE), True)
             digests[GAME][new] = -1 - np.arange(len(new))
             if comparison:
                 self.revision = Reviser(file, comparison, matches, self.reading).revise(editions)

@@ -13,7 +13,15 @@ from desk.imports.answers import ADD, EDITED, Answers
 from desk.imports.planning.comparing import older_imports
 from desk.imports.planning.comparing.aligning import NONE, RESULT, AlignedRows, Alignment
 from desk.imports.planning.comparing.earlier_sheets import EarlierSheet, pooled
-from desk.imports.planning.digests import GAME, IS_GONE, IS_MOVED, ORDER, TIME, changes
+from desk.imports.planning.digests import (
+    GAME,
+    IS_GONE,
+    IS_LOOKALIKE,
+    IS_MOVED,
+    ORDER,
+    TIME,
+    changes,
+)
 from desk.imports.planning.hashes import mixed
 from desk.imports.planning.ordering import moved_rows
 from desk.imports.planning.tables import FileRows
@@ -40,6 +48,7 @@ class Comparison(Alignment):
         self.other_games = np.zeros(0, np.int32)
         if len(self.old.digests):
             self._align()
+            self._reopen_lookalikes()
             self._fill_in_older_imports()
             self._keep_given_times()
 
@@ -66,6 +75,16 @@ class Comparison(Alignment):
             is_inside = (new.paired_above() != NONE) & (new.paired_below() != NONE)
             groups = (np.where(flags, 0, NONE) for flags in (is_inside, self.in_replaced_sheet))
             self.by_likeness(self.rows, *groups)
+
+    def _reopen_lookalikes(self) -> None:
+        """While the file has no new rows, its user can still say that these were other games."""
+        these, those = self.pairs
+        if len(these) == len(self.rows):
+            lookalikes = these[self.old.digests[IS_LOOKALIKE][those]]
+            if self.answers.add_lookalikes:
+                self.unpair(lookalikes)
+            else:
+                self.new.digests.put(IS_LOOKALIKE, lookalikes, True)
 
     def _disregard_dates(self) -> None:
         """Where dates cannot pair a table with its earlier sheet, their rows share one moment."""
@@ -173,7 +192,10 @@ class Comparison(Alignment):
 
     def missing(self) -> Ints:
         """The old rows that the new version of their sheet lacks."""
-        return np.flatnonzero(self.in_replaced_sheet & (self.old.partners == NONE))
+        is_missing = self.in_replaced_sheet & (self.old.partners == NONE)
+        if self.answers.add_lookalikes:
+            is_missing &= ~self.old.digests[IS_LOOKALIKE]
+        return np.flatnonzero(is_missing)
 
     def are_history(self, those: Ints) -> Flags:
         """A sheet of the last few weeks drops its oldest rows, whose games were still played."""

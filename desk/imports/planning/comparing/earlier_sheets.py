@@ -83,6 +83,7 @@ def _compare_by_results(
         else:
             is_telling = is_undated or count >= FEWEST_TO_TELL
             fits = is_telling and has_half and _is_continued(earlier, results)
+            fits = fits and not _are_other_events(old, new)
         sheet.is_doubtful = fits or (is_undated and not old.when.all() and has_half)
         # With dates in both, the same results may well be another week's.
         is_redated = np.array_equal(earlier, results) and is_varied
@@ -91,6 +92,11 @@ def _compare_by_results(
             best, most = sheet, int(common)
     if best:
         best.same_as_table, best.shared = table, best.shared + most
+
+
+def _are_other_events(old: Digests, new: Digests) -> bool:
+    ours, theirs = new["tournament"], old["tournament"]
+    return bool(ours.all() and theirs.all() and not np.isin(ours, theirs).any())
 
 
 def _is_continued(earlier: Ints, results: Ints) -> bool:
