@@ -134,5 +134,6 @@ def test_a_mirror_follows_an_import_and_its_undoing(public, word):
 
 def test_no_logged_action_is_kept_from_mirrors_by_oversight():
     private = EVENTS.keys() - set(actions_for(Audience.PUBLIC))
-    nouns = {action.partition(".")[0] for action in private}
+    check_ins = {"tournament.checked_in", "tournament.checked_out"}
+    nouns = {action.partition(".")[0] for action in private - check_ins}
     assert nouns == {"key", "organiser", "match", "request", "site"}

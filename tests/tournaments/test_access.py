@@ -1,11 +1,9 @@
-"""Every write, tried by everyone who may not make it."""
+"""Writes that work for the organiser alone. `test_who_may` sees that no route is left out."""
 
 import pytest
-from django.urls import URLResolver
 
 from core.models import Job
 from ladder.models import Change
-from laureate.web.tournaments import urls
 from tests.builders import make_account, make_ladder, play
 from tests.results.sending import form_of
 from tests.tournaments.builders import formset, make_tournament
@@ -31,27 +29,10 @@ WRITES = {
         formset({"player1": "Ann", "player2": "Bob", "result": "draw", "confirmed": "on"}),
     ),
 }
-OPEN_TO_OTHERS = {
-    "tournaments",
-    "tournament",
-    "tournament_table",
-    "round_sheet",
-    "tournament_sign_up",
-}
-
-
-def route_names(patterns):
-    for pattern in patterns:
-        is_group = isinstance(pattern, URLResolver)
-        yield from route_names(pattern.url_patterns) if is_group else [pattern.name]
 
 
 def writes_made():
     return Change.objects.count() + Job.objects.count()
-
-
-def test_no_route_is_left_out():
-    assert set(route_names(urls.urlpatterns)) == WRITES.keys() | OPEN_TO_OTHERS
 
 
 @pytest.mark.parametrize("route", WRITES)
