@@ -4,6 +4,7 @@ const POLL_MS = 3000;
 const PATIENCE_MS = 10000;
 const PAGE_MS = 8000;
 const SMALLEST_TYPE = 0.5; // Of a bracket, in rem. One that needs less is shown piece by piece.
+const SMALLEST_FOR_NAMES = 0.7; // Type shrinks this far to show whole names.
 let turns = 0;
 
 // A page is the items to show, and how far to scroll them.
@@ -29,9 +30,11 @@ function stops(length, room) {
 function pagesOfBracket(box) {
   return [...box.children].filter((section) => section.offsetHeight).flatMap((section) => {
     const fits = () => section.offsetHeight <= box.clientHeight && section.offsetWidth <= box.clientWidth;
+    const isCut = (name) => name.scrollWidth > name.clientWidth;
+    const cutsNames = () => [...section.querySelectorAll("a.name")].some(isCut);
     for (let size = 1; size > SMALLEST_TYPE - 0.01; size -= 0.025) {
       section.style.fontSize = `${size}rem`;
-      if (fits()) break;
+      if (fits() && (size <= SMALLEST_FOR_NAMES || !cutsNames())) break;
     }
     return stops(section.offsetWidth, box.clientWidth).flatMap((left) =>
       stops(section.offsetHeight, box.clientHeight).map((top) => ({ items: [section], left, top })),

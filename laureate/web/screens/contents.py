@@ -48,7 +48,9 @@ def of_tournament(event: Tournament) -> dict[str, Any]:
     tables = [] if charts else [schedule.table for schedule in schedules if len(schedule.table)]
     boards = _boards(schedules)
     is_crowded = sum(len(group) for _heading, group in boards) > MOST_BESIDE_A_BRACKET
-    return _way_in(event) | {
+    is_won = any(chart.champion for chart in charts) and not boards
+    results = _prompt("tournament", event.slug, _("Scan for the results"))
+    return (results if is_won else _way_in(event)) | {
         "title": event,
         "subtitle": event.ladder,
         "ladder": event.ladder,
