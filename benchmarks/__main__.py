@@ -56,6 +56,11 @@ def compare(work: str, seconds: float, yardstick: float, *, most: float) -> None
     show(work, f"{ms(seconds)}, {ms(yardstick)}", seconds / yardstick, most=most)
 
 
+def show_import(work: str, taken: dict[str, float]) -> None:
+    times = f"{ms(taken['seconds'])}, {taken['megabytes']:.0f} MB"
+    show(f"{work}, memory ÷ 1 GB", times, taken["megabytes"] / 1000, most=1)
+
+
 @dataclass
 class Run:
     new_site: Callable[[], Site]
@@ -183,6 +188,11 @@ class Run:
         rates = f"{ours['rate']:,.0f} and {theirs:,.0f} games a second"
         times = f"{rates}; {ms(ours['seconds'])}, {ours['megabytes']:.0f} MB"
         show("Import ÷ `bulk_create`", times, ours["rate"] / theirs, least=3)
+        show_import("The same file again", site("importing", "import_file"))
+        scored = self.new_site()
+        scored("importing", "write_scored_file", self.games, self.players, self.seed)
+        for work in ("Importing tournaments with varied scores", "The same file again"):
+            show_import(work, scored("importing", "import_file"))
 
 
 def measure(title: str, new_database: Callable[[], str], options: argparse.Namespace) -> None:

@@ -4,6 +4,7 @@ import csv
 import time
 from datetime import UTC, datetime, timedelta
 from io import StringIO
+from random import Random
 
 from django.conf import settings
 from django.core.management import call_command
@@ -12,10 +13,11 @@ from django.db import transaction
 from benchmarks.leagues import League, enrol
 from benchmarks.timing import peak_megabytes, seconds
 from ladder.actions.ladders import create_ladder
-from ladder.models import Game, Seat
+from ladder.models import Game, Ladder, Seat
 
 BATCH = 5000
 FILE = "league.csv"
+ROUNDS, BOARDS, DAYS = 10, 20, 5 * 365
 
 
 def write_file(games: int, players: int, seed: int) -> None:
@@ -34,8 +36,26 @@ def write_file(games: int, players: int, seed: int) -> None:
             writer.writerow([played_at, f"Player {one}", f"Player {other}", results[score]])
 
 
+def write_scored_file(games: int, players: int, seed: int) -> None:
+    """Tournaments of a day each, with scores as varied as Scrabble's."""
+    random, today = Random(seed), datetime.now(UTC).date()
+    tournaments = games // (ROUNDS * BOARDS)
+    with (settings.DATA_DIR / FILE).open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["date", "tournament", "round", "player1", "player2", "score1", "score2"])
+        for number in range(tournaments):
+            day = today - timedelta(days=1 + DAYS * (tournaments - number) // tournaments)
+            entrants = [f"Player {each}" for each in random.sample(range(players), 2 * BOARDS)]
+            for round in range(1, ROUNDS + 1):
+                random.shuffle(entrants)
+                for pair in zip(entrants[:BOARDS], entrants[BOARDS:], strict=True):
+                    scores = random.randint(200, 600), random.randint(200, 600)
+                    writer.writerow([day, f"Open {number}", round, *pair, *scores])
+
+
 def import_file() -> dict[str, float]:
-    ladder = create_ladder("duel", "duel", by=None)
+    """The second time, it finds nothing new."""
+    ladder = Ladder.objects.first() or create_ladder("duel", "duel", by=None)
     quiet = {"stdout": StringIO(), "stderr": StringIO()}
     taken = seconds(
         lambda: call_command("import_results", settings.DATA_DIR / FILE, ladder="duel", **quiet)
