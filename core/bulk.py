@@ -26,21 +26,29 @@ POSTGRES_TYPES: dict[type, str] = {
 
 def id_list(ids: Iterable[int] | Ints) -> RawSQL:
     """For `__in` lookups: any number of ids as one value, quick to build and within any limit."""
+    return unpacked_ids(packed_ids(ids))
+
+
+def packed_ids(ids: Iterable[int] | Ints) -> str:
     listed = ",".join(map(str, np.fromiter(ids, np.int64).tolist()))
+    return f"{{{listed}}}" if connection.vendor == "postgresql" else f"[{listed}]"
+
+
+def unpacked_ids(packed: object) -> RawSQL:
     if connection.vendor == "postgresql":
-        return RawSQL("SELECT unnest(%s::integer[])", [f"{{{listed}}}"])
-    return RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
+        return RawSQL("SELECT unnest(%s::integer[])", [packed])
+    return RawSQL("SELECT value FROM json_each(%s)", [packed])
 
 
 def fetch_rows(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
     """The rows of a `values_list`, as the driver gives them. Binary columns skip hex encoding."""
     try:
-        return _fetch(*rows.query.sql_with_params())
+        return fetch_sql(*rows.query.sql_with_params())
     except EmptyResultSet:
         return []
 
 
-def _fetch(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+def fetch_sql(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         if connection.vendor != "postgresql":
             cursor.execute(sql, params)
@@ -68,7 +76,7 @@ def fetch_columns(
         else (_join_text, _split_text)
     )
     joined = ", ".join(map(join, aliases, types))
-    [values] = _fetch(f"SELECT {joined} FROM ({sql}) AS selected", params)
+    [values] = fetch_sql(f"SELECT {joined} FROM ({sql}) AS selected", params)
     return dict(zip(columns, map(split, values, types), strict=True))
 
 

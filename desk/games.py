@@ -8,7 +8,6 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core.bulk import id_list
 from core.locks import in_turns, write_lock
 from core.refusals import Conflict, Refusal, blaming
 from ladder.actions.corrections import GameRecorded, correct_game, latest_game
@@ -19,6 +18,7 @@ from ladder.events.journal import Journal, changing
 from ladder.kinds.conquest import hand_over
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.models import Actor, Batch, Change, Game, Ladder
+from ladder.models.game import games_numbered
 from matchmaking.matches import latest_match
 from matchmaking.models import Match, Report
 from matchmaking.reports import check_result
@@ -150,7 +150,10 @@ def submit_games(
         journal.log_all([GameRecorded(game=pk) for pk in ids], ladder)
         if times := [draft.played_at for draft in drafts if draft.outcome]:
             journal.mark_stale(ladder, min(times))
-        return list(ladder.games.filter(pk__in=id_list(ids)).order_by("pk"))
+        games = games_numbered.all(list(ids))
+    for game in games:
+        game.ladder = ladder
+    return games
 
 
 def store_batch(

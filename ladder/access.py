@@ -6,8 +6,9 @@ from operator import or_
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from core.prepared import prepared
 from ladder.models import ApiKey, Game, Ladder, Seat, StartingRating
 from players.models import Account, Player
 
@@ -17,16 +18,35 @@ Visitor = Account | ApiKey | AnonymousUser
 def organised_by(visitor: Visitor) -> QuerySet[Ladder]:
     if isinstance(visitor, AnonymousUser):
         return Ladder.objects.none()
-    if isinstance(visitor, ApiKey):  # A key can do no more than its maker still can.
-        maker, own = visitor.created_by, visitor.ladders.all()
-        return own.filter(pk__in=organised_by(maker).values("pk")) if maker else own
+    if isinstance(visitor, ApiKey):
+        return _ladders_of_key(visitor.pk)
     if not visitor.is_active:
         return Ladder.objects.none()
     return Ladder.objects.all() if visitor.is_superuser else visitor.ladders.all()
 
 
+def _ladders_of_key(key_id: int) -> QuerySet[Ladder]:
+    """A key can do no more than its maker still can."""
+    organises = Q(created_by__is_superuser=True) | Q(created_by__ladders=OuterRef("pk"))
+    is_backed = Q(created_by=None) | Q(organises, created_by__is_active=True)
+    return Ladder.objects.filter(
+        Exists(ApiKey.objects.filter(is_backed, pk=key_id, ladders=OuterRef("pk")))
+    )
+
+
+@prepared
+def _ladder_ids_of_key(key_id: int) -> QuerySet[Ladder, Any]:
+    return _ladders_of_key(key_id).values_list("pk")
+
+
+def _organised_ids(visitor: Visitor) -> list[int]:
+    if isinstance(visitor, ApiKey):
+        return [pk for (pk,) in _ladder_ids_of_key.rows(visitor.pk)]
+    return list(organised_by(visitor).values_list("pk", flat=True))
+
+
 def may_organise(visitor: Visitor, ladder: Ladder) -> bool:
-    return visitor.pk is not None and organised_by(visitor).filter(pk=ladder.pk).exists()
+    return ladder.pk in _organised_ids(visitor)
 
 
 def is_administrator(visitor: Visitor) -> bool:
@@ -78,16 +98,25 @@ def changeable_players(visitor: Visitor, player_ids: Collection[int]) -> set[int
     """Changing a player takes the right to all of their ladders, and to one at least."""
     if isinstance(visitor, Account) and visitor.is_superuser:
         return set(player_ids)
-    own = list(organised_by(visitor).values_list("pk", flat=True))
-    if not own:
+    if not (own := _organised_ids(visitor)):
         return set()
-    if not Ladder.objects.exclude(pk__in=own).exists():
-        return set(player_ids)
+    is_limited = _other_ladder.rows(own)
+    tied_elsewhere = _tied_to_other_ladders.rows(list(player_ids), own) if is_limited else []
+    return set(player_ids).difference(pk for (pk,) in tied_elsewhere)
+
+
+@prepared
+def _other_ladder(own: list[int]) -> QuerySet[Ladder, Any]:
+    return Ladder.objects.exclude(pk__in=own).values_list("pk")[:1]
+
+
+@prepared
+def _tied_to_other_ladders(player_ids: list[int], own: list[int]) -> QuerySet[Any]:
     first, *others = (
-        tie.of(player_ids).exclude(**{f"{tie.ladder}__in": own}).values_list(tie.player, flat=True)
+        tie.of(player_ids).exclude(**{f"{tie.ladder}__in": own}).values_list(tie.player)
         for tie in _every_tie()
     )
-    return set(player_ids).difference(first.union(*others))
+    return first.union(*others)
 
 
 def may_change_player(visitor: Visitor, player: Player) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 from django.db.models import Case, F, IntegerField, OuterRef, QuerySet, Subquery, When
@@ -10,6 +11,7 @@ from django.db.models.functions import Cast, Coalesce, Round
 
 from core.arrays import Floats, Ints
 from core.bulk import fetch_columns
+from core.prepared import prepared
 from ladder.kinds.base import Kind
 from ladder.kinds.checks import K_DECIMALS
 from ladder.kinds.columns import Columns, GameColumns, taken
@@ -34,8 +36,13 @@ def read_columns(ladder: Ladder, selected: QuerySet[Game]) -> GameColumns:
         weight == K_OF_TOURNAMENT, _tournaments_k(ladder, games), weight.clip(0) / K_UNIT
     )
     sizes = np.bincount(seats.pop("game"), minlength=len(weight))
-    ai = list(Player.objects.filter(is_ai=True).values_list("pk", flat=True))
+    ai = [pk for (pk,) in _ai_players.rows()]
     return kind.columns(sizes, games | {"k": own_k, "forfeits": weight == FORFEIT}, seats, ai)
+
+
+@prepared
+def _ai_players() -> QuerySet[Player, Any]:
+    return Player.objects.filter(is_ai=True).values_list("pk")
 
 
 def _rated(declared: Iterable[Field]) -> Selected:

@@ -2,35 +2,44 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
+from django.db.models import QuerySet
+
+from core.prepared import prepared
 from ladder.access import Visitor, changeable_players, may_change_player, organised_by
-from ladder.models import ApiKey, ExternalId, Ladder
+from ladder.models import ExternalId, Ladder
 from players.models import Player
 
 
 def external_ids_for(visitor: Visitor, player_ids: Collection[int]) -> dict[int, list[str]]:
     """The ids of those among these players who have any, and whom the visitor may change."""
     found = defaultdict(list)
-    current = ExternalId.objects.filter(player__in=player_ids, is_current=True)
-    for player_id, text in current.values_list("player", "text"):
+    for player_id, text in _ids_of.rows(list(player_ids)):
         found[player_id].append(text)
     return {pk: found[pk] for pk in changeable_players(visitor, list(found))} if found else {}
 
 
 def player_with_external_id(visitor: Visitor, text: str) -> Player | None:
     """None too if the visitor is not to know whose it is."""
-    current = ExternalId.objects.filter(text=text, is_current=True).select_related("player")
-    for found in current.order_by():
-        if _could_have_given(visitor, found) or may_change_player(visitor, found.player):
-            return found.player
-    return None
+    player = _holder.first(text)
+    is_allowed = player and (may_change_player(visitor, player) or _could_have_given(visitor, text))
+    return player if is_allowed else None
 
 
-def _could_have_given(visitor: Visitor, external_id: ExternalId) -> bool:
+def _could_have_given(visitor: Visitor, text: str) -> bool:
     """A game's server, under any of its keys, keeps a player who joins another ladder too."""
-    if external_id.given_by_id is None:
-        return False
-    if isinstance(visitor, ApiKey) and visitor.pk == external_id.given_by_id:
-        return True
-    givers = Ladder.objects.filter(api_keys=external_id.given_by_id)
-    return givers.exists() and not givers.exclude(pk__in=organised_by(visitor)).exists()
+    giver = ExternalId.objects.filter(text=text, is_current=True).values("given_by")
+    ladders = Ladder.objects.filter(api_keys__in=giver)
+    return ladders.exists() and not ladders.exclude(pk__in=organised_by(visitor)).exists()
+
+
+@prepared
+def _ids_of(player_ids: list[int]) -> QuerySet[ExternalId, Any]:
+    current = ExternalId.objects.filter(player__in=player_ids, is_current=True)
+    return current.values_list("player", "text")
+
+
+@prepared
+def _holder(text: str) -> QuerySet[Player]:
+    return Player.objects.filter(external_ids__text=text, external_ids__is_current=True)

@@ -7,10 +7,13 @@ becomes the match's lookalike, and the report then counts only if somebody says 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.bulk import id_list
+from core.prepared import prepared
 from ladder.actions.games import DUPLICATE_WINDOW
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Actor, Game, Ladder
@@ -106,12 +109,19 @@ def _telling_players(draft: GameDraft) -> list[int]:
 
 def _unsettled(ladder: Ladder, drafts: Sequence[GameDraft]) -> dict[int, list[Match]]:
     """By player."""
-    own = ladder.matches.of_any(id_list({pk for d in drafts for pk in _telling_players(d)}))
+    players = list({pk for draft in drafts for pk in _telling_players(draft)})
+    ids = [pk for (pk,) in _unsettled_ids.rows(ladder.pk, players)]
     waiting = defaultdict(list)
-    for match in own.could_end_in_a_game().in_full():
+    for match in ladder.matches.filter(pk__in=id_list(ids)).in_full() if ids else ():
         for pk in match.player_ids:
             waiting[pk].append(match)
     return waiting
+
+
+@prepared
+def _unsettled_ids(ladder_id: int, player_ids: list[int]) -> QuerySet[Match, Any]:
+    own = Match.objects.filter(ladder=ladder_id).of_any(player_ids)
+    return own.could_end_in_a_game().values_list("pk")
 
 
 def _possible_matches(waiting: dict[int, list[Match]], draft: GameDraft) -> list[Match]:

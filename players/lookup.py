@@ -167,3 +167,9 @@ def unambiguous(names: list[Name], matcher: Matcher = match_names) -> list[str]:
     fitting = matcher(name.text for name in names)
     bearers = {text: [name.player_id for name in found] for text, found in fitting.items()}
     return [n.text if bearers[n.text] == [n.player_id] else qualified(n) for n in names]
+
+
+def told_apart(player: Player) -> str:
+    """The player's label, with their address if somebody else has the very same one."""
+    namesakes = Player.objects.current().filter(key=player.key).exclude(pk=player.pk)
+    return f"{player} ({player.slug})" if namesakes.exists() else str(player)

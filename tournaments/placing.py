@@ -17,10 +17,12 @@ from tournaments.teams.drafts import entrants_in
 
 def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     """Gives a round to each game in a tournament that has none, if only one waiting board fits."""
+    if not any(draft.tournament_id for draft in drafts):
+        return
     place_in_parts(drafts)
     named = {draft.tournament_id for draft in drafts if draft.round is None}
     boards = Board.objects.filter(tournament__in=id_list(filter(None, named)), is_knockout=False)
-    paired = set(boards.values_list("tournament", flat=True)) if any(named) else set()
+    paired = set(boards.values_list("tournament", flat=True))
     for tournament in Tournament.objects.filter(pk__in=paired).select_related("ladder"):
         if not tournament.ladder.kind.two_player:
             _place_several(tournament, [d for d in drafts if d.tournament_id == tournament.pk])

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.prepared import prepared
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.access import organised_by
@@ -42,6 +43,11 @@ class KeyBarred(KeyCreated):
     title = gettext_noop("Took the ladder off the API key “%(key)s”")
 
 
+class KeyExtended(KeyCreated):
+    action = "key.extended"
+    title = gettext_noop("Put the ladder on the API key “%(key)s”")
+
+
 def _digest(secret: str) -> str:
     # A key has 256 random bits, so it needs neither salt nor a slow hash.
     return hashlib.sha256(secret.encode()).hexdigest()
@@ -64,10 +70,23 @@ def create_key(name: str, ladders: Collection[Ladder], *, by: Account | None) ->
     return key, secret
 
 
+def extend_key(key: ApiKey, ladder: Ladder) -> None:
+    """For a ladder that the key has just made."""
+    with changing(key) as journal:
+        key.ladders.add(ladder)
+        journal.log(KeyExtended(key=key.pk), ladder)
+
+
 def key_for(secret: str) -> ApiKey | None:
     """The key that this secret stands for, unless it is revoked or its maker is suspended."""
-    working = ApiKey.objects.filter(revoked_at=None).exclude(created_by__is_active=False)
-    return working.select_related("created_by").filter(digest=_digest(secret)).first()
+    return _working_key.first(_digest(secret))
+
+
+@prepared
+def _working_key(digest: str) -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(digest=digest, revoked_at=None).exclude(
+        created_by__is_active=False
+    )
 
 
 def may_revoke(account: Account, key: ApiKey) -> bool:

@@ -34,11 +34,18 @@ class Standing(Derived):
     earlier_from = models.BigIntegerField()
     earlier_until = models.BigIntegerField()
     stamp = models.BigIntegerField()  # Differs each time the row is written.
+    # Copied from `now`, so that an index can count one player's rank.
+    rating = models.FloatField(null=True)  # Empty for somebody whom no leaderboard lists.
+    games = models.IntegerField(default=0)
+    rated_at = models.BigIntegerField(default=0)
 
     class Meta:
         indexes = [
-            models.Index(fields=["ladder", name], name=f"standing_{name}")
-            for name in ("played_at", "earlier_from", "earlier_until")
+            *(
+                models.Index(fields=["ladder", name], name=f"standing_{name}")
+                for name in ("played_at", "earlier_from", "earlier_until", "rated_at")
+            ),
+            models.Index(fields=["ladder", "rating", "games", "rated_at"], name="standing_rank"),
         ]
         constraints = [models.UniqueConstraint(fields=["player", "ladder"], name="one_standing")]
 

@@ -5,12 +5,13 @@ from operator import attrgetter
 from typing import Self
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Prefetch, Q
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.urls import reverse
 from django.utils.functional import cached_property
 from django.utils.translation import gettext, gettext_lazy as _
 
 from core.bulk import id_list
+from core.prepared import prepared
 from ladder.kinds.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
 from ladder.kinds.fields import NOTE, PICK
@@ -222,3 +223,8 @@ class Seat(models.Model):
         label = gettext("%s (AI)") % self if self.player.is_ai else str(self)
         stored = {name: getattr(self, name) for name in SEAT_COLUMNS}
         return SeatDraft(**stored, label=label, owner=str(self.player))
+
+
+@prepared
+def games_numbered(ids: list[int]) -> QuerySet[Game]:
+    return Game.objects.filter(pk__in=ids).order_by("pk")

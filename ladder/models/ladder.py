@@ -124,6 +124,10 @@ class Ladder(models.Model):
         shown = self.rounded(rating)
         return next((tier for tier in self.tiers if tier.floor > shown), None)
 
+    def points_to(self, tier: Tier, rating: float) -> float:
+        """From the rating as it is shown."""
+        return self.rounded(tier.floor - self.rounded(rating))
+
     def show(self, rating: float, decimals: int = 0) -> str:
         return f"{rating:.{decimals or self.settings['decimals']}f}".replace("-", "−")
 

@@ -12,7 +12,14 @@ from core.bulk import id_list
 from ladder.formulas.base import Start
 from ladder.models import Ladder, Season
 from ladder.models.ladder import Tier
-from ladder.ratings.rankings import IDLE, UNLISTED, current_ranking, past_ranking, season_ranking
+from ladder.ratings.rankings import (
+    IDLE,
+    UNLISTED,
+    current_ranking,
+    group_sizes,
+    past_ranking,
+    season_ranking,
+)
 from ladder.replay import storage
 from ladder.replay.histories import RECORD
 from ladder.scopes import Scope
@@ -60,8 +67,19 @@ class LeaderboardRow:
 
     @property
     def tier(self) -> Tier | None:
-        unplaced = self.is_provisional or self.position is None or self.season
-        return None if unplaced else self.ladder.tier_at(self.rating)
+        return self.ladder.tier_at(self.rating) if self._has_tier else None
+
+    @property
+    def next_tier(self) -> Tier | None:
+        return self.ladder.tier_above(self.rating) if self._has_tier else None
+
+    @property
+    def points_to_next_tier(self) -> float | None:
+        return self.ladder.points_to(self.next_tier, self.rating) if self.next_tier else None
+
+    @property
+    def _has_tier(self) -> bool:
+        return not (self.is_provisional or self.position is None or self.season)
 
     @property
     def places_gained(self) -> int | None:
@@ -77,8 +95,14 @@ class Leaderboard:
     """A ladder's rows in order. Slices work, so Django's paginator takes it."""
 
     def __init__(
-        self, scope: Scope, *, with_idle: bool = False, as_of: datetime | None = None
+        self,
+        scope: Scope,
+        *,
+        with_idle: bool = False,
+        as_of: datetime | None = None,
+        among: Sequence[int] | None = None,
     ) -> None:
+        """`among` lists only the players with these ids, who keep their ranks among everybody."""
         self.ladder, self.season = scope.ladder, scope.season
         self.with_idle = with_idle
         self.moment = to_micros(min(as_of or timezone.now(), timezone.now()))
@@ -87,13 +111,17 @@ class Leaderboard:
             self._ranking = season_ranking(scope.season, as_of)
         else:
             self._ranking = past_ranking(scope, as_of) if as_of else current_ranking(scope)
-        self.ranked_count, self.provisional_count, self.idle_count, _ = self._ranking.group_sizes
+        self._order, sizes = self._ranking.order, self._ranking.group_sizes
+        if among is not None:
+            self._order = self._order[np.isin(self._ranking.players[self._order], among)]
+            sizes = group_sizes(self._ranking.groups[self._order])
+        self.ranked_count, self.provisional_count, self.idle_count, _ = sizes
 
     def __len__(self) -> int:
         return self.ranked_count + self.provisional_count + self.idle_count * self.with_idle
 
     def __getitem__(self, positions: slice) -> list[LeaderboardRow]:
-        return self._rows_at(self._ranking.order[: len(self)][positions])
+        return self._rows_at(self._order[: len(self)][positions])
 
     def _rows_at(self, indexes: Ints) -> list[LeaderboardRow]:
         ids = self._ranking.players[indexes].tolist()
@@ -119,7 +147,7 @@ class Leaderboard:
     def ranked_scores(self) -> Floats:
         """Highest first."""
         ranking = self._ranking
-        return ranking.scores[ranking.order[: self.ranked_count]].astype(np.float64)
+        return ranking.scores[self._order[: self.ranked_count]].astype(np.float64)
 
     def nearest(self, rating: float, among: Sequence[int], limit: int) -> list[LeaderboardRow]:
         """Those of these players, idle ones aside, whose ratings are nearest to that."""
@@ -131,7 +159,7 @@ class Leaderboard:
 
     def sort_key(self, position: int) -> tuple[int, float, int]:
         """It rises down the list, and stays good while the player's own score does."""
-        ranking, at = self._ranking, self._ranking.order[position]
+        ranking, at = self._ranking, self._order[position]
         return int(ranking.groups[at]), -float(ranking.scores[at]), int(ranking.players[at])
 
     def _peaks(self, players: Ints, records: Packed) -> list[float | None]:

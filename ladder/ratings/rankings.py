@@ -15,7 +15,7 @@ from core.locks import snapshot
 from ladder.models import Ladder, Season, SeasonRanking
 from ladder.replay import season_storage, storage
 from ladder.replay.engine import movement_date
-from ladder.replay.histories import RECORD, opaque
+from ladder.replay.histories import RECORD, is_listed, opaque
 from ladder.replay.seasons import LINE, lines_in
 from ladder.scopes import Scope
 
@@ -44,7 +44,7 @@ class Ranking:
         if self.idle_days:
             oldest = records["rated_at"].max(initial=NEVER) - self.idle_days * DAY
             groups[has_played & (records["rated_at"] < oldest)] = IDLE
-        groups[~has_played & ~records["seeded"]] = UNLISTED
+        groups[~is_listed(records)] = UNLISTED
         return groups
 
     def _ranks(self, records: Packed, scores: Floats) -> Ints:
@@ -78,7 +78,11 @@ class Ranking:
 
     @cached_property
     def group_sizes(self) -> list[int]:
-        return list(np.bincount(self.groups, minlength=UNLISTED + 1).tolist())
+        return group_sizes(self.groups)
+
+
+def group_sizes(groups: Ints) -> list[int]:
+    return list(np.bincount(groups, minlength=UNLISTED + 1).tolist())
 
 
 def limits_of(ladder: Ladder) -> tuple[int, int]:

@@ -98,11 +98,8 @@ class Rivalry(Score):
     @cached_property
     def streak(self) -> tuple[Player | None, int]:
         """Who won the latest meetings, and how many in a row."""
-        if not self.games or self.results[-1] == Result.DRAW:
-            return None, 0
-        breaks = np.flatnonzero(self.results != self.results[-1])
-        length = self.games - 1 - int(breaks[-1]) if len(breaks) else self.games
-        return self.player if self.results[-1] == Result.WIN else self.opponent, length
+        length = streak_in(self.results)
+        return (self.player if length > 0 else self.opponent, abs(length)) if length else (None, 0)
 
     @cached_property
     def win_chance(self) -> float | None:
@@ -111,6 +108,15 @@ class Rivalry(Score):
             return None
         both = strengths(self.ladder, [self.player.pk, self.opponent.pk])
         return self.ladder.formula.win_chance(both[self.player.pk], both[self.opponent.pk])
+
+
+def streak_in(results: Ints) -> int:
+    """How many of the latest are wins in a row, or below zero how many are losses."""
+    if not len(results) or results[-1] == Result.DRAW:
+        return 0
+    breaks = np.flatnonzero(results != results[-1])
+    length = len(results) - 1 - int(breaks[-1]) if len(breaks) else len(results)
+    return length if results[-1] == Result.WIN else -length
 
 
 def shared_ladders(player: Player, opponent: Player) -> list[Ladder]:

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.arrays import Floats, Ints, to_micros
 from core.bulk import fetch_rows, id_list
+from core.prepared import prepared
 from core.words import signed
 from ladder.models import Game, Ladder, Season, SeasonRanking
 from ladder.ratings.changes import pending_games
 from ladder.replay import season_storage
+from ladder.replay.histories import Histories
 from ladder.replay.seasons import lines_in
 from ladder.replay.storage import load_around, unpack
 from players.models import Player
@@ -59,8 +63,12 @@ class SeasonChange:
 
     def __str__(self) -> str:
         if self.season.ranked_by == Season.RankedBy.POINTS:
-            return signed(self.after - self.before, 2).rstrip("0").rstrip(".")
+            return signed(self.gain, 2).rstrip("0").rstrip(".")
         return self.season.ladder.show_change(self.before, self.after)
+
+    @property
+    def gain(self) -> float:
+        return self.after - self.before
 
     @property
     def shown_after(self) -> str:
@@ -122,7 +130,14 @@ def finishes_of(player: Player, ladder: Ladder) -> list[Finish]:
 def season_of(game: Game) -> Season | None:
     if not game.ladder.seasons_until or game.is_void or not game.outcome:
         return None
-    return game.ladder.seasons.holding(timezone.localdate(game.played_at)).first()
+    if season := _season_on.first(game.ladder_id, timezone.localdate(game.played_at)):
+        season.ladder = game.ladder
+    return season
+
+
+@prepared
+def _season_on(ladder_id: int, day: date) -> QuerySet[Season]:
+    return Season.objects.filter(ladder=ladder_id).holding(day)
 
 
 def season_changes(game: Game, season: Season) -> dict[int, SeasonChange]:
@@ -130,7 +145,11 @@ def season_changes(game: Game, season: Season) -> dict[int, SeasonChange]:
     if pending_games([game]):
         return {}
     players = [seat.player_id for seat in game.lineup]
-    histories = load_around(season, players, to_micros(game.played_at))
+    return season_changes_in(season, load_around(season, players, to_micros(game.played_at)), game)
+
+
+def season_changes_in(season: Season, histories: Histories, game: Game) -> dict[int, SeasonChange]:
+    """The same, from its players' histories as `load_around` gives them."""
     entries = histories.entries
     own = np.flatnonzero((entries["game"] == game.pk) & entries["rated"])
     stops = np.full(len(histories.players), -1)

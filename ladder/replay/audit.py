@@ -83,6 +83,8 @@ def _players_who_differ(
 
 def _same(column: str, stored: Any, fresh: Any) -> bool:
     """Compiled and plain arithmetic may differ in their last digits, so floats get some room."""
+    if isinstance(stored, float) and isinstance(fresh, float):
+        return bool(np.isclose(stored, fresh, rtol=1e-9, atol=1e-9))
     if column not in PACKED or stored is None or fresh is None:
         return bool(stored == fresh)
     if bytes(stored) == bytes(fresh):

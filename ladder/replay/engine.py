@@ -10,13 +10,15 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, from_micros, to_micros
 from core.bulk import fetch_rows, id_list
+from core.prepared import prepared
 from core.versions import bump_version
 from ladder.columns import read_bonuses, read_columns
 from ladder.kinds.columns import GameColumns
-from ladder.models import Change, Ladder, RecordMark, StaleMark
+from ladder.models import Change, Ladder, RecordMark, StaleMark, Standing
 from ladder.replay import picks, storage
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
@@ -99,6 +101,11 @@ def movement_date(last_played_at: datetime | None) -> int:
     return to_micros(last_played_at) - MOVEMENT_DAYS * DAY if last_played_at else NEVER
 
 
+@prepared
+def marks_of(ladder_id: int) -> QuerySet[StaleMark]:
+    return StaleMark.objects.filter(ladder=ladder_id)
+
+
 def stale_since(marks: list[StaleMark]) -> datetime | None:
     times = [mark.since for mark in marks if mark.since]
     return min(times) if times and len(times) == len(marks) else None
@@ -107,7 +114,7 @@ def stale_since(marks: list[StaleMark]) -> datetime | None:
 def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
     """Call this within a snapshot, or while holding the ladder's row."""
     ladder = Ladder.objects.get(pk=ladder_id)
-    scope, marks = Scope(ladder), list(ladder.stale_marks.all())
+    scope, marks = Scope(ladder), marks_of.all(ladder_id)
     since = None if from_start else stale_since(marks)
     played = read_columns(ladder, scope.games(since))
     if len(played):
@@ -154,13 +161,17 @@ def _affected(scope: Scope, since: int, earlier_at: int) -> Ints:
     """Players with published games to redo, and those whose movement starts somewhere new."""
     if scope.ladder.formula.looks_back:
         return storage.everyone_on(scope)
-    standings = storage.standings_of(scope).values_list("player")
-    rows = standings.filter(played_at__gte=since).union(
+    return np.array(_outdated.rows(scope.ladder.pk, since, earlier_at), np.int64).ravel()
+
+
+@prepared
+def _outdated(ladder_id: int, since: int, earlier_at: int) -> QuerySet[Standing, Any]:
+    standings = Standing.objects.filter(ladder=ladder_id).values_list("player")
+    return standings.filter(played_at__gte=since).union(
         standings.filter(earlier_from__gt=earlier_at),
         standings.filter(earlier_until__lte=earlier_at),
         all=True,
     )
-    return np.array(fetch_rows(rows), np.int64).ravel()
 
 
 def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:

@@ -70,6 +70,11 @@ def newcomers(count: int, start: Start) -> Packed:
     return records
 
 
+def is_listed(records: Packed) -> Flags:
+    """A leaderboard lists those who have a rated game or a starting rating."""
+    return np.logical_or(records["rated_at"] != NEVER, records["seeded"])
+
+
 def opaque(array: NDArray[Any]) -> Packed:
     """The same memory without its fields, which NumPy then copies whole and much faster."""
     return array.view(f"V{array.itemsize}")

@@ -2,16 +2,18 @@
 
 import logging
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core.enqueueing import enqueue
 from core.locks import exclusive, snapshot
-from ladder.models import Ladder, Seat, StaleMark
+from core.prepared import prepared
+from ladder.kinds.checks import EARLIEST
+from ladder.models import Game, Ladder, Seat, StaleMark
 from ladder.replay import engine
-from ladder.scopes import Scope
 
 logger = logging.getLogger(__name__)
 
@@ -31,11 +33,17 @@ def replay_or_enqueue(ladder: Ladder) -> None:
 
 
 def _is_short(ladder: Ladder) -> bool:
-    since = engine.stale_since(list(ladder.stale_marks.order_by("since")))
-    games = Scope(ladder).games(since).order_by("-played_at")[: MOST_SEATS_IN_A_REQUEST // 2 + 1]
+    since = engine.stale_since(engine.marks_of.all(ladder.pk))
     if since is None and ladder.game_count > MOST_SEATS_IN_A_REQUEST:
         return False  # Even if the games are gone, their histories are many.
-    return Seat.objects.filter(game__in=games.values("pk")).count() <= MOST_SEATS_IN_A_REQUEST
+    return not _seat_beyond.rows(ladder.pk, since or EARLIEST, most=MOST_SEATS_IN_A_REQUEST)
+
+
+@prepared
+def _seat_beyond(ladder_id: int, since: datetime, *, most: int) -> QuerySet[Seat, Any]:
+    games = Game.objects.counted().filter(ladder=ladder_id, played_at__gte=since)
+    latest = games.order_by("-played_at")[: most // 2 + 1].values("pk")
+    return Seat.objects.filter(game__in=latest).order_by().values_list("pk")[most : most + 1]
 
 
 def stale_ladders() -> QuerySet[Ladder]:

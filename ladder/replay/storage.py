@@ -10,8 +10,18 @@ from django.db.models import Q, QuerySet
 
 from core.arrays import DAY, FOREVER, NEVER, Ints, Packed, bounds_of, to_micros
 from core.bulk import fetch_rows, id_list, insert_rows
+from core.prepared import prepared
 from ladder.models import HistoryChunk, Ladder, Season, Standing, StartingRating
-from ladder.replay.histories import ENTRY, MEETING, RECORD, SEASONAL, Histories, newcomers, opaque
+from ladder.replay.histories import (
+    ENTRY,
+    MEETING,
+    RECORD,
+    SEASONAL,
+    Histories,
+    is_listed,
+    newcomers,
+    opaque,
+)
 from ladder.replay.seasons import histories_in
 from ladder.scopes import Scope
 from players.models import Player
@@ -36,6 +46,9 @@ STANDING_COLUMNS = (
     "played_at",
     "earlier_from",
     "earlier_until",
+    "rating",
+    "games",
+    "rated_at",
 )
 
 
@@ -96,11 +109,7 @@ def load_lifetimes(
     scope: Scope, player_ids: Sequence[int] | Ints, since: int, until: int, seasonal: bool = False
 ) -> Histories:
     players = np.unique(np.array(player_ids, np.int64))
-    chunks = chunks_of(scope).filter(
-        player__in=id_list(players), until__gte=since, since__lte=until
-    )
-    columns = ("player", "number", "opening", "meetings", "entries", *["seasonal"] * seasonal)
-    rows = sorted(fetch_rows(chunks.values_list(*columns)))
+    rows = sorted(_chunks.rows(scope.ladder.pk, players, since, until, seasonal=seasonal))
     if not rows:
         return Histories.blank(players, starting_records(scope, players))
 
@@ -120,6 +129,17 @@ def load_lifetimes(
         pairs = zip(*in_seasons, lengths, strict=True)
         found.seasonal = unpack((blob or bytes(length) for blob, length in pairs), SEASONAL)
     return found
+
+
+@prepared
+def _chunks(
+    ladder_id: int, players: Ints, since: int, until: int, *, seasonal: bool
+) -> QuerySet[HistoryChunk, Any]:
+    chunks = HistoryChunk.objects.filter(
+        ladder=ladder_id, player__in=players, until__gte=since, since__lte=until
+    )
+    columns = ("player", "number", "opening", "meetings", "entries", *["seasonal"] * seasonal)
+    return chunks.values_list(*columns)
 
 
 def _each_packed(array: Packed) -> list[bytes]:
@@ -176,6 +196,8 @@ def standing_rows(scope: Scope, histories: Histories, earlier_at: int) -> Iterat
         _each_packed(now[kept]),
         _each_packed(histories.records(stops)[kept]),
         *(column[kept].tolist() for column in times),
+        np.where(is_listed(now), now["rating"], None)[kept].tolist(),
+        *(now[name][kept].tolist() for name in ("games", "rated_at")),
         strict=False,
     )
 

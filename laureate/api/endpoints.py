@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 from django.http import HttpResponseBase
@@ -76,10 +76,14 @@ def _entity_tag(content: bytes) -> str:
     return f'W/"{digest}-{int(time.time() // 3600)}"'
 
 
+@cache
+def _shared(shape: type[Output]) -> Output:
+    """A new serializer copies all its fields, which takes longer than using them."""
+    return shape()
+
+
 def _validated(shape: type[Input], data: Any) -> Values:
-    serializer = shape(data=data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+    return dict(_shared(shape).run_validation(data))
 
 
 @contextmanager
@@ -105,7 +109,7 @@ def reads(name: str, reply: type[Output], query: type[Query] = Query) -> Callabl
         def read(view: Endpoint, request: Request, **path: Any) -> Response:
             values = _validated(query, request.query_params)
             with snapshot():
-                data = reply(handler(view, request, values, **path)).data
+                data = _shared(reply).to_representation(handler(view, request, values, **path))
                 return Response(with_external_ids(data, caller(request)))
 
         return read
@@ -146,7 +150,7 @@ def writes(
             def perform() -> Any:
                 with _answered(values.pop("confirm", False)):
                     outcome = handler(view, key, values, **path)
-                return reply(outcome).data if reply else None
+                return _shared(reply).to_representation(outcome) if reply else None
 
             locks_by_itself = is_poll and retries.HEADER not in request.headers
             with nullcontext() if locks_by_itself else write_lock():

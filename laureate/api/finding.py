@@ -2,9 +2,11 @@
 
 import re
 
+from django.db.models import QuerySet
 from django.urls.converters import SlugConverter, StringConverter
 from django.utils.translation import gettext as _
 
+from core.prepared import prepared
 from core.refusals import Refusal, blaming
 from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import Given, NewName, Who, name_for
@@ -20,8 +22,13 @@ from players.spelling import UNSTORABLE
 from tournaments.models import Tournament
 
 
+@prepared
+def _ladder(slug: str) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(slug=slug)
+
+
 def ladder_at(slug: str, field: str = "", refusal: type[Refusal] = Missing) -> Ladder:
-    if ladder := Ladder.objects.filter(slug=slug).first():
+    if ladder := _ladder.first(slug):
         return ladder
     raise refusal(_("There is no ladder “%s”.") % slug, field)
 

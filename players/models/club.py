@@ -1,8 +1,10 @@
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_lazy as _
 
+from core.prepared import prepared
 from players.accents import Palette, palettes_for
 
 LONGEST_WELCOME = 1000
@@ -38,7 +40,7 @@ class Club(models.Model):
 
     @classmethod
     def current(cls) -> "Club":
-        return next(iter(cls.objects.all()), None) or cls()
+        return _clubs.first() or cls()
 
     @property
     def zone(self) -> ZoneInfo:
@@ -47,3 +49,8 @@ class Club(models.Model):
     @property
     def palettes(self) -> tuple[Palette, Palette] | None:
         return palettes_for(self.accent) if self.accent else None
+
+
+@prepared
+def _clubs() -> QuerySet[Club]:
+    return Club.objects.all()

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from core.prepared import prepared
 from players.spelling import LONGEST_NAME, name_key, search_key, sort_key
 
 GOLDEN_ANGLE = 137  # Spreads neighbouring ids round the colour wheel.
@@ -101,7 +102,9 @@ class Player(models.Model):
 
     @property
     def main_name(self) -> "Name":
-        return self.names.get(kind=Name.Kind.MAIN)
+        [name] = _main_name.all(self.pk)
+        name.player = self
+        return name
 
 
 class Name(models.Model):
@@ -134,6 +137,11 @@ class Name(models.Model):
     def spelled(cls, text: str, player: Player, kind: str) -> "Name":
         """An unsaved name with its keys filled in."""
         return cls(player=player, kind=kind, text=text, key=name_key(text), search=search_key(text))
+
+
+@prepared
+def _main_name(player_id: int) -> models.QuerySet[Name]:
+    return Name.objects.filter(player=player_id, kind=Name.Kind.MAIN)
 
 
 class FormerSlug(models.Model):

@@ -1,18 +1,19 @@
 """Keeping a bracket's boards in step with its results, whichever write changed those."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Max, Q
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _, ngettext
 
 from core.bulk import id_list
+from core.prepared import prepared
 from core.questions import Question, ask
 from core.refusals import Refusal
 from ladder.events.base import Event
 from ladder.events.journal import follower
 from ladder.models import Game
-from tournaments.models import Board, Entry, Tournament, TournamentQuerySet
+from tournaments.models import Board, Entry, Tournament
 
 MOST_NAMED = 20
 
@@ -28,11 +29,14 @@ class Seating(NamedTuple):
 
 @follower
 def move_brackets(events: Sequence[Event]) -> None:
-    for tournament in touched_by(events).with_brackets().order_by("pk"):
-        seat_boards(tournament)
+    if ids := touched_by(events):
+        touched = Tournament.objects.filter(pk__in=id_list(ids))
+        for tournament in touched.with_brackets().order_by("pk"):
+            seat_boards(tournament)
 
 
-def touched_by(events: Sequence[Event]) -> TournamentQuerySet:
+def touched_by(events: Sequence[Event]) -> list[int]:
+    """The ids of the tournaments that these events could have changed."""
     games, batches, tournaments, players = set[int](), set[int](), set[int](), set[int]()
     for event in events:
         named = event.public_form()
@@ -42,15 +46,21 @@ def touched_by(events: Sequence[Event]) -> TournamentQuerySet:
             tournaments.add(named["tournament"])
         else:
             players.update(event.about())
-    stored, touched = Game.including_unpublished, Q(pk__in=tournaments)
     if games:
-        touched |= Q(pk__in=stored.filter(pk__in=id_list(games)).values("tournament"))
-        touched |= Q(pk__in=Board.objects.filter(game__in=id_list(games)).values("tournament"))
+        tournaments.update(pk for (pk,) in _tournaments_with.rows(list(games)))
     if batches:
-        touched |= Q(pk__in=stored.filter(batch__in=batches).values("tournament"))
+        imported = Game.including_unpublished.filter(batch__in=batches)
+        tournaments.update(imported.values_list("tournament", flat=True).distinct())
     if players:
-        touched |= Q(pk__in=Entry.objects.filter(player__in=id_list(players)).values("tournament"))
-    return Tournament.objects.filter(touched)
+        entries = Entry.objects.filter(player__in=id_list(players))
+        tournaments.update(entries.values_list("tournament", flat=True))
+    return list(filter(None, tournaments))
+
+
+@prepared
+def _tournaments_with(game_ids: list[int]) -> QuerySet[Game, Any]:
+    games = Game.including_unpublished.filter(pk__in=game_ids).values_list("tournament")
+    return games.union(Board.objects.filter(game__in=game_ids).order_by().values_list("tournament"))
 
 
 def seat_boards(tournament: Tournament) -> None:

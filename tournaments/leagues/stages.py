@@ -7,6 +7,7 @@ from itertools import zip_longest
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from core.bulk import id_list
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.actions.games import check_open
@@ -189,7 +190,9 @@ def _is_played(knockout: Tournament) -> bool:
 
 @follower
 def follow_tables(events: Sequence[Event]) -> None:
-    touched = touched_by(events)
+    if not (ids := touched_by(events)):
+        return
+    touched = Tournament.objects.filter(pk__in=id_list(ids))
     drawn = Tournament.objects.with_brackets().filter(stage=FINAL_STAGE, qualifiers__gt=0)
     concerned = drawn.filter(Q(parent__in=touched) | Q(parent__in=touched.values("parent")))
     for knockout in concerned.select_related("ladder", "parent"):

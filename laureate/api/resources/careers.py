@@ -9,7 +9,9 @@ from ladder.kinds.checks import EARLIEST
 from ladder.models import Game, Ladder
 from ladder.ratings.careers import Career, CareerGame
 from ladder.ratings.picks import picks_on
+from ladder.ratings.places import Spread
 from ladder.ratings.rivalries import Rivalry, rivalry_between, rivals_of
+from ladder.ratings.tallies import Tally
 from ladder.ratings.timeline import Place, place_of
 from ladder.scopes import Scope
 from laureate.api.callers import caller
@@ -85,6 +87,10 @@ class History(Endpoint):
         return page | {"pending": ladder.stale_marks.exists()}
 
 
+def shown_records(tallies: dict[str, list[Tally]]) -> list[Values]:
+    return [{"title": title, "rows": rows} for title, rows in tallies.items()]
+
+
 class Records(Endpoint):
     @reads("get_records", RecordsSerializer, RecordsQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
@@ -93,8 +99,7 @@ class Records(Endpoint):
         It is empty on a ladder that has none of these.
         """
         player, ladder = player_at(caller(request), slug), ladder_at(query["ladder"], "ladder")
-        tallies = Career(Scope(ladder), player).tallies()
-        return {"results": [{"title": title, "rows": rows} for title, rows in tallies.items()]}
+        return {"results": shown_records(Career(Scope(ladder), player).tallies())}
 
 
 class TopQuery(Query):
@@ -131,6 +136,11 @@ class PlacesSerializer(Output):
     results = PlaceCountSerializer(many=True)
 
 
+def shown_places(spread: Spread) -> Values:
+    counts = [{"place": place, "games": games} for place, games in spread.counts.items()]
+    return {"average": spread.average, "results": counts}
+
+
 def _career(request: Request, slug: str, query: Values) -> Career:
     player = player_at(caller(request), slug)
     return Career(Scope(ladder_at(query["ladder"], "ladder")), player)
@@ -165,9 +175,7 @@ class Places(Endpoint):
 
         It is empty on a ladder without places.
         """
-        spread = _career(request, slug, query).places()
-        counts = [{"place": place, "games": games} for place, games in spread.counts.items()]
-        return {"average": spread.average, "results": counts}
+        return shown_places(_career(request, slug, query).places())
 
 
 class RivalryQuery(Query):

@@ -33,9 +33,9 @@ from laureate.api.finding import (
 from laureate.api.paging import PageQuery, SpanQuery, page_by_id, page_of, paged, place_in_time
 from laureate.api.resources import game_requests as requests
 from laureate.api.resources.careers import RivalryQuery, rivalry_at
+from laureate.api.resources.end_screens import EndScreenSerializer, end_screen
 from laureate.api.resources.replies import (
     GameSerializer,
-    shown_game,
     shown_games,
 )
 from tournaments.leagues.parts import with_parts
@@ -159,16 +159,17 @@ class Games(Endpoint):
         """List games, newest first."""
         return page_of_games(request, query, selections_for(request, query))
 
-    @writes("record_game", GameSerializer, requests.NewGameSerializer, status=201)
+    @writes("record_game", EndScreenSerializer, requests.NewGameSerializer, status=201)
     def post(self, key: ApiKey, values: Values) -> Values:
         """Record a game.
 
-        The reply has each seat's rating before and after. They are null, and `pending` is true,
-        if so many games follow this one that a worker has to recalculate them.
+        The reply has each seat's rating, rank and tier before and after, its season and its
+        rivalries. They are null, and `pending` is true, if so many games follow this one that a
+        worker has to recalculate them.
         """
         ladder = own_ladder(key, values)
         draft = requests.Drafter(ladder, key, values).new_game(values)
-        return shown_game(submit_game(ladder, draft, by=key))
+        return end_screen(submit_game(ladder, draft, by=key))
 
 
 class Batches(Endpoint):
@@ -195,12 +196,12 @@ class Batches(Endpoint):
 
 
 class OneGame(Endpoint):
-    @reads("get_game", GameSerializer)
+    @reads("get_game", EndScreenSerializer)
     def get(self, request: Request, query: Values, id: int) -> Values:
         """Get a game."""
-        return shown_game(game_at(id))
+        return end_screen(game_at(id))
 
-    @writes("correct_game", GameSerializer, requests.CorrectionSerializer)
+    @writes("correct_game", EndScreenSerializer, requests.CorrectionSerializer)
     def patch(self, key: ApiKey, values: Values, id: int) -> Values:
         """Correct a game, or finish a 4X game.
 
@@ -211,7 +212,7 @@ class OneGame(Endpoint):
         draft = requests.Drafter(game.ladder, key, values).corrected_game(game, values)
         is_sure = requests.states_result(game, values)
         submit_correction(game, draft, by=key, despite_scores=is_sure, **_notes(values))
-        return shown_game(game)
+        return end_screen(game)
 
     @writes("void_game", None, query=requests.VoidingQuery)
     def delete(self, key: ApiKey, values: Values, id: int) -> None:
@@ -225,16 +226,16 @@ class OneGame(Endpoint):
 
 
 class Restorations(Endpoint):
-    @writes("restore_game", GameSerializer, requests.RestorationSerializer)
+    @writes("restore_game", EndScreenSerializer, requests.RestorationSerializer)
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Make a void game count again."""
         game = _own_game(key, id)
         restore_game(game, by=key, **_notes(values))
-        return shown_game(game)
+        return end_screen(game)
 
 
 class Handovers(Endpoint):
-    @writes("hand_over_race", GameSerializer, requests.NewHandoverSerializer)
+    @writes("hand_over_race", EndScreenSerializer, requests.NewHandoverSerializer)
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Hand a race in a 4X game to another player.
 
@@ -248,4 +249,4 @@ class Handovers(Endpoint):
         name = name_for(name, values.get("character") or "", by=key)
         newcomer = seat_for(name, joined_at=values.get("joined_at"))
         hand_over_race(game, holder, newcomer, values["turn"], by=key, **_notes(values))
-        return shown_game(game)
+        return end_screen(game)

@@ -1,25 +1,44 @@
 """Ladders, with their rules and leaderboards."""
 
 from bisect import bisect_right
+from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from core.refusals import Refusal
+from ladder.actions.keys import extend_key
+from ladder.actions.ladders import create_ladder
 from ladder.kinds.conquest import FATE
 from ladder.kinds.mafia import ROLE, Mafia
-from ladder.models import Ladder
+from ladder.models import ApiKey, Ladder
+from ladder.presets import PRESETS
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 from ladder.seasons import ALL_TIME
-from laureate.api.callers import caller
-from laureate.api.endpoints import Endpoint, reads
+from laureate.api.callers import caller, require_administrator, require_any_ladder
+from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import Moment, Output, PlayerParameter, Text, Until, Values, whole
+from laureate.api.fields import (
+    TEXT_SCHEMA,
+    Body,
+    Moment,
+    Output,
+    PlayerParameter,
+    Text,
+    Until,
+    Values,
+    whole,
+)
 from laureate.api.finding import ladder_at, player_asked_for, season_at
 from laureate.api.paging import Cursor, Page, PageQuery, link_from, page_by_id, paged
 from laureate.api.resources.replies import SeasonSerializer, StandingSerializer
+
+MOST_FRIENDS = 500
+LONGEST_SETTING = 2000
 
 
 class LadderSerializer(Output):
@@ -65,11 +84,44 @@ class RulesSerializer(Output):
     tiers = TierSerializer(many=True)
 
 
+@extend_schema_field({"oneOf": [{"type": "boolean"}, {"type": "number"}, TEXT_SCHEMA]})
+class SettingValue(Text):
+    """It goes on as text, which is how the command line gives settings."""
+
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(str(data) if isinstance(data, bool) else data)
+
+
+class NewLadderSerializer(Body):
+    slug = Text("Its address.")
+    preset = serializers.ChoiceField(list(PRESETS))
+    title = Text("The game. Left out, it follows from the slug.", required=False)
+    language = Text(required=False, allow_blank=True)
+    board = Text(required=False, allow_blank=True)
+    settings = serializers.DictField(
+        child=SettingValue(max_length=LONGEST_SETTING, allow_blank=True),
+        required=False,
+        help_text="Those that differ from the preset's. Tiers are text: `Novice:0,Adept:1450`.",
+    )
+
+
 class Ladders(Endpoint):
     @reads("list_ladders", paged(LadderSerializer), PageQuery)
     def get(self, request: Request, query: Values) -> Values:
         """List the ladders."""
         return page_by_id(request, Ladder.objects.all(), query)
+
+    @writes("create_ladder", LadderSerializer, NewLadderSerializer, status=201)
+    def post(self, key: ApiKey, values: Values) -> Ladder:
+        """Create a ladder.
+
+        It takes an administrator's key, which can then write to the new ladder too.
+        """
+        require_administrator(key)
+        require_any_ladder(key)
+        ladder = create_ladder(**values, by=key)
+        extend_key(key, ladder)
+        return ladder
 
 
 class OneLadder(Endpoint):
@@ -110,6 +162,13 @@ class LeaderboardQuery(PageQuery):
     as_of = Until(required=False, help_text="The ladder at this time, or at the end of this day.")
     idle = serializers.BooleanField(default=False, help_text="List idle players too.")
     around = PlayerParameter("Puts that player in the middle of the page.", required=False)
+    player = serializers.ListField(
+        child=PlayerParameter(),
+        required=False,
+        max_length=MOST_FRIENDS,
+        help_text="Lists only these players, such as somebody and their friends. Give it once for "
+        "each: a slug, a name, `id:12` or `external_id:…`. Ranks stay those among everybody.",
+    )
     offset = whole(default=0, help_text="How many players to skip.")
 
 
@@ -148,6 +207,17 @@ def _start(request: Request, leaderboard: Leaderboard, query: Values) -> int:
     return int(max(row.position - query["limit"] // 2, 0))
 
 
+def _friends(request: Request, query: Values) -> list[int] | None:
+    if "player" not in query:
+        return None
+    if "around" in query:
+        raise Refusal(_("Give either “around” or “player”."), "around")
+    return [
+        player_asked_for(caller(request), text, f"player[{index}]").pk
+        for index, text in enumerate(query["player"])
+    ]
+
+
 class Leaderboards(Endpoint):
     @reads("get_leaderboard", LeaderboardSerializer, LeaderboardQuery)
     def get(self, request: Request, query: Values, slug: str) -> Values:
@@ -157,7 +227,9 @@ class Leaderboards(Endpoint):
         """
         ladder, wanted = ladder_at(slug), query.get("season", ALL_TIME)
         scope = Scope(ladder, None if wanted == ALL_TIME else season_at(ladder, wanted, "season"))
-        leaderboard = Leaderboard(scope, with_idle=query["idle"], as_of=query.get("as_of"))
+        leaderboard = Leaderboard(
+            scope, with_idle=query["idle"], as_of=query.get("as_of"), among=_friends(request, query)
+        )
         start = _start(request, leaderboard, query)
         stop = start + query["limit"]
         has_more = stop < len(leaderboard)

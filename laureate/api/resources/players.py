@@ -1,6 +1,5 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -12,7 +11,6 @@ from ladder.actions.players import add_player, rename_player, set_ai
 from ladder.external_ids import player_with_external_id
 from ladder.models import ApiKey
 from ladder.models.external_id import LONGEST_ACCOUNT_ID
-from ladder.ratings.leaderboards import rows_for
 from laureate.api.callers import (
     Caller,
     caller,
@@ -22,38 +20,19 @@ from laureate.api.callers import (
 )
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import OPTIONAL, Body, Output, Text, Values, whole
+from laureate.api.fields import OPTIONAL, Body, Text, Values, whole
 from laureate.api.finding import player_at, player_numbered
 from laureate.api.paging import PageQuery, page_by_id, paged
-from laureate.api.resources.replies import PlayerSerializer, StandingSerializer
-from laureate.api.retries import MentionField
+from laureate.api.resources.profiles import (
+    FullProfileSerializer,
+    Joined,
+    ProfileSerializer,
+    full_profile,
+)
+from laureate.api.resources.replies import PlayerSerializer
 from players.lookup import match_names
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME
-
-
-class NameSerializer(Output):
-    id = serializers.IntegerField()
-    name = MentionField()
-    kind = serializers.ChoiceField(Name.Kind.values)
-
-
-class RatingSerializer(StandingSerializer):
-    player = None  # type: ignore[assignment]
-    ladder = serializers.CharField(source="ladder.slug")
-
-
-class ProfileSerializer(PlayerSerializer):
-    names = serializers.SerializerMethodField()
-    ratings = serializers.SerializerMethodField(help_text="The ladder with most games first.")
-
-    @extend_schema_field(NameSerializer(many=True))
-    def get_names(self, player: Player) -> object:
-        return NameSerializer(player.names.order_by("pk"), many=True).data
-
-    @extend_schema_field(RatingSerializer(many=True))
-    def get_ratings(self, player: Player) -> object:
-        return RatingSerializer(rows_for(player), many=True).data
 
 
 class PlayerQuery(PageQuery):
@@ -115,13 +94,14 @@ class Players(Endpoint):
 
 
 class OnePlayer(Endpoint):
-    @reads("get_player", ProfileSerializer)
-    def get(self, request: Request, query: Values, slug: str) -> Player:
-        """Get a player, with their names and ratings.
+    @reads("get_player", FullProfileSerializer)
+    def get(self, request: Request, query: Values, slug: str) -> Joined:
+        """Get a player, with all that their profile shows.
 
-        A slug from before a rename or a merge still works.
+        Games and the graph are in their history. Wherever an address names a player, it takes a
+        slug, even from before a rename or a merge, or `id:12`, or `external_id:…`.
         """
-        return player_at(caller(request), slug)
+        return full_profile(player_at(caller(request), slug))
 
     @writes("change_player", ProfileSerializer, PlayerChangeSerializer)
     def patch(self, key: ApiKey, values: Values, slug: str) -> Player:

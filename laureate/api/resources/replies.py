@@ -115,19 +115,23 @@ class GameSerializer(Output):
     seats = SeatSerializer(many=True)
 
 
-def shown_games(ids: Sequence[int]) -> list[Values]:
-    """These games for `GameSerializer`, in this order."""
+def listed_games(ids: Sequence[int]) -> list[Game]:
     games = Game.objects.listed(ids, Ladder.objects.all())
     handed_over = [seat for game in games for seat in game.lineup if seat.handover_name_id]
     prefetch_related_objects(handed_over, "handover_name__player")
-    return [_game(line) for line in game_lines(games)]
+    return games
+
+
+def shown_games(ids: Sequence[int]) -> list[Values]:
+    """These games for `GameSerializer`, in this order."""
+    return [shown_line(line) for line in game_lines(listed_games(ids))]
 
 
 def shown_game(game: Game) -> Values:
     return shown_games([game.pk])[0]
 
 
-def _game(line: GameLine) -> Values:
+def shown_line(line: GameLine) -> Values:
     game = line.game
     return vars(game) | {
         "row": game,

@@ -15,16 +15,19 @@ from django.utils.translation import gettext, gettext_lazy as _, ngettext
 from core.refusals import Refusal
 from desk.merging import merge_players
 from ladder.access import ladders_of, may_change_player
+from ladder.actions.external_ids import set_external_id
 from ladder.actions.names import add_player_name, move_name, remove_name, split_games
 from ladder.actions.players import rename_player, set_ai
 from ladder.actions.voiding import void_games_of
+from ladder.external_ids import external_ids_for
 from ladder.models import Change, Game, Ladder
+from ladder.models.external_id import LONGEST_ACCOUNT_ID
 from laureate.web.access import account_of
 from laureate.web.editing import EditingForm
 from laureate.web.forms import ReasonForm
 from laureate.web.jobs import show_preview
 from laureate.web.pickers import PlayerField
-from players.lookup import match_names
+from players.lookup import match_names, told_apart
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME
 
@@ -77,7 +80,7 @@ class PlayerForm(forms.Form):
             return str(chosen), str(chosen)
         if not may_change_player(self.by, chosen.player):
             raise Refusal(_lacking_right(chosen.player), "to")
-        return chosen.player_id, str(chosen.player)
+        return chosen.player_id, told_apart(chosen.player)
 
     def offer_further_names(self) -> None:
         names = self.player.names.exclude(kind=Name.Kind.MAIN).order_by("search")
@@ -101,6 +104,23 @@ class Rename(EditingForm, PlayerForm):
     def submit(self) -> HttpResponse:
         change = rename_player(self.player, **self.cleaned_data, by=self.by)
         return self.done(change, gettext("The player has been renamed."))
+
+
+class SetExternalId(EditingForm, PlayerForm):
+    key = "external_id"
+    external_id = forms.CharField(
+        label=_("Account id"), max_length=LONGEST_ACCOUNT_ID, required=False, strip=False
+    )
+
+    def prepare(self) -> None:
+        own, *self.merged = external_ids_for(self.by, [self.player.pk]).get(self.player.pk, [""])
+        self.initial = {"external_id": own}
+
+    def submit(self) -> HttpResponse:
+        change = set_external_id(self.player, self.cleaned_data["external_id"], by=self.by)
+        if change is None:
+            raise Refusal(gettext("Nothing has changed."), "external_id")
+        return self.done(change, gettext("The account id has been saved."))
 
 
 class AddName(PlayerForm):
@@ -166,7 +186,10 @@ class Merge(PlayerForm):
 
     def submit(self) -> HttpResponse:
         to, label = self.other_player()
-        title = gettext("Merge %(player)s into %(other)s") % {"player": self.player, "other": label}
+        title = gettext("Merge %(player)s into %(other)s") % {
+            "player": told_apart(self.player),
+            "other": label,
+        }
         return self.preview(merge_players, title, source=self.player.pk, target=to)
 
 

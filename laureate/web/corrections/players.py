@@ -15,13 +15,13 @@ from desk.duplicates import alike_pairs, could_be_one
 from ladder.access import may_change_player
 from ladder.actions.players import add_player
 from ladder.events.log import latest_changes
-from ladder.models import Game, Seat
+from ladder.models import ApiKey, Game, Seat
 from laureate.web.access import account_of, require_any_organiser
 from laureate.web.corrections import forms as player_forms
 from laureate.web.corrections.changes import listed
 from laureate.web.forms import refusals_shown_on
 from laureate.web.pages.reading import page_of
-from players.lookup import near_matches, player_at, unambiguous
+from players.lookup import near_matches, player_at, told_apart, unambiguous
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME, sort_key
 
@@ -30,6 +30,7 @@ PAIRS_PER_PAGE = 25
 CHANGES_SHOWN = 5
 FORMS = (
     player_forms.Rename,
+    player_forms.SetExternalId,
     player_forms.AddName,
     player_forms.RemoveName,
     player_forms.MoveName,
@@ -101,6 +102,8 @@ def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
     recent = latest_changes(account_of(request), player=player, limit=CHANGES_SHOWN)
     context = {
         "player": player,
+        "label": told_apart(player),
+        "uses_api": ApiKey.objects.exists(),
         "forms": shown,
         "further_names": [
             (name, games.get(name.pk, 0)) for name in names if name.kind != Name.Kind.MAIN

@@ -1,7 +1,6 @@
 """A ladder's roll of honour, and a player's honours and places."""
 
 from itertools import groupby
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,13 +9,10 @@ from desk.honours.lists import KINDS, HonourList
 from desk.honours.records import Records
 from ladder.access import may_organise
 from ladder.models import Ladder
-from ladder.ratings.careers import Appearance
 from laureate.web.pages.reading import moved_to, page_of, reading
 from players.lookup import player_at
-from players.models import Player
 
 PAGE_SIZE = 45
-ON_A_PROFILE = 5
 
 
 @reading
@@ -50,15 +46,3 @@ def player_honours(request: HttpRequest, slug: str) -> HttpResponse:
         "is_pending": places.is_pending,
     }
     return render(request, "honours/player.html", context)
-
-
-def on_profile(player: Player, ladders: list[Ladder], latest: list[Appearance]) -> dict[str, Any]:
-    places = HonourList.of_player(player, ladders)
-    medals = places.honours().counts()
-    in_latest = places.places_in([played.tournament for played in latest])
-    return {
-        "medals": medals,
-        "honours": places.honours()[:ON_A_PROFILE] if medals else [],
-        "honours_pending": places.is_pending,
-        "placed_in": [(played, in_latest.get(played.tournament.pk)) for played in latest],
-    }

@@ -84,7 +84,7 @@ def _from_side_of(player: Player, matches: Iterable[Match]) -> list[tuple[Match,
 def _climb(row: LeaderboardRow) -> Climb | None:
     """The next tier, and the points to it from the rating as it is shown."""
     tier = None if row.is_provisional else row.ladder.tier_above(row.rating)
-    return Climb(tier, tier.floor - row.ladder.rounded(row.rating)) if tier else None
+    return Climb(tier, row.ladder.points_to(tier, row.rating)) if tier else None
 
 
 @login_required

@@ -187,7 +187,7 @@ def _standing(leaderboard: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
     return {
         "ahead_of": int(100 * np.count_nonzero(ratings < row.score) / max(len(ratings) - 1, 1)),
         "next_tier": tier,
-        "points": tier and ladder.show(tier.floor - ladder.rounded(row.rating)),
+        "points": tier and ladder.show(ladder.points_to(tier, row.rating)),
     }
 
 

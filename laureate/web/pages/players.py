@@ -1,6 +1,5 @@
 """The list of players, a player's profile, and the rivalry of two."""
 
-from statistics import fmean
 from typing import Any
 
 from django import forms
@@ -9,16 +8,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from desk.profiles import LadderProfile, Trophies
 from ladder.access import may_change_player
 from ladder.models import Game, Ladder
 from ladder.ratings.careers import Career
 from ladder.ratings.changes import game_lines
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, rows_for
 from ladder.ratings.rivalries import rivalry_between, rivals_of, shared_ladders
-from ladder.ratings.seasons import finishes_of
 from ladder.scopes import Scope
 from laureate.web.graphs import figure_response, rating_graph, rivalry_graph
-from laureate.web.honours.views import on_profile
 from laureate.web.pages.reading import moved_to, page_of, reading
 from laureate.web.pickers import PlayerField
 from players.lookup import near_matches, player_at
@@ -28,8 +26,6 @@ from tournaments.night.evenings import night_ids
 
 PLAYERS_PER_PAGE = 30
 GAMES_PER_PAGE = 10
-RECORDS_LISTED = 100
-TOURNAMENTS_LISTED = 5
 TOURNAMENTS_MARKED = 30
 RANGES = {"3m": (_("3 months"), 92), "year": (_("Year"), 366), "all": (_("All"), None)}
 
@@ -71,36 +67,25 @@ def profile(request: HttpRequest, slug: str) -> HttpResponse:
         "may_change": request.user.is_authenticated and may_change_player(request.user, player),
     }
     if row:
-        context |= _on_ladder(request, row)
-        context |= on_profile(player, [each.ladder for each in rows], context["tournaments"])
+        context |= _on_ladder(request, row, Trophies.of(player, rows))
     return render(request, "pages/profile.html", context)
 
 
-def _on_ladder(request: HttpRequest, row: LeaderboardRow) -> dict[str, object]:
-    ladder, player = row.ladder, row.player
-    career = Career(Scope(ladder), player)
-    page = page_of(request, career, GAMES_PER_PAGE)
+def _on_ladder(request: HttpRequest, row: LeaderboardRow, trophies: Trophies) -> dict[str, object]:
+    ladder, shown = row.ladder, LadderProfile.of(row, trophies)
+    page = page_of(request, shown.career, GAMES_PER_PAGE)
     game_ids = [entry.game for entry in page]
-    brilliancies = career.brilliancies()
     chosen_range = request.GET.get("range", "all")
     return {
+        **vars(shown),
+        **vars(trophies),
+        "honours_pending": trophies.all_places.is_pending,
         "ladder": ladder,
         "kind": ladder.kind,
-        "ranked_count": Leaderboard(Scope(ladder)).ranked_count,
-        "since": career.since,
         "ranges": [(key, label) for key, (label, _days) in RANGES.items()],
         "range": chosen_range if chosen_range in RANGES else "all",
-        "finishes": finishes_of(player, ladder),
-        "rivals": rivals_of(player, ladder),
-        "tallies": career.tallies(),
-        "places": career.places(),
-        "picks": career.picks(RECORDS_LISTED),
-        "partners": career.partners(RECORDS_LISTED),
-        "brilliancies": brilliancies,
-        "brilliancy": fmean(brilliancies) if brilliancies else None,
-        "tournaments": career.appearances(TOURNAMENTS_LISTED, night_ids(ladder)),
         "page": page,
-        "lines": game_lines(Game.objects.listed(game_ids, [ladder]), player),
+        "lines": game_lines(Game.objects.listed(game_ids, [ladder]), row.player),
     }
 
 
