@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,13 @@ from tests.running.site import plain_environment
 SMALL = (10_000, 200)
 SEATS = {"mafia": 10, "galaxy": 20, "placings": 4}
 BULK_CREATE_SAMPLE = 200_000
+TURNS = 3
 
 
 @dataclass
 class Site:
     environment: dict[str, str]
+    code: Path | None = None  # Another checkout to run, in place of this one.
 
     def __call__(self, module: str, function: str, *arguments: Any) -> Any:
         command = [
@@ -33,7 +35,8 @@ class Site:
             function,
             *map(json.dumps, arguments),
         ]
-        return json.loads(subprocess.check_output(command, env=self.environment).splitlines()[-1])
+        output = subprocess.check_output(command, env=self.environment, cwd=self.code)
+        return json.loads(output.splitlines()[-1])
 
 
 def show(
@@ -67,6 +70,7 @@ class Run:
     games: int
     players: int
     seed: int
+    baseline: Path | None
 
     @cached_property
     def small(self) -> Site:
@@ -85,8 +89,8 @@ class Run:
         site("seasons", "lay_over")
         return site
 
-    def league(self, preset: str, games: int, players: int) -> Site:
-        site = self.new_site()
+    def league(self, preset: str, games: int, players: int, code: Path | None = None) -> Site:
+        site = replace(self.new_site(), code=code)
         site("replays", "store_league", preset, games, players, self.seed)
         return site
 
@@ -180,6 +184,21 @@ class Run:
             times = f"{ms(wait['with'])}, {ms(wait['without'])}"
             show(f"{name}: 20 screens ÷ none", times, wait["with"] / wait["without"], most=1.5)
 
+    def end_screen(self) -> None:
+        for name, size in (("small", SMALL), ("large", (self.games, self.players))):
+            site = getattr(self, name)
+            if not self.baseline:
+                show(f"End screen, {name}", ms(site("end_screen", "recording")))
+                continue
+            earlier = self.league("duel", *size, code=self.baseline)
+            turns = [
+                (site("end_screen", "recording"), earlier("pages", "writes")["API"])
+                for _ in range(TURNS)
+            ]
+            full, plain = map(min, zip(*turns, strict=True))
+            work = f"End screen ÷ the baseline's plain reply, {name}"
+            show(work, f"{ms(full)}, {ms(plain)}", full / plain, most=1)
+
     def importing(self) -> None:
         site, sample = self.new_site(), min(self.games, BULK_CREATE_SAMPLE)
         site("importing", "write_file", self.games, self.players, self.seed)
@@ -206,7 +225,7 @@ def measure(title: str, new_database: Callable[[], str], options: argparse.Names
             }
             return Site(plain_environment() | own | {"LAUREATE_API_PUBLIC_RATE": "0"})
 
-        run = Run(new_site, options.games, options.players, options.seed)
+        run = Run(new_site, options.games, options.players, options.seed, options.baseline)
         for part in options.parts:
             getattr(run, part)()
 

@@ -1,18 +1,25 @@
-"""Recording a game by API: the reply that fills an end screen, against a bare one."""
+"""Recording a game as an online game does, for a reply that fills the screen at its end."""
 
 from collections.abc import Callable
 
 from django.core.handlers.wsgi import WSGIHandler
 
+from benchmarks.pages import RUNS
+from benchmarks.timing import median_of
 from benchmarks.visiting import as_bot, factory, send
 from ladder.actions.external_ids import set_external_id
 from players.models import Player
 
 
-def recorder(numbers: str) -> Callable[[], object]:
-    site, bot = WSGIHandler(), as_bot()
-    for number in numbers.split():
-        set_external_id(Player.objects.get(slug=f"player-{number}"), f"account-{number}", by=None)
-    seats = [{"player": {"external_id": f"account-{number}"}} for number in numbers.split()]
+def recorder() -> Callable[[], object]:
+    """Its players are the two busiest, whose rivalry is the longest to read."""
+    site, bot, slugs = WSGIHandler(), as_bot(), ["player-0", "player-1"]
+    for slug in slugs:
+        set_external_id(Player.objects.get(slug=slug), f"account-{slug}", by=None)
+    seats = [{"player": {"external_id": f"account-{slug}"}} for slug in slugs]
     game = {"ladder": "duel", "outcome": "side2", "seats": seats}
     return lambda: send(site, factory.post("/api/v1/games/", game, "application/json", headers=bot))
+
+
+def recording() -> float:
+    return median_of(RUNS, recorder())

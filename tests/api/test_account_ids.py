@@ -5,6 +5,8 @@ import json
 from urllib.parse import quote
 
 import pytest
+from django.core.management import call_command
+from django.urls import reverse
 
 from desk.exports.whole_site import export_site
 from desk.merging import merge_players
@@ -14,6 +16,7 @@ from ladder.models import Change, Ladder
 from laureate.api.models import StoredReply
 from players.models import Account, Player
 from tests.api.conftest import Api, game
+from tests.builders import make_account
 
 ANNA, OTHER_ANNA = {"external_id": "acct-7f3a"}, {"external_id": "ACCT-7F3A"}
 
@@ -198,3 +201,30 @@ def test_erasing_takes_an_administrators_key_for_all_of_the_players_ladders(serv
     allowed.refusal("DELETE", "players/anna-2/")
     allowed.delete("players/anna/")
     assert allowed.get("players/", name="Anna")["results"][0]["slug"] == "anna-2"
+
+
+def test_an_organiser_sees_and_changes_the_id_and_tells_namesakes_apart(server, client, word):
+    address = reverse("manage_player", args=["anna-2"])
+    assert "7F3A" not in client.get("/players/anna-2/").text
+    client.force_login(make_account("olga", organises=[word]))
+    page = client.get(address)
+    assert 'value="ACCT-7F3A"' in page.text
+    assert "Anna (anna-2)" in page.text
+
+    version = page.context["forms"]["external_id"].stored_version
+    sent = {"do": "external_id", "version": version}
+    assert "Another player has" in client.post(address, sent | ANNA).text
+    assert "new-id" not in client.post(address, sent | {"external_id": "new-id"}).url
+    assert slug_of(server, "new-id") == ["anna-2"]
+    assert "new-id" not in client.get(Change.objects.latest("pk").get_absolute_url()).text
+
+
+def test_a_download_of_games_has_no_ids_and_keeps_namesakes_apart(server, client, tmp_path):
+    sheet = client.get("/ladders/word/games.csv").getvalue()
+    assert b"7f3a" not in sheet.lower()
+    (tmp_path / "games.csv").write_bytes(sheet)
+
+    call_command("import_results", tmp_path / "games.csv", "--ladder", "backgammon")
+
+    [imported] = server.get("games/", ladder="backgammon")["results"]
+    assert [seat["player"]["slug"] for seat in imported["seats"]] == ["anna", "anna-2"]

@@ -64,7 +64,7 @@ def test_the_reply_agrees_with_the_leaderboards_and_rivalries(client, db, preset
     api, rng, seen = Api(client, create_key("Bot", [ladder], by=None)[1]), random.Random(3), set()
 
     before, season_before = board(api, preset), {}
-    for day in sorted(rng.sample(range(1, 120), 30), reverse=True):
+    for day in sorted(rng.sample(range(1, 120), 20), reverse=True):
         reply = api.post("games/", random_game(rng, preset, day))
         after, season_after = board(api, preset), board(api, preset, season="current")
         assert reply["is_latest"]

@@ -114,6 +114,7 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
         ("POST", f"{played}restore/", {}),
         ("POST", f"{played}handover/", {"player": "Anna", "to": "Dan", "turn": 1}),
         ("PATCH", "players/anna/", {"name": "Annie"}),
+        ("DELETE", "players/anna/", None),
         ("POST", "players/anna/names/", {"name": "Annie", "kind": "alias"}),
         ("DELETE", "players/anna/names/1/", None),
         ("POST", "tournaments/", {"ladder": "word", "name": "Cup", "starts_on": "2024-01-01"}),
@@ -136,8 +137,8 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
 
     for write in writes:
         assert stranger.refusal(*write, status=403) is None
-    # A new player is on no ladder yet, so any key may make one.
-    assert len(writes) == len(operations("POST", "PATCH", "DELETE")) - 1
+    # A new player is on no ladder yet, and a new ladder is nobody else's.
+    assert len(writes) == len(operations("POST", "PATCH", "DELETE")) - 2
 
 
 def test_members_only_closes_every_read_to_all_but_keys_and_members(api, public, client):
@@ -207,3 +208,34 @@ def test_a_key_without_a_ladder_left_adds_no_player(client, word):
     dismiss_organiser(word, olga, by=None)
     api.refusal("POST", "players/", {"name": "Zed"}, 403)
     assert not Player.objects.exists()
+
+
+def test_an_administrators_key_creates_a_ladder_and_can_write_to_it(client, word):
+    olga, root = make_account("olga", organises=[word]), make_account("root", admin=True)
+    organisers, administrators = (
+        Api(client, create_key("Bot", [word], by=maker)[1]) for maker in (olga, root)
+    )
+    settings = {"established_games": 1, "brilliancy": True, "tiers": "Tin:0,Gold:1600"}
+    wish = {"slug": "blitz", "preset": "duel", "settings": settings}
+    organisers.refusal("POST", "ladders/", wish, 403)
+
+    assert administrators.post("ladders/", wish)["name"] == "Blitz"
+    assert administrators.record(ladder="blitz")["seats"][0]["tier_after"] == "Gold"
+    organisers.refusal("POST", "games/", game(ladder="blitz"), 403)
+    assert administrators.refusal("POST", "ladders/", wish) == "slug"
+
+
+@pytest.mark.parametrize(
+    ("wish", "field"),
+    [
+        ({"slug": "no spaces"}, "slug"),
+        ({"slug": "x" * 200}, "slug"),
+        ({"preset": "chess960"}, "preset"),
+        ({"settings": {"established_games": -1}}, "settings.established_games"),
+        ({"settings": {"tiers": [1]}}, "settings.tiers"),
+        ({"settings": {"tiers": 5}}, "settings.tiers"),
+        ({"settings": {"colour": 5}}, "settings.colour"),
+    ],
+)
+def test_a_bad_ladder_is_refused_at_its_field(api, wish, field):
+    assert api.refusal("POST", "ladders/", {"slug": "blitz", "preset": "duel"} | wish) == field

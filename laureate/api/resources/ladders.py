@@ -119,7 +119,12 @@ class Ladders(Endpoint):
         """
         require_administrator(key)
         require_any_ladder(key)
-        ladder = create_ladder(**values, by=key)
+        try:
+            ladder = create_ladder(**values, by=key)
+        except Refusal as refusal:
+            if refusal.field in values.get("settings", ()):
+                refusal.field, refusal.seat = f"settings.{refusal.field}", None
+            raise
         extend_key(key, ladder)
         return ladder
 

@@ -15,9 +15,9 @@ from laureate.api.errors import Missing
 from laureate.api.fields import Body, NameOrId, Text, Values
 from laureate.api.finding import ladder_at, name_given, player_asked_for
 from laureate.api.paging import PageQuery, page_by_id, paged
+from laureate.api.resources.end_screens import EndScreenSerializer, end_screen
 from laureate.api.resources.game_requests import Drafter, ResultFields, seats_field
 from laureate.api.resources.match_replies import MatchSerializer, shown_match, shown_matches
-from laureate.api.resources.replies import GameSerializer, shown_game
 from matchmaking.matches import accept, call_off, decline, invite
 from matchmaking.models import Match
 from players.models import Player
@@ -75,7 +75,7 @@ def on_behalf(key: ApiKey, values: Values, pk: int) -> tuple[Match, Player]:
 
 def _record_result(key: ApiKey, values: Values, match: Match) -> Values:
     draft = Drafter(match.ladder, key, values).new_game(values)
-    return shown_game(submit_game(match.ladder, draft, by=key, match=brought_up_to_date(match)))
+    return end_screen(submit_game(match.ladder, draft, by=key, match=brought_up_to_date(match)))
 
 
 class Invitations(Endpoint):
@@ -145,7 +145,7 @@ class Cancellations(Endpoint):
 
 
 class MatchResults(Endpoint):
-    @writes("record_match_result", GameSerializer, PairingResultSerializer, status=201)
+    @writes("record_match_result", EndScreenSerializer, PairingResultSerializer, status=201)
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Record the result of a match.
 
@@ -166,7 +166,7 @@ class OnePairing(Endpoint):
 
 
 class PairingResults(Endpoint):
-    @writes("report_pairing", GameSerializer, PairingResultSerializer, status=201)
+    @writes("report_pairing", EndScreenSerializer, PairingResultSerializer, status=201)
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Record the result of a pairing.
 

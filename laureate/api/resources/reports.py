@@ -30,6 +30,7 @@ from laureate.api.fields import (
     with_fields,
 )
 from laureate.api.finding import ladder_at, name_given
+from laureate.api.resources.end_screens import EndScreenSerializer, end_screen
 from laureate.api.resources.game_requests import TWO_PLAYER_FIELDS
 from laureate.api.resources.match_replies import (
     MatchSerializer,
@@ -38,7 +39,6 @@ from laureate.api.resources.match_replies import (
     shown_report,
 )
 from laureate.api.resources.matches import OnBehalfSerializer, on_behalf, player_in
-from laureate.api.resources.replies import GameSerializer, shown_game
 from matchmaking.matches import check_takes_reports
 from matchmaking.models import LONGEST_OBJECTION, Match, Report, ReportedSeat
 from matchmaking.reports import dispute, withdraw_report
@@ -194,12 +194,12 @@ class PlayedGames(Endpoint):
 
 
 class Confirmations(Endpoint):
-    @writes("confirm_report", GameSerializer, ConfirmationSerializer)
+    @writes("confirm_report", EndScreenSerializer, ConfirmationSerializer)
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Confirm a report in an opponent's name, which records its game."""
         match, player = _answered(key, values, id)
         apart_from = match.doubts_key if values["is_another"] else ""
-        return shown_game(confirm(match, player, id, apart_from, by=key))
+        return end_screen(confirm(match, player, id, apart_from, by=key))
 
 
 class Disputes(Endpoint):
