@@ -231,13 +231,28 @@ def measure(title: str, new_database: Callable[[], str], options: argparse.Names
 
 
 def main() -> None:
-    parts = ["replays", "pages", "others", "seasons", "honours", "brackets", "screens", "importing"]
+    parts = [
+        "replays",
+        "pages",
+        "others",
+        "seasons",
+        "end_screen",
+        "honours",
+        "brackets",
+        "screens",
+        "importing",
+    ]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--players", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--database", choices=["sqlite", "postgresql"])
+    parser.add_argument(
+        "--baseline",
+        type=lambda text: Path(text).resolve(),
+        help="a checkout of an earlier commit, for end_screen to compare with",
+    )
     options = parser.parse_args()
     os.chdir(Path(__file__).parents[1])
     if options.database != "postgresql":

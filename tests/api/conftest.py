@@ -5,6 +5,7 @@ import pytest
 from ladder.actions.keys import create_key
 from ladder.models import Ladder
 from laureate.api import limits
+from laureate.api.resources.replies import GameSerializer, SeatSerializer
 from tests.builders import make_ladder
 
 
@@ -69,6 +70,12 @@ def game(one="Anna", other="Bob", **fields):
 
 def key_for_every_ladder():
     return create_key("Bot", list(Ladder.objects.all()), by=None)[1]
+
+
+def as_listed(reply):
+    """A game's own reply, without the end screen that lists and the feed leave out."""
+    seats = [{name: seat[name] for name in SeatSerializer().fields} for seat in reply["seats"]]
+    return {name: reply[name] for name in GameSerializer().fields} | {"seats": seats}
 
 
 def names(rows):

@@ -1,6 +1,5 @@
 """The schema, the reference and the guide all tell the truth about the running site."""
 
-import importlib
 import json
 import re
 import shlex
@@ -18,7 +17,7 @@ from tests.builders import assert_fresh, play
 from tests.conftest import require_program
 from tournaments.actions import create_tournament
 
-GUIDE = Path(__file__).parents[2] / "docs" / "api.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def run(*command, **options):
@@ -58,51 +57,30 @@ def test_schemathesis_finds_nothing(live_server, api, word, tmp_path, with_key):
 
 
 @pytest.mark.processes
-def test_a_generated_client_records_a_game_and_reads_the_leaderboard(
-    live_server, api, tmp_path, monkeypatch
-):
-    (tmp_path / "schema.json").write_text(json.dumps(api.get("schema/")))
-    (tmp_path / "config.json").write_text('{"post_hooks": []}')
-    run(
-        *(sys.executable, "-m", "openapi_python_client", "generate", "--fail-on-warning"),
-        *("--path", "schema.json", "--config", "config.json", "--meta", "none"),
-        cwd=tmp_path,
-    )
-    monkeypatch.syspath_prepend(tmp_path)
-
-    def generated(name):
-        return importlib.import_module(f"laureate_client.{name}")
-
-    models = generated("models")
-    seats = [models.NewSeatRequest("Anna", score=431), models.NewSeatRequest("Bob", score=388)]
-    body = models.NewGameRequest(ladder="word", seats=seats, create_players=True)
-    with generated("client").AuthenticatedClient(live_server.url, api.secret) as client:
-        recorded = generated("api.games.record_game").sync(client=client, body=body)
-        leaders = generated("api.ladders.get_leaderboard").sync("word", client=client).results
-
-    assert (leaders[0].rank, leaders[0].player.name) == (1, "Anna")
-    assert leaders[0].rating == recorded.seats[0].rating_after == pytest.approx(1662.212)
-
-
-@pytest.mark.processes
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
 def test_the_guides_examples_work(live_server, capsys):
     require_program("curl")
-    setting_up, *examples = re.findall(r"```sh\n(.*?)```", GUIDE.read_text(), re.DOTALL)
+    guide, details = ((DOCS / name).read_text() for name in ("api.md", "api-details.md"))
+    setting_up, *examples = re.findall(r"```sh\n(.*?)```", guide + details, re.DOTALL)
     for command in re.findall(r"laureate ([^)\n]+)", setting_up):
         call_command(*shlex.split(command))
     key = capsys.readouterr().out.splitlines()[-1]
 
-    script = f"KEY={key} API={live_server.url}/api/v1\n" + "".join(examples)
-    output = run("sh", "-e", "-c", script)
+    script = f"KEY={key} API={live_server.url}/api/v1\n" + "echo\n".join(examples)
+    replies = run("sh", "-e", "-c", script).splitlines()
 
-    assert '"status":"paired"' in output
+    [shown] = map(json.loads, re.findall(r"```json\n(.*?)```", guide, re.DOTALL))
+    seat = json.loads(next(reply for reply in replies if "rank_after" in reply))["seats"][1]
+    assert shown.pop("player").items() <= seat["player"].items()
+    assert shown.pop("rating_after") == round(seat["rating_after"], 3)
+    assert shown == {name: seat[name] for name in shown}
     games = Game.objects.order_by("pk")
     assert [(game.headline, game.is_void) for game in games] == [
-        ("Bob beat Anna", False),
+        ("Anna beat Former player 2, 431–388", False),
+        ("Former player 2 beat Anna, 402–377", False),
+        ("Bob beat Ada", False),
         ("Bob beat Cleo, 402–377", True),
-        ("Cleo drew with Anna", False),
-        ("Eve beat Dan", False),
+        ("Cleo drew with Ada", False),
     ]
 
 

@@ -7,7 +7,7 @@ from ladder.models import Change, Game, Ladder
 from ladder.replay import scheduling
 from players.enrolment import create_player
 from players.models import Club, Player
-from tests.api.conftest import game, names
+from tests.api.conftest import as_listed, game, names
 from tests.builders import DATA, assert_fresh, day, player, read_csv, work
 
 
@@ -170,7 +170,7 @@ def test_the_callers_own_id_finds_a_game_and_is_unique_on_its_ladder(api):
     api.record(external_id="table/7", ladder="teams")
 
     assert api.refusal("POST", "games/", game(external_id="table/7"), 409) == "external_id"
-    assert api.everything("games/", ladder="word", external_id="table/7") == [reply]
+    assert api.everything("games/", ladder="word", external_id="table/7") == [as_listed(reply)]
     api.delete(f"games/{reply['id']}/")
     assert len(api.everything("games/", external_id="table/7")) == 2
 
@@ -254,7 +254,7 @@ def test_a_4x_game_is_opened_handed_over_and_finished(api):
     seats = [{"player": name, "character": f"{name}ians"} for name in ("Anna", "Bob", "Cleo")]
     opened = api.record(ladder="galaxy", outcome=None, seats=seats, started_at="2024-01-01")
     path = f"games/{opened['id']}/"
-    assert api.everything("games/", status="in_progress", player="bob") == [opened]
+    assert api.everything("games/", status="in_progress", player="bob") == [as_listed(opened)]
 
     handover = {"player": "Bobians", "to": "Dan", "turn": 9, "create_players": True}
     api.post(f"{path}handover/", handover, 200)
