@@ -1,6 +1,6 @@
 """A tournament as FIDE's Tournament Report File, in its version of 2016."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -61,11 +61,20 @@ def _lines(table: Table) -> Iterator[str]:
     yield f"062 {len(rows)}"
     yield f"092 Individual: {tournament.rules.label}" if tournament.rules.is_paired else "092"
     yield "132".ljust(FIRST_ROUND) + "  ".join(days.get(round, "").ljust(8) for round in rounds)
-    for number, row in enumerate(rows, 1):
-        name = (people[name_ids.get(row.player.pk)].player or str(row.player))[:NAME_WIDTH]
+    names = _fitted([people[name_ids.get(row.player.pk)].player or str(row.player) for row in rows])
+    for number, (row, name) in enumerate(zip(rows, names, strict=True), 1):
         # Sex, title, FIDE's rating, federation, FIDE's id and birthday stay empty.
         start = f"001 {number:4}      {name}".ljust(80) + f"{row.points:4.1f} {row.place:4}  "
         yield start + "  ".join(cells[round, row.player.pk] for round in rounds)
+
+
+def _fitted(names: list[str]) -> list[str]:
+    """Those that would be alike once they are cut end in their numbers."""
+    counts = Counter(name[:NAME_WIDTH] for name in names)
+    return [
+        name[:NAME_WIDTH] if counts[name[:NAME_WIDTH]] == 1 else f"{name[: NAME_WIDTH - 6]} #{n}"
+        for n, name in enumerate(names, 1)
+    ]
 
 
 def _played(game: Cells, side: int) -> str:

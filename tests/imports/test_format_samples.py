@@ -1,5 +1,6 @@
 """A file of each format gives the same through the page and through the command."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tests.imports.running import assert_nothing_stored, games, headlines, names
 from tests.imports.test_formats import FORMATS, points, undo_the_import
 from tests.imports.test_page import Visit
 from tournaments.models import Bye, Tournament
+from tournaments.tables import Table
 
 pytestmark = pytest.mark.django_db
 
@@ -119,6 +121,8 @@ def test_real_scrabble_files(bring, name, answers, players, count):
 
 @real
 def test_real_files_from_challonge(bring):
-    ladder = bring(*sorted(REAL.glob("challonge/*")))
+    ladder = bring(*(paths := sorted(REAL.glob("challonge/*"))))
     assert (len(names()), ladder.games.filter(unrated="").count()) == (14, 26)
-    assert Tournament.objects.giving_titles().count() == 1
+    people = [each["participant"] for each in json.loads(paths[1].read_bytes())]
+    places = {str(row.player): row.place for row in Table(Tournament.objects.get())}
+    assert places == {each["name"]: each["final_rank"] for each in people}

@@ -71,7 +71,8 @@ def test_a_partly_known_date_is_asked_for_and_keeps_what_is_known(file):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_trf_gives_its_points_with_every_kind_of_bye(file, encoding):
     path = file("x.txt", text_of("open.trf").replace("\n", "\r").encode(encoding))
-    said = run_import(ladder := make_ladder(), path)
+    flags = [] if "utf" in encoding else [f"--encoding={encoding}"]
+    said = run_import(ladder := make_ladder(), path, *flags)
     assert points("Spring Open") == {"Odile": 3, "Pavo": 1.5, "Sølvi": 1.5, "Quill": 0.5}
     assert [(game.headline, game.unrated, game.played_at.day) for game in games(ladder)] == [
         ("Odile beat Pavo", "", 14),
@@ -200,13 +201,15 @@ def test_challonges_two_files_of_version_2_are_uploaded_together(client):
     ("matches", "expected"),
     [
         # A wins with no more wins than B, and C takes third place.
-        ("1BE 2BC 2AD 3AB 0CD", "ABCDE"),
+        ("1BE 2BC 2AD 3AB 0CD", "12345"),
         # B wins the most, by way of the losers' bracket.
-        ("1AB 1CD 2AC -1BD -2BC 3BA 3AB", "ABCD"),
+        ("1AB 1CD 2AC -1BD -2BC 3BA 3AB", "1234"),
+        # E and F go out in one round, though only E had won the game before.
+        ("1CE 1DF 1AG 2AC 2BD -1EG -2DE -2CF -3CD 3AB -4BC 4AB", "1234557"),
     ],
 )
 def test_a_knockout_from_challonge_is_ranked_by_how_far_each_got(file, matches, expected):
-    people = [{"id": ord(name), "name": f"{name} Lund"} for name in expected]
+    people = [{"id": ord(name), "name": f"{name} Lund"} for name in "ABCDEFG"]
     played = [
         {"id": number, "round": int(text[:-2]), "state": "complete", "scores_csv": "1-0"}
         | {"player1_id": ord(text[-2]), "player2_id": ord(text[-1]), "winner_id": ord(text[-2])}
@@ -214,8 +217,8 @@ def test_a_knockout_from_challonge_is_ranked_by_how_far_each_got(file, matches, 
     ]
     cup = {"id": 1, "name": "Cup", "participants": people, "matches": played}
     run_import(make_ladder(), file("cup.json", cup), *DATED)
-    places = [(row.place, row.player.name[0]) for row in Table(Tournament.objects.get())]
-    assert places == list(enumerate(expected, 1))
+    places = {row.player.name[0]: row.place for row in Table(Tournament.objects.get())}
+    assert places == dict(zip("ABCDEFG", map(int, expected), strict=False))
 
 
 def test_bg_stats_teams_and_anonymous_players(file):
@@ -386,3 +389,37 @@ def test_a_broadcast_is_one_tournament_and_anonymous_is_nobody(file):
 def test_a_record_pairs_its_players_with_their_scores(file, record):
     run_import(ladder := make_ladder(), file("x.json", [record]), *DATED)
     assert headlines(ladder) == ["Odile beat Pavo, 3–1"]
+
+
+def test_those_who_only_lost_to_an_anonymous_player_did_not_draw(file):
+    export = json.loads(text_of("bg-stats.json"))
+    seats = [{"playerRefId": number, "winner": number == 5} for number in (1, 2, 5)]
+    export["plays"] = [export["plays"][0] | {"playerScores": seats}]
+    assert "The result is missing" in run_import(make_ladder(), file("x.json", export))
+    assert_nothing_stored()
+
+
+@pytest.mark.parametrize(
+    "played",
+    [
+        [{"winnerId": 2, "loserId": 1}, {"winnerId": 1, "loserId": 3}],
+        [{"player1": 2, "player2": 1, "winner": 1}, {"player1": 3, "player2": 1, "winner": 2}],
+        [
+            {"id": 1, "player1_id": 1, "player2_id": 2, "score1": 1, "score2": 3},
+            {"id": 2, "player1_id": 1, "player2_id": 3, "score1": 2, "score2": 1},
+        ],
+    ],
+)
+def test_games_may_know_their_players_by_id(file, played):
+    players = [{"id": n, "name": name} for n, name in enumerate(["Odile", "Pavo", "Quill"], 1)]
+    path = file("x.json", {"players": players, "games": played})
+    run_import(ladder := make_ladder(), path, *DATED)
+    found = [line.partition(",")[0] for line in headlines(ladder)]
+    assert found == ["Pavo beat Odile", "Odile beat Quill"]
+
+
+def test_an_id_that_the_players_lack_makes_no_player(file):
+    players = [{"id": 7, "name": "Odile"}, {"id": 8, "name": "Pavo"}]
+    played = [{"winner": 7, "loser": 8}, {"winner": 8, "loser": 7}, {"winner": 7, "loser": 9}]
+    path = file("x.json", {"players": players, "games": played})
+    assert "line 3" in refusal(make_ladder(), path, *DATED)

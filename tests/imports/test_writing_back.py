@@ -10,14 +10,14 @@ from hypothesis import Phase, given, settings, strategies as st
 
 from desk.games import submit_round
 from tests.builders import DATA, day, duel, find_or_create_name, make_ladder
-from tests.imports.running import games, run_import
+from tests.imports.running import games, headlines, run_import
 from tournaments.editions import add_tournament
 from tournaments.models import Bye, Tournament
 from tournaments.tables import Table
 
 pytestmark = pytest.mark.django_db
 
-NAMES = ["Åse", 'Bo "Rook" \\', "Łukasz", "Di", "Eve"]
+NAMES = ["Åse", 'Bo "Rook" \\', '"Łukasz" ]', "Di", "Eve"]
 RESULTS = st.tuples(
     st.sampled_from(["side1", "side2", "draw"]),
     st.sampled_from(["", "", "forfeit", "marked"]),
@@ -75,6 +75,14 @@ def test_a_tournament_reads_back_from_each_format(rounds):
             copy = read_back(Client(), reverse(name, args=arguments), name.replace("_", "-"))
             assert record(copy) == record(ladder), name
         transaction.set_rollback(True)
+
+
+def test_long_names_stay_apart_in_trf(client):
+    cup = add_tournament(make_ladder(), "Cup", day(1).date(), day(1).date())
+    long = "Maximiliana Wolfeschlegelsteinhausen"
+    submit_round(cup, 1, [duel(f"{long} Sr", f"{long} Jr", "side1", day(1))], by=None)
+    copy = read_back(client, reverse("export_trf", args=[cup.slug]), "copy")
+    assert headlines(copy) == [f"{long[:27]} #1 beat {long[:27]} #2"]
 
 
 def test_a_ladders_pgn_keeps_divisions_and_scores(client):

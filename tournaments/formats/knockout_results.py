@@ -20,15 +20,20 @@ class KnockoutResults(Format):
     ranks_by_round = True
 
     def places(self, results: "Results") -> dict[int, int]:
-        """By each player's last game. One between two who had just lost is for a lower place."""
+        """By each player's last game.
+
+        One between two who had just lost is for a lower place, unless it leads on to another.
+        """
         games = defaultdict(list)
         columns = results.round, results.game, results.player, results.result
         for round, game, player, result in zip(*(c.tolist() for c in columns), strict=True):
             games[round, game].append((player, result == Result.WIN))
+        ordered = sorted(games.items())
+        last = {player: key for key, seats in ordered for player, _has_won in seats}
         reach: dict[int, int] = {}
         beaten: set[int] = set()
-        for (round, _game), seats in sorted(games.items()):
-            is_main = any(player not in beaten for player, _has_won in seats)
+        for (round, game), seats in ordered:
+            is_main = any(each not in beaten or last[each] > (round, game) for each, _won in seats)
             for player, has_won in seats:
                 reach[player] = 4 * round + 2 * is_main + has_won
                 (beaten.discard if has_won else beaten.add)(player)

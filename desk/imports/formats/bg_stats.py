@@ -84,7 +84,8 @@ def _record(recorder: Recorder, play: Values, game: Values, players: Values, tit
     sides = dict(enumerate(teams.values(), 1))
     if len(sides) < 2:
         raise PassedOver(findings.PASSED, f"{title}: {_('No two named players were opponents.')}")
-    if not any(each.get("winner") or _rank(each) or each.get("score") for each in entries):
+    # If only an anonymous player has a result, the others would seem to have drawn.
+    if not any(each.get("winner") or _rank(each) or _score(each) for each in named):
         raise PassedOver(findings.PASSED, f"{title}: {_('The result is missing.')}")
     if len(named) < len(entries):
         text = _("Anonymous players are left out of the game.")

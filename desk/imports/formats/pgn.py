@@ -21,7 +21,8 @@ from desk.imports.readers.sheets import Sheet, Source
 
 # A CSV that has PGN in a column doubles the quotation marks.
 OPENING = re.compile(rb'(?:^|[\r\n])\s{0,9}\[ ?(Event|Site|Date|White|Black|Result) +"(?!")')
-TAG = re.compile(r'\s*\[\s*(\w+)\s*"(.*?)"\s*\]')
+# The standard escapes a quotation mark in a value, but many programs do not.
+TAG = re.compile(r'\s*\[\s*(\w+)\s*"((?:[^"\\]|\\.)*+|.*?)"\s*\]')
 # Comments, the brackets of variations, and the results that end a game.
 MARK = re.compile(r"\{[^}]*\}?|;.*|[()*]|(?<![\w/-])(?:1-0|0-1|1/2-1/2|½-½)(?![\w/-])")
 PARTLY_KNOWN = re.compile(r"(\d{4})(?:[-./](?:(0[1-9]|1[0-2])|[?0]+)(?:[-./][?0]+)?)?")
@@ -34,7 +35,7 @@ OUTCOMES = {"1-0": "side1", "0-1": "side2", "1/2-1/2": "draw", "½-½": "draw", 
 OUTCOMES |= {"0.5-0.5": "draw", "=-=": "draw"}
 FORFEITS = {"+-": "side1", "+--": "side1", "-+": "side2", "--+": "side2"}
 FORFEITS |= dict.fromkeys(("--", "---", "0-0"), "draw")
-NAMELESS = ("NN", "N.N.", "Anonymous")
+NAMELESS = NOTHING | {"NN", "N.N.", "Anonymous"}
 UNPLAYED = ("unplayed", "double forfeit")
 POINTS = {"side1": (1, 0), "side2": (0, 1), "draw": (0.5, 0.5)}
 
@@ -126,7 +127,7 @@ class GameReader:
             side = int(is_bye(names[0]))
             points = 0 if unrated and outcome == "draw" else POINTS[outcome][side]
             return self.recorder.bye(self._when(tags), names[side], points, tournament, round)
-        if any(name in NOTHING or name in NAMELESS for name in names):
+        if any(name in NAMELESS and name not in self.recorder.answers.names for name in names):
             raise Refusal(_("A player’s name is missing."))
         return self.recorder.duel(
             self._when(tags),

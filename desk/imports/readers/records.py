@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.readers import limits, text
+from desk.imports.readers.player_ids import with_names
 from desk.imports.readers.sheets import Line, Sheet, Source
 from players.spelling import UNSTORABLE
 
@@ -80,7 +81,7 @@ def read(source: Source, encoding: str) -> list[Sheet]:
         lines = partial(_lines, records, _headings(records))
         name = name if len(lists) > 1 else ""
         sheets.append(Sheet(source.name, lines, len(records), name, plain.encoding))
-    return sheets
+    return with_names(sheets)
 
 
 def _lists(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[Any]]]:
