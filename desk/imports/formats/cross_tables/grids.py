@@ -81,7 +81,8 @@ def _record(recorder: Recorder, tournament: str, players: list[Player]) -> None:
     for one, other, cells in pairs:
         with recorder.at(one.line):
             for meeting in _meetings(read, *cells, one.name, other.name):
-                terms = meeting._asdict() | {"sets": recorder.sets(meeting.sets)}
+                terms = meeting._asdict()
+                terms["sets"] = recorder.sets(meeting.sets)
                 recorder.duel(None, (one.name, other.name), tournament=tournament, **terms)
                 if meeting != DOUBLE_FORFEIT:
                     share = {"side1": 1, "side2": 0}.get(meeting.outcome, 0.5)
