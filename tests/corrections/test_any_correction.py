@@ -296,7 +296,10 @@ class Club(RuleBasedStateMachine):
         self.attempt(set_starting_ratings, self.ladder, [start], remove=[other])
 
     def add_a_season(self, random):
-        any(self.attempt(add_season, self.ladder, **self.season(random)) for _ in range(3))
+        for _ in range(3):
+            repeat = random.choice([0, 0, 12])
+            if self.attempt(add_season, self.ladder, repeat=repeat, **self.season(random)):
+                return
 
     def change_or_remove_a_season(self, random):
         slugs = list(self.ladder.seasons.values_list("slug", flat=True))
