@@ -25,7 +25,9 @@ def reads() -> dict[str, float]:
         "API roll of honour": "/api/v1/ladders/duel/honours/",
         "API records": "/api/v1/ladders/duel/records/",
     }
-    return pages.in_turns({name: (site, address) for name, address in addresses.items()})
+    times = pages.in_turns({name: (site, address) for name, address in addresses.items()})
+    again = {f"{name} after a new game": addresses[name] for name in ("Profile", "Roll of honour")}
+    return times | pages.after_a_game(again)
 
 
 def refreshes() -> dict[str, float]:

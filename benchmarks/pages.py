@@ -59,11 +59,14 @@ def reads() -> dict[str, dict[str, float]]:
     }
 
 
-def in_turns(visits: dict[str, tuple[WSGIHandler, str]]) -> dict[str, float]:
+def in_turns(
+    visits: dict[str, tuple[WSGIHandler, str]], before_each: Callable[[], object] = lambda: None
+) -> dict[str, float]:
     """The addresses take turns, so that a slow moment of the machine's hits them all alike."""
     times: dict[str, list[float]] = {name: [] for name in visits}
     for _ in range(RUNS):
         for name, (handler, address) in visits.items():
+            before_each()
             request = factory.get(address)
             times[name].append(seconds(lambda: send(handler, request)))  # noqa: B023
     return {name: statistics.median(own) for name, own in times.items()}
@@ -98,12 +101,12 @@ def recorders() -> dict[str, Callable[[], object]]:
     return {"API": by_api, "form": by_form}
 
 
+def after_a_game(addresses: dict[str, str]) -> dict[str, float]:
+    """As `in_turns`, but each view is the first since a new game."""
+    site, record = WSGIHandler(), recorders()["API"]
+    return in_turns({name: (site, address) for name, address in addresses.items()}, record)
+
+
 def writes() -> dict[str, float]:
-    ways, site = recorders(), WSGIHandler()
-    times = {name: median_of(RUNS, record) for name, record in ways.items()}
-
-    def next_view() -> float:
-        ways["API"]()
-        return seconds(lambda: send(site, factory.get("/ladders/duel/")))
-
-    return times | {"first leaderboard after": statistics.median(next_view() for _ in range(RUNS))}
+    times = {name: median_of(RUNS, record) for name, record in recorders().items()}
+    return times | after_a_game({"first leaderboard after": "/ladders/duel/"})

@@ -1,6 +1,5 @@
 """The same league before and after monthly seasons are laid over it."""
 
-import statistics
 import subprocess
 import sys
 from datetime import timedelta
@@ -11,8 +10,7 @@ from django.utils import timezone
 
 from benchmarks import pages, replays
 from benchmarks.leagues import YEARS
-from benchmarks.timing import best_of, median_of, seconds
-from benchmarks.visiting import factory, send
+from benchmarks.timing import best_of, median_of
 from desk.tasks import sweep_honours
 from ladder.actions.seasons import add_season
 from ladder.models import Ladder
@@ -49,19 +47,13 @@ def past_season() -> str:
 
 def tables() -> dict[str, tuple[float, float]]:
     """For each way to read a season's table, its time and that of the all-time table."""
-    site, record, past = WSGIHandler(), pages.recorders()["API"], past_season()
+    site, past = WSGIHandler(), past_season()
     addresses = [door + season for door in (PAGE, API) for season in ("all", "current", past)]
     times = pages.in_turns({address: (site, address) for address in addresses})
-
-    def after_a_game(address: str) -> float:
-        record()
-        return seconds(lambda: send(site, factory.get(address)))
-
-    turns = [[after_a_game(PAGE + each) for each in ("current", "all")] for _ in range(pages.RUNS)]
-    current, all_time = map(statistics.median, zip(*turns, strict=True))
+    fresh = pages.after_a_game({season: PAGE + season for season in ("current", "all")})
     return {
         "This season's page": (times[PAGE + "current"], times[PAGE + "all"]),
-        "This season's page after a new game": (current, all_time),
+        "This season's page after a new game": (fresh["current"], fresh["all"]),
         "A past season's page": (times[PAGE + past], times[PAGE + "all"]),
         "This season by API": (times[API + "current"], times[API + "all"]),
     }

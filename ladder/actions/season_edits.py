@@ -57,7 +57,8 @@ class SeasonsEvent(Event):
         changed = [pk for pk in before if pk in after]
         for pk in changed[:SEASONS_DETAILED]:
             for label, *values in column_differences(Season, _shown(before[pk]), _shown(after[pk])):
-                yield Difference(f"{after[pk]['name']}: {label}", *values)
+                named = label if len(changed) == 1 else f"{after[pk]['name']}: {label}"
+                yield Difference(named, *values)
         if others := [after[pk] for pk in changed[SEASONS_DETAILED:]]:
             yield Difference(f"{capfirst(_in_words(others))}: {_span(others)}", "", _("likewise"))
         if added := [state for pk, state in after.items() if pk not in before]:

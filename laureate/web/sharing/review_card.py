@@ -79,7 +79,7 @@ def _highlights(review: Review) -> tuple[Highlight, ...]:
     table = f"{season.get_absolute_url()}&player={own}#followed"
     found = [Highlight(label, climb, _("from %(start)s to %(end)s") % ends, table)]
     if season.ranked_by == Season.RankedBy.POINTS:
-        each = _("%s a game") % season.show_score(review.finish.score / review.finish.games)
+        each = _("%s per game") % season.show_score(review.finish.score / review.finish.games)
         found.insert(0, Highlight(_("Points"), review.finish.shown_score, each, table))
     if win:
         rated, game = _("rated %s") % ladder.show(win.rating), reverse("game", args=[win.game])

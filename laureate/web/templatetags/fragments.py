@@ -71,6 +71,12 @@ def _letters(kind: type[Kind], language: str) -> dict[int, str]:
     return {result: _macros().letter(result, kind) for result in kind.result_words}
 
 
+@lru_cache(maxsize=4096)
+def _ordinal(place: int, language: str) -> str:
+    """Django translates ten endings for each, which took a third of a roll of honour's time."""
+    return str(ordinal(place))
+
+
 @cache
 def _macros() -> Any:
     environment = Environment(
@@ -80,7 +86,7 @@ def _macros() -> Any:
     names = {
         "_": _,
         "intcomma": intcomma,
-        "ordinal": ordinal,
+        "ordinal": lambda place: _ordinal(place, get_language()),
         "DECIDED": DECIDED,
         "TOKEN": TOKEN,
         "HONOURED_PLACES": HONOURED_PLACES,
