@@ -194,6 +194,9 @@ def delete_tournament(tournament: Tournament, *, by: Actor, reason: str = "") ->
         if game := Game.including_unpublished.filter(tournament__in=with_parts(tournament)).first():
             message = _("A tournament with games cannot be deleted, and game %d is in this one.")
             raise Refusal(message % game.pk)
+        if tournament.is_division:
+            message = _("To remove a division or a group, change who plays where in %s.")
+            raise Refusal(message % tournament.parent)
         change = log(
             journal,
             TournamentDeleted,
@@ -211,7 +214,7 @@ def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> li
         tournament = latest_tournament(tournament)
         if entered := add_entries(tournament, players):
             check_in_no_other(tournament, entered)
-            if tournament.parent and tournament.stage == FIRST_STAGE:
+            if tournament.parent and tournament.is_division:
                 add_entries(tournament.parent, entered)
             log(journal, PlayersEntered, tournament, *entered)
             fit_latecomers(journal, tournament, [player.pk for player in entered])

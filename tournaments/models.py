@@ -113,6 +113,11 @@ class Tournament(BaseTournament):
         """What a part is called within its event, such as “Division 2”."""
         return self.name.removeprefix(f"{self.parent}{PART_JOINT}") if self.parent else self.name
 
+    @property
+    def is_division(self) -> bool:
+        """Or a group."""
+        return self.parent_id is not None and self.stage == FIRST_STAGE
+
     @cached_property
     def round_names(self) -> dict[int, str]:
         return self.rules.round_names(self)

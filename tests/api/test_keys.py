@@ -123,6 +123,18 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
         ("POST", "tournaments/open/join/", {"other": "cup"}),
         ("POST", "tournaments/open/split/", {"from_round": 2}),
         ("POST", "tournaments/open/order/", {"before": "cup"}),
+        ("PUT", "tournaments/open/divisions/", {"count": 2}),
+        ("POST", "tournaments/open/divisions/rounds/", {}),
+        ("POST", "tournaments/open/next/", {}),
+        ("PUT", "tournaments/open/knockout/", {"qualifiers": 2}),
+        ("POST", "tournaments/open/teams/", {"players": ["Anna", "Bob"]}),
+        ("PUT", "tournaments/open/bracket/", {}),
+        ("POST", "tournaments/open/rounds/", {}),
+        ("PUT", "tournaments/open/rounds/1/", {"boards": []}),
+        ("PATCH", "tournaments/open/rounds/1/", {"length": 3}),
+        ("DELETE", "tournaments/open/rounds/1/", None),
+        ("POST", "tournaments/open/rounds/1/byes/", {"byes": [{"player": "Anna"}]}),
+        ("DELETE", "players/anna/", None),
         ("POST", "tournaments/open/entries/", {"players": ["Anna"]}),
         ("DELETE", "tournaments/open/entries/anna/", None),
         ("POST", "ladders/word/seasons/", {"first_day": "2024-01-01", "repeat": "yearly"}),
@@ -138,7 +150,7 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
     for write in writes:
         assert stranger.refusal(*write, status=403) is None
     # A new player is on no ladder yet, and a new ladder is nobody else's.
-    assert len(writes) == len(operations("POST", "PATCH", "DELETE")) - 2
+    assert len(writes) == len(operations("POST", "PUT", "PATCH", "DELETE")) - 2
 
 
 def test_members_only_closes_every_read_to_all_but_keys_and_members(api, public, client):

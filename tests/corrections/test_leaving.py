@@ -268,6 +268,7 @@ def test_merging_and_erasing_know_of_every_reference_to_a_player_or_a_name():
         if field.related_model in (Player, Name)
     }
     moved_by_a_merge = {
+        "ladder.ExternalId.player",
         "ladder.Seat.player",
         "ladder.Seat.name",
         "ladder.Seat.handover_name",
@@ -279,6 +280,8 @@ def test_merging_and_erasing_know_of_every_reference_to_a_player_or_a_name():
         "players.Name.player",
         "tournaments.Bye.player",
         "tournaments.Entry.player",
+        "tournaments.Entry.captain",
+        "tournaments.FurtherSeat.player",
         "tournaments.Board.first",
         "tournaments.Board.second",
     }
@@ -290,5 +293,5 @@ def test_merging_and_erasing_know_of_every_reference_to_a_player_or_a_name():
         "players.MemberRequest.player",
         "players.Player.merged_into",
     }
-    replayed = {"ladder.HistoryChunk.player", "ladder.Standing.player"}
+    replayed = {"desk.FinalPlace.player", "ladder.HistoryChunk.player", "ladder.Standing.player"}
     assert references == moved_by_a_merge | left_with_the_merged_player | replayed

@@ -138,8 +138,9 @@ def test_every_row_that_names_a_player_has_been_weighed_as_a_tie():
         and any(field.related_model is Player for field in model._meta.fields)
     }
     tied = {"Seat", "StartingRating", "Entry", "Board", "Bye", "Match", "QueueEntry"}
-    tied.add("ReportedSeat")
-    assert naming - tied == {"Standing", "HistoryChunk"}  # Both follow from the record.
+    tied |= {"ReportedSeat", "FurtherSeat"}
+    derived, on_no_ladder = {"Standing", "HistoryChunk", "FinalPlace"}, {"ExternalId"}
+    assert naming - tied == derived | on_no_ladder
 
 
 def test_a_change_to_a_player_is_in_the_log_of_each_of_their_ladders(club):

@@ -5,11 +5,13 @@ from statistics import fmean
 
 import pytest
 import time_machine
+from django.test import Client
 from hypothesis import given, settings, strategies as st
 
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.even_teams import even_splits
 from ladder.models import Game, StartingRating
+from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import find_or_create_name, make_account, make_ladder, player
 from tests.matchmaking.playing import answer, fill_in, ruling_page, send
 from tests.members.visitors import signed_in, words
@@ -214,3 +216,16 @@ def test_the_public_page_shows_every_game_being_played_with_its_partners(db, cli
     page = words(client.get(tonight(night.ladder).get_absolute_url()))
     assert "Ann & Di" in page
     assert page.count(" & ") == 4
+
+
+@pytest.mark.parametrize(
+    ("part", "body"), [("divisions", {"count": 2}), ("knockout", {"qualifiers": 2})]
+)
+def test_a_night_has_no_parts(db, part, body):
+    night = Night("duel", Ann=2000, Bo=1900, Cy=1800, Di=1700)
+    slug = tonight(night.ladder).slug
+    if part == "knockout":
+        night.press(pair="")
+        night.finish()
+    Api(Client(), key_for_every_ladder()).call(400, "PUT", f"tournaments/{slug}/{part}/", body)
+    assert Tournament.objects.count() == 1

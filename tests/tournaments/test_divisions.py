@@ -297,3 +297,10 @@ def test_an_event_prints_the_rounds_of_all_its_divisions(ladder, client):
     pair_divisions(divided(ladder, "ABCD", "EFG"), by=None)
     page = client.get("/tournaments/league/sheets/").text
     assert (page.count("Round 3"), page.count("League, Division 2")) == (2, 1)
+
+
+def test_a_division_is_deleted_only_with_its_event(ladder, api):
+    divided(ladder, "AB", "CD", "EF")
+    api.call(400, "DELETE", "tournaments/league-division-2/")
+    api.call(204, "DELETE", "tournaments/league/")
+    assert not Tournament.objects.exists()

@@ -63,7 +63,7 @@ def test_groups_lead_to_a_champion(groups, organiser, api):
     assert list(Tournament.objects.giving_titles()) == [knockout_of(groups)]
 
 
-def test_a_swiss_leads_to_a_knockout_once_its_round_is_in(ladder, api):
+def test_a_swiss_leads_to_a_knockout_once_its_round_is_in(ladder, api, client):
     swiss = rated_event(ladder, "ABCDEF", format="swiss", rounds=1)
     pair_round(swiss, 1, by=None)
     assert "needs its results" in str(api.call(400, "PUT", KNOCKOUT, {"qualifiers": 2}))
@@ -72,6 +72,7 @@ def test_a_swiss_leads_to_a_knockout_once_its_round_is_in(ladder, api):
     seeds = api.call(200, "PUT", KNOCKOUT, {"qualifiers": 2})["seeds"]
     assert [seed["name"] for seed in seeds] == ["A", "B"]
     assert api.record("B", "A", tournament="league")["tournament"] == "league-knockout"
+    assert "Winner: <b>\nB" in client.get("/tournaments/league/").text
 
 
 def test_an_unplayed_knockout_follows_a_correction_its_undo_and_a_withdrawal(groups, api):

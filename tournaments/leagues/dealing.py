@@ -116,6 +116,8 @@ def deal_by_rating(event: Tournament, kind: str, count: int) -> Lineup:
 def check_divisible(event: Tournament) -> None:
     if event.parent_id:
         raise Refusal(_("This is a part of %s, and cannot be divided again.") % event.parent)
+    if event.rules.is_casual:
+        raise Refusal(_("A club night has no divisions."))
     if event.parts.filter(stage=FINAL_STAGE).exists():
         raise Refusal(_("The knockout has been drawn. Delete it before you deal again."))
     if not event.rules.is_divided and (event.boards.exists() or event.games.counted().exists()):

@@ -13,7 +13,7 @@ from tournaments.models import FIRST_STAGE, Entry, Tournament
 
 def check_in_no_other(part: Tournament, players: Sequence[Player]) -> None:
     """In two divisions, their results could not tell which they are for."""
-    if part.parent and part.stage == FIRST_STAGE:
+    if part.parent and part.is_division:
         elsewhere = _in_divisions(part.parent, players).exclude(tournament=part)
         if entry := elsewhere.filter(is_withdrawn=False).first():
             message = _("%(player)s plays in %(division)s. Change who plays where instead.")

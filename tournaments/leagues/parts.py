@@ -1,15 +1,11 @@
 """An event's divisions, groups and final stage. Nothing here checks or logs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Max
-
 from ladder.models import BaseTournament
-from players.spelling import name_key
 from tournaments.editions import add_tournament
-from tournaments.formats.divided import Divisions
-from tournaments.models import FIRST_STAGE, PART_JOINT, Tournament
+from tournaments.models import PART_JOINT, Tournament
 
 INHERITED = ("tie_breaks", "team_size", "table_size", "place_points", "trusts_reports")
 LONGEST_LABEL = 40
@@ -44,25 +40,3 @@ def hand_down(old: Tournament, new: Tournament, changed: Collection[str]) -> Non
             part.name = part_name(new.name, label)
         part.ends_on = max(part.starts_on, part.ends_on)
         part.save()
-
-
-def add_divisions(
-    event: Tournament, labels: Sequence[str], *, kind: str = Divisions.key, **details: Any
-) -> list[Tournament]:
-    """The event's divisions, or groups, with these labels. Call this within `write_lock`.
-
-    Those that it lacks are added below the rest, in this order, with `details` such as a format.
-    """
-    if not event.rules.is_divided:
-        details = {"format": event.format, "rounds": event.rounds} | details
-        event.format, event.rounds = kind, None
-        event.save(update_fields=["format", "rounds"])
-    stored = event.parts.filter(stage=FIRST_STAGE)
-    found = {name_key(part.name): part for part in stored}
-    position = stored.aggregate(last=Max("position", default=0))["last"]
-    keys = [name_key(part_name(event.name, label)) for label in labels]
-    for label, key in zip(labels, keys, strict=True):
-        if key not in found:
-            position += 1
-            found[key] = add_part(event, label, position=position, **details)
-    return [found[key] for key in keys]

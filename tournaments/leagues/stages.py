@@ -107,8 +107,8 @@ def first_stage(event: Tournament) -> list[Schedule]:
 
 
 def can_lead_to_knockout(event: Tournament) -> bool:
-    is_apart = event.parent_id or event.rules.is_tiered or event.rules.has_bracket
-    return event.is_head_to_head and not is_apart
+    is_apart = event.parent_id or event.rules.is_tiered or event.rules.is_casual
+    return event.is_head_to_head and event.rules.ranks_by_points and not is_apart
 
 
 def check_ready(event: Tournament, schedules: Sequence[Schedule]) -> None:

@@ -6,6 +6,7 @@ from django import template
 
 from ladder.models import BaseTournament
 from players.models import Player
+from tournaments.brackets.charts import Chart
 from tournaments.leagues.actions import is_pairable
 from tournaments.leagues.overviews import Overview
 from tournaments.leagues.stages import can_lead_to_knockout, discrepancy_of, knockout_of
@@ -28,14 +29,23 @@ def numbers(values: list[float]) -> str:
     return ", ".join(f"{value:.10g}".replace("-", "−") for value in values)
 
 
-@register.inclusion_tag("tournaments/_part_switch.html")
-def part_switch(tournament: Tournament) -> dict[str, Any]:
-    """Of many parts, it links to the nearest. The overview has them all."""
+@register.inclusion_tag("tournaments/_part_switch.html", takes_context=True)
+def part_switch(context: template.Context, tournament: Tournament) -> dict[str, Any]:
+    """Links to the nearest parts. On the event's own page, its closing knockout follows."""
     event = tournament.parent or tournament
     parts = list(event.parts.in_order_of_parts())
-    own = parts.index(tournament) if tournament in parts else 0
-    first = max(min(own - MOST_LINKED // 2, len(parts) - MOST_LINKED), 0)
-    return {"tournament": tournament, "event": event, "parts": parts[first : first + MOST_LINKED]}
+    position = parts.index(tournament) if tournament in parts else 0
+    first = max(min(position - MOST_LINKED // 2, len(parts) - MOST_LINKED), 0)
+    knockout = knockout_of(event) if parts and event == tournament else None
+    final = Schedule(knockout) if knockout else None
+    return {
+        "tournament": tournament,
+        "event": event,
+        "parts": parts[first : first + MOST_LINKED],
+        "final": final,
+        "chart": final and Chart.of(final),
+        "own": context.get("own"),
+    }
 
 
 @register.inclusion_tag("tournaments/_discrepancy.html")
@@ -66,7 +76,7 @@ def ways_on(schedule: Schedule) -> dict[str, Any]:
     return {
         "tournament": tournament,
         "kind": tournament.ladder.kind,
-        "is_fresh": not (has_begun or tournament.parent_id),
+        "is_fresh": not (has_begun or tournament.parent_id or tournament.rules.is_casual),
         "can_divide": len(schedule.playing) >= 4,
         "offers_knockout": is_between_rounds and can_lead_to_knockout(tournament),
         "knockout": knockout_of(tournament),

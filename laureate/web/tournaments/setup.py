@@ -13,6 +13,7 @@ from django.utils.translation import gettext, gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
+from desk.board_reports import players_report
 from ladder.kinds.checks import HIGHEST_K
 from ladder.models import Ladder
 from laureate.web.access import account_of, organised_ladder, organised_tournament
@@ -65,7 +66,11 @@ class DetailsForm(forms.Form):
         label=_("Pairing"),
         widget=forms.RadioSelect,
         initial=Format.key,
-        choices=[(key, each.summary) for key, each in FORMATS.items() if not each.seats_several],
+        choices=[
+            (key, each.summary)
+            for key, each in FORMATS.items()
+            if not (each.seats_several or each.ranks_by_round)
+        ],
     )
     rounds = forms.IntegerField(
         label=_("Rounds"),
@@ -85,6 +90,8 @@ class DetailsForm(forms.Form):
         super().__init__(*args, **kwargs)
         if not ladder.kind.two_player:
             del self.fields["format"], self.fields["third_place"]
+        if not players_report(ladder.kind):
+            del self.fields["trusts_reports"]
         possible = possible_tie_breaks(ladder.kind, self.initial.get("team_size"))
         choices = [(each.key, each.name) for each in possible]
         self.fields["tie_breaks"] = forms.MultipleChoiceField(

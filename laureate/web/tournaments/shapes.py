@@ -48,10 +48,10 @@ def format_field(tournament: Tournament, *, tables_only: bool = False) -> forms.
 def add_shape_fields(form: forms.Form, tournament: Tournament) -> None:
     """For the form that edits the details. A new tournament is not asked any of this."""
     kind, fields = tournament.ladder.kind, form.fields
-    if kind.takes_fixed_teams or kind.usual_table:
+    if kind.two_player or kind.takes_fixed_teams or kind.usual_table:
         in_teams = Tournament(ladder=tournament.ladder, team_size=kind.takes_fixed_teams * 2)
         fields["format"] = format_field(in_teams)
-        fields["format"].required = False
+        fields["format"].required = kind.two_player
     if kind.takes_fixed_teams and not tournament.parent_id:
         fields["team_size"] = forms.IntegerField(
             label=_("Players in a fixed team"),
