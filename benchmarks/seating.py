@@ -16,7 +16,7 @@ CASES += [(200, 10, 10)]
 
 
 def main() -> None:
-    print("| Players | At a table | Rounds | Repeats | At least | CPU seconds |")
+    print("| Players | At a table | Rounds | Repeats | Cannot be fewer than | CPU seconds |")
     print("|---|---|---|---|---|---|")
     for players, size, rounds in CASES:
         start = time.process_time()

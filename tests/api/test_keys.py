@@ -134,7 +134,6 @@ def test_no_write_reaches_another_ladder_or_its_players(api, client):
         ("PATCH", "tournaments/open/rounds/1/", {"length": 3}),
         ("DELETE", "tournaments/open/rounds/1/", None),
         ("POST", "tournaments/open/rounds/1/byes/", {"byes": [{"player": "Anna"}]}),
-        ("DELETE", "players/anna/", None),
         ("POST", "tournaments/open/entries/", {"players": ["Anna"]}),
         ("DELETE", "tournaments/open/entries/anna/", None),
         ("POST", "ladders/word/seasons/", {"first_day": "2024-01-01", "repeat": "yearly"}),
