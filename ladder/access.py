@@ -39,14 +39,14 @@ def _ladder_ids_of_key(key_id: int) -> QuerySet[Ladder, Any]:
     return _ladders_of_key(key_id).values_list("pk")
 
 
-def _organised_ids(visitor: Visitor) -> list[int]:
+def organised_ids(visitor: Visitor) -> list[int]:
     if isinstance(visitor, ApiKey):
         return [pk for (pk,) in _ladder_ids_of_key.rows(visitor.pk)]
     return list(organised_by(visitor).values_list("pk", flat=True))
 
 
 def may_organise(visitor: Visitor, ladder: Ladder) -> bool:
-    return ladder.pk in _organised_ids(visitor)
+    return ladder.pk in organised_ids(visitor)
 
 
 def is_administrator(visitor: Visitor) -> bool:
@@ -98,7 +98,7 @@ def changeable_players(visitor: Visitor, player_ids: Collection[int]) -> set[int
     """Changing a player takes the right to all of their ladders, and to one at least."""
     if isinstance(visitor, Account) and visitor.is_superuser:
         return set(player_ids)
-    if not (own := _organised_ids(visitor)):
+    if not (own := organised_ids(visitor)):
         return set()
     is_limited = _other_ladder.rows(own)
     tied_elsewhere = _tied_to_other_ladders.rows(list(player_ids), own) if is_limited else []

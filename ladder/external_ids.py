@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from core.prepared import prepared
-from ladder.access import Visitor, changeable_players, may_change_player, organised_by
+from ladder.access import Visitor, changeable_players, may_change_player, organised_ids
 from ladder.models import ExternalId, Ladder
 from players.models import Player
 
@@ -23,15 +23,20 @@ def external_ids_for(visitor: Visitor, player_ids: Collection[int]) -> dict[int,
 def player_with_external_id(visitor: Visitor, text: str) -> Player | None:
     """None too if the visitor is not to know whose it is."""
     player = _holder.first(text)
-    is_allowed = player and (may_change_player(visitor, player) or _could_have_given(visitor, text))
+    is_allowed = player and (_could_have_given(visitor, text) or may_change_player(visitor, player))
     return player if is_allowed else None
 
 
 def _could_have_given(visitor: Visitor, text: str) -> bool:
     """A game's server, under any of its keys, keeps a player who joins another ladder too."""
+    ladders = {pk for (pk,) in _ladders_of_giver.rows(text)}
+    return bool(ladders) and ladders.issubset(organised_ids(visitor))
+
+
+@prepared
+def _ladders_of_giver(text: str) -> QuerySet[Ladder, Any]:
     giver = ExternalId.objects.filter(text=text, is_current=True).values("given_by")
-    ladders = Ladder.objects.filter(api_keys__in=giver)
-    return ladders.exists() and not ladders.exclude(pk__in=organised_by(visitor)).exists()
+    return Ladder.objects.filter(api_keys__in=giver).values_list("pk")
 
 
 @prepared

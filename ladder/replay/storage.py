@@ -196,7 +196,7 @@ def standing_rows(scope: Scope, histories: Histories, earlier_at: int) -> Iterat
         _each_packed(now[kept]),
         _each_packed(histories.records(stops)[kept]),
         *(column[kept].tolist() for column in times),
-        np.where(is_listed(now), now["rating"], None)[kept].tolist(),
+        np.where(is_listed(now), now["rating"], np.array(None))[kept].tolist(),
         *(now[name][kept].tolist() for name in ("games", "rated_at")),
         strict=False,
     )

@@ -90,7 +90,8 @@ class Players(Endpoint):
     def post(self, key: ApiKey, values: Values) -> Player:
         """Add a player or an AI."""
         require_any_ladder(key)
-        return add_player(**values | {"external_id": values.get("external_id") or ""}, by=key)
+        external_id = values.pop("external_id", None) or ""
+        return add_player(**values, external_id=external_id, by=key)
 
 
 class OnePlayer(Endpoint):
