@@ -17,6 +17,7 @@ from ladder.actions.voiding import void_games_of
 from ladder.events.base import EVENTS, Audience, actions_for
 from ladder.models import Change
 from ladder.replay import scheduling
+from tests.api.conftest import as_listed
 from tests.builders import DATA, make_account, make_ladder, play, player, work
 
 
@@ -32,7 +33,7 @@ def test_a_bot_hears_of_each_game_on_its_ladder_once(api):
     for name in ("Anna", "Bob", "Cleo", "Dan"):
         api.post("players/", {"name": name})
     cursor = api.get("changes/", limit=1)["latest"]
-    first = api.record()
+    first = as_listed(api.record())
     api.record(ladder="teams")
     api.record("Cleo", "Dan")
 
@@ -134,6 +135,6 @@ def test_a_mirror_follows_an_import_and_its_undoing(public, word):
 
 def test_no_logged_action_is_kept_from_mirrors_by_oversight():
     private = EVENTS.keys() - set(actions_for(Audience.PUBLIC))
-    check_ins = {"tournament.checked_in", "tournament.checked_out"}
-    nouns = {action.partition(".")[0] for action in private - check_ins}
+    quiet = {"tournament.checked_in", "tournament.checked_out", "player.external_id"}
+    nouns = {action.partition(".")[0] for action in private - quiet}
     assert nouns == {"key", "organiser", "match", "request", "site"}
