@@ -91,15 +91,19 @@ class TournamentSplit(Regrouping):
             return _join(journal, kept, other, -self.shift, self.before)
 
 
+def regroupable() -> QuerySet[Tournament]:
+    """Pairings, brackets, teams and stages are worked out from a tournament as a whole."""
+    found = Tournament.objects.filter(parent=None, parts=None, team_size=None, boards=None)
+    return found.exclude(pk__in=Tournament.objects.with_brackets())
+
+
 def may_regroup(tournament: Tournament) -> bool:
-    """Pairings, teams and stages are worked out from a tournament as a whole."""
-    is_tied = tournament.parent_id or tournament.team_size or tournament.parts.exists()
-    return not (is_tied or tournament.boards.exists())
+    return regroupable().filter(pk=tournament.pk).exists()
 
 
 def _check_plain(tournament: Tournament, field: str = "") -> None:
     if not may_regroup(tournament):
-        message = _("%s has pairings, fixed teams or divisions, so it cannot be joined or split.")
+        message = _("%s cannot be joined or split: it has pairings, a bracket, teams or divisions.")
         raise Refusal(message % tournament, field)
 
 

@@ -97,7 +97,9 @@ def test_what_cannot_be_joined_or_split_is_refused(both):
     swiss = make_tournament(spring.ladder, "Swiss", ["Ann", "Bo"], format="swiss")
     pair_round(swiss, 1, by=None)
     elsewhere = make_tournament(make_ladder(slug="other"))
-    for other, why in ((spring, "another"), (elsewhere, "same ladder"), (swiss, "pairings")):
+    cup = make_tournament(spring.ladder, "Cup", format="knockout")
+    refused = {spring: "another", elsewhere: "same ladder", swiss: "pairings", cup: "bracket"}
+    for other, why in refused.items():
         with pytest.raises(Refusal, match=why):
             join_tournaments(spring, other, by=None)
     for where, why in (({}, "a day or a round"), ({"from_round": 1}, "without any games")):

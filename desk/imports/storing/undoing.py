@@ -17,7 +17,7 @@ from desk.imports.models import Import
 from desk.imports.storing.byes import remove_byes, restore_old_byes
 from ladder.actions.corrections import GameVoided
 from ladder.actions.undoing import undo
-from ladder.events.base import Difference, Event, games_in_words
+from ladder.events.base import Difference, Event, games_in_words, plain
 from ladder.events.journal import Journal, changing
 from ladder.models import Actor, BaseTournament, Batch, Change, Game, HistoryChunk, Seat
 from ladder.replay.scheduling import catch_up
@@ -73,6 +73,8 @@ class ImportPublished(ImportEvent):
                 yield Difference(game, _("counted"), _("void"))
             for label, before, after in Event.of(part).differences():
                 yield Difference(f"{game}, {label}", before, after)
+        if self.old_byes:
+            yield Difference(_("Byes deleted"), plain(None), str(len(self.old_byes)))
 
     def public_form(self) -> dict[str, Any]:
         moved = {"games": [pk for pk, *_sequences in self.moves]} if self.moves else {}

@@ -15,7 +15,7 @@ from laureate.web.access import account_of, organised_tournament
 from laureate.web.forms import DayInput, offer, refusals_shown_on
 from laureate.web.jobs import show_preview
 from tournaments.actions import LONGEST_NAME
-from tournaments.joining import join_tournaments, may_regroup, split_tournament
+from tournaments.joining import join_tournaments, may_regroup, regroupable, split_tournament
 from tournaments.models import MOST_ROUNDS, Tournament
 
 NEAREST = 25  # How many are offered on either side in time, and again as many namesakes.
@@ -30,7 +30,7 @@ class JoinForm(forms.Form):
 
     def __init__(self, tournament: Tournament, *args: Any) -> None:
         super().__init__(*args)
-        others = Tournament.objects.filter(ladder=tournament.ladder, parent=None)
+        others = regroupable().filter(ladder=tournament.ladder)
         others, day = others.exclude(pk=tournament.pk), tournament.starts_on
         near = {
             each
