@@ -1,41 +1,31 @@
 """Rehearsing or carrying out a plan, and what the page and the command then show of it."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import time
-from functools import partial
 from typing import Any
 
-import numpy as np
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
-from rapidfuzz import fuzz, process
 
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import CORRECT, Answers, Question
 from desk.imports.formats.documents import Document
+from desk.imports.newcomers import PLAYERS_SHOWN, newcomers_in
+from desk.imports.outlook import leaders_with
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.parsing.names import turned
-from desk.imports.planning.ordering import in_sheet_order
 from desk.imports.planning.plans import OnProgress, Plan
 from desk.imports.readers.sheets import Sheet
 from desk.imports.readers.text import ENCODINGS, is_unicode
 from desk.imports.recognising.layouts import Layout
 from desk.imports.storing.storing import store
-from ladder.kinds.drafted import columns_of
-from ladder.ratings.rehearsals import leaders_after
-from players.lookup import LEAST_LIKENESS, is_telling, qualified
-from players.models import Name, Player
+from players.lookup import qualified
 
 GAMES_SHOWN = 10
-PLAYERS_SHOWN = 200
 TOURNAMENTS_SHOWN = 50
-LEADERS_SHOWN = 20
 EXAMPLES_SHOWN = 3
-MOST_COMPARISONS = 5_000_000
 
 Values = dict[str, Any]
 
@@ -71,7 +61,7 @@ def preview(plan: Plan, on_progress: OnProgress) -> Preview:
     if not shown.obstacle and not plan.is_empty:
         on_progress(_("Working out the ratings"), 0, 1)
         try:
-            shown.leaders = list(_leaders(plan))
+            shown.leaders = list(leaders_with(plan))
         except Refusal as refusal:
             shown.obstacle = refusal.message
     return shown
@@ -157,7 +147,7 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
         }
         for place, edition in enumerate(plan.left_out + plan.editions[:TOURNAMENTS_SHOWN])
     ]
-    shown.newcomers = _newcomers(plan)
+    shown.newcomers = newcomers_in(plan)
     shown.namesakes = [
         {"name": str(resolver.new_players[pk]), "like": [qualified(name) for name in candidates]}
         for pk, candidates in list(resolver.ambiguous.items())[:PLAYERS_SHOWN]
@@ -229,69 +219,3 @@ def _game(plan: Plan, row: ImportedGame) -> Values:
         "headline": plan.ladder.kind.headline(row),
         "terms": ", ".join(filter(None, terms)),
     }
-
-
-def _newcomers(plan: Plan) -> list[Values]:
-    """New players, first those whose names are like one on the site or an earlier one here."""
-    resolver = plan.resolver
-    new = [
-        name
-        for name in resolver.new_names.values()
-        if name.kind == Name.Kind.MAIN and name.player_id not in resolver.ambiguous
-    ]
-    names = Name.objects.filter(player__merged_into=None, player__is_erased=False)
-    known = list(names.values_list("search", "player__name", "player__qualifier")) if new else []
-    searches = [search for search, *_player in known] + [name.search for name in new]
-    labels = [str(Player(name=name, qualifier=extra)) for _search, name, extra in known]
-    labels += [str(name.player) for name in new]
-
-    newcomers = []
-    for place, name in enumerate(new[: max(MOST_COMPARISONS // (len(searches) + 1), 1)]):
-        # Names from one file are mostly different people, so they have to be closer.
-        earlier = searches[len(known) : len(known) + place]
-        alike = [at for *_rest, at in _alike(name, searches[: len(known)], fuzz.WRatio, 5)]
-        alike += [len(known) + at for *_rest, at in _alike(name, earlier, fuzz.ratio, 10)]
-        like = [turned(str(name.player)), *(labels[at] for at in alike)]
-        like = list(dict.fromkeys(filter(None, like)))
-        newcomers.append({"name": str(name.player), "like": like})
-    newcomers += (
-        {"name": str(name.player), "like": []} for name in new[len(newcomers) : PLAYERS_SHOWN]
-    )
-    return sorted(newcomers, key=lambda newcomer: not newcomer["like"])[:PLAYERS_SHOWN]
-
-
-def _alike(name: Name, searches: list[str], scorer: Any, stricter: int) -> list[Any]:
-    cutoff = LEAST_LIKENESS + stricter
-    found = process.extract(name.search, searches, scorer=scorer, score_cutoff=cutoff, limit=3)
-    found = [each for each in found if is_telling(name.search, each[0])]
-    # "Table 1" is no slip for "Table 2".
-    numbers = re.findall(r"\d+", name.search)
-    return [each for each in found if not numbers or re.findall(r"\d+", each[0]) in ([], numbers)]
-
-
-def _leaders(plan: Plan) -> Iterator[Values]:
-    ladder, new = plan.ladder, plan.resolver.new_players
-    revision = plan.revision
-    stored = ladder.tournaments.values_list("pk", "k")
-    k: dict[int | None, float] = dict(stored) if revision.corrections else {}
-    k |= {e.stored.pk: e.new_k for e in plan.editions if e.stored and e.new_k is not None}
-    for place, edition in enumerate(plan.editions, 1):
-        k[-place] = edition.k if edition.new_k is None else edition.new_k
-        for row in edition.rows:
-            row.tournament_id = -place
-    fixes = {each.game.pk: each.draft() for each in revision.corrections}
-    replaced = [*fixes, *(game.pk for game in revision.voids)]
-    drafts = [*fixes.values(), *plan.games]
-    ids = np.append(np.fromiter(fixes, np.int32), ~np.arange(len(plan.games), dtype=np.int32))
-    ids = ids[np.fromiter((bool(draft.outcome) for draft in drafts), bool, len(drafts))]
-    ai = [name.player_id for name in plan.resolver.names if name.player.is_ai]
-    drafted = columns_of(ladder.kind, drafts := [d for d in drafts if d.outcome], k, ai)
-    drafted.ids[:] = ids
-    for held in (drafts, plan.games, plan.editions, revision.copies):
-        held.clear()  # A million rows and their replay would not fit in memory together.
-    order = partial(in_sheet_order, revision.orders)
-    leaders = leaders_after(ladder, drafted, replaced, plan.starts, LEADERS_SHOWN, order)
-    players = Player.objects.in_bulk([leader.player_id for leader in leaders]) | new
-    for pk, rank, rating, games in leaders:
-        shown = {"rank": rank, "name": str(players[pk]), "rating": ladder.show(rating)}
-        yield shown | {"games": games, "is_new": pk in new}

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from desk import tasks
-from desk.imports.storing import storing, undoing
+from desk.imports.storing import clearing, storing
 from desk.merging import merge_players
 from ladder.actions.undoing import undo
 from ladder.models import Change, Game
@@ -100,7 +100,7 @@ def test_two_imports_of_one_file_at_once_store_it_once():
 
 
 def test_a_large_import_is_hidden_at_once_and_deleted_by_the_worker(monkeypatch):
-    monkeypatch.setattr(undoing, "GAMES_AT_A_TIME", 100)
+    monkeypatch.setattr(clearing, "GAMES_AT_A_TIME", 100)
     ladder = make_ladder("word")
     run_import(ladder, EXAMPLE)
     undo(Change.objects.get(action="import.published"), by=None)

@@ -37,7 +37,9 @@ class Correction:
         """Made afresh, because the row's new players and tournament get their ids late."""
         changed, row, game = set(self.changed), self.row, self.game.as_draft()
         if self.changes_tournament:
-            changed |= {"tournament_id", *["k"] * (game.k is None)}
+            changed.add("tournament_id")
+            if game.k is None:  # It followed its tournament's, and the new one may have another.
+                changed.add("k")
         if row.offset is None:
             changed.discard("played_at")
         check = GameChecker(self.kind, timezone.localtime()).check
@@ -100,7 +102,7 @@ def _seat(ours: SeatDraft | None, theirs: SeatDraft | None, changed: set[str]) -
         return alone and SeatDraft(**{f.name: getattr(alone, f.name) for f in fields(SeatDraft)})
     taken = changed & {*SEAT_COLUMNS}
     is_same = ours.player_id == theirs.player_id
-    if "character" in changed if is_same else "players" in changed:
+    if ("character" if is_same else "players") in changed:
         taken |= {"player_id", "name_id", "label", "owner"}
     return replace(ours, **{name: getattr(theirs, name) for name in taken})
 

@@ -1,17 +1,13 @@
 """Everything that an import would do, worked out without storing anything."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from itertools import chain
 from operator import attrgetter
 
-import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core.locks import snapshot
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import Answers, Question
@@ -26,18 +22,9 @@ from desk.imports.parsing.names import NameResolver
 from desk.imports.parsing.player_lists import Listed, read_list, take_list
 from desk.imports.parsing.seats import SeatsReader
 from desk.imports.parsing.two_sides import SidesReader, without_mirrors
-from desk.imports.planning.comparing.comparisons import Comparison
-from desk.imports.planning.comparing.earlier_sheets import earlier_sheets
-from desk.imports.planning.days import Days
-from desk.imports.planning.digests import GAME, IS_LOOKALIKE, ORDER, TIME, digest_each
-from desk.imports.planning.lookalikes import Matches, Status
-from desk.imports.planning.ordering import rating_order
-from desk.imports.planning.revisions import MOST_CORRECTIONS, Reviser, Revision, first_revision
-from desk.imports.planning.tables import FileRows
-from desk.imports.planning.tournaments.byes import offer_old_byes, place_byes
-from desk.imports.planning.tournaments.editions import Edition, find_editions, number_as_on_site
-from desk.imports.planning.tournaments.imported_before import ImportedBefore, follow_the_site
-from desk.imports.planning.tournaments.leaving_out import mark_left_out
+from desk.imports.planning.revisions import MOST_CORRECTIONS, Revision
+from desk.imports.planning.sorting_out import sort_out
+from desk.imports.planning.tournaments.editions import Edition
 from desk.imports.readers.sheets import Source
 from desk.imports.recognising.fields import IGNORE, fields_for
 from desk.imports.recognising.layouts import Layout, Shape
@@ -63,7 +50,6 @@ def without_collector() -> Iterator[None]:
         yield
     finally:
         gc.enable()
-        gc.collect()  # What a few cycles hold would keep the rows' memory from the replay.
 
 
 class Plan:
@@ -108,7 +94,9 @@ class Plan:
         self.starts = take_list(listed, self.ladder, self.reading, self.by)
         self.resolver.resolve(seat for table in tables for seat in seats_of(table))
         if tables := [rows for rows in map(self._checked, tables) if rows]:
-            self._sort_out(tables)
+            self.games, self.known, self.revision, self.editions, self.left_out = sort_out(
+                self.ladder, self.reading, tables
+            )
         wanted = self.games + [correction.draft() for correction in self.revision.corrections]
         names = set(map(attrgetter("name_id"), seats_of(wanted)))
         if "handover_name_id" in self.ladder.kind.fields:
@@ -213,77 +201,3 @@ class Plan:
         if reason := next((refused[number] for number in numbers if number in refused), ""):
             self.findings.add(findings.BAD, row.sheet, row.line, reason)
         return bool(reason)
-
-    def _sort_out(self, tables: list[list[ImportedGame]]) -> None:
-        """Tells the new rows from those that the ladder has, and finds their tournaments."""
-        file = FileRows(self.ladder.kind, tables, {name.pk: name for name in self.resolver.names})
-        rows, digests, matches = file.rows, file.digests, Matches(self.ladder, len(file.rows))
-        self.known += len(file.is_kept) - len(rows)
-        with snapshot():
-            comparison = self._compared(file, matches)
-            times, days = digests[TIME], Days(digests[TIME], self.reading.zone)
-            digests.columns[ORDER] = rating_order(rows, digests)
-            matches.find_own_ids(rows)
-            if not self.answers.add_lookalikes:
-                others = comparison.other_games if comparison else np.zeros(0, np.int32)
-                matches.find_lookalikes(rows, days, times, but=others)
-
-            before = follow_the_site(comparison) if comparison else ImportedBefore()
-            editions = find_editions(self.ladder, rows, days, times, before)
-            byes = place_byes(self.reading, editions)
-            editions = self._leave_out(editions, rows, matches)
-            if any(edition.has_stages for edition in editions):  # They have only now got numbers.
-                digests.put("round", slice(None), digest_each(r.round for r in rows).astype("u4"))
-            number_as_on_site(editions)
-
-            new = matches.having(Status.NEW)
-            new = new[np.argsort(digests[ORDER][new])]
-            digests.columns[GAME] = matches.games.copy()
-            digests.put(IS_LOOKALIKE, matches.having(Status.LOOKALIKE), True)
-            digests[GAME][new] = -1 - np.arange(len(new))
-            if comparison:
-                self.revision = Reviser(file, comparison, matches, self.reading).revise(editions)
-                old_byes = offer_old_byes(self.ladder, self.reading, comparison, editions, byes)
-                self.revision.old_byes = old_byes
-            else:
-                self.revision = first_revision(file)
-        self.known += len(matches.having(Status.KNOWN))
-        lookalikes = matches.having(Status.LOOKALIKE)
-        self._note(findings.LOOKALIKE, ((rows[at], int(matches.games[at])) for at in lookalikes))
-
-        self.games = [rows[at] for at in memoryview(new)]
-        forfeits = ((row, None) for row in self.games if row.unrated == "forfeit")
-        self._note(findings.FORFEIT, forfeits)
-        if editions and len(new) < len(rows):
-            joining = (each.row for each in self.revision.corrections if each.changes_tournament)
-            added = set(map(id, chain(self.games, joining)))
-            editions = [replace(e, rows=[r for r in e.rows if id(r) in added]) for e in editions]
-        self.editions = [
-            e for e in editions if e.rows or e.new_k is not None or (e.byes and e.stored)
-        ]
-
-    def _compared(self, file: FileRows, matches: Matches) -> Comparison | None:
-        """Marks the rows that came in before. None if the file is like no earlier sheet."""
-        sheets = earlier_sheets(self.ladder, file, self.reading.zone, self.answers.earlier)
-        if not sheets:
-            return None
-        comparison = Comparison(self.ladder, file, sheets, self.answers)
-        these, those = comparison.pairs
-        matches.status[these] = Status.KNOWN
-        matches.games[these] = comparison.old.digests[GAME][those]
-        return comparison
-
-    def _leave_out(
-        self, editions: list[Edition], rows: list[ImportedGame], matches: Matches
-    ) -> list[Edition]:
-        """Returns the editions that stay."""
-        self.left_out = mark_left_out(editions, self.answers.leave_out)
-        if unwanted := {id(row) for edition in self.left_out for row in edition.rows}:
-            matches.status[[id(row) in unwanted for row in rows]] = Status.LEFT_OUT
-        labels = {edition.label for edition in self.left_out}
-        return [edition for edition in editions if edition.label not in labels]
-
-    def _note(self, category: str, pairs: Iterable[tuple[ImportedGame, int | None]]) -> None:
-        for row, game in pairs:
-            text = self.ladder.kind.headline(row) if self.findings.has_room(category) else ""
-            self.findings.add(category, row.sheet, row.line, text, game)

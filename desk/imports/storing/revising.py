@@ -13,7 +13,7 @@ from core.bulk import id_list
 from desk.imports.models import Import
 from desk.imports.planning.ordering import arranged
 from desk.imports.planning.plans import Plan
-from desk.imports.storing.undoing import unused
+from desk.imports.storing.clearing import unused
 from ladder.actions.corrections import correct_game, void_game
 from ladder.actions.settings import change_k
 from ladder.events.journal import Journal
@@ -57,7 +57,7 @@ def put_in_order(journal: Journal, plan: Plan, ids: Sequence[int], before: dict[
         games = plan.ladder.games.filter(played_at=from_micros(time)).oldest_first()
         held = dict(games.values_list("pk", "sequence"))
         order = arranged(
-            list(held), [(pk if pk > 0 else ids[~pk], unplaced) for pk, unplaced in wanted]
+            list(held), [(pk if pk > 0 else ids[-1 - pk], unplaced) for pk, unplaced in wanted]
         )
         now = dict(zip(order, held.values(), strict=True))
         if now != held:

@@ -16,8 +16,9 @@ from desk.imports.planning.digests import GAME
 from desk.imports.planning.plans import OnProgress, Plan
 from desk.imports.storing import revising
 from desk.imports.storing.byes import delete_old_byes, store_byes
+from desk.imports.storing.clearing import clear_leftovers
 from desk.imports.storing.parts import join_parts
-from desk.imports.storing.undoing import ImportPublished, clear_leftovers
+from desk.imports.storing.undoing import ImportPublished
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.events.journal import changing
 from ladder.kinds.drafts import seats_of

@@ -1,40 +1,27 @@
-"""Taking an import back, and clearing away one that was undone or never finished."""
+"""An import in the log, and taking it back."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
-from django.db.models import Exists, ManyToOneRel, Min, Model, OuterRef, QuerySet
+from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from core.bulk import id_list
-from core.enqueueing import enqueue
-from core.locks import exclusive, in_turns, pause_for_other_writers, write_lock
 from core.refusals import Conflict
-from core.versions import bump_version
 from core.words import gettext_noop
-from desk.honours.models import FinalPlace
-from desk.imports.models import Import
 from desk.imports.storing.byes import remove_byes, restore_old_byes
+from desk.imports.storing.clearing import GAMES_AT_A_TIME, clear_soon
 from ladder.actions.corrections import GameVoided
 from ladder.actions.undoing import undo
 from ladder.events.base import Difference, Event, games_in_words, plain
 from ladder.events.journal import Journal, changing
-from ladder.models import Actor, BaseTournament, Batch, Change, Game, HistoryChunk, Seat
-from ladder.replay.scheduling import catch_up
+from ladder.models import Actor, BaseTournament, Batch, Change, Game
 from matchmaking.settling import unsettle_matches
-from players.models import Name, Player
-from tournaments.models import Tournament
 from tournaments.ordering import store_moves
 from tournaments.removing import bring_back
 
-GAMES_AT_A_TIME = 5000
-# Before it deletes a name, SQLite reads every seat to see that none has it.
-NAME_CHECKS_AT_A_TIME = 5_000_000
 PARTS_SHOWN = 50
 DAYS = ("starts_on", "ends_on")
-GO_WITH_A_PLAYER = (Name, HistoryChunk, Change.players.through)
-
-Row = TypeVar("Row", bound=Model)
 
 
 class ImportEvent(Event):
@@ -99,7 +86,7 @@ class ImportPublished(ImportEvent):
             restore_old_byes(self.old_byes)
             undone = ImportUndone(batch=batch.pk, games=count, tournaments=changed)
             reversal = journal.log(undone, batch.ladder)
-        _clear_soon(batch, count)
+        clear_soon(batch, count)
         return reversal
 
     def _restore_order(self, journal: Journal, batch: Batch) -> None:
@@ -133,67 +120,3 @@ def _hide(journal: Journal, batch: Batch) -> int:
     remove_byes(batch.pk)
     Batch.objects.filter(pk=batch.pk).update(is_published=False)
     return count
-
-
-def _clear_soon(batch: Batch, count: int) -> None:
-    with exclusive("imports") as acquired:
-        if acquired and count <= GAMES_AT_A_TIME and not batch.ladder.stale_marks.exists():
-            _clear(Import.objects.defer("fingerprints").get(pk=batch.pk))
-        else:
-            enqueue("desk.tasks.sweep")
-
-
-def leftovers() -> QuerySet[Import]:
-    """Whoever holds the lock on imports knows that none of these is under way."""
-    return Import.objects.filter(batch__is_published=False).defer("fingerprints")
-
-
-def clear_leftovers() -> None:
-    for record in leftovers():
-        if record.change_id:
-            catch_up(record.batch.ladder_id)  # Until then the leaderboard shows its players.
-        _clear(record)
-
-
-def _clear(record: Import) -> None:
-    """Safe to repeat. What has found another use meanwhile stays."""
-    games = Game.including_unpublished.filter(batch=record.pk)
-    while ids := list(games.values_list("pk", flat=True)[:GAMES_AT_A_TIME]):
-        with write_lock():
-            Game.including_unpublished.filter(pk__in=id_list(ids)).only("pk").delete()
-        if len(ids) == GAMES_AT_A_TIME:
-            pause_for_other_writers()
-
-    tournaments = Tournament.objects.filter(pk__in=id_list(record.made.get("tournaments", ())))
-    with write_lock():
-        for _level in ("parts", "events"):  # An event stays as long as any of its parts.
-            unused(tournaments.filter(parts=None), ignoring=(Tournament,)).delete()
-    players = Player.objects.filter(account=None, merged_into=None)
-    for some in _few_at_a_time(record.made.get("players", [])):
-        with write_lock():
-            handovers = Seat.objects.exclude(handover_name=None).values("handover_name__player")
-            idle = unused(players.filter(pk__in=some), ignoring=GO_WITH_A_PLAYER)
-            idle.exclude(pk__in=handovers).delete()
-    names = Name.objects.filter(pk__in=id_list(record.made.get("names", ())))
-    others = names.exclude(kind=Name.Kind.MAIN)
-    for some in _few_at_a_time(list(others.values_list("pk", flat=True))):
-        with write_lock():
-            seats = Seat.objects.filter(player=OuterRef("player"), name=OuterRef("pk"))
-            others.filter(~Exists(seats), pk__in=some, handovers=None).delete()
-    with write_lock():
-        Batch.objects.filter(pk=record.pk).delete()
-        bump_version()
-
-
-def _few_at_a_time(ids: list[int]) -> Iterator[Sequence[int]]:
-    size = min(NAME_CHECKS_AT_A_TIME // (Seat.objects.count() + 1) + 1, 1000) if ids else 1
-    return in_turns(ids, size)
-
-
-def unused(rows: QuerySet[Row], ignoring: tuple[type[Model], ...]) -> QuerySet[Row]:
-    """Those that no other row refers to."""
-    for link in rows.model._meta.get_fields(include_hidden=True):
-        if isinstance(link, ManyToOneRel) and link.field.model not in (*ignoring, FinalPlace):
-            others = link.field.model._base_manager.filter(**{link.field.name: OuterRef("pk")})
-            rows = rows.filter(~Exists(others))
-    return rows
