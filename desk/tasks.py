@@ -2,8 +2,8 @@ from celery import shared_task
 from django.utils import timezone
 
 from desk.honours.refreshing import refresh_honours
-from desk.imports.storing.storing import importing
 from desk.imports.storing.clearing import leftovers
+from desk.imports.storing.storing import importing
 from desk.imports.uploads import discard_abandoned
 from desk.reports import brought_up_to_date
 from ladder.actions.champions import announce_champions

@@ -203,8 +203,7 @@ class WinnerReader:
 
     def _fitting(self, sets: tuple[Scores, ...], scores: Scores | None) -> tuple[Scores, ...]:
         """The sets, whichever way round they give the score. Others are left out."""
-        rules = self.layout.kind.match_rules
-        if not sets or rules.lower_wins or not are_storable(sets):
+        if not sets or (rules := self.layout.kind.match_rules).lower_wins or not are_storable(sets):
             return ()
         ways = (sets, CellResult(sets=sets).turned().sets)
         return next((way for way in ways if rules.tally(way) == scores), ())
@@ -230,8 +229,8 @@ class WinnerReader:
             found.append(self._told("score", text, self.read_plain, seats))
         if self.draw is not None and read_flag(cells[self.draw]):
             return CellResult(DRAW, next((said.scores for said in found if said.scores), None))
-        if len(found) == 1:
-            return found[0]
+        if len(found) <= 1:
+            return found[0] if found else CellResult()
         outcomes = {said.outcome for said in found} - {""}
         if len(outcomes) > 1:
             raise Refusal(_("The winner and the result contradict each other."), "result")
