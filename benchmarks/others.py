@@ -11,11 +11,12 @@ from benchmarks.visiting import as_organiser, factory, send
 from core.jobs import run_job, start_job
 from core.models import Job
 from desk.merging import merge_players
+from ladder.actions.ladders import create_ladder
 from ladder.actions.previews import Proposal
 from ladder.models import Ladder, Seat
 from ladder.replay.scheduling import catch_up, recalculate
 from matchmaking.models import QueueEntry
-from matchmaking.queue import pair_queue
+from matchmaking.pairing import pair_queue
 from players.models import Account, Player
 
 RUNS = 5
@@ -44,6 +45,9 @@ def waits() -> dict[str, float]:
         "Preview of a setting": seconds(lambda: _preview(ladder)),
         "Merging the busiest player, and rating": _merge(ladder),
         f"Pairing a queue of {QUEUE:,}": _queue(ladder),
+        f"Making teams of five from a queue of {QUEUE:,}": _queue(
+            create_ladder("fives", "teams", settings={"queue_team_size": 5}, by=None)
+        ),
     }
 
 
@@ -69,6 +73,7 @@ def _merge(ladder: Ladder) -> float:
 
 def _queue(ladder: Ladder) -> float:
     now = timezone.now()
+    QueueEntry.objects.all().delete()
     QueueEntry.objects.bulk_create(
         QueueEntry(ladder=ladder, player=player, joined_at=now, heard_at=now, rating=0, deviation=0)
         for player in Player.objects.current()[:QUEUE]

@@ -93,7 +93,7 @@ def _player(player: Player) -> dict[str, Any]:
             )
         ),
         "byes": list(player.byes.values("tournament__name", "round", "points")),
-        "queues": list(player.queue_entries.values("ladder__slug", "joined_at")),
+        "queues": list(player.queue_entries.values("ladder__slug", "joined_at", "friend__name")),
         "pairings_and_invitations": list(
             matches.values(
                 "id",

@@ -27,7 +27,7 @@ from matchmaking.reports import (
     report_to,
 )
 from matchmaking.rulings import check_may_rule
-from matchmaking.settling import games_like, reports_like
+from matchmaking.settling import games_like, matches_like
 from players.models import Player
 
 
@@ -85,7 +85,7 @@ def change_report(
         match = report.match
         if player != report.reporter:
             raise Conflict(_("%s has reported a result.") % report.reporter)
-        if match.is_group and not is_another:
+        if match.has_reported_lineup and not is_another:
             before = latest_match(match, State.REPORTED)
             check_report(report, despite_scores=despite_scores)
             if (before.player_ids, before.report.played_at) != (match.player_ids, report.played_at):
@@ -96,7 +96,7 @@ def change_report(
 
 def _open_matches(sent: Match) -> list[Match]:
     if sent.is_group:
-        return reports_like(sent.ladder, sent.report.as_draft())
+        return matches_like(sent.ladder, sent.report.as_draft())
     theirs = sent.ladder.matches.between(*sent.players).in_full().order_by("pk")
     for match in theirs.due():
         brought_up_to_date(match)
@@ -113,6 +113,7 @@ def _waits_for(match: Match, report: Report) -> bool:
     sent, draft = report.match, report.as_draft()
     return (
         match.state == State.AGREED
+        and not match.is_group
         and match.is_rated == sent.is_rated
         and match.was_agreed_by(report.played_at)
         and board_for(match, draft) == board_for(sent, draft)

@@ -8,7 +8,7 @@ from desk.imports.uploads import discard_abandoned
 from desk.reports import brought_up_to_date
 from ladder.actions.champions import announce_champions
 from matchmaking.models import Match
-from matchmaking.queue import tend_queues
+from matchmaking.pairing import tend_queues
 from players.models import Club
 
 

@@ -5,7 +5,7 @@ from django.urls import include, path
 
 from laureate.web import jobs, pickers
 from laureate.web.corrections import changes, leaving, players
-from laureate.web.matchmaking import finding, matches
+from laureate.web.matchmaking import finding, matches, queueing
 from laureate.web.members import admission, my_page
 from laureate.web.organising import ladders, look, roles, rules, seasons, site
 from laureate.web.results import views as results
@@ -78,7 +78,7 @@ urlpatterns = [
     # Matchmaking
     path("play/", finding.find_game, name="find_game"),
     path("play/invite/", finding.invite_anybody, name="invite"),
-    path("ladders/<slug:slug>/queue/", finding.wait, name="queue"),
+    path("ladders/<slug:slug>/queue/", queueing.wait, name="queue"),
     path("ladders/<slug:slug>/report/", finding.report_played, name="report_played"),
     path("players/<slug:slug>/challenge/", finding.challenge, name="challenge"),
     path("matches/<int:pk>/", matches.show, name="match"),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, strengths
 from ladder.scopes import Scope
 from matchmaking.events import WEEK, Accepted, CalledOff, Declined, Invited, Unanswered, advance
 from matchmaking.models import Match, QueueEntry
+from matchmaking.pace import check_room
 from players.models import Player
 
 MOST_UNANSWERED = 20
@@ -23,22 +25,22 @@ def duelling_ladders() -> list[Ladder]:
     return [ladder for ladder in Ladder.objects.active() if ladder.kind.two_player]
 
 
-def reporting_ladders() -> list[Ladder]:
-    """The ladders on which players report their own games."""
-    return [ladder for ladder in Ladder.objects.active() if ladder.kind.players_report]
+def queueing_ladders() -> list[Ladder]:
+    return [ladder for ladder in Ladder.objects.active() if ladder.kind.has_queue]
 
 
 def check_ladder(ladder: Ladder) -> None:
     check_open(ladder)
     if not ladder.kind.two_player:
-        message = _("%s is not a two-player ladder, so its organisers arrange its games.")
+        message = _("%s is not a two-player ladder, so it has no invitations.")
         raise Refusal(message % ladder, "ladder")
 
 
 def check_takes_reports(ladder: Ladder) -> None:
     check_open(ladder)
-    if not ladder.kind.has_places:
-        check_ladder(ladder)
+    if not ladder.kind.players_report:
+        message = _("%s is not a two-player ladder, so its organisers enter such games.")
+        raise Refusal(message % ladder, "ladder")
 
 
 def check_present(player: Player) -> None:
@@ -111,6 +113,7 @@ def accept(match: Match, player: Player, by: Actor = None) -> Match:
     with write_lock():
         match = _invitation_to(match, player)
         check_ladder(match.ladder)
+        check_room(match.ladder, *match.players)
         match.agreed_at = timezone.now()
         return advance(match, Accepted, by or player.account, player)
 
@@ -137,6 +140,8 @@ def call_off(match: Match, player: Player, by: Actor = None) -> Match:
         if match.state == Match.State.REPORTED:
             raise Conflict(_("%s has reported a result.") % match.report.reporter)
         match.called_off_by = match.side_of(player)
+        if match.is_group:
+            match.player1 = player
         lasting = WEEK if match.agreed_at else None
         return advance(match, CalledOff, by or player.account, player, lasting)
 
@@ -154,7 +159,7 @@ def release(player: Player) -> None:
                     advance(match, Unanswered, None)
             elif match.state != Match.State.REFERRED:
                 advance(match, CalledOff, None, lasting=WEEK if match.agreed_at else None)
-        QueueEntry.objects.filter(player=player).delete()
+        QueueEntry.objects.filter(Q(player=player) | Q(friend=player)).delete()
 
 
 class Suggestion(NamedTuple):

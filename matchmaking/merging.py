@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from core.bulk import id_list
@@ -27,11 +28,12 @@ def _in_matches() -> Iterator[Tie]:
 def move_player(source: Player, target: Player) -> dict[str, Any]:
     """Gives `target` the invitations and reports of `source`. Returns ids for `move_back`."""
     Match.objects.between(source, target).delete()
-    # Inheriting a pairing could leave `target` in two.
+    # Inheriting a pairing could leave `target` in two live games, or twice in one game.
     pairings = Match.objects.of(source).filter(origin=Match.Origin.QUEUE, state=Match.State.AGREED)
     for match in pairings:
-        advance(match, CalledOff, None)
-    source.queue_entries.all().delete()
+        if not match.ladder.kind.is_turn_based or target in match.players:
+            advance(match, CalledOff, None)
+    QueueEntry.objects.filter(Q(player=source) | Q(friend=source)).delete()
     moved = {}
     for side in SIDES:
         matches = Match.objects.filter(**{side: source})

@@ -1,75 +1,123 @@
-"""Joining, polling and leaving the queue.
-
-Pairs are worked out before the write lock is taken, and stored only if both still wait.
-"""
+"""Joining, polling and leaving the queue, alone or with a friend."""
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core.locks import snapshot, write_lock
-from core.refusals import Conflict, Refusal
+from core.locks import write_lock
+from core.refusals import Conflict, Refusal, blaming
+from ladder.actions.games import check_open
 from ladder.events.journal import changing
 from ladder.models import Actor, Ladder
 from ladder.ratings.leaderboards import strengths
-from matchmaking.events import PAIRING_LASTS, Expired, Paired, advance
-from matchmaking.matches import call_off, check_ladder, check_present, latest_match
-from matchmaking.models import Match, QueueEntry
-from matchmaking.windows import Seeker, pair_off, suits_both, window_after
+from matchmaking.events import Expired, FriendAsked, advance
+from matchmaking.matches import can_answer, check_present, latest_match
+from matchmaking.models import LONGEST_STAY, Match, QueueEntry
+from matchmaking.pace import check_room
+from matchmaking.pairing import pair_queue
+from matchmaking.windows import suits_both
 from players.models import Player
 
 HEARTBEAT = timedelta(seconds=10)  # Polls in between write nothing.
-PAIRS_PER_WRITE = 500
 
 
-def join_queue(ladder: Ladder, player: Player) -> QueueEntry:
-    """Joins, or polls if the player already has. The entry has a `pairing` once there is one."""
-    check_ladder(ladder)
-    if player.is_ai:
-        raise Refusal(_("AI players never join the queue."), "player")
-    while (entry := poll_queue(ladder, player)) is None:
-        _enter(ladder, player)
-    return entry
+class Place(NamedTuple):
+    """Where a player stands with a queue: still in it, paired by it, or neither."""
+
+    entry: QueueEntry | None = None
+    pairing: Match | None = None
 
 
-def poll_queue(ladder: Ladder, player: Player) -> QueueEntry | None:
-    """Keeps the player's entry alive and tries to pair it. None if they are not in this queue."""
+def check_has_queue(ladder: Ladder) -> None:
+    check_open(ladder)
+    if not ladder.kind.has_queue:
+        raise Refusal(_("%s has no queue: its organisers arrange its games.") % ladder, "ladder")
+
+
+def join_queue(ladder: Ladder, player: Player, stay: timedelta | None = None) -> Place:
+    """Joins, or polls if the player already has. One whose friend is not there goes on alone.
+
+    For the length of `stay`, the entry needs no polls.
+    """
+    check_has_queue(ladder)
     pairing_of(player)  # Frees them from a pairing that is over.
     entry = _entry(ladder, player)
-    if entry is None or entry.pairing:
-        return entry
-    if timezone.now() - entry.heard_at >= HEARTBEAT:
-        entry.rating, entry.deviation, _volatility = strengths(ladder, [player.pk])[player.pk]
-        QueueEntry.objects.filter(pk=entry.pk).update(
-            heard_at=timezone.now(), rating=entry.rating, deviation=entry.deviation
-        )
-    if _has_a_suitor(entry):
-        pair_queue(ladder)
-        return _entry(ladder, player)
-    return entry
+    if entry and not entry.awaits_friend:
+        return _poll(entry, stay)
+    with write_lock():
+        entry = _enter(ladder, player, None, stay)
+    return _try_pairing(entry)
 
 
-def leave_queue(
-    ladder: Ladder, player: Player, by: Actor = None, *, keep_pairing: bool = False
-) -> None:
-    """Also calls off the player's pairing on this ladder. Leaving twice does no harm.
+def join_with_friend(ladder: Ladder, player: Player, friend: Player) -> Place:
+    """Asks the friend, or agrees if the friend has asked. They wait once both have."""
+    with changing(player.account, privately=True) as journal:
+        _check_friends(ladder, player, friend, player.account)
+        earlier = _entry(ladder, player)
+        is_repeated = earlier and earlier.friend == friend and not earlier.is_turned_down
+        entry = _enter(ladder, player, friend)
+        if entry.awaits_friend and not is_repeated:
+            journal.log(FriendAsked(player=player.pk, other=friend.pk), ladder)
+    return _try_pairing(entry)
 
-    `keep_pairing` is for a player who believes that they still wait, and refuses if they do not.
+
+def join_together(
+    ladder: Ladder, player: Player, friend: Player, by: Actor, stay: timedelta | None = None
+) -> Place:
+    """`join_queue`, for somebody who speaks for both."""
+    _check_friends(ladder, player, friend, by)
+    entry = _entry(ladder, player)
+    if entry and (entry.pairing or (entry.friend == friend and not entry.awaits_friend)):
+        if (theirs := _entry(ladder, friend)) and not theirs.pairing:
+            _hear(theirs, stay)
+        return _poll(entry, stay)
+    with write_lock():
+        with blaming("friend"):
+            if pairing := _enter(ladder, friend, player, stay).pairing:
+                raise _already_paired(friend, pairing)
+        entry = _enter(ladder, player, friend, stay)
+    return _try_pairing(entry)
+
+
+def poll_queue(ladder: Ladder, player: Player) -> Place:
+    """Keeps the player's entry alive and tries to pair it."""
+    pairing_of(player)
+    entry = _entry(ladder, player)
+    return _poll(entry) if entry else Place()
+
+
+def place_of(ladder: Ladder, player: Player) -> Place:
+    entry = _entry(ladder, player)
+    return Place(entry, entry.pairing) if entry else Place()
+
+
+def leave_queue(ladder: Ladder, player: Player, *, unless_paired: bool = False) -> None:
+    """It never calls off a game, and leaving twice does no harm.
+
+    `unless_paired` is for a player who believes that they still wait, and refuses if they do not.
     """
     with write_lock():
         pairing = pairing_of(player)
-        if pairing and pairing.ladder_id == ladder.pk:
-            if keep_pairing:
-                message = _("%(player)s has just been paired with %(other)s.")
-                raise Conflict(message % {"player": player, "other": pairing.opponent_of(player)})
-            call_off(pairing, player, by)
-        ladder.queue.filter(player=player).delete()
+        if unless_paired and pairing and pairing.ladder_id == ladder.pk:
+            message = _("%(player)s has just been paired with %(other)s.")
+            raise Conflict(message % {"player": player, "other": pairing.company_of(player)})
+        if entry := ladder.queue.filter(player=player, pairing=None).first():
+            _part(entry)
+            entry.delete()
+
+
+def turn_down(ladder: Ladder, player: Player, asker: Player) -> None:
+    """Says no to a friend, and leaves the queue if the player had said yes."""
+    with write_lock():
+        ladder.queue.filter(player=asker, friend=player).update(is_turned_down=True)
+        ladder.queue.filter(player=player, friend=asker).delete()
 
 
 def pairing_of(player: Player) -> Match | None:
-    """The pairing that the player has yet to play, on any ladder."""
+    """The live pairing that the player has yet to play, on any ladder."""
     pairing = Match.objects.in_full().filter(entries__player=player).first()
     if pairing and pairing.is_due:
         with write_lock(), suppress(Conflict):  # Another process may have got there first.
@@ -78,99 +126,112 @@ def pairing_of(player: Player) -> Match | None:
     return pairing
 
 
+def _check_friends(ladder: Ladder, player: Player, friend: Player, by: Actor) -> None:
+    check_has_queue(ladder)
+    if ladder.kind.two_player:
+        raise Refusal(_("On a two-player ladder, invite your friend instead."), "friend")
+    if friend == player:
+        raise Refusal(_("Choose somebody other than yourself."), "friend")
+    if friend.is_ai:
+        raise Refusal(_("AI players never join the queue."), "friend")
+    if not can_answer(friend, by):
+        raise Refusal(_("%s has no account here, and so cannot agree.") % friend, "friend")
+
+
+def _already_paired(player: Player, pairing: Match) -> Conflict:
+    message = _("%(player)s is paired on %(ladder)s. Finish or call off that game first.")
+    return Conflict(message % {"player": player, "ladder": pairing.ladder}, "player")
+
+
 def _entry(ladder: Ladder, player: Player) -> QueueEntry | None:
-    entries = ladder.queue.waiting() | ladder.queue.exclude(pairing=None)
-    related = ("ladder", "player", "pairing__player1", "pairing__player2")
+    entries = ladder.queue.waiting()
+    if not ladder.kind.is_turn_based:
+        entries |= ladder.queue.exclude(pairing=None)
+    related = ("player", "friend", "pairing__ladder", "pairing__player1", "pairing__player2")
     return entries.filter(player=player).select_related(*related).first()
 
 
-def _enter(ladder: Ladder, player: Player) -> None:
-    strength = strengths(ladder, [player.pk])[player.pk]
-    with write_lock():
-        check_present(player)
-        pairing = pairing_of(player)
-        if pairing and pairing.ladder_id != ladder.pk:
-            message = _("%(player)s is paired on %(ladder)s. Finish or call off that game first.")
-            raise Conflict(message % {"player": player, "ladder": pairing.ladder}, "player")
-        ladder.queue.silent().filter(player=player).delete()
-        now = timezone.now()
-        ladder.queue.get_or_create(
-            player=player,
-            defaults={
-                "joined_at": now,
-                "heard_at": now,
-                "rating": strength.rating,
-                "deviation": strength.deviation,
-            },
-        )
+def _enter(
+    ladder: Ladder, player: Player, friend: Player | None, stay: timedelta | None = None
+) -> QueueEntry:
+    """Within `write_lock`. Whoever waits already keeps their place."""
+    if player.is_ai:
+        raise Refusal(_("AI players never join the queue."), "player")
+    check_present(player)
+    if not ladder.kind.is_turn_based and (pairing := pairing_of(player)):
+        if pairing.ladder_id != ladder.pk:
+            raise _already_paired(player, pairing)
+        return pairing.entries.get(player=player)
+    check_room(ladder, player)
+    if entry := _entry(ladder, player):
+        if entry.friend != friend:
+            _part(entry)
+    else:
+        ladder.queue.filter(player=player).delete()
+        entry = QueueEntry(ladder=ladder, player=player, joined_at=timezone.now())
+    entry.friend, entry.is_turned_down = friend, False
+    _refresh(entry, stay)
+    entry.save()
+    if friend:
+        ladder.queue.filter(player=friend, friend=player).update(is_turned_down=False)
+    return entry
+
+
+def _part(entry: QueueEntry) -> None:
+    """The friend who is left is told, and chooses whether to go on alone."""
+    if entry.friend_id:
+        theirs = entry.ladder.queue.filter(player=entry.friend_id, friend=entry.player_id)
+        theirs.update(is_turned_down=True)
+
+
+def _refresh(entry: QueueEntry, stay: timedelta | None) -> None:
+    ladder, pk = entry.ladder, entry.player_id
+    entry.rating, entry.deviation, _volatility = strengths(ladder, [pk])[pk]
+    entry.heard_at = timezone.now()
+    if stay := stay or (LONGEST_STAY if ladder.kind.is_turn_based else None):
+        entry.stays_until = entry.heard_at + stay
+
+
+def _hear(entry: QueueEntry, stay: timedelta | None) -> bool:
+    """Whether a heartbeat was due."""
+    if not stay and timezone.now() - entry.heard_at < HEARTBEAT:
+        return False
+    _refresh(entry, stay)
+    heard = {
+        name: getattr(entry, name) for name in ("heard_at", "stays_until", "rating", "deviation")
+    }
+    QueueEntry.objects.filter(pk=entry.pk).update(**heard)
+    return True
+
+
+def _poll(entry: QueueEntry, stay: timedelta | None = None) -> Place:
+    if entry.pairing:
+        return Place(entry, entry.pairing)
+    # A group has no cheap test for whether a game could be made, so it is tried less often.
+    if _hear(entry, stay) or entry.ladder.kind.two_player:
+        return _try_pairing(entry)
+    return Place(entry)
+
+
+def _try_pairing(entry: QueueEntry) -> Place:
+    ladder, player = entry.ladder, entry.player
+    if entry.pairing or entry.awaits_friend or not _has_a_suitor(entry):
+        return Place(entry, entry.pairing)
+    pair_queue(ladder)
+    if (place := place_of(ladder, player)).entry:
+        return place
+    # A turn-based pairing holds no entry.
+    own = ladder.matches.of(player).going().filter(origin=Match.Origin.QUEUE)
+    return Place(entry, own.filter(created_at__gte=entry.joined_at).in_full().order_by("pk").last())
 
 
 def _has_a_suitor(entry: QueueEntry) -> bool:
     """Looks only at the entry's neighbours, so that a fruitless poll is cheap in any queue."""
     now, ladder = timezone.now(), entry.ladder
+    others = ladder.queue.waiting().exclude(pk=entry.pk)
+    if not ladder.kind.two_player:
+        return others.exists()
     own = entry.as_seeker(now)
     reach = (entry.rating - own.window.gap, entry.rating + own.window.gap)
-    neighbours = ladder.queue.waiting().filter(rating__range=reach).exclude(pk=entry.pk)
+    neighbours = others.filter(rating__range=reach)
     return any(suits_both(ladder.formula, own, other.as_seeker(now)) for other in neighbours)
-
-
-def pair_queue(ladder: Ladder) -> None:
-    """Makes every pairing that the windows now allow."""
-    while pairs := list(pair_off(ladder.formula, _seekers(ladder))):
-        # Another worker may have got there first, in which case the rest choose again.
-        chunks = (pairs[i : i + PAIRS_PER_WRITE] for i in range(0, len(pairs), PAIRS_PER_WRITE))
-        if all(_store_pairings(ladder, chunk) for chunk in chunks):
-            return
-
-
-def _seekers(ladder: Ladder) -> list[Seeker]:
-    now = timezone.now()
-    with snapshot():
-        waiting = ladder.queue.waiting().filter(player__merged_into=None, player__is_erased=False)
-        arrivals = dict(waiting.order_by("joined_at", "pk").values_list("player", "joined_at"))
-        current = strengths(ladder, arrivals)
-    return [
-        Seeker(pk, current[pk], window_after(ladder.settings, (now - joined_at).total_seconds()))
-        for pk, joined_at in arrivals.items()
-    ]
-
-
-def _store_pairings(ladder: Ladder, pairs: list[tuple[int, int]]) -> bool:
-    """Stores all, or none if one of the players has stopped waiting."""
-    players = [pk for pair in pairs for pk in pair]
-    with changing(None) as journal:
-        entries = {e.player_id: e for e in ladder.queue.waiting().filter(player__in=players)}
-        if len(entries) < len(players):
-            return False
-        now = timezone.now()
-        pairings = Match.objects.bulk_create(
-            Match(
-                ladder=ladder,
-                player1_id=one,
-                player2_id=other,
-                origin=Match.Origin.QUEUE,
-                state=Match.State.AGREED,
-                created_at=now,
-                agreed_at=now,
-                due_at=now + PAIRING_LASTS,
-            )
-            for one, other in pairs
-        )
-        for pairing, (one, other) in zip(pairings, pairs, strict=True):
-            entries[one].pairing = entries[other].pairing = pairing
-        # Written anew, which is quicker than an update for each, and leaves any other queue.
-        QueueEntry.objects.filter(player__in=players).delete()
-        QueueEntry.objects.bulk_create(entries.values())
-        events = [Paired(match=m.pk, player=m.player1_id, other=m.player2_id) for m in pairings]
-        journal.log_all(events, ladder)
-    return True
-
-
-def tend_queues() -> None:
-    """Drops silent entries, and pairs those whose windows have widened since they last polled."""
-    if QueueEntry.objects.silent().exists():
-        with write_lock():
-            QueueEntry.objects.silent().delete()
-    waiting = QueueEntry.objects.waiting().values("ladder")
-    for ladder in Ladder.objects.active().filter(pk__in=waiting):
-        pair_queue(ladder)

@@ -11,7 +11,6 @@ from ladder.actions.games import check_game, check_open
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Actor
 from matchmaking.events import (
-    PAIRING_LASTS,
     CalledOff,
     Disputed,
     Reported,
@@ -28,8 +27,18 @@ TIME_TO_OBJECT = timedelta(hours=48)
 
 def check_result(match: Match, draft: GameDraft) -> None:
     check_open(match.ladder)
+    if (
+        match.is_group
+        and match.origin == Match.Origin.QUEUE
+        and not any(s.side for s in draft.seats)
+    ):
+        sides = {player.pk: side for player, side in match.sides}
+        for seat in draft.seats:
+            seat.side = sides.get(seat.player_id, 0)
     check_game(match.ladder, draft)
     # Who sat at a group's table is part of the report, and so can be corrected.
+    if match.is_group and match.origin == Match.Origin.QUEUE:
+        _check_teams(match, draft)
     if not match.is_group and {seat.player_id for seat in draft.seats} != match.player_ids:
         message = _("This game is between %(one)s and %(other)s.")
         raise Refusal(message % {"one": match.player1, "other": match.player2}, "seats")
@@ -37,6 +46,12 @@ def check_result(match: Match, draft: GameDraft) -> None:
         message = _("The game cannot be dated before it was arranged, at %s.")
         agreed_at = timezone.localtime(match.agreed_at)
         raise Refusal(message % f"{agreed_at:%Y-%m-%d %H:%M:%S}", "played_at")
+
+
+def _check_teams(match: Match, draft: GameDraft) -> None:
+    if not match.is_seated_like(draft):
+        teams = "; ".join(" & ".join(map(str, team)) for team in match.teams)
+        raise Refusal(_("The sides of this game are: %s.") % teams, "seats")
 
 
 def check_report(report: Report, *, despite_scores: bool) -> None:
@@ -71,9 +86,12 @@ def file_report(report: Report, *, despite_scores: bool = False, by: Actor = Non
     with write_lock():
         match = latest_match(report.match, State.AGREED, State.REPORTED, State.CALLED_OFF)
         if not may_report(match, report.reporter):
-            raise Conflict(_("%s has answered first.") % match.opponent_of(report.reporter))
+            first = match.player1 if match.is_group else match.opponent_of(report.reporter)
+            raise Conflict(_("%s has answered first.") % first)
         check_report(report, despite_scores=despite_scores)
         if match.is_group:
+            match.player1 = report.reporter
+        if match.has_reported_lineup:
             check_can_answer(report.match.opponents_of(report.reporter), by)
             match.store_lineup(report.match.lineup)
             match.is_rated &= not any(player.is_ai for player in match.players)
@@ -93,8 +111,7 @@ def withdraw_report(match: Match, player: Player, report_id: int, by: Actor = No
         match.report.delete()
         if match.agreed_at:
             match.called_off_by = 0
-            lasting = PAIRING_LASTS if match.origin == Match.Origin.QUEUE else None
-            advance(match, Withdrawn, by or player.account, player, lasting)
+            advance(match, Withdrawn, by or player.account, player)
         else:
             match.called_off_by = match.side_of(player)
             advance(match, CalledOff, by or player.account, player)
@@ -102,7 +119,7 @@ def withdraw_report(match: Match, player: Player, report_id: int, by: Actor = No
 
 def confirms_itself(match: Match) -> bool:
     """Silence is consent only from somebody who had agreed to play, and has seen the report."""
-    return bool(match.agreed_at and match.report.seen_at)
+    return bool(match.agreed_at and match.report.seen_at) and not match.is_group
 
 
 def note_seen(match: Match, player: Player) -> None:

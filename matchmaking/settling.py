@@ -18,7 +18,7 @@ from ladder.actions.games import DUPLICATE_WINDOW
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Actor, Game, Ladder
 from ladder.models.game import GameQuerySet
-from matchmaking.events import Settled, State, Unanswered, advance
+from matchmaking.events import Ruled, Settled, State, Unanswered, advance
 from matchmaking.models import Match, scores_fit
 from matchmaking.rulings import announce_ruling, is_ruling, may_rule
 
@@ -27,10 +27,10 @@ SLACK, TOURNAMENT_SLACK = timedelta(days=1), timedelta(days=90)
 
 
 def settle(match: Match, draft: GameDraft, game_id: int, by: Actor) -> None:
-    if is_ruling(match, draft, by):
+    if overrules := is_ruling(match, draft, by):
         announce_ruling(match)
     match.game_id = game_id
-    advance(match, Settled, by)
+    advance(match, Ruled if overrules else Settled, by)
 
 
 def settle_matches(
@@ -60,10 +60,14 @@ def settle_matches(
                 match.lookalikes.add(pk)
 
 
+def matches_like(ladder: Ladder, draft: GameDraft) -> list[Match]:
+    """The matches that could end in this game."""
+    return _possible_matches(_unsettled(ladder, [draft]), draft)
+
+
 def reports_like(ladder: Ladder, draft: GameDraft) -> list[Match]:
     """The matches whose open reports could be of this game."""
-    theirs = _possible_matches(_unsettled(ladder, [draft]), draft)
-    return [match for match in theirs if match.open_report]
+    return [match for match in matches_like(ladder, draft) if match.open_report]
 
 
 def games_like(games: GameQuerySet, draft: GameDraft) -> list[Game]:
@@ -162,7 +166,8 @@ def _is_as_reported(match: Match, draft: GameDraft, by: Actor) -> bool:
 def _is_as_paired(match: Match, draft: GameDraft) -> bool:
     """Not so for an invitation, which stands for days in which the two may play other games."""
     is_paired = match.state == State.AGREED and match.origin == Match.Origin.QUEUE
-    return is_paired and not draft.tournament_id and match.was_agreed_by(draft.played_at)
+    is_timely = not draft.tournament_id and match.was_agreed_by(draft.played_at)
+    return is_paired and is_timely and match.is_seated_like(draft)
 
 
 def _same_day(one: datetime, other: datetime) -> bool:

@@ -1,7 +1,7 @@
 """Who may meet whom, and who meets whom. Values in, values out."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from heapq import merge
 from itertools import takewhile
@@ -21,9 +21,17 @@ class Window(NamedTuple):
 
 @dataclass(frozen=True)
 class Seeker:
+    """A player who waits, or two friends, whose strength is then their joint one."""
+
     player_id: int
     strength: Start
     window: Window
+    friend_id: int | None = None
+    avoids: Container[int] = ()  # Those whom they are playing already.
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        return (self.friend_id, self.player_id) if self.friend_id else (self.player_id,)
 
 
 def window_after(settings: Settings, seconds: float) -> Window:
@@ -35,13 +43,15 @@ def window_after(settings: Settings, seconds: float) -> Window:
     first_gap, last_gap = settings["queue_window"], settings["queue_widest_window"]
     return Window(
         gap=first_gap + (last_gap - first_gap) * widening,
-        least_chance=settings["queue_least_chance"] * (1 - widening),
+        least_chance=settings.get("queue_least_chance", 0) * (1 - widening),
         widening=widening,
     )
 
 
 def suits_both(formula: Formula, one: Seeker, other: Seeker) -> bool:
     if abs(one.strength.rating - other.strength.rating) > min(one.window.gap, other.window.gap):
+        return False
+    if other.player_id in one.avoids:
         return False
     least = max(one.window.least_chance, other.window.least_chance)
     return (
@@ -54,7 +64,7 @@ def pair_off(formula: Formula, seekers: list[Seeker]) -> Iterator[tuple[int, int
 
     Each takes the nearest rating that suits both, and of equally near ones the longest waiting.
     """
-    upwards, downwards = _Line(seekers, 1), _Line(seekers, -1)
+    upwards, downwards = Line(seekers, 1), Line(seekers, -1)
     taken = set()
     for place, chooser in enumerate(seekers):
         if place in taken:
@@ -71,13 +81,13 @@ def pair_off(formula: Formula, seekers: list[Seeker]) -> Iterator[tuple[int, int
                 break
 
 
-class _Line:
-    """The seekers still free, by rising or by falling rating, and then in order of arrival."""
+class Line:
+    """The free seekers of one size, by rising or by falling rating, and then by arrival."""
 
-    def __init__(self, seekers: list[Seeker], direction: int) -> None:
+    def __init__(self, seekers: list[Seeker], direction: int, size: int = 1) -> None:
         self.direction = direction
         self.keys = [(direction * s.strength.rating, place) for place, s in enumerate(seekers)]
-        self.free = sorted(self.keys)
+        self.free = sorted(key for key in self.keys if len(seekers[key[1]].players) == size)
 
     def remove(self, place: int) -> None:
         del self.free[bisect_left(self.free, self.keys[place])]

@@ -20,7 +20,7 @@ from tournaments.models import FINAL_STAGE, Entry, Tournament
 # These move no place: whole actions, or the nouns before their dots. Any other event that does
 # not say what it touched stands for all of its ladders.
 HARMLESS = {
-    *("key", "match", "organiser", "request", "season", "site", "event.k", "name.added"),
+    *("key", "match", "organiser", "queue", "request", "season", "site", "event.k", "name.added"),
     *("ladder.archived", "ladder.renamed", "ladder.reopened", "ladder.starts"),
     *("player.created", "player.external_id", "player.renamed"),
 }

@@ -16,7 +16,7 @@ from players.models import Account, Player
 
 
 class Audience(Enum):
-    PLAYERS = auto()  # Those whom it is about, in the download of their data. No list shows it.
+    PLAYERS = auto()  # Those whom it is about, in the download of their data, and in no list.
     ORGANISERS = auto()  # The change log shows it too.
     PUBLIC = auto()  # And so does the change feed.
 
@@ -79,7 +79,7 @@ class Event(Logged):
         return ()
 
     def public_form(self) -> dict[str, Any]:
-        """What the feed adds: any of "games", "tournament" and "batch", as ids."""
+        """What the feed adds: any of "games", "tournament", "batch" and "match", as ids."""
         return {}
 
     @property

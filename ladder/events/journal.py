@@ -91,10 +91,13 @@ def _followed(journal: Journal) -> Iterator[None]:
 
 
 @contextmanager
-def changing(by: Actor, reason: str = "", *, rated_once: bool = False) -> Iterator[Journal]:
+def changing(
+    by: Actor, reason: str = "", *, rated_once: bool = False, privately: bool = False
+) -> Iterator[Journal]:
     """The transaction around a write. The last change logged learns who moved.
 
     With `rated_once`, the writes within it wait for its replay, whose moves they all share.
+    `privately` is for a write that no public page shows, and that no follower needs to know of.
     """
     with write_lock():
         journal, outer = Journal(by, reason), _open_journal.get()
@@ -103,7 +106,9 @@ def changing(by: Actor, reason: str = "", *, rated_once: bool = False) -> Iterat
         with _followed(journal):
             yield journal
             change = journal.changes[-1] if journal.changes else None
-            if change:
+            if privately:
+                journal.events.clear()
+            elif change:
                 bump_version()
             # Before the followers, or they would read tables as they were before this write.
             for ladder in (stale := Ladder.objects.filter(pk__in=journal.stale)):

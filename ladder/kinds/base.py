@@ -41,6 +41,7 @@ class Kind(ABC):
     two_player: ClassVar[bool] = False
     two_sided: ClassVar[bool] = True
     has_places: ClassVar[bool] = False
+    has_queue: ClassVar[bool] = False  # Not where a judge or a game master has to run the game.
     takes_fixed_teams: ClassVar[bool] = False
     usual_table: ClassVar[int | None] = None  # How many play a game, if a tournament can seat them.
     counts_characters: ClassVar[bool] = False  # Whether its records go by the name played under.
@@ -69,6 +70,10 @@ class Kind(ABC):
     @property
     def players_report(self) -> bool:
         return self.two_player or self.has_places
+
+    @property
+    def is_turn_based(self) -> bool:
+        return bool(self.settings.get("turn_based_games"))
 
     @property
     def outcome_field(self) -> Field:

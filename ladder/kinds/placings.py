@@ -15,6 +15,7 @@ from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
 from ladder.kinds.fields import NOTE, PICK, Field
 from ladder.kinds.matches import LENGTH
+from ladder.kinds.queue_settings import QUEUE_SETTINGS, SIDES, TEAM_SIZE
 from ladder.kinds.two_sides import FIRST, SCORE, shown_scores, side_scores
 from ladder.settings import Setting
 
@@ -45,6 +46,7 @@ class Placings(Kind):
     key = "placings"
     two_sided = False
     has_places = True
+    has_queue = True
     usual_table = 4
     teams = (Team(gettext_noop("Player"), {}, 4),)
     outcomes = {"finished": gettext_noop("Finished")}
@@ -58,6 +60,9 @@ class Placings(Kind):
     }
     own_settings = (
         Setting("lower_score_wins", gettext_noop("The lower score wins"), False, type=bool),
+        *QUEUE_SETTINGS,
+        SIDES,
+        TEAM_SIZE,
     )
 
     def check(self, game: GameDraft) -> None:

@@ -15,6 +15,7 @@ from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.kinds.fields import NOTE, PICK, Field
 from ladder.kinds.matches import SETS, read_sets, written_sets
+from ladder.kinds.queue_settings import LEAST_CHANCE, QUEUE_SETTINGS, TEAM_SIZE
 from ladder.settings import Setting, display_setting
 
 LARGEST_SCORE = 10**12
@@ -59,6 +60,7 @@ def shown_scores(scores: Iterable[float]) -> str:
 
 
 class TwoSides(Kind):
+    has_queue = True
     outcomes = {
         "side1": gettext_noop("Side 1 won"),
         "side2": gettext_noop("Side 2 won"),
@@ -162,6 +164,7 @@ class Teams(TwoSides):
     )
     game_fields = (FIRST, replace(LENGTH, is_rated=False), SETS, NOTE)
     seat_fields = (SCORE, PICK)
+    own_settings = (*TwoSides.own_settings, *QUEUE_SETTINGS, TEAM_SIZE)
 
     def had_partners(self, parts: Ints) -> Flags:
         return np.ones(len(parts), bool)
@@ -180,38 +183,8 @@ class Duel(TwoSides):
         *TwoSides.own_settings,
         display_setting("gammons", gettext_noop("Games can be won by a gammon"), False, type=bool),
         display_setting("brilliancy", gettext_noop("Games can carry brilliancy"), False, type=bool),
-        display_setting(
-            "queue_window",
-            gettext_noop("Queue: rating gap at first"),
-            200,
-            0,
-            10_000,
-            int,
-            at_most="queue_widest_window",
-        ),
-        display_setting(
-            "queue_widest_window",
-            gettext_noop("Queue: rating gap after a long wait"),
-            800,
-            0,
-            10_000,
-            int,
-        ),
-        display_setting(
-            "queue_least_chance", gettext_noop("Queue: lowest win chance at first"), 0, 0, 0.5
-        ),
-        display_setting(
-            "queue_hold_seconds",
-            gettext_noop("Queue: seconds before widening"),
-            30,
-            0,
-            3600,
-            int,
-            at_most="queue_widest_seconds",
-        ),
-        display_setting(
-            "queue_widest_seconds", gettext_noop("Queue: seconds until widest"), 300, 1, 7200, int
-        ),
+        *QUEUE_SETTINGS,
+        LEAST_CHANCE,
     )
 
     def check(self, game: GameDraft) -> None:

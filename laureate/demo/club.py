@@ -18,6 +18,7 @@ from ladder.events.journal import changing
 from ladder.kinds.checks import GameChecker
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Batch, Ladder
+from ladder.ratings.leaderboards import strengths
 from ladder.replay.scheduling import catch_up
 from laureate.demo import simulation
 from laureate.demo.cast import MASKS, RACES, Member, enrol_members, in_character
@@ -26,8 +27,10 @@ from laureate.demo.leagues import hold_leagues
 from laureate.demo.night import hold_club_night
 from laureate.demo.tournaments import hold_tournaments
 from matchmaking.matches import invite
-from matchmaking.models import Match, Report
+from matchmaking.models import LONGEST_STAY, Match, Report
+from matchmaking.queue import join_queue
 from matchmaking.reports import dispute
+from matchmaking.shapes import shape_of
 from players.enrolment import create_player
 from players.lookup import find_name
 from players.models import Account, Club, Name, Player
@@ -180,6 +183,14 @@ def _leave_errands(now: datetime) -> None:
         )
 
     invite(word, quinn, ase, rated=True)
+    # One seat is left in each queue, so whoever joins is given a game.
+    for ladder in Ladder.objects.filter(slug__in=["table-football", "board-game"]):
+        others = Player.objects.filter(account=None, is_ai=False, seats__game__ladder=ladder)
+        ratings = strengths(ladder, {ase.pk, *others.values_list("pk", flat=True)})
+        own = ratings.pop(ase.pk).rating
+        nearest = sorted(ratings, key=lambda pk: abs(ratings[pk].rating - own))
+        for pk in nearest[: shape_of(ladder).seats - 1]:
+            join_queue(ladder, Player.objects.get(pk=pk), LONGEST_STAY)
     report(ragnhild, ase, hours_ago=3)
     contested = report(quinn, ase, hours_ago=26)
     dispute(contested, ase, contested.report.pk, "Quinn did win, but it was no gammon.")

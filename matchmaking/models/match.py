@@ -1,3 +1,4 @@
+from copy import copy
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Self
 
@@ -8,6 +9,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext, gettext_lazy as _
 
+from ladder.kinds.drafts import GameDraft
 from ladder.models import BaseTournament, Game, Ladder
 from matchmaking.models.seat import ReportedSeat
 from players.models import Account, Player
@@ -42,6 +44,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def open(self) -> Self:
         return self.filter(state__in=Match.OPEN_STATES)
 
+    def going(self) -> Self:
+        """Agreed, and without a word on the result."""
+        return self.filter(state=Match.State.AGREED, due_at__gt=timezone.now())
+
     def reported(self) -> Self:
         return self.filter(state__in=[Match.State.REPORTED, Match.State.REFERRED])
 
@@ -57,11 +63,12 @@ class MatchQuerySet(models.QuerySet["Match"]):
         for_player1 = paired | reported & Q(report__side=2) | Q(is_news_to_player1=True)
         for_player2 = paired | reported & Q(report__side=1) | Q(is_news_to_player2=True) | invited
         own = Player.objects.filter(account=account)
+        seated = Q(match__state=Match.State.AGREED, match__origin=Match.Origin.QUEUE)
         opposing = Q(match__state=Match.State.REPORTED) & ~Q(side=F("match__report__side"))
         return self.filter(
             Q(player1__in=own, player2__isnull=False) & for_player1
             | Q(player2__in=own) & for_player2
-            | _seating(opposing | Q(is_news=True), player__in=own)
+            | _seating(opposing | seated | Q(is_news=True), player__in=own)
         )
 
     def ruled_unseen_by(self, player: Player) -> Self:
@@ -110,7 +117,8 @@ class MatchQuerySet(models.QuerySet["Match"]):
 class Match(models.Model):
     """A pairing, an invitation or a game across a table, from the first word to the result.
 
-    On a ladder for more than two it is a group's: `player1` reported it, and `seats` has everybody.
+    On a ladder for more than two it is a group's: `seats` has everybody, and `player1` is who last
+    reported it or called it off.
     """
 
     class Origin(models.TextChoices):
@@ -254,6 +262,14 @@ class Match(models.Model):
         agreed_at = self.agreed_at
         return agreed_at is not None and agreed_at.replace(second=0, microsecond=0) <= moment
 
+    def is_seated_like(self, draft: GameDraft) -> bool:
+        """Whether the game has these very teams, however they are numbered."""
+        teams = {
+            frozenset(seat.player_id for seat in draft.seats if seat.side == side)
+            for side in {seat.side for seat in draft.seats}
+        }
+        return teams == {frozenset(player.pk for player in team) for team in self.teams}
+
     def side_of(self, player: Player) -> int:
         """0 for somebody who is not in it."""
         return dict(self.sides).get(player, 0)
@@ -276,6 +292,13 @@ class Match(models.Model):
 
     def company_of(self, player: Player) -> str:
         return _names([other for other in self.players if other != player])
+
+    def told_by(self, player: Player) -> "Match":
+        """A copy for a new report to point at, so that a refused one does not show on the page."""
+        match = copy(self)
+        if match.is_group and match.origin == self.Origin.QUEUE:
+            match.player1 = player
+        return match
 
     def store_lineup(self, lineup: list[ReportedSeat]) -> None:
         """Whoever stays keeps their row, which undoing a merge looks for."""

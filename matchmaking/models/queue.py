@@ -1,8 +1,9 @@
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from ladder.formulas.base import Start
@@ -13,23 +14,39 @@ from players.models import Player
 
 # Browsers let a tab in the background poll only once a minute.
 LONGEST_SILENCE = timedelta(minutes=2)
+LONGEST_STAY = timedelta(days=7)
+
+
+def _is_alive() -> Q:
+    now = timezone.now()
+    return Q(heard_at__gt=now - LONGEST_SILENCE) | Q(stays_until__gt=now)
 
 
 class QueueEntryQuerySet(models.QuerySet["QueueEntry"]):
     def waiting(self) -> Self:
-        return self.filter(pairing=None, heard_at__gt=timezone.now() - LONGEST_SILENCE)
+        return self.filter(_is_alive(), pairing=None)
 
     def silent(self) -> Self:
-        return self.filter(pairing=None, heard_at__lte=timezone.now() - LONGEST_SILENCE)
+        return self.filter(~_is_alive(), pairing=None)
+
+    def asking(self, player: Player | models.QuerySet[Player]) -> Self:
+        """The entries of friends whom this player has yet to answer."""
+        own = QueueEntry.objects.waiting().filter(player=player, ladder=OuterRef("ladder"))
+        asks = self.waiting().filter(friend=player, is_turned_down=False)
+        return asks.exclude(Exists(own.filter(friend=OuterRef("player"))))
 
 
 class QueueEntry(models.Model):
-    """A player who waits on a ladder. Once paired, it stays until the pairing has a result."""
+    """A player who waits on a ladder. A live pairing holds the entry until it has a result."""
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="queue", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="queue_entries", db_index=False)
     joined_at = models.DateTimeField()
     heard_at = models.DateTimeField()
+    stays_until = models.DateTimeField(null=True, blank=True)  # However silent it is.
+    # Two wait together once each names the other. Until then the entry is paired with nobody.
+    friend = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    is_turned_down = models.BooleanField(default=False)  # The friend has said no, or has left.
     # As of `heard_at`. A poll looks here for neighbours, but a pairing reads the ratings afresh.
     rating = models.FloatField()
     deviation = models.FloatField()
@@ -56,9 +73,17 @@ class QueueEntry(models.Model):
     def __str__(self) -> str:
         return f"{self.player} on {self.ladder}"
 
+    @cached_property
+    def friends_entry(self) -> "QueueEntry | None":
+        if self.friend_id is None:
+            return None
+        return (
+            self.ladder.queue.waiting().filter(player=self.friend_id, friend=self.player_id).first()
+        )
+
     @property
-    def opponent(self) -> Player | None:
-        return self.pairing.opponent_of(self.player) if self.pairing else None
+    def awaits_friend(self) -> bool:
+        return self.friend_id is not None and self.friends_entry is None
 
     def seconds_waited(self, now: datetime) -> float:
         return (now - self.joined_at).total_seconds()

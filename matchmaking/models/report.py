@@ -111,7 +111,7 @@ class Report(models.Model):
             return {f.name: self.details.get(f"{f.name}{side}", f.blank) for f in declared}
 
         match, kind = self.match, self.match.ladder.kind
-        if match.is_group and not match.is_on_board:
+        if match.has_reported_lineup:
             seats = [seat.as_draft() for seat in match.lineup]
         else:
             seats = [

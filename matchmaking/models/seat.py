@@ -8,7 +8,7 @@ LONGEST_OBJECTION = 300
 
 
 class ReportedSeat(models.Model):
-    """One player of a group's match, as its reporter tells it.
+    """One player of a group's match, as its reporter tells it or the queue has seated them.
 
     A merge can seat a player twice. The game's checks then refuse it until somebody corrects it.
     """

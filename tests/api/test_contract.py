@@ -56,19 +56,26 @@ def test_schemathesis_finds_nothing(live_server, api, word, tmp_path, with_key):
     assert_fresh()
 
 
-@pytest.mark.processes
-@pytest.mark.django_db(transaction=True, reset_sequences=True)
-def test_the_guides_examples_work(live_server, capsys):
+def shell_examples(*names):
+    text = "".join((DOCS / name).read_text() for name in names)
+    return re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
+
+
+def run_examples(live_server, capsys, setting_up, *examples):
     require_program("curl")
-    guide, details = ((DOCS / name).read_text() for name in ("api.md", "api-details.md"))
-    setting_up, *examples = re.findall(r"```sh\n(.*?)```", guide + details, re.DOTALL)
     for command in re.findall(r"laureate ([^)\n]+)", setting_up):
         call_command(*shlex.split(command))
     key = capsys.readouterr().out.splitlines()[-1]
-
     script = f"KEY={key} API={live_server.url}/api/v1\n" + "echo\n".join(examples)
-    replies = run("sh", "-e", "-c", script).splitlines()
+    return run("sh", "-e", "-c", script).splitlines()
 
+
+@pytest.mark.processes
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+def test_the_guides_examples_work(live_server, capsys):
+    replies = run_examples(live_server, capsys, *shell_examples("api.md", "api-details.md"))
+
+    guide = (DOCS / "api.md").read_text()
     [shown] = map(json.loads, re.findall(r"```json\n(.*?)```", guide, re.DOTALL))
     seat = json.loads(next(reply for reply in replies if "rank_after" in reply))["seats"][1]
     assert shown.pop("player").items() <= seat["player"].items()
@@ -81,6 +88,22 @@ def test_the_guides_examples_work(live_server, capsys):
         ("Bob beat Ada", False),
         ("Bob beat Cleo, 402–377", True),
         ("Cleo drew with Ada", False),
+    ]
+
+
+@pytest.mark.processes
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+def test_the_examples_of_matches_work(live_server, capsys):
+    shorthand = shell_examples("api.md")[1]
+    setting_up, *examples = shell_examples("api-matches.md")
+
+    replies = run_examples(live_server, capsys, setting_up, shorthand, *examples)
+
+    assert any('"action":"match.paired"' in reply for reply in replies)
+    assert [game.headline for game in Game.objects.order_by("pk")] == [
+        "Eve beat Dan",
+        "Dan & Eve beat Fay & Gus, 10–7",
+        "Dan drew with Eve",
     ]
 
 

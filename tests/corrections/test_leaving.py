@@ -275,6 +275,7 @@ def test_merging_and_erasing_know_of_every_reference_to_a_player_or_a_name():
         "ladder.StartingRating.player",
         "matchmaking.Match.player1",
         "matchmaking.Match.player2",
+        "matchmaking.QueueEntry.friend",
         "matchmaking.QueueEntry.player",
         "matchmaking.ReportedSeat.player",
         "players.Name.player",

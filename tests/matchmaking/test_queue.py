@@ -39,8 +39,8 @@ def rate(ladder, deviation=None, **ratings):
 
 def join(ladder, *names):
     """The last one's opponent."""
-    opponents = [join_queue(ladder, player(name)).opponent for name in names]
-    return opponents[-1] and opponents[-1].name
+    *_others, pairing = [join_queue(ladder, player(name)).pairing for name in names]
+    return pairing and pairing.opponent_of(player(names[-1])).name
 
 
 def pairings():
@@ -103,9 +103,9 @@ def test_a_silent_entry_is_passed_over_and_starts_again(wait):
     ladder = seeded(Ann=1500, Bo=1500)
     join(ladder, "Ann")
     wait(minutes=2)
-    assert poll_queue(ladder, player("Ann")) is None
+    assert poll_queue(ladder, player("Ann")).entry is None
     assert join(ladder, "Bo") is None
-    assert join_queue(ladder, player("Ann")).joined_at == timezone.now()
+    assert join_queue(ladder, player("Ann")).entry.joined_at == timezone.now()
     assert pairings() == {("Bo", "Ann")}
 
 
@@ -132,13 +132,13 @@ def test_nobody_is_paired_on_two_ladders(wait):
         other.queue.update(player=player("Ann"), pairing=Match.objects.get())
 
 
-@pytest.mark.parametrize("leave", [leave_queue, lambda ladder, who: release(who)])
-def test_leaving_a_pairing_frees_both(wait, leave):
+def test_leaving_calls_off_no_game(wait):
     ladder = seeded(Ann=1500, Bo=1500, Cy=1500)
     join(ladder, "Ann", "Bo")
-    leave(ladder, player("Ann"))
-    leave(ladder, player("Ann"))
-    assert join(ladder, "Cy", "Bo") == "Cy"
+    leave_queue(ladder, player("Ann"))
+    assert join(ladder, "Cy", "Ann") == "Bo"
+    release(player("Ann"))
+    assert join(ladder, "Bo") == "Cy"
 
 
 def test_a_trusted_result_counts_at_once_and_once_only(wait):
@@ -172,7 +172,7 @@ def test_a_game_recorded_like_any_other_ends_the_pairing(wait):
 def test_ai_players_and_other_kinds_of_ladder_have_no_queue():
     with pytest.raises(Refusal, match="AI players"):
         join_queue(make_ladder(), create_player("Robot", is_ai=True))
-    with pytest.raises(Refusal, match="not a two-player ladder"):
+    with pytest.raises(Refusal, match="has no queue"):
         join_queue(make_ladder("mafia"), create_player("Ann"))
 
 

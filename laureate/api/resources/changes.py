@@ -1,21 +1,25 @@
-"""The change feed: the public part of the change log, oldest first.
+"""The change feed: the public part of the change log, and for a key its ladders' matches.
 
 Writers take turns, so no change can be committed below an id that a reader has already seen.
 """
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from ladder.events.base import Audience, Event, actions_for
+from ladder.access import organised_by
+from ladder.events.base import EVENTS, Audience, Event, actions_for
 from ladder.models import BaseTournament, Change, Season
 from ladder.replay.scheduling import stale_ladders
+from laureate.api.callers import Caller, caller
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.fields import Moment, Output, Query, Text, Values, whole
 from laureate.api.finding import ladder_at
 from laureate.api.paging import Page, limit_field
+from laureate.api.resources.match_replies import MatchSerializer, shown_matches
 from laureate.api.resources.replies import GameSerializer, PlayerSerializer, shown_games
+from matchmaking.events import MatchEvent
 
 
 class FeedQuery(Query):
@@ -41,6 +45,9 @@ class ChangeSerializer(Output):
         help_text="For `season.ended` and `season.champion_changed`, whose `players` won it.",
     )
     batch = serializers.IntegerField(allow_null=True, help_text="See `imports/{id}/games/`.")
+    match = MatchSerializer(
+        allow_null=True, help_text="For `match.paired` and the like, as it is now."
+    )
     pending = serializers.BooleanField(help_text="One of its ladders is being recalculated.")
 
 
@@ -58,6 +65,8 @@ def _shown(changes: list[Change]) -> list[Values]:
     )
     slugs, stale = dict(tournaments.values_list("pk", "slug")), set(stale_ladders())
     seasons = Season.objects.in_bulk(form["season"] for form in forms.values() if "season" in form)
+    matches = shown_matches([form["match"] for form in forms.values() if "match" in form])
+    matches_by_id = {match["id"]: match for match in matches}
 
     def entry(change: Change) -> Values:
         game, form = games.get(change.game_id), forms[change]
@@ -73,10 +82,20 @@ def _shown(changes: list[Change]) -> list[Values]:
             "tournament": slugs.get(form.get("tournament", 0)),
             "season": season.slug if (season := seasons.get(form.get("season"))) else None,
             "batch": form.get("batch"),
+            "match": matches_by_id.get(form.get("match")),
             "pending": not stale.isdisjoint(change.ladders.all()),
         }
 
     return [entry(change) for change in changes]
+
+
+def _is_for(key: Caller) -> Q:
+    public = Q(action__in=actions_for(Audience.PUBLIC))
+    if key is None:
+        return public
+    steps = [action for action, event in EVENTS.items() if issubclass(event, MatchEvent)]
+    own = Change.ladders.through.objects.filter(change=OuterRef("pk"), ladder__in=organised_by(key))
+    return public | Q(Exists(own), action__in=steps)
 
 
 class Changes(Endpoint):
@@ -85,9 +104,10 @@ class Changes(Endpoint):
         """Follow every public change, oldest first.
 
         Keep the reply's `cursor`, and send it as `after` the next time. Nothing is ever missed.
+        A key also gets each step of the matches on its ladders, such as `match.paired`.
         """
         after, limit = query["after"], query["limit"]
-        changes = Change.objects.filter(action__in=actions_for(Audience.PUBLIC), pk__gt=after)
+        changes = Change.objects.filter(_is_for(caller(request)), pk__gt=after)
         if "ladder" in query:
             links = Change.ladders.through.objects.filter(change=OuterRef("pk"))
             own = links.filter(ladder=ladder_at(query["ladder"], "ladder"))

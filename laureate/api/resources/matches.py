@@ -12,7 +12,7 @@ from ladder.models import ApiKey, Ladder
 from laureate.api.callers import require_key, require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import Body, NameOrId, Text, Values
+from laureate.api.fields import Body, NameOrId, PlayerParameter, Text, Values
 from laureate.api.finding import ladder_at, name_given, player_asked_for
 from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.end_screens import EndScreenSerializer, end_screen
@@ -25,7 +25,7 @@ from players.models import Player
 
 class MatchQuery(PageQuery):
     ladder = Text("The default is all of the key's.", required=False)
-    player = Text("As in an address, or a name.", required=False)
+    player = PlayerParameter(required=False)
     state = serializers.ChoiceField(
         ["open", "any", *Match.State.values],
         default="open",

@@ -1,7 +1,6 @@
 """Reporting a result, and answering a report, on a player's behalf."""
 
 from collections.abc import Iterator
-from copy import copy
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -122,7 +121,7 @@ def _lineup(match: Match, seats: list[Values], key: ApiKey) -> Iterator[Reported
 
 
 def _told(match: Match, player: Player, values: Values, key: ApiKey) -> Report:
-    match = copy(match)  # The report must not take the place of the one that it may replace.
+    match = match.told_by(player)
     if match.has_reported_lineup:
         if "seats" not in values or "sides" in values:
             raise Refusal(_("List who played, with their places or scores, as seats."), "seats")

@@ -13,7 +13,7 @@ FORFEITS = {"forfeit1": "side1", "forfeit2": "side2"}
 
 
 class BoardForm(RulingForm):
-    """The result of a board, whose sides are given: two players, two teams or a table."""
+    """The result of a board or a pairing, whose sides are given: players, teams or a table."""
 
     layout = "matchmaking/board_fields.html"
 
@@ -26,14 +26,18 @@ class BoardForm(RulingForm):
             self.fields["outcome"].required = False
             del self.fields["sets"], self.details["sets"]
             return
-        self._suit_bracket()
+        if match.is_on_board:
+            self._suit_bracket()
+            self._offer_no_shows()
+
+    def _offer_no_shows(self) -> None:
         no_shows = [
             (f"forfeit{present}", _("%s did not come") % self.names[3 - present])
             for present in ([self.side] if self.side else self.sides)
         ]
         choices: Any = self.fields["outcome"].widget.choices
         offer(self.fields["outcome"], [*choices, *no_shows])
-        if (earlier := getattr(match, "report", None)) and earlier.is_forfeit:
+        if (earlier := getattr(self.match, "report", None)) and earlier.is_forfeit:
             self.initial["outcome"] = earlier.outcome.replace("side", "forfeit")
 
     def _suit_bracket(self) -> None:

@@ -8,13 +8,11 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django_htmx.http import HttpResponseClientRefresh
 
 from core.once import submitted_once
-from core.refusals import Conflict, Refusal
+from core.refusals import Refusal
 from desk.games import LikelyDuplicate
 from desk.reports import send_played_game
 from ladder.models import Ladder
@@ -26,14 +24,12 @@ from laureate.web.forms import refusals_shown_on
 from laureate.web.matchmaking.forms import InvitationForm, PlayedGameForm
 from laureate.web.matchmaking.group_forms import GroupReportForm, showing_refusals
 from matchmaking.matches import (
-    check_ladder,
     check_takes_reports,
     invite,
-    reporting_ladders,
-    suggested_opponents,
+    queueing_ladders,
 )
 from matchmaking.models import Match, QueueEntry
-from matchmaking.queue import join_queue, leave_queue, pairing_of, poll_queue
+from matchmaking.queue import pairing_of
 from players.lookup import player_at
 from players.models import Player
 
@@ -44,71 +40,15 @@ def find_game(request: HttpRequest) -> HttpResponse:
     waiting = dict(QueueEntry.objects.waiting().values_list("ladder").annotate(Count("pk")))
     choices = [
         (ladder, player and Leaderboard(Scope(ladder)).row_of(player), waiting.get(ladder.pk, 0))
-        for ladder in reporting_ladders()
+        for ladder in queueing_ladders()
     ]
     context: dict[str, Any] = {
         "player": player,
         "choices": choices,
         "pairing": player and pairing_of(player),
+        "asks": player and QueueEntry.objects.asking(player),
     }
-    context["has_queue"] = any(ladder.kind.two_player for ladder, *_rest in choices)
     return render(request, "matchmaking/find_game.html", context)
-
-
-@for_players
-def wait(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
-    ladder = get_object_or_404(Ladder, slug=slug)
-    is_poll = "HX-Request" in request.headers
-    try:
-        check_ladder(ladder)
-        if request.method == "POST":
-            return _join_or_leave(request, ladder, player)
-    except Refusal as refusal:
-        if is_poll:
-            return HttpResponseClientRefresh()
-        messages.error(request, refusal.message)
-        return redirect("find_game")
-
-    entry = poll_queue(ladder, player)
-    is_waiting = entry is not None and entry.pairing is None
-    context: dict[str, Any] = {"ladder": ladder} | (_status(entry) if entry and is_waiting else {})
-    if is_poll and is_waiting:
-        return render(request, "matchmaking/queue_status.html", context)
-    if is_poll:
-        return HttpResponseClientRefresh()
-    if pairing := pairing_of(player):
-        return redirect(pairing)
-    context["suggestions"] = suggested_opponents(ladder, player)
-    return render(request, "matchmaking/queue.html", context)
-
-
-def _join_or_leave(request: HttpRequest, ladder: Ladder, player: Player) -> HttpResponse:
-    if "leave" not in request.POST:
-        join_queue(ladder, player)
-        return redirect("queue", ladder.slug)
-    try:
-        leave_queue(ladder, player, keep_pairing=True)
-    except Conflict:
-        messages.info(request, _("You were paired just before you left. Play, or call it off."))
-        return redirect("queue", ladder.slug)
-    if request.POST["leave"] == "to_invite":
-        return redirect(reverse("invite", query={"ladder": ladder.slug}))
-    return redirect("find_game")
-
-
-def _status(entry: QueueEntry) -> dict[str, Any]:
-    now = timezone.now()
-    window = entry.as_seeker(now).window
-    minutes, seconds = divmod(int(entry.seconds_waited(now)), 60)
-    return {
-        "entry": entry,
-        "waited": f"{minutes}:{seconds:02}",
-        "window": window,
-        "lowest": max(entry.rating - window.gap, entry.ladder.formula.lowest_rating),
-        "highest": entry.rating + window.gap,
-        "highest_chance": 1 - window.least_chance,
-        "others": entry.ladder.queue.waiting().exclude(pk=entry.pk).count(),
-    }
 
 
 @for_players

@@ -43,6 +43,14 @@ class InvitationForm(forms.Form):
                 pick_on(ladder, self)
 
 
+class FriendForm(forms.Form):
+    friend = PlayerField(label=gettext_lazy("Friend"))
+
+    def __init__(self, *args: Any, ladder: Ladder, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        pick_on(ladder, self)
+
+
 class ResultForm(EditingForm):
     """The result of a match, in the words of one side, or of an organiser if `side` is 0."""
 

@@ -176,7 +176,7 @@ def _as_reported(match: Match) -> list[Values]:
 
 def _last_table(ladder: Ladder, player: Player) -> list[Values]:
     """The people of the player's latest game here, whether it is on record or only reported."""
-    match = ladder.matches.of(player).open().in_full().order_by("pk").last()
+    match = ladder.matches.of(player).reported().in_full().order_by("pk").last()
     games = Game.objects.played_by(player).filter(ladder=ladder, is_void=False)
     game = games.with_seats().order_by("-played_at", "-sequence").first()
     if match and not (game and game.played_at > match.report.played_at):

@@ -19,7 +19,6 @@ from desk.reports import brought_up_to_date, change_report, confirm, has_lost_it
 from ladder.access import organised_by
 from ladder.models import Game
 from ladder.ratings.changes import pending_games, progress_in
-from ladder.ratings.leaderboards import strengths
 from ladder.ratings.rivalries import rivalry_between
 from laureate.web.access import for_players, require_any_organiser, require_organiser
 from laureate.web.forms import refusals_as_messages
@@ -30,6 +29,7 @@ from laureate.web.matchmaking.group_forms import GroupReportForm, showing_refusa
 from laureate.web.pages.reading import page_of
 from matchmaking import matches, reports, rulings
 from matchmaking.models import LONGEST_OBJECTION, Match
+from matchmaking.odds import odds_of
 from players.models import Player
 
 
@@ -40,10 +40,10 @@ def _own_match(player: Player, pk: int) -> Match:
 def _form(request: HttpRequest, match: Match, side: int) -> ResultForm | GroupReportForm:
     """An organiser has no side."""
     data = request.POST or None
-    if match.is_on_board:
-        return BoardForm(data, match=match, side=side)
-    if match.is_group:
+    if match.has_reported_lineup:
         return GroupReportForm(data, match=match)
+    if match.is_on_board or match.is_group:
+        return BoardForm(data, match=match, side=side)
     return (ResultForm if side else RulingForm)(data, match=match, side=side)
 
 
@@ -52,12 +52,12 @@ def _form(request: HttpRequest, match: Match, side: int) -> ResultForm | GroupRe
 def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     match = _own_match(player, pk)
     side, opponent = match.side_of(player), match.opponent_of(player)
-    context: dict[str, Any] = {"match": match, "side": side, "opponent": opponent}
+    context: dict[str, Any] = {"match": match, "side": side, "opponent": opponent, "player": player}
     rulings.note_ruling_seen(match, player)
     if match.game_id:
         return _after_the_game(request, player, match.game_id, context)
 
-    form = _form(request, match, side)
+    form = _form(request, match.told_by(player), side)
     if form.is_valid():
         answers = {n: form.cleaned_data.get(n, False) for n in ("is_another", "despite_scores")}
         try:
@@ -67,9 +67,10 @@ def show(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
             context["duplicate"] = question
     if match.state == Match.State.REPORTED:
         reports.note_seen(match, player)
+    if match.state == Match.State.AGREED:
+        context["odds"] = odds = odds_of([match])[match]
+        context["chance"] = odds[side - 1].win_chance
     if not match.is_group:
-        both = strengths(match.ladder, [player.pk, opponent.pk])
-        context["chance"] = match.ladder.formula.win_chance(both[player.pk], both[opponent.pk])
         context["rivalry"] = rivalry_between(player, opponent, match.ladder)
     if report := match.open_report:
         context |= {

@@ -24,7 +24,7 @@ from laureate.web.members.forms import ClaimForm, FurtherNameForm, NewNameForm, 
 from laureate.web.pages.reading import page_of, page_version
 from laureate.web.tournaments.playing import participations_of
 from matchmaking.matches import duelling_ladders, suggested_opponents
-from matchmaking.models import Match
+from matchmaking.models import Match, QueueEntry
 from matchmaking.reports import note_seen
 from players.lookup import match_names, player_at
 from players.models import MemberRequest, Name, Player
@@ -71,6 +71,7 @@ def _playing(player: Player) -> dict[str, Any]:
         "recent": _from_side_of(player, own.exclude(state__in=Match.OPEN_STATES)[:RECENT_MATCHES]),
         "tables": [row.ladder for row in rows if row.ladder.kind.has_places],
         "queues": player.queue_entries.waiting().select_related("ladder"),
+        "asks": QueueEntry.objects.asking(player),
         "standings": [(row, _climb(row)) for row in rows],
         "suggestions": suggested_opponents(favourites[0], player) if favourites else [],
         "names": player.names.exclude(kind=Name.Kind.MAIN).order_by("kind", "search"),

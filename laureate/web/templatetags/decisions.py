@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from desk.member_requests import requests_before
 from ladder.access import organised_by
 from laureate.web.templatetags.fragments import fragment
-from matchmaking.models import Match, MatchQuerySet
-from players.models import Account
+from matchmaking.models import Match, MatchQuerySet, QueueEntry
+from players.models import Account, Player
 
 register = template.Library()
 
@@ -33,4 +33,6 @@ def decisions_due(organiser: Account) -> dict[str, int]:
 @register.simple_tag
 def answers_due(account: Account) -> str:
     """A badge that counts this account's invitations, pairings, reports and unread rulings."""
-    return fragment("count_badge", Match.objects.awaiting(account).count(), _("to answer"))
+    asks = QueueEntry.objects.asking(Player.objects.filter(account=account)[:1])
+    count = Match.objects.awaiting(account).count() + asks.count()
+    return fragment("count_badge", count, _("to answer"))
