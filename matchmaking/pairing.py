@@ -6,6 +6,8 @@ Games are worked out before the write lock is taken, and stored only if their pl
 from collections.abc import Iterator
 from datetime import datetime
 
+from django.db.models import OuterRef
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -72,8 +74,7 @@ def _store(ladder: Ladder, games: list[Sides], friends: Friends) -> bool:
     players = [pk for game in seated for pk in game]
     with changing(None, privately=True) as journal:
         waiting = ladder.queue.waiting().filter(player__in=id_list(players))
-        entries = {entry.player_id: entry for entry in waiting}
-        if len(entries) < len(players) or any(entries[p].friend_id != friends[p] for p in players):
+        if dict(waiting.values_list("player", "friend")) != {pk: friends[pk] for pk in players}:
             return False
         if not all(map(GamesGoing(ladder, players).allows, seated)):
             return False
@@ -81,19 +82,27 @@ def _store(ladder: Ladder, games: list[Sides], friends: Friends) -> bool:
         if ladder.kind.is_turn_based:
             waiting.delete()
         else:
-            for pairing, game in zip(pairings, seated, strict=True):
-                for pk in game:
-                    entries[pk].pairing_id, entries[pk].friend_id = pairing.pk, None
-            # Written anew, which is quicker than an update for each, and leaves other live queues.
-            live = [each for each in Ladder.objects.all() if not each.kind.is_turn_based]
-            QueueEntry.objects.filter(player__in=id_list(players), ladder__in=live).delete()
-            QueueEntry.objects.bulk_create(entries.values())
+            _hold(ladder, players, first=pairings[0])
         events = [
             Paired(match=pairing.pk, player=game[0], other=game[-1], others=game[1:-1])
             for pairing, game in zip(pairings, seated, strict=True)
         ]
         journal.log_all(events, ladder)
     return True
+
+
+def _hold(ladder: Ladder, players: list[int], first: Match) -> None:
+    """Ties entries to the live pairings from `first` on, and drops those in other live queues."""
+    entries, player = QueueEntry.objects.filter(player__in=id_list(players)), OuterRef("player")
+    live = [each for each in Ladder.objects.exclude(pk=ladder.pk) if not each.kind.is_turn_based]
+    entries.filter(ladder__in=live).delete()
+    own = entries.filter(ladder=ladder)
+    if ladder.kind.two_player:
+        new = Match.objects.filter(pk__gte=first.pk).values("pk")
+        own.update(pairing=Coalesce(new.filter(player1=player), new.filter(player2=player)))
+    else:
+        seats = ReportedSeat.objects.filter(player=player, match__gte=first.pk)
+        own.update(pairing=seats.values("match"), friend=None)
 
 
 def _create_matches(ladder: Ladder, games: list[Sides]) -> list[Match]:

@@ -75,10 +75,10 @@ def join_together(
             _hear(theirs, stay)
         return _poll(entry, stay)
     with write_lock():
-        with blaming("friend"):
-            if pairing := _enter(ladder, friend, player, stay).pairing:
-                raise _already_paired(friend, pairing)
         entry = _enter(ladder, player, friend, stay)
+        with blaming("friend"):
+            if not entry.pairing and (pairing := _enter(ladder, friend, player, stay).pairing):
+                raise _already_paired(friend, pairing)
     return _try_pairing(entry)
 
 

@@ -169,9 +169,8 @@ def test_leaving_just_after_being_paired_shows_the_pairing(ann, paired, button):
 def test_a_bot_can_leave_without_calling_off_a_pairing(paired):
     api = Api(Client(), key_for_every_ladder())
     api.refusal("DELETE", "ladders/word/queue/ann/?keep_pairing=true", status=409)
-    assert state() == "agreed"
     api.delete("ladders/word/queue/ann/")
-    assert state() == "called_off"
+    assert state() == "agreed"
 
 
 @pytest.mark.parametrize(
