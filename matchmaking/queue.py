@@ -76,9 +76,11 @@ def join_together(
         return _poll(entry, stay)
     with write_lock():
         entry = _enter(ladder, player, friend, stay)
-        with blaming("friend"):
-            if not entry.pairing and (pairing := _enter(ladder, friend, player, stay).pairing):
-                raise _already_paired(friend, pairing)
+        if not entry.pairing:
+            with blaming("friend"):
+                entry.friends_entry = theirs = _enter(ladder, friend, player, stay)
+                if theirs.pairing:
+                    raise _already_paired(friend, theirs.pairing)
     return _try_pairing(entry)
 
 

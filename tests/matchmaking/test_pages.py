@@ -25,7 +25,7 @@ def test_a_visitor_is_led_to_sign_in_and_a_player_to_two_player_ladders(client, 
     page = words(ann.get("/play/"))
     assert "Join the queue" in page
     assert "Mafia" not in page
-    assert "not a two-player ladder" in send(ann, "/ladders/mafia/queue/")
+    assert "Mafia has no queue" in send(ann, "/ladders/mafia/queue/")
 
 
 def test_an_account_without_a_player_is_sent_to_choose_one(organiser):
