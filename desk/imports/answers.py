@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from core.refusals import Refusal
 
 DATE_ABOVE = "above"
+WHITE = "white"
 LEAVE, CORRECT, ADD = "leave", "correct", "add"
 EDITED, SEPARATE = "edited", "separate"
 
@@ -22,7 +23,7 @@ class Answers:
     grid: str = ""  # What the numbers of a round robin's cross-table are.
     tournament: str = ""  # A name for that of a program's file or a cross-table.
     leave_out: list[str] = field(default_factory=list)  # Tournaments, by name or label.
-    first_score: str = ""  # Whose comes first in "3–1": side "1" or "2".
+    first_score: str = ""  # Whose comes first in "3–1": side "1" or "2", or `WHITE`.
     names: dict[str, str] = field(default_factory=dict)  # From the file's spelling to the site's.
     turn_names: bool = False  # Whether "Finch, Harold" is Harold Finch.
     meanings: dict[str, str] = field(default_factory=dict)  # Of results, as "resigned": "loss".

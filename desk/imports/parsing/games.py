@@ -204,7 +204,7 @@ class GameReader:
         suspects = {""} if layout.is_export else {"", *totals}
         for line, cells in layout.rows():
             is_odd = cells[first] in suspects or not cells[last] or cells[0][:1] == "#"
-            is_odd = is_odd or cells.count("") > len(cells) - 2
+            is_odd = is_odd or (first == last and cells.count("") > len(cells) - 2)
             if is_odd and self._is_aside(line, cells, name_columns):
                 continue
             if len(cells) > width and width - 1 in used and any(cells[width:]):

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports.cells.values import is_placeholder, quoted, read_text
+from desk.imports.cells.words import INCIDENTS
 from desk.imports.findings import PASSED, PassedOver
 from ladder.actions.ladder_names import LadderNames
 from ladder.kinds.drafts import SeatDraft
@@ -75,6 +76,8 @@ class NameResolver:
         text = " ".join(text.split())
         for part in found.groups() if (found := QUALIFIED.fullmatch(text[:200])) else [text]:
             tidy_name(part)
+        if found and self.drops_ratings and INCIDENTS(found[2]) in ("forfeit", "retired"):
+            raise Refusal(_("Move the remark in %s to a column of its own.") % quoted(cell))
         character = read_text(character)
         mention = WrittenName(text, character and tidy_name(character), is_ai)
         return self.mentions.setdefault(mention, len(self.mentions)), text

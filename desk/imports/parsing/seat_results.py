@@ -19,13 +19,22 @@ from desk.imports.cells.results import (
     read_colour,
 )
 from desk.imports.cells.values import NOTHING, quoted, read_whole, remembering
-from desk.imports.cells.words import FLAGS, INCIDENTS, OUTCOMES, RESULTS, SIDES, USUAL_SIDES, fold
+from desk.imports.cells.words import (
+    ABSENCES,
+    FLAGS,
+    INCIDENTS,
+    OUTCOMES,
+    RESULTS,
+    SIDES,
+    USUAL_SIDES,
+    fold,
+)
 from desk.imports.findings import PassedOver
 from desk.imports.meanings import UnknownValue, meanings_for
 from desk.imports.parsing.games import GameReader, ImportedGame
 from desk.imports.parsing.named_sides import nobody_called, side_named
 from desk.imports.parsing.two_sides import first_side
-from desk.imports.parsing.unplayed import UnplayedScores
+from desk.imports.parsing.unplayed import ABSENT, UnplayedScores
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.base import outcome_of
 from ladder.kinds.mafia import Mafia
@@ -57,7 +66,9 @@ class SeatResults:
         )
 
     def translate(self, cells: Cells) -> None:
-        if self.field in cells:
+        if ABSENT in self.choices and ABSENCES(cells.get("score", "")):
+            cells.update({"score": "", self.field: ABSENT})
+        elif self.field in cells:
             cells[self.field] = self.meant(cells[self.field])
 
     def settle(self, game: ImportedGame, seats: list[Cells]) -> None:

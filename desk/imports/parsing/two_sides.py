@@ -70,6 +70,7 @@ class SidesReader:
         own = () if self.fields[0] == "winner" else (("colour", 1),)
         colours = (*own, ("colour1", 1), ("colour2", 2))
         self.colours = [(at, side) for name, side in colours for at in layout.all(name)]
+        self.tells_first = bool(self.colours or layout.all("first", "neutral"))
 
     def _names_reader(self, name: str) -> Callable[[str], list[tuple[int, str]]]:
         is_list = not self.layout.kind.two_player and len(self.layout.columns[name]) == 1
@@ -156,7 +157,7 @@ class SidesReader:
                 seat.score = None if outcome_in(cell) else self.winners.read_number(cell)
         if self.details:
             self._add_details(cells, seats)
-        game.first = self._first(cells, seats, white)
+        game.first = self._first(cells, seats, white) if self.tells_first else self.first
         if len(seats) > 2:
             self.reader.point_out_uneven(game)
         # Checking writes places, and the score of sets, into the seats.

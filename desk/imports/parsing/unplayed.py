@@ -27,9 +27,9 @@ class UnplayedScores:
         tops = set(map(max, others))
         if others and {*others} <= CHESS_RESULTS and (0.5 in tops or "white" in labels):
             self.guesses["0-0"] = NEITHER_CAME
-        # Nobody stops at 0–0 in a race to some score, or where scores run high.
-        elif len(others) > 2 and (len(tops) == 1 or min(tops) >= HIGH_SCORE):
-            self.guesses |= {} if tops == {1} and "home" in labels else {"0-0": ""}
+        elif len(others) > 1 and not any(one == two < HIGH_SCORE for one, two in others):
+            is_like_football = "home" in labels and min(tops) < 3
+            self.guesses |= {} if is_like_football else {"0-0": ""}
         negative = [both for both in scores if min(both) < 0]
         is_rare = 2 * len(negative) <= len(scores) or all(max(both) <= 0 for both in negative)
         if is_rare and {*map(min, negative)} <= {-1} and not layout.kind.lower_score_wins:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.answers import Question
+from desk.imports.answers import WHITE, Question
 from desk.imports.cells.looks import has_digit
 from desk.imports.cells.results import (
     BY_SIDE,
@@ -23,6 +23,7 @@ from desk.imports.cells.results import (
     is_code,
     is_in_order,
     outcome_in,
+    read_colour,
     read_phrase,
     result_of_sets,
 )
@@ -48,6 +49,7 @@ from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.matches import are_storable
 
 ReadCell = Callable[[str], CellResult | None]
+UNTOLD = CellResult()
 
 
 class WinnerReader:
@@ -72,7 +74,7 @@ class WinnerReader:
             for side, parts in enumerate(map(parts_in, self.headings), 1)
             if parts and parts.labels and not parts.labels[0].isdigit()
         }
-        self.side_2_scores_first = self._side_2_scores_first()
+        self.first_score = self._first_score()
         self.plain = ResultReader(self.sides, {})
         self.choices: dict[str, dict[str, str]] = {}  # What each column's unknown values can mean.
         self.read_plain = self._reader(self.plain)
@@ -94,6 +96,8 @@ class WinnerReader:
         self.set_columns = [] if layout.is_export else layout.all("sets")
         self.remarks = layout.all(*reader.remarks, "forfeit")
         self.draw, self.ending = layout.first("draw"), layout.first("ending")
+        # Under "Winner, Loser", a remark may be the only place for a draw.
+        self.draw_columns = layout.all("draw") + (self.remarks if self.winner_is_first else [])
         self.incident_in = remembering(incident_in)
         only_names = {name for name in self.names if self.plain(name) is None}
         self.columns_of_names = {n for n in told if not only_names.isdisjoint(layout.sample(n))}
@@ -108,18 +112,24 @@ class WinnerReader:
                 found.append(self._scores(row, self.score_columns or self.winner_score_columns))
         return (said.scores for said in found if said and said.scores)
 
-    def _side_2_scores_first(self) -> bool:
-        """Under "Away, Home" or "Black, White", a result may follow the columns, or custom."""
-        if answer := self.reader.answers.first_score:
-            return answer == "2"
+    def _first_score(self) -> str:
+        """Whose result a cell gives, where custom and the order of the columns disagree."""
         layout, (one, two) = self.layout, self.name_columns
-        is_by_name = parts_in(self.headings[0]) and "1" not in self.headings[0]
-        if one < two or not is_by_name or "winner" in layout or self.score_columns:
-            return False
-        if example := next(filter(is_in_order, layout.sample("result", "score", "sets")), ""):
-            message = _("Whose score comes first in %s?") % quoted(example)
-            raise Question(message, "first_score", {"2": self.headings[1], "1": self.headings[0]})
-        return False
+        if (answer := self.reader.answers.first_score) or "winner" in layout or self.score_columns:
+            return answer
+        sample, choices = layout.sample("result", "score", "sets"), {}
+        examples = list(filter(is_in_order, sample))
+        if two < one and parts_in(self.headings[0]) and "1" not in self.headings[0]:
+            choices = {"2": self.headings[1], "1": self.headings[0]}  # As in "Away, Home".
+            if not any(labels_in(layout.headings[at]) for at in layout.all("result")):
+                examples += (cell for cell in sample if outcome_in(cell) == SIDE_2)
+        elif "opponent" in layout and 2 in map(read_colour, layout.sample("colour")):
+            is_chess = ResultReader({}, {}, examples).is_chess
+            choices = {WHITE: _("White"), "1": self.headings[0]} if is_chess else {}
+        if choices and examples:
+            message = _("From whose side are results such as %s written?")
+            raise Question(message % quoted(examples[0]), "first_score", choices)
+        return ""
 
     def _reader(self, results: ResultReader, name: str = "") -> ReadCell:
         """Reads a column's cells as side 1 sees them."""
@@ -130,9 +140,10 @@ class WinnerReader:
         choices = self.choices[name] = meanings_for(self.layout.kind, who)
 
         def read(cell: str) -> CellResult | None:
+            is_own = outcome_in(cell) and (len(cell) > 1 or "L" in results.codes)
+            is_turned = self.first_score == "2" and bool(is_own or is_in_order(cell))
             if name != "ending":
                 cell = self.meanings.translate(cell, choices, results.codes)
-            is_turned = self.side_2_scores_first and is_in_order(cell)
             # As in a column headed "Player 2 won".
             is_turned |= is_of_side_2 and len(cell) > 1 and bool(RESULTS(cell) or FLAGS(cell))
             said = results(cell)
@@ -161,10 +172,10 @@ class WinnerReader:
         """A named winner counts for more than a score. The outcome is empty if nothing tells it."""
         outcome_of = self.layout.kind.outcome_of
         outcome, in_one_cell, incident, sets = self._said(cells, seats, white)
-        score_columns = self.score_columns or self.winner_score_columns
-        own_outcome, apart, own_incident, sets_apart = self._scores(cells, score_columns)
-        outcome = outcome or own_outcome
-        incident = incident or own_incident or self._remarked(cells)
+        pairs = self.score_columns or self.winner_score_columns
+        scored = self._scores(cells, pairs) if pairs else UNTOLD
+        outcome, apart, sets_apart = outcome or scored.outcome, scored.scores, scored.sets
+        incident = incident or scored.incident or self._remarked(cells)
         if incident in ("bye", "unplayed"):
             category = findings.BYE if incident == "bye" else findings.PASSED
             raise PassedOver(category, _("Not played"))
@@ -199,11 +210,13 @@ class WinnerReader:
         elif not (outcome or incident) and self.ending is not None:
             # With no winner, how the game ended is all that is told.
             return self._told("", cells[self.ending], self.read_plain, seats)
-        return CellResult(outcome, scores, incident, self._fitting(sets or sets_apart, scores))
+        sets = sets or sets_apart
+        return CellResult(outcome, scores, incident, sets and self._fitting(sets, scores))
 
     def _fitting(self, sets: tuple[Scores, ...], scores: Scores | None) -> tuple[Scores, ...]:
         """The sets, whichever way round they give the score. Others are left out."""
-        if not sets or (rules := self.layout.kind.match_rules).lower_wins or not are_storable(sets):
+        rules = self.layout.kind.match_rules
+        if rules.lower_wins or not are_storable(sets):
             return ()
         ways = (sets, CellResult(sets=sets).turned().sets)
         return next((way for way in ways if rules.tally(way) == scores), ())
@@ -216,6 +229,12 @@ class WinnerReader:
                 return said
         return ""
 
+    def _is_called_drawn(self, cells: list[str]) -> bool:
+        if self.draw is not None and read_flag(cells[self.draw]):
+            return True
+        remarks = (cells[column] for column in self.draw_columns)
+        return any(RESULTS(cell) == "draw" and cell not in self.names for cell in remarks if cell)
+
     def _said(self, cells: list[str], seats: list[SeatDraft], white: int) -> CellResult:
         """What the columns say that each hold a whole result."""
         found = []
@@ -223,18 +242,20 @@ class WinnerReader:
             cell = cells[column]
             if white == 2 and (colours := labels_in(cell) & {"white", "black"}):
                 cell = cell if side_named(cell, seats) else f"side{1 + ('white' in colours)}"
-            found.append(self._told(name, cell, read, seats))
+            said = self._told(name, cell, read, seats)
+            is_turned = white == 2 and self.first_score == WHITE and is_in_order(cell)
+            found.append(said.turned() if is_turned else said)
         if self.set_columns:
             text = " ".join(cells[at] for at in self.set_columns if cells[at] not in NOTHING)
             found.append(self._told("score", text, self.read_plain, seats))
-        if self.draw is not None and read_flag(cells[self.draw]):
+        if self.draw_columns and self._is_called_drawn(cells):
             return CellResult(DRAW, next((said.scores for said in found if said.scores), None))
-        if len(found) <= 1:
-            return found[0] if found else CellResult()
+        if len(found) < 2:
+            return found[0] if found else UNTOLD
         outcomes = {said.outcome for said in found} - {""}
         if len(outcomes) > 1:
             raise Refusal(_("The winner and the result contradict each other."), "result")
-        scored = next((said for said in found if said.scores), CellResult())
+        scored = next((said for said in found if said.scores), UNTOLD)
         incident = next((said.incident for said in found if said.incident), "")
         return scored._replace(outcome="".join(outcomes), incident=incident)
 
@@ -299,7 +320,7 @@ class WinnerReader:
                 sets.append((one, two))
             elif one is not two and not self.is_told:
                 raise Refusal(_("One of the two scores is missing."))
-        return result_of_sets(sets) if sets else CellResult()
+        return result_of_sets(sets) if sets else UNTOLD
 
     def _in_words(self, one: str, two: str) -> CellResult | None:
         """Two score cells such as "W" and "L", "+" and "-", or "3" and "DQ"."""

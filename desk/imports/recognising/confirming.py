@@ -6,7 +6,7 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from desk.imports.cells.looks import Look, is_name, look_of, read_result, share
-from desk.imports.cells.results import DRAW, ResultReader
+from desk.imports.cells.results import DRAW, SIDE_2, ResultReader
 from desk.imports.cells.values import quoted
 from desk.imports.cells.words import FLAGS, labels_in, parts_in
 from desk.imports.recognising.fields import OUTCOME_FIELDS, fields_for
@@ -96,6 +96,7 @@ def _is_stranger(cell: str, row: list[str], sides: list[int]) -> bool:
 def _outvoted(layout: Layout) -> Iterator[int]:
     """Columns that often contradict the result: ties that are no draws, and earlier points."""
     rows, read = layout.sample_rows[:ROWS_COMPARED], ResultReader({}, {}, layout.sample("result"))
+    most_slips = max(1, len(rows) / 4)
 
     def outcomes(*names: str) -> list[str]:
         told = (read("-".join(row[at] for at in layout.all(*names))) for row in rows)
@@ -104,10 +105,12 @@ def _outvoted(layout: Layout) -> Iterator[int]:
 
     def differ(ones: Iterable[str], others: Iterable[str]) -> bool:
         count = sum(len({*both} - {""}) > 1 for both in zip(ones, others, strict=True))
-        return count > max(1, len(rows) / 4)
+        return count > most_slips
 
     if read.is_chess and differ(outcomes("result"), outcomes("score1", "score2")):
         yield from layout.all("score1", "score2")
+    if outcomes("winner_score", "loser_score").count(SIDE_2) > most_slips:
+        yield from layout.all("winner_score", "loser_score")
     for column in layout.all("draw"):
         draws = [DRAW if FLAGS(row[column]) == "yes" else "" for row in rows]
         if any(differ(draws, outcomes(*n)) for n in (["result"], ["score"], ["score1", "score2"])):

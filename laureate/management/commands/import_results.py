@@ -14,7 +14,7 @@ from rich.text import Text
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.answers import ADD, CORRECT, EDITED, LEAVE, SEPARATE, Answers
+from desk.imports.answers import ADD, CORRECT, EDITED, LEAVE, SEPARATE, WHITE, Answers
 from desk.imports.cells.dates import ORDERS, order_names
 from desk.imports.parsing.names import turned
 from desk.imports.planning.plans import OnProgress, Plan, without_collector
@@ -66,7 +66,10 @@ class Command(SiteCommand):
         parser.add_argument("--tournament", default="", help="another name for a file's tournament")
         parser.add_argument("--codes", default="", metavar="WIN/DRAW/LOSS", help="such as 2/1/0")
         parser.add_argument(
-            "--first-score", choices=("1", "2"), default="", help="the side that has the 3 in 3-1"
+            "--first-score",
+            choices=("1", "2", WHITE),
+            default="",
+            help="the side that has the 3 in 3-1",
         )
         parser.add_argument("--encoding", default="", help="such as cp1251")
         parser.add_argument(

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from core.refusals import Refusal
 from desk.imports import findings
-from desk.imports.answers import ADD, CORRECT, DATE_ABOVE, EDITED, LEAVE, SEPARATE, Answers
+from desk.imports.answers import ADD, CORRECT, DATE_ABOVE, EDITED, LEAVE, SEPARATE, WHITE, Answers
 from desk.imports.cells.dates import order_names
 from desk.imports.parsing.games import LONGEST_TOURNAMENT
 from desk.imports.parsing.names import turned
@@ -115,11 +115,11 @@ class AnswersForm(forms.Form):
                 help_text=_("Change this if names show the wrong letters."),
             )
         self.initial["date_order"] = shown.date_order or given.date_order
-        sides = {"1": _("Side 1"), "2": _("Side 2")}
+        sides = {"1": _("Side 1"), "2": _("Side 2"), WHITE: _("White")}
         for name, label, usual in (
             ("date_order", _("Order in dates"), order_names()),
             ("codes", _("Codes for results"), {given.codes: given.codes}),
-            ("first_score", _("The first number of a result belongs to"), sides),
+            ("first_score", _("Results are written from the side of"), sides),
         ):
             if shown.asks == name or self.initial.get(name) or getattr(given, name):
                 self.fields[name] = forms.ChoiceField(
