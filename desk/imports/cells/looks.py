@@ -6,10 +6,10 @@ from typing import Any
 
 from core.refusals import Refusal
 from desk.imports.cells.dates import COMPACT, NUMERIC, read_time
-from desk.imports.cells.results import ResultReader, is_code, is_in_order, read_colour
+from desk.imports.cells.results import ResultReader, is_code, is_in_order, outcome_in, read_colour
 from desk.imports.cells.terms import TERMS
 from desk.imports.cells.values import MATCH_LENGTH, field_reader, read_flag, read_place
-from desk.imports.cells.words import INCIDENTS, RESULTS, USUAL_SIDES, labels_in
+from desk.imports.cells.words import INCIDENTS, USUAL_SIDES, labels_in
 from ladder.kinds.base import Kind
 
 Look = Callable[[str], object]
@@ -32,7 +32,7 @@ def is_name(cell: str) -> bool:
 
 
 def _is_score(cell: str) -> object:
-    return has_digit(cell) or INCIDENTS(cell) or RESULTS(cell)
+    return has_digit(cell) or INCIDENTS(cell) or outcome_in(cell) or cell == "+"
 
 
 def _is_result(cell: str) -> object:

@@ -199,9 +199,7 @@ class GameReader:
         """The table's rows, without titles, comments and totals."""
         layout, width = self.layout, len(self.layout.headings)
         used, first, last = layout.all(*layout.columns), name_columns[0], name_columns[-1]
-        # Short words such as Sum are names too.
-        totals = {n for n in layout.cells_in(first) if len(n) > 4 and INCIDENTS(n) == "total"}
-        suspects = {""} if layout.is_export else {"", *totals}
+        suspects = {"", *self.totals_in(first)}
         for line, cells in layout.rows():
             is_odd = cells[first] in suspects or not cells[last] or cells[0][:1] == "#"
             is_odd = is_odd or (first == last and cells.count("") > len(cells) - 2)
@@ -212,6 +210,11 @@ class GameReader:
                 self.note(findings.BAD, line, text)
             else:
                 yield line, cells
+
+    def totals_in(self, column: int) -> set[str]:
+        """Its labels such as "Total". Short words such as Sum are names too."""
+        cells = () if self.layout.is_export else self.layout.cells_in(column)
+        return {cell for cell in cells if len(cell) > 4 and INCIDENTS(cell) == "total"}
 
     def _is_aside(self, line: int, cells: list[str], name_columns: list[int]) -> bool:
         filled = [cell for cell in cells if cell]

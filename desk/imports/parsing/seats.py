@@ -90,9 +90,11 @@ class SeatsReader:
         """
         sizes: Counter[Key] = Counter()
         ends = {}
-        for key, (end, _row) in self._keyed(self.layout.rows()):
-            sizes[key] += 1
-            ends[key] = end
+        totals = self.reader.totals_in(player := self.layout.columns["player"][0])
+        for key, (end, row) in self._keyed(self.layout.rows()):
+            if row[player] not in totals:
+                sizes[key] += 1
+                ends[key] = end
         unfinished: dict[Key, list[Line]] = {}
         lines = self._keyed(self.reader.lines_with_players(self.layout.columns["player"]))
         for _number, run in groupby(lines, lambda item: item[0][0] or item[0]):

@@ -38,6 +38,7 @@ ENCODINGS = {
 WESTERN = {"cp1250", "cp1252", "cp1254"}
 WORD = re.compile(r"[^\s,;|\"]+")
 WORDS_SHOWN = 6
+CHOICES_SHOWN = 8
 
 
 def _encoding_of(data: bytes) -> str:
@@ -56,7 +57,8 @@ def _encoding_of(data: bytes) -> str:
         return "cp1252"
     if best.encoding == "cp1251" and best.coherence:
         return "cp1251"
-    choices = dict(_spelling(fit) for fit in fits if not is_unicode(fit.encoding))
+    legacy = [fit for fit in fits if not is_unicode(fit.encoding)]
+    choices = dict(map(_spelling, legacy[:CHOICES_SHOWN]))
     raise Question(_("The file is not in Unicode. Which spelling is right?"), "encoding", choices)
 
 

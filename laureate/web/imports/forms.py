@@ -125,6 +125,8 @@ class AnswersForm(forms.Form):
                 self.fields[name] = forms.ChoiceField(
                     label=label, choices=choices.get(name) or usual, widget=forms.RadioSelect
                 )
+        if shown.asks == "owner" or given.owner:
+            self.fields["owner"] = forms.CharField(label=_("Whose games these are"), max_length=200)
         if shown.counts.get(findings.UNDATED) or given.date == DATE_ABOVE:
             label = _("A row without a date has the date of the row above")
             self.fields["date_above"] = forms.BooleanField(label=label)
@@ -232,8 +234,9 @@ class AnswersForm(forms.Form):
         return self._bound([self.shown.asks])
 
     def reading_fields(self) -> list[forms.BoundField]:
-        names = ("sheets", "date_order", "codes", "first_score", "date_above", "date", "encoding")
-        fields = self._bound(name for name in (*names, "tournament") if name != self.shown.asks)
+        names = ["sheets", "date_order", "codes", "first_score", "date_above", "date", "encoding"]
+        names += ["owner", "tournament"]
+        fields = self._bound(name for name in names if name != self.shown.asks)
         return fields + self._meaning_fields(answered=True)
 
     def _meaning_fields(self, *, answered: bool) -> list[forms.BoundField]:
