@@ -28,6 +28,7 @@ def table(sheet):
         ("Draw,Winner,Loser|1,Ann,Bo|1,Cy,Di|2,Cy,Ann", "Ann>Bo Cy>Di Cy>Ann"),
         ("Set,P1,P2,Score 1,Score 2|1,Ann,Bo,2,1|3,Cy,Bo,0,2", "Ann>Bo Bo>Cy"),
         ("P1,P2,Score,First|Ann,Bo,5-3,stripes|Cy,Bo,2-5,solids", "Ann>Bo Bo>Cy"),
+        ("Opponent,Player,Result|Bo,Ann,W|Cy,Ann,L", "Ann>Bo Cy>Ann"),
         ("Home,,,Away|Ann,5,3,Bo|Cy,2,5,Bo", "Ann>Bo Bo>Cy"),
         ("P1,P2,Score 1,Score 2|Ann,Bo,W,L|Cy,Bo,1,2|Cy,Ann,-,+", "Ann>Bo Bo>Cy Ann>Cy!"),
         ("Winner,Loser,Method|Ann,Bo,KO|Cy,Di,Forfeit", "Ann>Bo Cy>Di!"),
@@ -54,13 +55,13 @@ def test_the_values_decide(table, text, expected):
     [
         (
             "Black,White,Result|Ann,Bo,win|Cy,Bo,loss",
-            "whose side",
+            "Whose result",
             "--first-score=2",
             "Ann>Bo Bo>Cy",
         ),
         (
             "Player,Opponent,Colour,Result|Ann,Bo,White,1-0|Ann,Cy,Black,0-1",
-            "whose side",
+            "Whose score",
             "--first-score=white",
             "Ann>Bo Ann>Cy",
         ),

@@ -121,13 +121,16 @@ class WinnerReader:
         examples = list(filter(is_in_order, sample))
         if two < one and parts_in(self.headings[0]) and "1" not in self.headings[0]:
             choices = {"2": self.headings[1], "1": self.headings[0]}  # As in "Away, Home".
-            if not any(labels_in(layout.headings[at]) for at in layout.all("result")):
+            owners = (labels_in(layout.headings[at]) for at in layout.all("result"))
+            if "opponent" not in layout and not any(owners):
                 examples += (cell for cell in sample if outcome_in(cell) == SIDE_2)
         elif "opponent" in layout and 2 in map(read_colour, layout.sample("colour")):
             is_chess = ResultReader({}, {}, examples).is_chess
             choices = {WHITE: _("White"), "1": self.headings[0]} if is_chess else {}
         if choices and examples:
-            message = _("From whose side are results such as %s written?")
+            message = _("Whose result is %s?")
+            if is_in_order(examples[0]):
+                message = _("Whose score comes first in %s?")
             raise Question(message % quoted(examples[0]), "first_score", choices)
         return ""
 
