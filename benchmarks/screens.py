@@ -33,7 +33,7 @@ def waits() -> dict[str, dict[str, float]]:
             visitor = pool.submit(_visit, port, deadline)
             results[count] += _record(port, cup, bot, deadline)
             visits[count] += visitor.result()
-            assert all(screen.result() > 1 for screen in screens), "A screen saw no result"
+            assert all(screen.result() for screen in screens), "A screen was sent nothing"
     return {
         name: {"with": statistics.mean(times[SCREENS]), "without": statistics.mean(times[0])}
         for name, times in (("A result", results), ("The leaderboard", visits))

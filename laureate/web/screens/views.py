@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from threading import Lock
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +22,7 @@ from laureate.web.screens.contents import of_ladder, of_tournament
 
 Contents = Callable[[Any], dict[str, Any]]
 SCREENS_KEPT = 32
+_drawing = Lock()  # Or every screen that asks while a new version is being drawn draws it too.
 
 
 @require_safe
@@ -38,7 +40,7 @@ def tournament_screen(request: HttpRequest, slug: str) -> HttpResponse:
 def _screen(request: HttpRequest, find: Callable[[], Any], contents: Contents) -> HttpResponse:
     if request.GET.get("showing") == page_version():
         return HttpResponse(status=204)
-    with snapshot():
+    with _drawing, snapshot():
         subject, site = find(), request.build_absolute_uri("/").rstrip("/")
         ladder = getattr(subject, "ladder", subject)
         panels = _panels(
