@@ -77,6 +77,8 @@ def test_a_knockouts_screen_has_its_bracket_and_then_its_champion(client, ladder
     cup = make_tournament(ladder, "Cup", ["Ann", "Bo"], timezone.localdate(), format="knockout")
     pair_round(cup, 1, by=None)
     assert "bracket-section" in client.get("/tournaments/cup/screen/").text
+    assert "chance to win" not in client.get("/tournaments/cup/screen/").text
+    assert "chance to win the event 50%" in words(client.get("/tournaments/cup/"))
     finish_round(cup, 1)
     assert "Champion: Ann" in words(client.get("/tournaments/cup/screen/"))
 

@@ -46,10 +46,10 @@ def test_an_organiser_seeds_by_hand_sets_a_length_and_enters_the_rounds(organise
 
 def test_a_correction_on_the_page_asks_and_its_undo_puts_everything_back(organiser, api, draw):
     draw()
-    first, _, _ = win(api, "Ann", "Di"), win(api, "Bob", "Cy"), win(api, "Ann", "Bob")
+    first, _, final = win(api, "Ann", "Di"), win(api, "Bob", "Cy"), win(api, "Ann", "Bob")
     address = f"/games/{first['id']}/edit/"
     question = send(organiser.get(address), {"outcome": "side2"}, action=address)
-    assert "Ann beat Bob (game 3)" in question.text
+    assert f"Ann beat Bob (game {final['id']})" in question.text
     assert unplayed(api) == []
     agree(question)
     assert unplayed(api) == ["Final: Di Bob"]
@@ -74,11 +74,11 @@ def test_agreeing_does_not_cover_a_match_that_was_played_since(organiser, api, d
 
 def test_a_preview_names_the_matches_that_it_would_reseat(organiser, api, draw):
     draw()
-    win(api, "Ann", "Di"), win(api, "Bob", "Cy")
+    one, other = win(api, "Ann", "Di")["id"], win(api, "Bob", "Cy")["id"]
     api.delete(f"{CUP}rounds/1/", confirm="true")
     api.post(f"{CUP}rounds/", {"seeds": NAMES[:4]})
     preview = organiser.post(Change.objects.latest("pk").get_absolute_url(), follow=True)
-    assert "Ann beat Di (game 1); Bob beat Cy (game 2)" in preview.text
+    assert f"Ann beat Di (game {one}); Bob beat Cy (game {other})" in preview.text
     agree(preview)
     assert api.get(f"{CUP}boards/")["results"] == []
 

@@ -85,21 +85,23 @@ class Section(NamedTuple):
 
 
 class Chart:
-    def __init__(self, schedule: Schedule, bracket: Bracket) -> None:
-        self.schedule, self.bracket = schedule, bracket
+    def __init__(self, schedule: Schedule, bracket: Bracket, has_chances: bool) -> None:
+        self.schedule, self.bracket, self.has_chances = schedule, bracket, has_chances
         self.tournament, self.ladder = schedule.tournament, schedule.tournament.ladder
 
     @classmethod
-    def of(cls, schedule: Schedule) -> "Chart | None":
+    def of(cls, schedule: Schedule, *, has_chances: bool = True) -> "Chart | None":
+        """The chances are much of the work, so leave them out where they are not shown."""
         bracket = schedule.table.bracket
-        return cls(schedule, bracket) if bracket else None
+        return cls(schedule, bracket, has_chances) if bracket else None
 
     @cached_property
     def contenders(self) -> dict[int, Contender]:
         """Every seed, by player id."""
         table, ids = self.schedule.table, list(self.bracket.seeds.values())
         strengths = entrant_strengths(self.tournament, ids, table.captains)
-        players, chances = Player.objects.in_bulk(ids), self._chances(strengths)
+        players = Player.objects.in_bulk(ids)
+        chances = self._chances(strengths) if self.has_chances else {}
         return {
             pk: Contender(
                 seed,

@@ -13,7 +13,7 @@ BoardNumbers = Mapping[tuple[int, int], int]  # By round and position.
 def number_boards(layout: Layout, seeds: Collection[int]) -> BoardNumbers:
     """Counts through the whole bracket, past the matches that byes leave short of a player."""
     numbers: dict[tuple[int, int], int] = {}
-    byes: set[Source] = set(range(1, 2 * len(layout[0].matches) + 1)).difference(seeds)
+    byes: set[Source] = {s for pair in layout[0].matches for s in pair if s not in seeds}
     for plan in layout:
         for position, (one, other) in enumerate(plan.matches):
             if one not in byes and other not in byes:

@@ -44,7 +44,7 @@ def of_ladder(ladder: Ladder) -> dict[str, Any]:
 def of_tournament(event: Tournament) -> dict[str, Any]:
     parts = [event, *event.parts.select_related("ladder", "parent").in_order_of_parts()]
     schedules = [Schedule(part) for part in parts if not part.rules.is_divided]
-    charts = [chart for schedule in schedules if (chart := Chart.of(schedule))]
+    charts = [chart for schedule in schedules if (chart := Chart.of(schedule, has_chances=False))]
     tables = [] if charts else [schedule.table for schedule in schedules if len(schedule.table)]
     boards = _boards(schedules)
     is_crowded = sum(len(group) for _heading, group in boards) > MOST_BESIDE_A_BRACKET
