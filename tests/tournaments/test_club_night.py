@@ -196,7 +196,7 @@ def test_a_night_is_in_no_list_of_tournaments_and_gives_no_title(db, client):
     night.press(pair="")
     night.finish()
     assert "Club night" not in words(client.get("/tournaments/"))
-    assert client.get("/players/ann/").context["tournaments"] == []
+    assert client.get("/players/ann/").context["placed_in"] == []
     assert not Tournament.objects.giving_titles().exists()
     assert "Ann" in words(client.get(tonight(night.ladder).get_absolute_url()))
 

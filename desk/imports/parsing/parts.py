@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -40,8 +40,9 @@ class Part(NamedTuple):
         if not (event := tournament.parent):
             return part
         kind = event.format if event.rules.is_divided else Format.key
-        where = {"order": tournament.position, "stage": tournament.stage}
-        return part._replace(event=event.name, format=kind, **where)
+        return part._replace(
+            event=event.name, format=kind, order=tournament.position, stage=tournament.stage
+        )
 
     def as_cell(self) -> str | None:
         told = {key: v for key, v in self._asdict().items() if v != self._field_defaults[key]}
@@ -57,7 +58,7 @@ class Part(NamedTuple):
         return part
 
     @property
-    def settings(self) -> dict[str, object]:
+    def settings(self) -> dict[str, Any]:
         """Those that a part shares with its event."""
         sizes = {"team_size": self.team_size, "table_size": self.table_size}
         return sizes | {"place_points": list(self.place_points)}
