@@ -136,7 +136,7 @@ def other_than(player: Player, other: Player | str) -> Player:
 
 
 def _has_nothing(player: Player) -> bool:
-    is_wanted = player.account_id or player.member_requests.exists()
+    is_wanted = player.account_id or player.member_requests.exists() or player.external_ids.exists()
     return not (is_wanted or player.names.count() > 1 or ladders_of(player).exists())
 
 

@@ -228,3 +228,15 @@ def test_a_download_of_games_has_no_ids_and_keeps_namesakes_apart(server, client
 
     [imported] = server.get("games/", ladder="backgammon")["results"]
     assert [seat["player"]["slug"] for seat in imported["seats"]] == ["anna", "anna-2"]
+
+
+def test_undoing_an_import_keeps_a_player_who_has_since_been_given_an_id(server, tmp_path):
+    (tmp_path / "old.csv").write_text("date,winner,loser\n2024-01-05,Yuri,Zeno\n")
+    call_command("import_results", tmp_path / "old.csv", "--ladder", "word")
+    imported = Change.objects.get(action="import.published")
+    server.patch("players/yuri/", {"external_id": "y"})
+
+    Event.of(imported).undo(None, "")
+
+    assert slug_of(server, "y") == ["yuri"]
+    assert not Player.objects.filter(name="Zeno").exists()
