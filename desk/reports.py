@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
 from desk.games import LikelyDuplicate, board_for, submit_game, suit_board
-from ladder.models import Actor, Game
+from ladder.models import Actor, ApiKey, Game
 from matchmaking.events import Expired, State, Unanswered, advance
 from matchmaking.matches import (
     can_answer,
@@ -135,8 +135,11 @@ def confirm(
         check_may_confirm(report, player)
         if has_lost_its_board(report.match):
             raise Conflict(_("This board has changed, so the organisers will decide."))
-        # Whoever confirms takes back their objection, so this is no ruling even by a key.
-        Match.objects.filter(pk=match.pk).update(state=State.REPORTED)
+        if report.match.state == State.REFERRED and isinstance(by, ApiKey):
+            # Giving in is no ruling, but a key's maker must not win their own dispute by it.
+            if by.created_by != player.account:
+                check_may_rule(by, match)
+            Match.objects.filter(pk=match.pk).update(state=State.REPORTED)
         return _record(report, by or player.account, apart_from)
 
 

@@ -134,7 +134,7 @@ print(known == ({*JOBS, *PREVIEWABLE}, {*EVENTS}))
     )
 
 
-def test_the_log_tells_of_pairings_reports_disputes_claims_and_new_players(db):
+def test_the_log_tells_of_reports_disputes_claims_and_new_players_but_not_pairings(db):
     ladder = make_ladder()
     ann, bo = (signed_in(make_account(name, plays_as=name)) for name in ("Ann", "Bo"))
     olga = signed_in(make_account("olga", organises=[ladder]))
@@ -155,7 +155,6 @@ def test_the_log_tells_of_pairings_reports_disputes_claims_and_new_players(db):
 
     assert [entry.title for entry in olga.get("/changes/").context["entries"]][::-1] == [
         "Created the ladder",
-        "Paired Ann with Bo from the queue",
         "Ann reported a game against Bo",
         "Bo disputed a report by Ann",
         "Ruled that a game of Ann and Bo does not count",

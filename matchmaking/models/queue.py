@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -29,8 +29,8 @@ class QueueEntryQuerySet(models.QuerySet["QueueEntry"]):
     def silent(self) -> Self:
         return self.filter(~_is_alive(), pairing=None)
 
-    def asking(self, player: Player | models.QuerySet[Player]) -> Self:
-        """The entries of friends whom this player has yet to answer."""
+    def asking(self, player: Any) -> Self:
+        """The entries of friends whom this player, or subquery for one, has yet to answer."""
         own = QueueEntry.objects.waiting().filter(player=player, ladder=OuterRef("ladder"))
         asks = self.waiting().filter(friend=player, is_turned_down=False)
         return asks.exclude(Exists(own.filter(friend=OuterRef("player"))))

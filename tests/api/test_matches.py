@@ -5,7 +5,7 @@ from ladder.models import Change, Game, Ladder
 from laureate.api.models import StoredReply
 from matchmaking.models import Match
 from tests.api.conftest import Api
-from tests.builders import player
+from tests.builders import make_account, player
 
 ANN, BO, CY = ({"player": name} for name in ("Ann", "Bo", "Cy"))
 
@@ -81,6 +81,15 @@ def test_giving_in_after_a_dispute_is_no_ruling(api, reported):
     api.post(f"{reported}dispute/", ANN | {"objection": "No"}, 200)
     api.post(f"{reported}confirm/", ANN, 200)
     assert not Match.objects.get().is_news_to_player2
+
+
+def test_nobody_wins_their_own_dispute_through_their_key(api, client, reported):
+    word = Ladder.objects.get(slug="word")
+    make_account("olga", organises=[word])
+    own = create_key("Bo’s", [word], by=make_account("bo", plays_as="Bo", organises=[word]))[1]
+    api.post(f"{reported}dispute/", ANN | {"objection": "No"}, 200)
+    Api(client, own).refusal("POST", f"{reported}confirm/", ANN)
+    assert not Game.objects.exists()
 
 
 def test_a_loser_cannot_call_off_a_defeat(api, agreed):

@@ -21,7 +21,7 @@ from matchmaking.shapes import Shape
 from matchmaking.windows import Seeker, Window
 from tests.api.conftest import Api, fresh_rate_limits  # noqa: F401
 from tests.builders import make_ladder, player
-from tests.matchmaking.playing import answer, fill_in, send, state
+from tests.matchmaking.playing import answer, fill_in, ruling_page, send, state
 from tests.matchmaking.test_queue import rate
 from tests.members.visitors import words
 
@@ -65,6 +65,15 @@ def test_four_are_split_evenly_and_any_of_them_reports(ladder, ann, bo, wait):
     assert state() == "reported"
     answer(ann, "confirm")
     assert Game.objects.get().outcome == f"side{side}"
+
+
+def test_an_organiser_rules_on_a_disputed_pairing(ladder, ann, bo, organiser):
+    join(ladder, "Cy", "Di", "Ann", "Bo")
+    fill_in(bo.get(QUEUE, follow=True), outcome="draw")
+    answer(ann, "dispute")
+    fill_in(ruling_page(organiser), outcome="side1")
+    assert Game.objects.get().outcome == "side1"
+    assert Change.objects.get(action="match.ruled").players.count() == 4
 
 
 def test_a_friend_has_to_agree_and_is_then_kept_in_the_team(ladder, ann, bo):

@@ -12,6 +12,7 @@ from tests.api.conftest import Api, fresh_rate_limits  # noqa: F401
 from tests.builders import make_account, make_ladder, player
 from tests.matchmaking.test_queue import rate
 from tests.members.visitors import words
+from tests.results.sending import Forms
 
 pytestmark = pytest.mark.django_db
 QUEUE = "ladders/word/queue/"
@@ -103,6 +104,14 @@ def test_a_merge_keeps_the_games_going(api, ladder):
     join(api, "Ann", "Bo")
     merge_players(player("Ann"), player("Annie"), by=None)
     assert Match.objects.of(player("Annie")).going().count() == 1
+
+
+def test_a_double_click_asks_for_one_game(api, ann):
+    join(api, "Bo")
+    _address, values = Forms(ann.get(f"/{QUEUE}").text).found[-1]
+    for _click in range(2):
+        ann.post(f"/{QUEUE}", values)
+    assert (Match.objects.count(), QueueEntry.objects.count()) == (1, 0)
 
 
 def test_the_queues_page_lists_the_games_going(api, ann):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 
 from laureate.api.fields import Moment, Output, TextOrNull, Values
@@ -62,9 +61,9 @@ class MatchSerializer(Output):
     game = serializers.IntegerField(source="game_id", allow_null=True)
 
 
-def shown_matches(matches: QuerySet[Match] | Iterable[int]) -> list[Values]:
+def shown_matches(ids: Iterable[int]) -> list[Values]:
     """These matches for `MatchSerializer`, in order of id."""
-    found = Match.objects.filter(pk__in=matches).order_by("pk").with_lineups()
+    found = Match.objects.filter(pk__in=ids).order_by("pk").with_lineups()
     return [_match(match, odds) for match, odds in odds_of(found).items()]
 
 

@@ -70,8 +70,8 @@ def another_field() -> serializers.BooleanField:
 
 
 class NewMatchReportSerializer(ReportFields):
-    seats = TableSeatSerializer(
-        many=True,
+    seats = serializers.ListSerializer[Values](
+        child=TableSeatSerializer(),
         required=False,
         help_text="In place of `sides`, for a table that the queue did not seat.",
         min_length=2,

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
+from core.once import submitted_once
 from core.refusals import Conflict, Refusal
 from ladder.models import Ladder
 from laureate.web.access import for_players
@@ -34,6 +35,7 @@ from players.models import Player
 
 
 @for_players
+@submitted_once
 def wait(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
     ladder = get_object_or_404(Ladder, slug=slug)
     is_poll = "HX-Request" in request.headers

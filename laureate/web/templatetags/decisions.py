@@ -1,6 +1,7 @@
 """What waits for a member's answer, or an organiser's decision."""
 
 from django import template
+from django.db.models import Subquery
 from django.utils.translation import gettext as _
 
 from desk.member_requests import requests_before
@@ -33,6 +34,6 @@ def decisions_due(organiser: Account) -> dict[str, int]:
 @register.simple_tag
 def answers_due(account: Account) -> str:
     """A badge that counts this account's invitations, pairings, reports and unread rulings."""
-    asks = QueueEntry.objects.asking(Player.objects.filter(account=account)[:1])
+    asks = QueueEntry.objects.asking(Subquery(Player.objects.filter(account=account).values("pk")))
     count = Match.objects.awaiting(account).count() + asks.count()
     return fragment("count_badge", count, _("to answer"))
