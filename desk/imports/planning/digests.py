@@ -74,7 +74,8 @@ class Digests:
         return all(np.array_equal(self[n], other[n]) for n in {*self.columns, *other.columns})
 
     def packed(self) -> bytes:
-        np.savez(file := BytesIO(), allow_pickle=False, **self.columns)
+        """Compressed, because the database holds two more copies while it stores this."""
+        np.savez_compressed(file := BytesIO(), allow_pickle=False, **self.columns)
         return file.getvalue()
 
     @classmethod
