@@ -123,6 +123,7 @@ def apply(job: Job, reason: str) -> Change:
         if "change" not in job.result:
             with answering(lambda question: _was_shown(job, question)):
                 change = Proposal(**job.arguments).carry_out(job.owner, reason)
+            change.refresh_from_db()  # As the preview read it: PostgreSQL reorders JSON's keys.
             if job.result.get("differences") not in (None, _differences(change)):
                 raise Conflict(_("What this would replace has changed since. Preview it again."))
             job.result["change"] = change.pk

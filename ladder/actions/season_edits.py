@@ -119,7 +119,8 @@ def _day(state: State, name: str) -> date:
 
 
 def _shown(state: State) -> State:
-    return state | {name: written(_day(state, name), "j M Y") for name in DAYS}
+    days = {name: written(_day(state, name), "j M Y") for name in DAYS}
+    return {name: state[name] for name in DETAILS} | days
 
 
 def _span(states: list[State]) -> str:
