@@ -77,6 +77,7 @@ def test_the_values_decide(table, text, expected):
             "--meaning=Lost by time forfeit=loss",
             "Ann>Bo Cy>Ann",
         ),
+        ("Winner,Loser|Ann,Bo|Draw,Ann", "A draw needs", "--skip-invalid", "Ann>Bo"),
         ("Winner,Loser|Ann,Bo|Ann,Cy (DQ)", "Move the remark", "--skip-invalid", "Ann>Bo"),
     ],
 )

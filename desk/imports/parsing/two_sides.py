@@ -82,6 +82,8 @@ class SidesReader:
                 raise PassedOver(findings.BYE, "")
             if cell in NOTHING:
                 return []
+            if name in ("winner", "loser") and fold(cell) == DRAW:
+                raise Refusal(_("A draw needs the names of both players."))
             if RUNS_ON.search(cell) and not self.layout.is_export:
                 raise Refusal(_("The partner in %s is missing.") % quoted(cell))
             return [self.resolver.mention(text) for text in (split(cell) if is_list else [cell])]
