@@ -66,7 +66,7 @@ def sort_out(ladder: Ladder, reading: Reading, tables: list[list[ImportedGame]])
         else:
             revision = first_revision(file)
 
-    games = [rows[at] for at in memoryview(new)]
+    games = [rows[at] for at in new.data]
     lookalikes = ((rows[at], int(matches.games[at])) for at in matches.having(Status.LOOKALIKE))
     _note(ladder, reading, findings.LOOKALIKE, lookalikes)
     forfeits = ((row, None) for row in games if row.unrated == "forfeit")

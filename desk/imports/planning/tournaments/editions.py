@@ -49,7 +49,7 @@ def find_editions(
     """
     key, date_of = cache(name_key), cache(days.date_of)
     by_name: dict[tuple[str, float | None, date | None], ByDay] = defaultdict(dict)
-    for row, day in zip(rows, memoryview(days.numbers(times)), strict=True):
+    for row, day in zip(rows, days.numbers(times).data, strict=True):
         if row.tournament:
             by_day = by_name[key(row.tournament), row.tournament_k, row.tournament_starts_on]
             by_day.setdefault(date_of(day), []).append(row)

@@ -29,7 +29,7 @@ def follow_the_site(comparison: Comparison) -> ImportedBefore:
     those = new.partners[these]
     homes = comparison.on_site("tournament", those)
     ids = {pk: pk or None for pk in np.unique(homes).tolist()}  # Rows share these objects.
-    for this, home in zip(memoryview(these), memoryview(homes), strict=True):
+    for this, home in zip(these.data, homes.data, strict=True):
         rows[this].tournament_id = ids[home]
 
     follows = (comparison.on_site("has_k", those) | comparison.on_site("is_void", those)) == 0
@@ -53,6 +53,6 @@ def follow_the_site(comparison: Comparison) -> ImportedBefore:
 def _round_shifts(comparison: Comparison, these: Ints) -> dict[int, int]:
     rows = comparison.rows
     on_site = comparison.on_site("round", comparison.new.partners[these])
-    shifts = on_site - np.fromiter((rows[this].round for this in memoryview(these)), np.int32)
+    shifts = on_site - np.fromiter((rows[this].round for this in these.data), np.int32)
     shifted = np.flatnonzero((shifts != 0) & (on_site != NONE))
     return {id(rows[these[at]]): int(shifts[at]) for at in shifted}
