@@ -84,7 +84,7 @@ def _compare_by_results(
             is_telling = is_undated or count >= FEWEST_TO_TELL
             fits = is_telling and has_half and _is_continued(earlier, results)
             fits = fits and not _are_other_events(old, new)
-        sheet.is_doubtful = fits or (is_undated and not old.when.all() and has_half)
+        sheet.is_doubtful = bool(fits or (is_undated and not old.when.all() and has_half))
         # With dates in both, the same results may well be another week's.
         is_redated = np.array_equal(earlier, results) and is_varied
         is_same = fits and (is_undated or not old.when.any() or is_redated)
