@@ -1,7 +1,7 @@
 """Rehearsing or carrying out a plan, and what the page and the command then show of it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import time
 from typing import Any
@@ -67,12 +67,17 @@ def preview(plan: Plan, on_progress: OnProgress) -> Preview:
     return shown
 
 
-def carry_out(plan: Plan, on_progress: OnProgress, seen: Preview | None = None) -> Preview:
+def carry_out(
+    plan: Plan,
+    on_progress: OnProgress,
+    seen: Preview | None = None,
+    on_planned: Callable[[Preview], None] = lambda shown: None,
+) -> Preview:
     """Makes the plan and stores it, within `importing`. With an obstacle, nothing was stored.
 
     It changes no stored game in a way that its user has not `seen`, if they had a preview.
     """
-    shown = _made(plan, on_progress)
+    on_planned(shown := _made(plan, on_progress))
     if seen and not _offers_taken(shown, plan.answers) <= _offers_taken(seen, plan.answers):
         shown.obstacle = _("This would change more than the preview showed. Look it over again.")
     try:

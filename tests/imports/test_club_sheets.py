@@ -1,7 +1,9 @@
 """Small tables as clubs keep them, which a heading or a single word would have misread."""
 
+from io import StringIO
+
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from tests.builders import make_ladder
 from tests.imports.running import assert_nothing_stored, games, names, run_import
@@ -88,6 +90,33 @@ def test_a_doubt_is_asked_about(table, text, asks, answer, expected):
     assert_nothing_stored()
     run_import(ladder, file, *DATED, answer)
     assert results(ladder) == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "expected"),
+    [
+        ("Weight", "2.37 3.86 1.5", [None, None, None]),
+        ("Weight", "2 0.75 1.5", [2, 0.75, 1.5]),
+        ("K", "2.37 3.86 1.5", [2.37, 3.86, 1.5]),
+    ],
+)
+def test_a_board_games_weight_is_no_k(table, heading, cells, expected):
+    rows = "|".join(f"Ann,Bo,{cell}" for cell in cells.split())
+    run_import(ladder := make_ladder(), table(f"Winner,Loser,{heading}|{rows}"), *DATED)
+    assert [game.k for game in games(ladder)] == expected
+
+
+def test_the_command_shows_the_spellings_before_it_stores_anything(sheet):
+    class Watching(StringIO):
+        def write(self, text):
+            if "Check the spelling of: Jürgen" in text:
+                stored_by_then.append(ladder.games.count())
+            return super().write(text)
+
+    ladder, stored_by_then = make_ladder(), []
+    file = sheet("Winner,Loser\nJürgen,Bo", "cp1252")
+    call_command("import_results", file, *DATED, ladder=ladder.slug, stdout=Watching())
+    assert (stored_by_then, ladder.games.count()) == ([0], 1)
 
 
 def test_partners_under_unknown_headings_are_not_dropped(table):

@@ -211,8 +211,9 @@ def test_a_row_that_groups_the_headings_is_passed(file):
     assert places(ladder) == [[1, 3, 2]]
 
 
-def test_rows_of_a_list_that_happen_to_make_a_grid_stay_games(file):
-    rows = ["Ann,Bo,5,5,5", "Bo,Cy,1,2,3", "Cy,Di,0,1,1", "Di,Ann,0,0,1", "Eve,Bo,0,0,0"]
+@pytest.mark.parametrize("above", [[], ["Ann,Bo,5,5,5"]])
+def test_rows_of_a_list_that_happen_to_make_a_grid_stay_games(file, above):
+    rows = [*above, "Bo,Cy,1,2,3", "Cy,Di,0,1,1", "Di,Ann,0,0,1", "Eve,Bo,0,0,0"]
     text = "\n".join(["Winner,Loser,Board,Breaks,Fouls", *rows])
     run_import(ladder := make_ladder(), file("x.csv", text), *DATED)
     assert headlines(ladder) == [" beat ".join(row.split(",")[:2]) for row in rows]

@@ -1,5 +1,6 @@
 """A heading only proposes a field. The cells confirm it or veto it, alone or against others."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -14,6 +15,7 @@ from desk.imports.recognising.headings import BY_RESULT, recognise
 from desk.imports.recognising.layouts import Layout
 
 LONGEST_LIKELY_MATCH = 25
+MEASURED = re.compile(r"\d+[.,]\d[1-46-9]\d*")
 ROWS_COMPARED = 200
 # The share of a column's cells that must fit. Many durations pass for times of day, and
 # titles and notes gather among the dates.
@@ -56,6 +58,8 @@ def _misfits(layout: Layout) -> Iterator[int]:
             look = look_of("sets", layout.kind)
         elif look and heading.lower() == "length":
             look = partial(_is_likely_length, look)
+        elif look and name == "k" and len(heading) > 1:
+            look = partial(_is_likely_k, look)
         if look and cells and share(look, cells) < NEEDED.get(name, 0.5):
             yield column
         elif name in ("draw", "neutral", "forfeit") and "2" in cells:
@@ -69,6 +73,11 @@ def _may_be_a_side(names: set[str], cell: str) -> object:
 def _is_likely_length(look: Look, cell: str) -> object:
     """A bare “Length” may be minutes or moves."""
     return float(cell) <= LONGEST_LIKELY_MATCH if cell.isdecimal() else look(cell)
+
+
+def _is_likely_k(look: Look, cell: str) -> object:
+    """Somebody chooses a K. A “Weight” such as 2.37 was measured: it is a board game's."""
+    return look(cell) and not MEASURED.fullmatch(cell)
 
 
 def _fixtures(layout: Layout) -> Iterator[int]:

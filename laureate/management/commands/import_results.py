@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from shlex import quote
 from typing import Any
@@ -125,14 +126,14 @@ class Command(SiteCommand):
 
     def _import(self, plan: Plan, on_progress: OnProgress) -> Preview:
         with importing():
-            return carry_out(plan, on_progress)
+            return carry_out(plan, on_progress, on_planned=partial(print_notes, self.console))
 
     def _print(self, shown: Preview, dry_run: bool, skip_invalid: bool) -> None:
         if dry_run or shown.asks == "columns":
             print_columns(self.console, shown)
         if dry_run:
             print_outlook(self.console, shown)
-        print_notes(self.console, shown)
+            print_notes(self.console, shown)
         print_findings(self.console, shown, with_bad=not shown.obstacle)
         if shown.obstacle:
             bad = finding_lines(shown, findings.BAD)

@@ -18,7 +18,6 @@ from desk.imports.readers import limits
 from desk.imports.readers.sheets import Line, Sheet
 
 LINES_ABOVE, LINES_TRIED = 50, 5000
-ROWS_OF_HEADINGS = 2
 
 
 class Found(NamedTuple):
@@ -53,7 +52,8 @@ def opens_with_one(sheet: Sheet) -> bool:
     """One that has rows above it may be a few lines of a list of games, or be made from it."""
     if not (first := _first_in(sheet)):
         return False
-    return sum(sum(map(bool, cells)) > 2 for _line, cells in first.above) < ROWS_OF_HEADINGS
+    wide_rows = sum(sum(map(bool, cells)) > 2 for _line, cells in first.above)
+    return wide_rows < first.table.most_heading_rows
 
 
 def _tables(sheet: Sheet, lines: list[Line]) -> Iterator[Found]:

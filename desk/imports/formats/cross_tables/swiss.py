@@ -52,7 +52,7 @@ def find_swiss(lines: list[Line], at: int) -> CrossTable | None:
             cards[number] = Card(line, name, [turn for turn in own if turn is not None], total)
         record_cards(recorder, cards, tournament)
 
-    return CrossTable(len(below), record)
+    return CrossTable(len(below), record, most_heading_rows=2)  # As US Chess has.
 
 
 def _is_round(heading: str) -> bool:

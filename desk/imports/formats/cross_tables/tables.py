@@ -18,6 +18,7 @@ ORDINAL = re.compile(r"#?(\d{1,4})(?:\.0?)?")
 class CrossTable(NamedTuple):
     length: int  # How many lines follow its headings.
     record: Callable[[Recorder, str], None]  # Takes the tournament's name.
+    most_heading_rows: int = 1
 
 
 def cell(cells: Sequence[str], column: int) -> str:
