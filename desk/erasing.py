@@ -15,7 +15,7 @@ from ladder.events.base import PlayerEvent
 from ladder.events.journal import changing
 from ladder.models import Actor, Change, ExternalId
 from matchmaking import merging as matchmaking
-from players.enrolment import slug_is_taken
+from players.enrolment import mark_namesakes, slug_is_taken
 from players.erased_names import note_erased
 from players.lookup import match_names
 from players.models import Account, FormerSlug, MemberRequest, Name, PastName, Player
@@ -84,7 +84,7 @@ def _names_of(family: list[Player]) -> set[str]:
     earlier = {text for name in past for text in (name.text, str(name))}
     dropped = {text for text, bearers in match_names(earlier).items() if not bearers}
     current = Name.objects.filter(player__in=family).values_list("text", flat=True)
-    return dropped.union(current, map(str, family), (member.name for member in family))
+    return dropped.union(current, *((member.name, member.label) for member in family))
 
 
 def _slugs_of(family: list[Player]) -> set[str]:
@@ -103,14 +103,15 @@ def _forget_past_names(family: list[Player], names: set[str]) -> None:
 
 
 def _make_anonymous(family: list[Player]) -> None:
-    player = family[0]
+    player, old_key = family[0], family[0].key
     labels = (_("Former player %d") % number for number in count(player.pk))
     label = next(label for label in labels if not match_names([label])[label])
     for member in family:
         member.name, member.qualifier, member.key = label, "", name_key(label)
         member.slug = free_slug(label, "player", slug_is_taken)
-        member.is_erased = True
+        member.is_erased, member.has_namesake = True, False
         member.save()
+    mark_namesakes(old_key)
     main = Name.spelled(label, player, Name.Kind.MAIN)
     main.pk = player.main_name.pk
     main.save()

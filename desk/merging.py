@@ -19,6 +19,7 @@ from ladder.events.base import Difference, plain
 from ladder.events.journal import changing
 from ladder.models import Actor, Change, Ladder
 from matchmaking import merging as matchmaking
+from players.enrolment import mark_namesakes
 from players.models import Account, Name, Player
 from tournaments import merging as tournaments
 
@@ -89,6 +90,7 @@ def merge_players(source: Player, target: Player, *, by: Actor, reason: str = ""
             _move_account(source, target)
         source.merged_into = target
         source.save(update_fields=["merged_into"])
+        mark_namesakes(source.key)
         return name_moves.log(
             PlayersMerged,
             source,

@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core.prepared import prepared
-from ladder.models import ApiKey, Game, Ladder, Seat, StartingRating
+from ladder.models import ApiKey, ExternalId, Game, Ladder, Seat, StartingRating
 from players.models import Account, Player
 
 Visitor = Account | ApiKey | AnonymousUser
@@ -116,7 +116,14 @@ def _tied_to_other_ladders(player_ids: list[int], own: list[int]) -> QuerySet[An
         tie.of(player_ids).exclude(**{f"{tie.ladder}__in": own}).values_list(tie.player)
         for tie in _every_tie()
     )
-    return first.union(*others)
+    return first.union(*others, _accounts_of_other_games(player_ids, own))
+
+
+def _accounts_of_other_games(player_ids: list[int], own: list[int]) -> QuerySet[ExternalId, Any]:
+    """From signing up, and so before any game, an account belongs to the key that gave its id."""
+    givers = Ladder.objects.filter(api_keys=OuterRef("given_by"))
+    ids = ExternalId.objects.filter(player__in=player_ids, is_current=True).order_by()
+    return ids.filter(Exists(givers), ~Exists(givers.filter(pk__in=own))).values_list("player")
 
 
 def may_change_player(visitor: Visitor, player: Player) -> bool:

@@ -15,7 +15,7 @@ from ladder.models import Actor, Ladder
 from ladder.ratings.leaderboards import strengths
 from matchmaking.events import Expired, FriendAsked, advance
 from matchmaking.matches import can_answer, check_present, latest_match
-from matchmaking.models import LONGEST_STAY, Match, QueueEntry
+from matchmaking.models import Match, QueueEntry
 from matchmaking.pace import check_room
 from matchmaking.pairing import pair_queue
 from matchmaking.windows import suits_both
@@ -134,10 +134,14 @@ def _check_friends(ladder: Ladder, player: Player, friend: Player, by: Actor) ->
         raise Refusal(_("On a two-player ladder, invite your friend instead."), "friend")
     if friend == player:
         raise Refusal(_("Choose somebody other than yourself."), "friend")
-    if friend.is_ai:
-        raise Refusal(_("AI players never join the queue."), "friend")
+    _check_human(friend, "friend")
     if not can_answer(friend, by):
         raise Refusal(_("%s has no account here, and so cannot agree.") % friend, "friend")
+
+
+def _check_human(player: Player, field: str) -> None:
+    if player.is_ai:
+        raise Refusal(_("AI players never join the queue."), field)
 
 
 def _already_paired(player: Player, pairing: Match) -> Conflict:
@@ -157,8 +161,7 @@ def _enter(
     ladder: Ladder, player: Player, friend: Player | None, stay: timedelta | None = None
 ) -> QueueEntry:
     """Within `write_lock`. Whoever waits already keeps their place."""
-    if player.is_ai:
-        raise Refusal(_("AI players never join the queue."), "player")
+    _check_human(player, "player")
     check_present(player)
     if not ladder.kind.is_turn_based and (pairing := pairing_of(player)):
         if pairing.ladder_id != ladder.pk:
@@ -190,7 +193,7 @@ def _refresh(entry: QueueEntry, stay: timedelta | None) -> None:
     ladder, pk = entry.ladder, entry.player_id
     entry.rating, entry.deviation, _volatility = strengths(ladder, [pk])[pk]
     entry.heard_at = timezone.now()
-    if stay := stay or (LONGEST_STAY if ladder.kind.is_turn_based else None):
+    if stay:
         entry.stays_until = entry.heard_at + stay
 
 

@@ -45,13 +45,23 @@ def relabel(player: Player, name: str, qualifier: str, despite: Name | None = No
     """Saves the player under this name, at the address that goes with it."""
     player.name = tidy_name(name)
     player.qualifier = tidy_name(qualifier, "qualifier") if qualifier.strip() else ""
-    label = str(player)
-    if name_key(label) != player.key:
+    label, old_key = player.label, player.key
+    if name_key(label) != old_key:
         if player.needs_own_label or _picks_a_namesake(label):
             check_label_free(label, player, despite)
         player.key = name_key(label)
         _readdress(player)
     player.save()
+    mark_namesakes(old_key, player.key)
+    player.refresh_from_db(fields=["has_namesake"])
+
+
+def mark_namesakes(*keys: str) -> None:
+    """Call this with the key of every player who has come or gone."""
+    for key in filter(None, set(keys)):
+        bearers = Player.objects.current().filter(key=key)
+        is_shared = bearers[1:].exists()
+        bearers.exclude(has_namesake=is_shared).update(has_namesake=is_shared)
 
 
 def _picks_a_namesake(label: str) -> bool:
@@ -74,7 +84,7 @@ def check_label_free(label: str, player: Player, despite: Name | None = None) ->
 
 def _readdress(player: Player) -> None:
     own = {player.slug, *player.former_slugs.values_list("slug", flat=True)} if player.pk else set()
-    slug = slug_stem(str(player), "player")
+    slug = slug_stem(player.label, "player")
     if slug.isdigit() and player.may_share_name:  # It would pass for another player's id.
         slug = f"player-{slug}"
     if slug not in own and slug_is_taken(slug):

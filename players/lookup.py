@@ -17,6 +17,7 @@ QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")
 KEYS_PER_QUERY = 5000
 LEAST_LIKENESS = 75
 FEWEST_TELLING_LETTERS = 3
+MOST_CHOICES_NAMED = 10  # An online game may have thousands of players called Guest.
 
 Matcher = Callable[[Iterable[str]], dict[str, list[Name]]]  # Such as `match_names`.
 
@@ -33,7 +34,9 @@ class UnknownName(Refusal):
 class AmbiguousName(Refusal):
     def __init__(self, text: str, candidates: list[Name]) -> None:
         self.candidates = candidates
-        choices = ", ".join(f"“{qualified(name)}”" for name in candidates)
+        choices = ", ".join(f"“{qualified(name)}”" for name in candidates[:MOST_CHOICES_NAMED])
+        if len(candidates) > MOST_CHOICES_NAMED:
+            choices += ", …"
         super().__init__(
             _("“%(name)s” fits more than one player. Write one of: %(choices)s.")
             % {"name": text, "choices": choices},
@@ -167,9 +170,3 @@ def unambiguous(names: list[Name], matcher: Matcher = match_names) -> list[str]:
     fitting = matcher(name.text for name in names)
     bearers = {text: [name.player_id for name in found] for text, found in fitting.items()}
     return [n.text if bearers[n.text] == [n.player_id] else qualified(n) for n in names]
-
-
-def told_apart(player: Player) -> str:
-    """The player's label, with their address if somebody else has the very same one."""
-    namesakes = Player.objects.current().filter(key=player.key).exclude(pk=player.pk)
-    return f"{player} ({player.slug})" if namesakes.exists() else str(player)

@@ -16,6 +16,7 @@ from ladder.access import ladders_of
 from ladder.events.base import PlayerEvent, Ref, games_in_words
 from ladder.events.journal import Journal, changing
 from ladder.models import Actor, Change, Game, Ladder, Seat
+from players.enrolment import mark_namesakes
 from players.models import Name, PastName, Player
 
 Step = dict[str, Any]
@@ -175,6 +176,7 @@ def revive(pk: int) -> Player:
         raise Conflict(_("Another player is called “%s” now. Rename them first.") % player)
     player.merged_into = None
     player.save(update_fields=["merged_into"])
+    mark_namesakes(player.key)
     return player
 
 

@@ -28,6 +28,7 @@ class AccountId:
     """A player's `external_id`."""
 
     text: str
+    name: str = ""  # As a `NewName`, it makes the player if nobody has the id.
 
 
 Given = str | int | AccountId  # A number is a player's id.
@@ -69,7 +70,14 @@ def _found(who: Given, by: Actor, on: LadderNames | None) -> Name:
     if isinstance(who, AccountId):
         if player := by and player_with_external_id(by, who.text):
             return player.main_name
-        raise Refusal(_("No player that this key may write for has this account id."), "player")
+        if isinstance(who.name, NewName):
+            with blaming("player"):
+                return add_player(who.name, external_id=who.text, by=by).main_name
+        message = _(
+            "No player that this key may write for has this account id. "
+            "For a new one, add a “name” beside it, and set “create_players”."
+        )
+        raise Refusal(message, "player")
     if isinstance(who, int):
         if player := Player.objects.filter(pk=who).first():
             return player.survivor.main_name

@@ -46,7 +46,7 @@ class PlayerRenamed(NamesEvent):
             if len(labels) < 2:
                 raise Refusal(_("That name has been erased for good."))
             old, left = labels[self.before], labels[self.after]
-            if str(left) != str(player):
+            if str(left) != player.label:
                 raise Conflict(has_become(_("The name"), left, player))
             relabel(player, old.text, old.qualifier)
             name_moves.revert(self.steps)

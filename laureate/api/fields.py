@@ -18,10 +18,11 @@ from ladder.kinds.checks import EARLIEST
 from ladder.kinds.columns import Result
 from ladder.kinds.fields import Field
 from ladder.models.external_id import LONGEST_ACCOUNT_ID
+from players.spelling import LONGEST_NAME
 
 LARGEST_ID = 2**31 - 1
 LONGEST_TEXT = 200
-BY_ID, BY_EXTERNAL_ID = "id:", "external_id:"  # In addresses. No slug has a colon.
+BY_ID, BY_EXTERNAL_ID = "id:", "external_id:"  # No slug has a colon.
 LATEST = datetime(9000, 1, 1, tzinfo=UTC)
 
 Values = dict[str, Any]
@@ -51,6 +52,8 @@ class Input(serializers.Serializer[Any]):
             message = _("There is no such field. There are: %s.")
             return message % (", ".join(self.fields) or _("none"))
         match self.fields[name], value:
+            case AccountIdField(), int():
+                pass
             case serializers.CharField(), int() | float():
                 return _("This must be text, in quotes.")
             case serializers.FloatField(), bool():
@@ -138,8 +141,28 @@ class Until(From):
     time_of_bare_date = time.max
 
 
+@extend_schema_field(
+    {
+        "oneOf": [
+            TEXT_SCHEMA | {"minLength": 1, "maxLength": LONGEST_ACCOUNT_ID},
+            {"type": "integer"},
+        ]
+    }
+)
+class AccountIdField(Text):
+    """Many games number their accounts, so 81 is taken for "81"."""
+
+    def __init__(self, help_text: str, **options: Any) -> None:
+        super().__init__(help_text, max_length=LONGEST_ACCOUNT_ID, **options)
+
+
 class AccountIdSerializer(Body):
-    external_id = Text("The id that you gave the player.", max_length=LONGEST_ACCOUNT_ID)
+    external_id = AccountIdField("The id that you gave the player.")
+    name = Text(
+        "With `create_players`, a new id makes a player of this name.",
+        max_length=LONGEST_NAME,
+        required=False,
+    )
 
 
 class NameOrId(serializers.Field[Any, Any, Any, Any]):
@@ -159,10 +182,14 @@ class NameOrId(serializers.Field[Any, Any, Any, Any]):
         super().__init__(**options)
 
     def to_internal_value(self, data: Any) -> Given:
+        if isinstance(data, str) and data.startswith(BY_EXTERNAL_ID):
+            # As in an address. Taken for a new player's name, it would publish the id.
+            data = {"external_id": data.removeprefix(BY_EXTERNAL_ID)}
         if isinstance(data, str):
             return str(Text().run_validation(data))
         if isinstance(data, dict):
-            return AccountId(AccountIdSerializer().run_validation(data)["external_id"])
+            account = AccountIdSerializer().run_validation(data)
+            return AccountId(account["external_id"], account.get("name", ""))
         if isinstance(data, bool) or not isinstance(data, int | float):
             self.fail("invalid")
         return int(whole(lowest=1).run_validation(data))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from core.prepared import prepared
 from core.refusals import Refusal, blaming
 from ladder.actions.ladder_names import LadderNames
-from ladder.actions.naming import Given, NewName, Who, name_for
+from ladder.actions.naming import AccountId, Given, NewName, Who, name_for
 from ladder.external_ids import player_with_external_id
 from ladder.models import ApiKey, Game, Ladder, Season
 from ladder.seasons import season_called
@@ -60,7 +60,7 @@ def own_tournament(key: ApiKey, slug: str) -> Tournament:
 class PlayerAddress(StringConverter):
     """The part of a path that names a player. An external id may hold slashes."""
 
-    regex = f"{BY_EXTERNAL_ID}.+?|(?:{BY_ID})?{SlugConverter.regex}"
+    regex = f"{BY_EXTERNAL_ID}(?s:.+?)|(?:{BY_ID})?{SlugConverter.regex}"
 
 
 def player_at(key: Caller, address: str, field: str = "") -> Player:
@@ -72,7 +72,8 @@ def player_at(key: Caller, address: str, field: str = "") -> Player:
         raise Missing(_("No player that this key may write for has this account id."), field)
     if player := player_once_at(address) or player_numbered(address.removeprefix(BY_ID)):
         return player
-    raise Missing(_("No player has this address."), field)
+    message = _("No player has this address. Before an id of your own, write “external_id:”.")
+    raise Missing(message, field)
 
 
 def player_numbered(text: str) -> Player | None:
@@ -96,6 +97,8 @@ def player_asked_for(key: Caller, text: str, field: str) -> Player:
 
 
 def who(given: Given, create: bool) -> Who:
+    if create and isinstance(given, AccountId) and given.name:
+        return AccountId(given.text, NewName(given.name))
     return NewName(given) if create and isinstance(given, str) else given
 
 

@@ -18,8 +18,13 @@ LONGEST_STAY = timedelta(days=7)
 
 
 def _is_alive() -> Q:
-    now = timezone.now()
-    return Q(heard_at__gt=now - LONGEST_SILENCE) | Q(stays_until__gt=now)
+    """It goes by the ladder's present pace, so no live game waits for somebody who has gone."""
+    now, turn_based = timezone.now(), Ladder.objects.filter(settings__turn_based_games__gt=0)
+    return (
+        Q(heard_at__gt=now - LONGEST_SILENCE)
+        | Q(stays_until__gt=now)
+        | Q(heard_at__gt=now - LONGEST_STAY, stays_until=None, ladder__in=turn_based)
+    )
 
 
 class QueueEntryQuerySet(models.QuerySet["QueueEntry"]):
@@ -43,7 +48,7 @@ class QueueEntry(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="queue_entries", db_index=False)
     joined_at = models.DateTimeField()
     heard_at = models.DateTimeField()
-    stays_until = models.DateTimeField(null=True, blank=True)  # However silent it is.
+    stays_until = models.DateTimeField(null=True, blank=True)  # If a game's server has said.
     # Two wait together once each names the other. Until then the entry is paired with nobody.
     friend = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
     is_turned_down = models.BooleanField(default=False)  # The friend has said no, or has left.

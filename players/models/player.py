@@ -1,5 +1,5 @@
 from functools import lru_cache
-from typing import Self
+from typing import Self, cast
 
 from django.conf import settings
 from django.db import models
@@ -22,7 +22,7 @@ class SortKeyField(models.TextField[str, str]):
     """Follows the player's name at every save, in bulk too. SQLite cannot sort accents itself."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
-        setattr(model_instance, self.attname, key := sort_key(str(model_instance)))
+        setattr(model_instance, self.attname, key := sort_key(cast(Player, model_instance).label))
         return key
 
 
@@ -60,6 +60,8 @@ class Player(models.Model):
     is_erased = models.BooleanField(default=False, editable=False)
     # Set once another program knows the player by an id. Their address then tells them apart.
     may_share_name = models.BooleanField(default=False, editable=False)
+    # Another player has the same `key`. It is stored so that showing a name takes no query.
+    has_namesake = models.BooleanField(default=False, editable=False)
 
     objects = PlayerQuerySet.as_manager()
 
@@ -78,10 +80,15 @@ class Player(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.qualifier})" if self.qualifier else self.name
+        return f"{self.label} ({self.slug})" if self.has_namesake else self.label
 
     def get_absolute_url(self) -> str:
         return _profile_address(self.slug)
+
+    @property
+    def label(self) -> str:
+        """What the player is called, which an online game's accounts may share."""
+        return f"{self.name} ({self.qualifier})" if self.qualifier else self.name
 
     @property
     def initials(self) -> str:

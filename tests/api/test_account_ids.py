@@ -55,13 +55,75 @@ def test_two_accounts_share_a_name_and_their_ids_differ_by_case(server):
     assert server.refusal("POST", "players/", {"name": "Anna"}) == "qualifier"
 
 
+def labels():
+    return [str(each) for each in Player.objects.current().order_by("pk")]
+
+
+def test_the_site_tells_namesakes_apart_by_their_addresses(server, client):
+    assert server.get("changes/")["results"][-1]["headline"] == "Anna (anna) beat Anna (anna-2)"
+    for address in ("/ladders/word/?show=all", "/ladders/word/leaderboard.csv"):
+        shown = client.get(address).getvalue().decode()
+        assert "Anna (anna)" in shown
+        assert "Anna (anna-2)" in shown
+
+
+def test_an_address_is_shown_only_while_the_name_is_shared(server):
+    both = ["Anna (anna)", "Anna (anna-2)"]
+    server.patch("players/anna-2/", {"name": "Bea"})
+    assert labels() == ["Anna", "Bea"]
+    undo_latest()
+    assert labels() == both
+
+    server.post("players/", {"name": "Cleo"})
+    merge_players(Player.objects.get(slug="anna"), Player.objects.get(slug="cleo"), by=None)
+    assert labels() == ["Anna", "Cleo"]
+    undo_latest()
+    assert labels() == [*both, "Cleo"]
+
+    erased = server.get("players/anna/")["id"]
+    server.delete("players/anna/")
+    assert labels() == [f"Former player {erased}", "Anna", "Cleo"]
+
+
+def test_an_id_may_be_sent_as_a_number_or_as_in_an_address(server):
+    assert server.post("players/", {"name": "Cleo", "external_id": 81})["external_id"] == "81"
+    for cleo in ({"external_id": 81}, {"external_id": "81"}, "external_id:81"):
+        assert server.record(cleo, ANNA)["seats"][0]["player"]["slug"] == "cleo"
+
+
+def test_a_new_id_with_a_name_makes_its_player_once(server):
+    new = {"external_id": "third", "name": "Anna"}
+    for unmade in (game(new, ANNA) | {"create_players": False}, game({"external_id": "x"}, ANNA)):
+        assert server.refusal("POST", "games/", unmade) == "seats[0].player"
+    for _time in range(2):
+        assert server.record(new, ANNA)["seats"][0]["player"]["slug"] == "anna-3"
+    assert slug_of(server, "third") == ["anna-3"]
+
+
+def test_an_account_is_its_games_own_before_it_has_played(server, client):
+    server.post("players/", {"name": "Cleo", "external_id": "new"})
+    stranger = api_for(client, "backgammon")
+    for _before_and_after_a_game_there in range(2):
+        assert "external_id" not in stranger.get("players/cleo/")
+        assert slug_of(stranger, "new") == []
+        stranger.refusal("PATCH", "players/cleo/", {"name": "Mine"}, 403)
+        stranger.refusal("DELETE", "players/cleo/", status=403)
+        stranger.record("Cleo", "Bob", ladder="backgammon")
+
+
+def test_a_bare_external_id_never_erases_the_player_with_that_number(server):
+    anna = Player.objects.get(slug="anna").pk
+    server.post("players/", {"name": "Cleo", "external_id": anna})
+    server.refusal("DELETE", f"players/{anna}/", status=409)
+
+
 def test_a_shared_name_is_never_guessed_and_cannot_be_taken_with_its_address(server):
     assert server.refusal("POST", "games/", game("Anna", "Bob")) == "seats[0].player"
     assert server.record("Anna (anna-2)", "Bob")["seats"][0]["player"]["slug"] == "anna-2"
     server.refusal("POST", "players/", {"name": "Anna (anna-2)", "external_id": "x"})
 
 
-@pytest.mark.parametrize("text", ["12", "steam:765|é ?#%", "ab/c+d==", "x" * 200])
+@pytest.mark.parametrize("text", ["12", "steam:765|é ?#%", "ab/c+d==", "a\nb", "x" * 200])
 def test_any_id_works_in_addresses_and_parameters(server, text):
     made = server.post("players/", {"name": "Cleo", "external_id": text})
     server.record({"external_id": text}, ANNA)
@@ -96,7 +158,9 @@ def test_ids_work_in_tournaments_and_the_queue(server):
     server.delete("ladders/word/queue/external_id:ACCT-7F3A/")
 
 
-@pytest.mark.parametrize("bad", [{}, {"external_id": 7}, {"external_id": ""}, {"id": 1}, []])
+@pytest.mark.parametrize(
+    "bad", [{}, {"external_id": 7.5}, {"external_id": True}, {"external_id": ""}, {"id": 1}, []]
+)
 def test_a_bad_reference_is_refused_at_its_seat(server, bad):
     assert server.refusal("POST", "games/", game(ANNA, bad)).startswith("seats[1].player")
 
@@ -235,8 +299,10 @@ def test_undoing_an_import_keeps_a_player_who_has_since_been_given_an_id(server,
     call_command("import_results", tmp_path / "old.csv", "--ladder", "word")
     imported = Change.objects.get(action="import.published")
     server.patch("players/yuri/", {"external_id": "y"})
+    server.post("players/", {"name": "Zeno", "external_id": "z"})
 
     Event.of(imported).undo(None, "")
 
     assert slug_of(server, "y") == ["yuri"]
-    assert not Player.objects.filter(name="Zeno").exists()
+    assert labels()[2:] == ["Yuri", "Zeno"]
+    assert slug_of(server, "z") == ["zeno-2"]

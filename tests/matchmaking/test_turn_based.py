@@ -6,6 +6,7 @@ from core.versions import site_version
 from desk.merging import merge_players
 from desk.tasks import sweep_matches as sweep
 from ladder.actions.keys import create_key
+from ladder.actions.settings import change_settings
 from ladder.events.log import latest_changes
 from matchmaking.models import Match, QueueEntry
 from tests.api.conftest import Api, fresh_rate_limits  # noqa: F401
@@ -67,6 +68,25 @@ def test_a_live_entry_can_stay_without_polls(client, wait):
     wait(minutes=9)
     sweep()
     assert join(api, "Bo")["status"] == "paired"
+
+
+def test_who_has_walked_away_gets_no_game_once_the_ladder_is_live(api, ladder, wait):
+    join(api, "Ann")
+    wait(hours=1)
+    change_settings(ladder, {"turn_based_games": 0}, by=None)
+    assert join(api, "Bo")["status"] == "waiting"
+    assert api.get(f"{QUEUE}ann/")["status"] == "absent"
+
+
+def test_a_player_over_the_limit_keeps_their_games_and_is_given_no_more(api, ladder):
+    first = join(api, "Ann", "Bo")["pairing"]
+    report = api.post(f"matches/{first}/reports/", {"player": "Ann", "outcome": "side1"})
+    join(api, "Ann", "Cy", "Ann", "Di")
+    api.post(f"reports/{report['id']}/withdraw/", {"player": "Ann"}, 200)
+    assert Match.objects.of(player("Ann")).going().count() == 3
+
+    api.post(f"matches/{first}/call-off/", {"player": "Ann"}, 200)
+    api.refusal("POST", QUEUE, {"player": "Ann"}, 409)
 
 
 def test_two_who_are_playing_meet_again_only_afterwards(api):

@@ -13,6 +13,7 @@ from desk.honours.models import FinalPlace
 from desk.imports.models import Import
 from ladder.models import Batch, Change, Game, HistoryChunk, Seat
 from ladder.replay.scheduling import catch_up
+from players.enrolment import mark_namesakes
 from players.models import Name, Player
 from tournaments.models import Tournament
 
@@ -62,7 +63,10 @@ def _clear(record: Import) -> None:
         with write_lock():
             handovers = Seat.objects.exclude(handover_name=None).values("handover_name__player")
             idle = unused(players.filter(pk__in=some), ignoring=GO_WITH_A_PLAYER)
-            idle.exclude(pk__in=handovers).delete()
+            idle = idle.exclude(pk__in=handovers)
+            shared = list(idle.filter(has_namesake=True).values_list("key", flat=True))
+            idle.delete()
+            mark_namesakes(*shared)
     names = Name.objects.filter(pk__in=id_list(record.made.get("names", ())))
     others = names.exclude(kind=Name.Kind.MAIN)
     for some in _few_at_a_time(list(others.values_list("pk", flat=True))):

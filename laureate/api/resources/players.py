@@ -10,7 +10,6 @@ from ladder.actions.names import add_player_name, remove_name
 from ladder.actions.players import add_player, rename_player, set_ai
 from ladder.external_ids import player_with_external_id
 from ladder.models import ApiKey
-from ladder.models.external_id import LONGEST_ACCOUNT_ID
 from laureate.api.callers import (
     Caller,
     caller,
@@ -20,7 +19,7 @@ from laureate.api.callers import (
 )
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
-from laureate.api.fields import OPTIONAL, Body, Text, Values, whole
+from laureate.api.fields import OPTIONAL, AccountIdField, Body, Text, Values, whole
 from laureate.api.finding import player_at, player_numbered
 from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.profiles import (
@@ -49,10 +48,8 @@ class NewPlayerSerializer(Body):
         "Tells namesakes apart.", max_length=LONGEST_NAME, required=False, allow_blank=True
     )
     is_ai = serializers.BooleanField(required=False, help_text="An AI's games are unrated.")
-    external_id = Text(
-        "Your own id, unique on the site. Players who have one may share a name.",
-        max_length=LONGEST_ACCOUNT_ID,
-        **OPTIONAL,
+    external_id = AccountIdField(
+        "Your own id, unique on the site. Players who have one may share a name.", **OPTIONAL
     )
 
 
@@ -129,8 +126,8 @@ class OnePlayer(Endpoint):
         """
         require_administrator(key)
         player = require_player(key, player_at(key, slug))
-        if player_numbered(slug) not in (None, player):
-            message = _("This is one player’s address and another’s id. Write “id:” and an id.")
+        if {player_numbered(slug), player_with_external_id(key, slug)} - {None, player}:
+            message = _("This could mean two players. Put “id:” or “external_id:” before an id.")
             raise Conflict(message)
         if not player.is_erased:
             erase_player(player, by=key)

@@ -24,7 +24,7 @@ from players.models import Name
 class PlayerSerializer(Output):
     id = serializers.IntegerField()
     slug = MentionField("slug")
-    name = MentionField(help_text="With the qualifier, if any: `Anna (Oslo)`.")
+    name = MentionField("label", help_text="With the qualifier, if any: `Anna (Oslo)`.")
     is_ai = serializers.BooleanField()
     # A player has neither attribute: `with_external_ids` fills these in.
     external_id = serializers.CharField(

@@ -27,7 +27,7 @@ from laureate.web.editing import EditingForm
 from laureate.web.forms import ReasonForm
 from laureate.web.jobs import show_preview
 from laureate.web.pickers import PlayerField
-from players.lookup import match_names, told_apart
+from players.lookup import match_names
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME
 
@@ -80,7 +80,7 @@ class PlayerForm(forms.Form):
             return str(chosen), str(chosen)
         if not may_change_player(self.by, chosen.player):
             raise Refusal(_lacking_right(chosen.player), "to")
-        return chosen.player_id, told_apart(chosen.player)
+        return chosen.player_id, str(chosen.player)
 
     def offer_further_names(self) -> None:
         names = self.player.names.exclude(kind=Name.Kind.MAIN).order_by("search")
@@ -186,10 +186,7 @@ class Merge(PlayerForm):
 
     def submit(self) -> HttpResponse:
         to, label = self.other_player()
-        title = gettext("Merge %(player)s into %(other)s") % {
-            "player": told_apart(self.player),
-            "other": label,
-        }
+        title = gettext("Merge %(player)s into %(other)s") % {"player": self.player, "other": label}
         return self.preview(merge_players, title, source=self.player.pk, target=to)
 
 

@@ -14,7 +14,7 @@ from desk.erasing import erase_account, erase_player
 from desk.personal_data import personal_data
 from laureate.web.access import account_of, require_administrator
 from laureate.web.forms import refusals_shown_on
-from players.lookup import player_at, told_apart
+from players.lookup import player_at
 from players.models import Account, MemberRequest
 
 
@@ -89,8 +89,4 @@ def erase(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             return redirect(erase_player(player, by=administrator))
-    return render(
-        request,
-        "corrections/erase.html",
-        {"form": form, "player": player, "label": told_apart(player)},
-    )
+    return render(request, "corrections/erase.html", {"form": form, "player": player})

@@ -21,7 +21,7 @@ from laureate.web.corrections import forms as player_forms
 from laureate.web.corrections.changes import listed
 from laureate.web.forms import refusals_shown_on
 from laureate.web.pages.reading import page_of
-from players.lookup import near_matches, player_at, told_apart, unambiguous
+from players.lookup import near_matches, player_at, unambiguous
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME, sort_key
 
@@ -102,7 +102,6 @@ def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
     recent = latest_changes(account_of(request), player=player, limit=CHANGES_SHOWN)
     context = {
         "player": player,
-        "label": told_apart(player),
         "uses_api": ApiKey.objects.exists(),
         "forms": shown,
         "further_names": [

@@ -15,7 +15,6 @@ from laureate.web.results.fields import form_field, unless_untouched
 from laureate.web.results.matches import hide_draw, match_fields
 from matchmaking.matches import duelling_ladders
 from matchmaking.models import LONGEST_OBJECTION, Match, Report
-from players.lookup import told_apart
 from players.models import Player
 
 
@@ -69,7 +68,7 @@ class ResultForm(EditingForm):
     def __init__(self, *args: Any, match: Match, side: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.match, self.side, kind = match, side, match.ladder.kind
-        names = dict(enumerate((" & ".join(map(told_apart, team)) for team in match.teams), 1))
+        names = dict(enumerate((" & ".join(map(str, team)) for team in match.teams), 1))
         self.names = names or {1: str(match.player1), 2: _("My opponent")}
         self.sides = sorted(self.names, key=lambda each: each != side)
         self.of_seats = kind.typed(kind.seat_fields)
