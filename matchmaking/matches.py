@@ -29,7 +29,7 @@ def queueing_ladders() -> list[Ladder]:
     return [ladder for ladder in Ladder.objects.active() if ladder.kind.has_queue]
 
 
-def check_ladder(ladder: Ladder) -> None:
+def check_takes_invitations(ladder: Ladder) -> None:
     check_open(ladder)
     if not ladder.kind.two_player:
         message = _("%s is not a two-player ladder, so it has no invitations.")
@@ -97,7 +97,7 @@ def invite(
         invitations = ladder.matches.between(sender, opponent).filter(is_rated=rated)
         if standing := invitations.filter(state=Match.State.INVITED).first():
             return standing if standing.player1_id == sender.pk else accept(standing, sender, by)
-        check_ladder(ladder)
+        check_takes_invitations(ladder)
         match = Match(
             ladder=ladder,
             player1=sender,
@@ -112,7 +112,7 @@ def invite(
 def accept(match: Match, player: Player, by: Actor = None) -> Match:
     with write_lock():
         match = _invitation_to(match, player)
-        check_ladder(match.ladder)
+        check_takes_invitations(match.ladder)
         check_room(match.ladder, *match.players)
         match.agreed_at = timezone.now()
         return advance(match, Accepted, by or player.account, player)

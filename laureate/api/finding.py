@@ -109,6 +109,11 @@ def name_given(
         return name_for(who(given, create), by=key, on=LadderNames(ladder))
 
 
+def player_in(values: Values, key: ApiKey, ladder: Ladder, field: str = "player") -> Player:
+    create = values.get("create_players", False)
+    return name_given(values[field], field, key, ladder, create=create).player
+
+
 def own_ladder(key: ApiKey, values: Values) -> Ladder:
     """The ladder that a body names, which has to be one of the key's."""
     return require_ladder(key, ladder_at(values["ladder"], "ladder", Refusal))

@@ -91,7 +91,7 @@ def test_whoever_is_left_by_a_friend_is_told_and_may_go_on_alone(ladder, ann, bo
     for step in steps:
         assert "asks you" not in send(bo, QUEUE, **step)
     join(ladder, "Cy", "Di", "Ed")
-    assert "Bo is not joining you" in words(ann.get(QUEUE))
+    assert "Bo has said no, or has left the queue" in words(ann.get(QUEUE))
     assert "Time to play" in send(ann, QUEUE)
 
 
@@ -136,7 +136,7 @@ def test_a_server_records_the_result_of_the_teams_as_they_were_made(api):
     assert api.post(result, {"outcome": "side1", "seats": seats})["seats"][0]["result"] == "win"
 
 
-def test_a_table_has_the_size_of_the_ladders_games(api):
+def test_a_table_has_the_size_of_the_ladders_games(api, ann):
     seats = [{"player": name, "score": n} for n, name in enumerate(("Ann", "Bo", "Cy"))]
     api.post("games/", {"ladder": "placings", "seats": seats, "rated": False})
     for name in ("Ann", "Di", "Ed"):
@@ -147,6 +147,7 @@ def test_a_table_has_the_size_of_the_ladders_games(api):
     report = api.post(f"matches/{match['id']}/reports/", told)
     game = api.post(f"reports/{report['id']}/confirm/", {"player": "Ann"}, 200)
     assert {s["player"]["name"]: s["place"] for s in game["seats"]} == {"Di": 1, "Ed": 2, "Ann": 3}
+    assert "Places 1 Di 3 2 Ed 2 3 Ann 1" in words(ann.get(f"/matches/{match['id']}/"))
 
 
 @pytest.mark.django_db(transaction=True)

@@ -141,3 +141,14 @@ def test_the_queues_page_lists_the_games_going(api, ann):
     page = words(ann.get(f"/{QUEUE}"))
     assert "2 of 2" in page
     assert "Join the queue" not in page
+
+
+def test_the_queues_page_says_so_when_a_waiting_player_has_run_out_of_room(api, ann):
+    ann.post(f"/{QUEUE}")
+    for name in ("Bo", "Cy"):
+        api.post("players/", {"name": name})
+        sent = api.post("ladders/word/invitations/", {"player": name, "opponent": "Ann"})
+        api.post(f"matches/{sent['id']}/accept/", {"player": "Ann"}, 200)
+    page = words(ann.get(f"/{QUEUE}"))
+    assert "You keep your place" in page
+    assert "Looking for an opponent" not in page

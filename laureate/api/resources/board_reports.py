@@ -15,10 +15,9 @@ from laureate.api.fields import (
     Values,
     whole,
 )
-from laureate.api.finding import name_given, own_tournament, player_at
+from laureate.api.finding import name_given, own_tournament, player_at, player_in
 from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.match_replies import ReportSerializer
-from laureate.api.resources.matches import player_in
 from laureate.api.resources.replies import PlayerSerializer
 from laureate.api.resources.reports import ReportFields, as_report
 from matchmaking.models import Report

@@ -8,12 +8,12 @@ from core.refusals import Refusal
 from desk.games import submit_game
 from desk.reports import brought_up_to_date
 from ladder.access import organised_by
-from ladder.models import ApiKey, Ladder
+from ladder.models import ApiKey
 from laureate.api.callers import require_key, require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
 from laureate.api.fields import Body, NameOrId, PlayerParameter, Text, Values
-from laureate.api.finding import ladder_at, name_given, player_asked_for
+from laureate.api.finding import ladder_at, player_asked_for, player_in
 from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.end_screens import EndScreenSerializer, end_screen
 from laureate.api.resources.game_requests import Drafter, ResultFields, seats_field
@@ -58,10 +58,6 @@ def _own_pairing(key: ApiKey, pk: int) -> Match:
     if not Match.objects.filter(pk=pk, origin=Match.Origin.QUEUE).exists():
         raise Missing(_("There is no pairing %d.") % pk)
     return own_match(key, pk)
-
-
-def player_in(values: Values, key: ApiKey, ladder: Ladder, field: str = "player") -> Player:
-    return name_given(values[field], field, key, ladder).player
 
 
 def on_behalf(key: ApiKey, values: Values, pk: int) -> tuple[Match, Player]:

@@ -9,7 +9,7 @@ from ladder.models import ApiKey
 from laureate.api.callers import require_key, require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.fields import Body, Moment, NameOrId, Output, Query, Values, whole
-from laureate.api.finding import ladder_at, name_given, player_at
+from laureate.api.finding import ladder_at, player_at, player_in
 from laureate.api.resources.game_requests import create_players_field
 from laureate.api.resources.replies import PlayerSerializer
 from matchmaking.models import LONGEST_STAY
@@ -75,14 +75,11 @@ class Queue(Endpoint):
         """
         ladder = require_ladder(key, ladder_at(slug))
         check_has_queue(ladder)  # Before a new player is made for it.
-
-        def named(field: str) -> Player:
-            create = values.get("create_players", False)
-            return name_given(values[field], field, key, ladder, create=create).player
-
-        player, stay = named("player"), timedelta(seconds=values.get("stay_seconds", 0))
+        player = player_in(values, key, ladder)
+        stay = timedelta(seconds=values.get("stay_seconds", 0))
         if "friend" in values:
-            return _shown(join_together(ladder, player, named("friend"), key, stay), player)
+            friend = player_in(values, key, ladder, "friend")
+            return _shown(join_together(ladder, player, friend, key, stay), player)
         return _shown(join_queue(ladder, player, stay), player)
 
 

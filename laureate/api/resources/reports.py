@@ -1,6 +1,7 @@
 """Reporting a result, and answering a report, on a player's behalf."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -28,7 +29,7 @@ from laureate.api.fields import (
     whole,
     with_fields,
 )
-from laureate.api.finding import ladder_at, name_given
+from laureate.api.finding import ladder_at, name_given, player_in
 from laureate.api.resources.end_screens import EndScreenSerializer, end_screen
 from laureate.api.resources.game_requests import TWO_PLAYER_FIELDS
 from laureate.api.resources.match_replies import (
@@ -37,7 +38,7 @@ from laureate.api.resources.match_replies import (
     shown_match,
     shown_report,
 )
-from laureate.api.resources.matches import OnBehalfSerializer, on_behalf, player_in
+from laureate.api.resources.matches import OnBehalfSerializer, on_behalf
 from matchmaking.matches import check_takes_reports
 from matchmaking.models import LONGEST_OBJECTION, Match, Report, ReportedSeat
 from matchmaking.reports import dispute, withdraw_report
@@ -131,11 +132,15 @@ def _told(match: Match, player: Player, values: Values, key: ApiKey) -> Report:
     return as_report(match, match.side_of(player), values)
 
 
-def _is_it_another(question: LikelyDuplicate) -> Conflict:
-    known = [f"games/{game.pk}/" for game in question.games]
-    known += [f"matches/{match.pk}/" for match in question.matches]
-    message = _("This may be %s. If it is another game, set “is_another” to true.")
-    return Conflict(message % ", ".join(known), "is_another")
+@contextmanager
+def _asking_if_another() -> Iterator[None]:
+    try:
+        yield
+    except LikelyDuplicate as question:
+        known = [f"games/{game.pk}/" for game in question.games]
+        known += [f"matches/{match.pk}/" for match in question.matches]
+        message = _("This may be %s. If it is another game, set “is_another” to true.")
+        raise Conflict(message % ", ".join(known), "is_another") from None
 
 
 def _answered(key: ApiKey, values: Values, pk: int) -> tuple[Match, Player]:
@@ -156,10 +161,8 @@ class MatchReports(Endpoint):
         if match.is_on_board:
             raise Refusal(_("Report a board to its tournament."))
         report, is_another = _told(match, player, values, key), values["is_another"]
-        try:
+        with _asking_if_another():
             change_report(report, player, is_another=is_another, despite_scores=True, by=key)
-        except LikelyDuplicate as question:
-            raise _is_it_another(question) from None
         return shown_report(match)
 
 
@@ -185,10 +188,8 @@ class PlayedGames(Endpoint):
         if not match.is_group:
             match.player2 = player_in(values, key, ladder, "opponent")
         report, is_another = _told(match, player, values, key), values["is_another"]
-        try:
+        with _asking_if_another():
             sent = send_played_game(report, is_another=is_another, despite_scores=True, by=key)
-        except LikelyDuplicate as question:
-            raise _is_it_another(question) from None
         return shown_match(sent)
 
 

@@ -54,7 +54,11 @@ class FriendForm(forms.Form):
 class ResultForm(EditingForm):
     """The result of a match, in the words of one side, or of an organiser if `side` is 0."""
 
-    outcome = forms.ChoiceField(label=gettext_lazy("Result"), widget=forms.RadioSelect)
+    outcome = forms.ChoiceField(
+        label=gettext_lazy("Result"),
+        widget=forms.RadioSelect,
+        error_messages={"required": gettext_lazy("Choose the result.")},
+    )
     played_at = LocalTimeField(
         label=gettext_lazy("When did it end?"),
         required=False,

@@ -56,17 +56,18 @@ def wait(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
 
     entry, pairing = poll_queue(ladder, player)
     asks = list(ladder.queue.asking(player).select_related("player").order_by("pk"))
-    context: dict[str, Any] = {"ladder": ladder, "asks": asks, "stage": _stage(entry, asks)}
+    is_full = not GamesGoing(ladder, [player.pk]).has_room(player.pk)
+    stage = _stage(entry, asks, is_full)
+    context: dict[str, Any] = {"ladder": ladder, "asks": asks, "is_full": is_full, "stage": stage}
     if entry and not pairing:
         context |= _status(entry)
     if is_poll:
-        if pairing or not entry or request.GET.get("stage", context["stage"]) != context["stage"]:
+        if pairing or not entry or request.GET.get("stage", stage) != stage:
             return HttpResponseClientRefresh()
         return render(request, "matchmaking/queue_status.html", context)
     if ladder.kind.is_turn_based:
         going = ladder.matches.of(player).going().in_full().order_by("-pk")
         context["going"] = [(match, match.company_of(player)) for match in going]
-        context["is_full"] = not GamesGoing(ladder, [player.pk]).has_room(player.pk)
     elif pairing := pairing_of(player):
         return redirect(pairing)
     if ladder.kind.two_player:
@@ -99,10 +100,10 @@ def _onwards(ladder: Ladder, place: Place) -> HttpResponse:
     return redirect(place.pairing) if place.pairing else redirect("queue", ladder.slug)
 
 
-def _stage(entry: QueueEntry | None, asks: list[QueueEntry]) -> str:
+def _stage(entry: QueueEntry | None, asks: list[QueueEntry], is_full: bool) -> str:
     """Differs whenever the page needs other buttons."""
     own = [entry.friend_id or 0, entry.awaits_friend, entry.is_turned_down] if entry else []
-    return "-".join(str(int(part)) for part in [*own, *(ask.pk for ask in asks)])
+    return "-".join(str(int(part)) for part in [is_full, *own, *(ask.pk for ask in asks)])
 
 
 def _status(entry: QueueEntry) -> dict[str, Any]:
