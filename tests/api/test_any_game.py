@@ -7,6 +7,7 @@ from ladder.kinds.conquest import FATES
 from ladder.kinds.roles import USUAL_NAMES as ROLES
 from laureate.api.resources.game_requests import OUTCOMES
 from players.models import Name
+from tests.api.conftest import as_listed
 from tests.builders import assert_fresh
 
 TIMES = st.sampled_from(["1800-01-01", "2024-01-01", "2024-06-01T12:00:00+14:00", "8999-01-01"])
@@ -79,7 +80,8 @@ def test_a_write_is_either_stored_and_explained_or_refused_without_trace(api, la
                 assert (Name.objects.count(), api.get("changes/")["latest"]) == before
                 continue
             own = f"games/{response.json()['id']}/"
-            assert api.get(f"{own}receipt/")["game"] == response.json()
+            assert api.get(own) == response.json()
+            assert api.get(f"{own}receipt/")["game"] == as_listed(response.json())
             path = None if path else own
         assert_fresh()
         transaction.set_rollback(True)

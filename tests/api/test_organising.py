@@ -3,7 +3,7 @@
 import pytest
 
 from ladder.models import Game
-from tests.api.conftest import game
+from tests.api.conftest import as_listed, game
 from tests.builders import assert_fresh
 from tournaments.models import Tournament
 from tournaments.round_actions import pair_round
@@ -43,7 +43,7 @@ def test_a_tournament_is_run_from_entries_to_its_table(api):
     assert len(api.post(f"{path}entries/", entries, 200)["entered"]) == 3
     played = api.record(tournament="spring-open", round=1)
     api.record("Dan", "Eve")
-    assert api.everything("games/", tournament="spring-open") == [played]
+    assert api.everything("games/", tournament="spring-open") == [as_listed(played)]
     api.delete(f"{path}entries/cleo/")
 
     api.patch(path, {"k": 2, "name": "Easter Open"})

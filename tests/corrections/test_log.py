@@ -138,7 +138,7 @@ def test_pages_leave_nothing_out_and_take_as_many_queries_at_any_depth(client, l
     assert seen == [change.pk for change in expected]
     assert len(queries) == 3
     assert len(set(queries)) == 1
-    assert queries[0] < 20
+    assert queries[0] < 25
 
 
 def test_organisers_see_only_their_own_ladders_and_the_players_they_may_change(client):

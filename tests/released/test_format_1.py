@@ -192,7 +192,8 @@ def test_the_same_sheets_add_nothing(old):
     with ThreadPoolExecutor(2) as pool:
         reports = list(pool.map(import_again, (STORED / "sheets").iterdir()))
     assert len(reports) == 4
-    assert all("There was nothing new to import." in report for report in reports)
+    assert sum("There was nothing new to import." in report for report in reports) == 3
+    assert sum("The ladder was not changed." in report for report in reports) == 1
     # 1.0.0 took 5 and 5 against 2 and 4 for a defeat by 5–6, which is now offered for correction.
     [listed] = [line for report in reports for line in report.splitlines() if ", line " in line]
     assert (
