@@ -75,7 +75,7 @@ def _found(who: Given, by: Actor, on: LadderNames | None) -> Name:
                 return add_player(who.name, external_id=who.text, by=by).main_name
         message = _(
             "No player that this key may write for has this account id. "
-            "For a new one, add a “name” beside it, and set “create_players”."
+            "Add a new account at players/ first."
         )
         raise Refusal(message, "player")
     if isinstance(who, int):
