@@ -59,8 +59,8 @@ class Matches:
 
     def find_own_ids(self, rows: Sequence[ImportedGame]) -> None:
         """A game's own id is unique on its ladder, whichever way the game came in."""
-        new = self.having(Status.NEW).tolist()
-        places = {rows[at].external_id: at for at in reversed(new) if rows[at].external_id}
+        last_first = self.having(Status.NEW)[::-1].data
+        places = {rows[at].external_id: at for at in last_first if rows[at].external_id}
         wanted = list(places) if self.ladder.games.exists() else []
         for start in range(0, len(wanted), KEYS_PER_QUERY):
             some = wanted[start : start + KEYS_PER_QUERY]
@@ -82,7 +82,7 @@ class Matches:
         nearby = self.ladder.games.filter(played_at__range=days.span_of(times[new]))
         if not nearby.exists():
             return
-        kind, drafts = self.ladder.kind, [rows[at] for at in new.tolist()]
+        kind, drafts = self.ladder.kind, [rows[at] for at in new.data]
         played = columns_of(kind, drafts)
         scores = floats(seats_of(drafts), "score")
         ours = Traits(

@@ -12,6 +12,7 @@ from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import Answers, Question
 from desk.imports.cells.values import quoted
+from desk.imports.cells.words import fold
 from desk.imports.findings import Findings
 from desk.imports.formats import find_documents
 from desk.imports.formats.documents import Document
@@ -50,6 +51,7 @@ def without_collector() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+        fold.cache_clear()  # Its texts lie among the rows, whose memory they would hold on to.
 
 
 class Plan:
