@@ -18,7 +18,6 @@ from tests.running.site import plain_environment
 SMALL = (10_000, 200)
 SEATS = {"mafia": 10, "galaxy": 20, "placings": 4}
 BULK_CREATE_SAMPLE = 200_000
-TURNS = 3
 
 
 @dataclass
@@ -191,11 +190,7 @@ class Run:
                 show(f"End screen, {name}", ms(site("end_screen", "recording")))
                 continue
             earlier = self.league("duel", *size, code=self.baseline)
-            turns = [
-                (site("end_screen", "recording"), earlier("pages", "writes")["API"])
-                for _ in range(TURNS)
-            ]
-            full, plain = map(min, zip(*turns, strict=True))
+            full, plain = site("end_screen", "recording"), earlier("pages", "writes")["API"]
             work = f"End screen ÷ the baseline's plain reply, {name}"
             show(work, f"{ms(full)}, {ms(plain)}", full / plain, most=1)
 

@@ -5,18 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from django.db.models import Q, QuerySet
 
 from core.arrays import Ints, Packed
 from core.bulk import fetch_rows, id_list, insert_rows
+from core.prepared import prepared
 from ladder.models import Ladder, Season, SeasonChunk, SeasonRanking
 from ladder.replay.histories import opaque
 from ladder.replay.seasons import LINE
 from ladder.replay.storage import unpack
 
 CHUNK_PLAYERS = 128  # A chunk is for a range of this many ids.
+CHUNK_COLUMNS = ("season", "number", "lines")
 SCORE = np.dtype([("season", "<i4"), ("player", "<i4"), ("score", "<f8")])
 
 
@@ -62,24 +65,39 @@ def _with_players_replaced(old: Packed, players: Ints | None, new: Packed) -> Pa
     return opaque(new).take(np.argsort(keys)).view(new.dtype)
 
 
-def _chunks(ladder: Ladder, players: Ints | None, cut: int) -> QuerySet[SeasonChunk]:
-    whose = Q() if players is None else Q(number__in=id_list(np.unique(players // CHUNK_PLAYERS)))
-    return SeasonChunk.objects.filter(whose, ladder=ladder.pk, ends_at__gt=cut)
+def _chunk_numbers(players: Ints) -> Ints:
+    return np.unique(players // CHUNK_PLAYERS)
 
 
-def _rankings(ladder: Ladder, cut: int) -> QuerySet[SeasonRanking]:
-    return SeasonRanking.objects.filter(ladder=ladder.pk, ends_at__gt=cut)
+def _chunks(ladder_id: int, cut: int) -> QuerySet[SeasonChunk]:
+    return SeasonChunk.objects.filter(ladder=ladder_id, ends_at__gt=cut)
+
+
+def _rankings(ladder_id: int, cut: int) -> QuerySet[SeasonRanking]:
+    return SeasonRanking.objects.filter(ladder=ladder_id, ends_at__gt=cut)
+
+
+@prepared
+def _lines_in_chunks(ladder_id: int, numbers: Ints, cut: int) -> QuerySet[SeasonChunk, Any]:
+    return _chunks(ladder_id, cut).filter(number__in=numbers).values_list(*CHUNK_COLUMNS)
+
+
+@prepared
+def _scores(ladder_id: int, cut: int) -> QuerySet[SeasonRanking, Any]:
+    return _rankings(ladder_id, cut).values_list("season", "scores")
 
 
 def load_tables(ladder: Ladder, players: Ints | None, cut: int) -> SeasonTables:
     """What was published for seasons that end after `cut`, even ones since removed."""
-    chunks = fetch_rows(_chunks(ladder, players, cut).values_list("season", "number", "lines"))
+    if players is None:
+        chunks = fetch_rows(_chunks(ladder.pk, cut).values_list(*CHUNK_COLUMNS))
+    else:
+        chunks = _lines_in_chunks.rows(ladder.pk, _chunk_numbers(players), cut)
     return SeasonTables(unpack((row[-1] for row in sorted(chunks)), LINE), load_scores(ladder, cut))
 
 
 def load_scores(ladder: Ladder, cut: int) -> Packed:
-    rankings = fetch_rows(_rankings(ladder, cut).values_list("season", "scores"))
-    return unpack((blob for _, blob in sorted(rankings)), SCORE)
+    return unpack((blob for _, blob in sorted(_scores.rows(ladder.pk, cut))), SCORE)
 
 
 def replace_tables(
@@ -87,8 +105,9 @@ def replace_tables(
 ) -> None:
     """Swaps the rows that `load_tables` reads. `ends` says when each season ends, by its id."""
     stamp = secrets.randbits(48)
-    _chunks(ladder, players, cut).delete()
-    _rankings(ladder, cut).delete()
+    whose = Q() if players is None else Q(number__in=id_list(_chunk_numbers(players)))
+    _chunks(ladder.pk, cut).filter(whose).delete()
+    _rankings(ladder.pk, cut).delete()
     insert_rows(
         SeasonChunk,
         ("ladder_id", "season_id", "ends_at", "number", "lines"),

@@ -6,14 +6,17 @@ its own, and one more pass over the games rates every season.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from django.utils import timezone
 from numpy.typing import NDArray
 
 from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, Packed, bounds_of, from_micros, to_micros
+from core.prepared import prepared
 from ladder.formulas.base import Ratings, Start
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.points import points_in
@@ -45,6 +48,11 @@ LINE = np.dtype(
 SCORE_DECIMALS = 8  # Sums tie whatever order they were added in.
 
 
+@prepared
+def _seasons_lasting_until(ladder_id: int, day: date) -> QuerySet[Season]:
+    return Season.objects.filter(ladder=ladder_id, last_day__gte=day)
+
+
 @dataclass
 class SeasonCalendar:
     """The seasons that a replay reaches."""
@@ -54,10 +62,11 @@ class SeasonCalendar:
 
     @classmethod
     def after(cls, ladder: Ladder, cut: int) -> "SeasonCalendar":
-        seasons = ladder.seasons.all()
-        if cut > NEVER:  # No zone is a whole day from UTC.
-            seasons = seasons.filter(last_day__gte=from_micros(cut - DAY).date())
-        listed = list(seasons)
+        # No zone is a whole day from UTC.
+        day = from_micros(cut - DAY).date() if cut > NEVER else date.min
+        listed = _seasons_lasting_until.all(ladder.pk, day)
+        for season in listed:
+            season.ladder = ladder
         with timezone.override(Club.current().zone):
             times = [to_micros(at) for s in listed for at in (s.starts_at, s.ends_at)]
         edges = np.array(times, np.int64)
