@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 from benchmarks.pages import addresses
 from benchmarks.serving import connect, get, post_game, running_site
 from benchmarks.visiting import as_bot
+from desk.honours.refreshing import refresh_honours
 
 CLIENTS = 8
 SECONDS = 20
@@ -16,6 +17,7 @@ WRITE_SHARE = 0.1
 
 
 def mixed(players: int) -> dict[str, float]:
+    refresh_honours()  # After a recalculation, the worker would spend the whole run on them.
     pages, bot = list(addresses().values()), as_bot()
 
     def ask(connection: HTTPConnection, rng: random.Random) -> float:
