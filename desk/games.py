@@ -35,6 +35,7 @@ from tournaments.own_boards import board_seating
 from tournaments.placing import board_awaiting, place_on_boards
 from tournaments.round_actions import Byes, give_byes
 from tournaments.rounds import Schedule
+from tournaments.teams.drafts import check_sides
 
 SEATS_AT_A_TIME = 100_000
 
@@ -135,6 +136,7 @@ def submit_games(
             with blaming(game=index):
                 resolver.resolve(draft.seats)
                 check_game(ladder, draft)
+                check_sides(draft)
                 if draft.external_id in external_ids:
                     raise Refusal(_("Two of these games have the same id."), "external_id")
             external_ids |= {draft.external_id} - {""}
@@ -211,6 +213,8 @@ def submit_correction(
         old = game.as_draft()
         if not despite_scores:
             game.ladder.kind.check_rescored(old, draft)
+        if _lineup(draft) != _lineup(old):
+            check_sides(draft)
         if draft.tournament_id != old.tournament_id:
             place_on_boards([draft])
             if not game.is_void:
@@ -219,6 +223,10 @@ def submit_correction(
         if (occasion := attrgetter("played_at", "tournament_id", "round"))(draft) != occasion(old):
             file_by_round(game.ladder, [draft], [game.pk])
         return correct_game(game, draft, by=by, **notes)
+
+
+def _lineup(draft: GameDraft) -> tuple[int | None, set[tuple[int, int]]]:
+    return draft.tournament_id, {(seat.side, seat.player_id) for seat in draft.seats}
 
 
 def hand_over_race(

@@ -100,6 +100,19 @@ def test_a_stand_in_plays_for_the_team_even_in_its_captain_s_place(ladder, api):
     assert table() == [("C & D", 1), ("A & B", 0)]
 
 
+def test_a_side_that_could_count_for_two_teams_is_refused(ladder, api):
+    cup(ladder, PAIRS[:3], format="unpaired")
+    game = record(api, "AB", "CD")
+    seats = [{"player": name, "side": 1 + at // 2} for at, name in enumerate("EBCD")]
+    body = {"seats": seats, "outcome": "side1"}
+    new = api.send("POST", "games/", body | {"ladder": "word", "tournament": "cup"})
+    corrected = api.send("PATCH", f"games/{game['id']}/", body)
+    for refused in (new, corrected):
+        assert refused.status_code == 400
+        assert "belong to different teams" in refused.text
+    assert table()[0] == ("A & B", 1)
+
+
 def test_pairs_that_nobody_entered_have_a_row_too(ladder, api):
     cup(ladder, (), format="unpaired")
     record(api, "AB", "CD")

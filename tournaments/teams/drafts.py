@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from statistics import multimode
 
+from django.utils.translation import gettext as _
+
+from core.refusals import Refusal
 from ladder.actions.naming import seat_for
+from ladder.kinds.base import side_names
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from tournaments.models import Tournament
-from tournaments.teams import captain_of
+from tournaments.teams import captain_of, captains_in
 
 
 def entrants_in(draft: GameDraft, captains: Mapping[int, int]) -> set[int]:
@@ -17,6 +22,22 @@ def entrants_in(draft: GameDraft, captains: Mapping[int, int]) -> set[int]:
         captain = captain_of(players, captains)
         entrants.update([captain] if captain else players)
     return entrants
+
+
+def check_sides(draft: GameDraft) -> None:
+    """A side that is drawn equally from two fixed teams could count for either."""
+    if not draft.tournament_id or len(draft.seats) <= 2:
+        return
+    tournament = Tournament.objects.filter(pk=draft.tournament_id).first()
+    captains = captains_in(tournament) if tournament else {}
+    for side in {seat.side for seat in draft.seats}:
+        own = [seat.player_id for seat in draft.seats if seat.side == side]
+        if len(multimode(captains[pk] for pk in own if pk in captains)) > 1:
+            message = _(
+                "%s belong to different teams, so the game could count for either. "
+                "Take a stand-in who is in no team, or enter it without the tournament."
+            )
+            raise Refusal(message % side_names(draft, side), "seats")
 
 
 def with_teammates(tournament: Tournament, seats: list[SeatDraft]) -> list[SeatDraft]:
