@@ -119,9 +119,9 @@ def test_the_reference_leads_from_an_operation_to_its_fields(open_page):
     page = open_page(viewport={"width": 390, "height": 800})
     page.goto("/api/v1/docs/")
     page.get_by_text("Record a game", exact=True).click()
-    page.locator("#record_game").get_by_role("link", name="Game", exact=True).click()
+    page.locator("#record_game").get_by_role("link", name="EndScreen", exact=True).click()
 
-    page.locator("#Game").get_by_text("effective_k").wait_for()
+    page.locator("#EndScreen").get_by_text("effective_k").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert Axe().run(page).violations_count == 0
 
