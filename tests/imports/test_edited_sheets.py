@@ -198,11 +198,11 @@ def test_added_tournament_and_round_columns_reach_the_games(imported, sheet):
 
 def test_a_tournament_renamed_in_the_sheet_leaves_no_empty_one(sheet):
     run_import(ladder := make_ladder(), sheet(CUP))
-    before = list(ladder.tournaments.values())
+    before = list(ladder.tournaments.order_by("pk").values())
     run_import(ladder, sheet(CUP.replace("Cup", "Open")), *EVERY_OFFER)
     assert [(each.name, each.k) for each in ladder.tournaments.all()] == [("Open", 2)]
     undo(latest_import(), by=None)
-    assert list(ladder.tournaments.values()) == before
+    assert list(ladder.tournaments.order_by("pk").values()) == before
 
 
 def test_new_rows_follow_a_tournament_that_was_renamed_on_the_site(imported, sheet):
@@ -337,7 +337,10 @@ def test_an_edited_sheet_with_every_offer_taken_equals_a_fresh_import(sheet, row
         path = written(edited_at_random(rows, data))
         if data.draw(st.booleans()):
             run_import(ladder, path, "--date", DAY)  # The offers are only looked at, at first.
-        earlier, last = (record(ladder), list(ladder.tournaments.values())), latest_import()
+        earlier, last = (
+            (record(ladder), list(ladder.tournaments.order_by("pk").values())),
+            latest_import(),
+        )
         plan = plan_for(ladder, path, date=DAY, changed="correct", void_missing=True)
         foreseen = preview(plan, lambda *progress: None).leaders
         run_import(ladder, path, "--date", DAY, *EVERY_OFFER)
@@ -349,5 +352,5 @@ def test_an_edited_sheet_with_every_offer_taken_equals_a_fresh_import(sheet, row
         assert all(row["rating"] == ladder.show(ratings(ladder)[row["name"]]) for row in foreseen)
         if taken != last:
             undo(taken, by=None)
-            assert (record(ladder), list(ladder.tournaments.values())) == earlier
+            assert (record(ladder), list(ladder.tournaments.order_by("pk").values())) == earlier
         transaction.set_rollback(True)

@@ -37,7 +37,9 @@ def free_port():
 
 class Postgres:
     def __init__(self, durable=False):
-        self.fsync = "on" if durable else "off"
+        # Autovacuum would note tables as empty while a test's rows are uncommitted, and the plans
+        # made from that take minutes.
+        self.settings = [] if durable else ["--fsync=off", "--autovacuum=off"]
         # Debian keeps the server's programs off the PATH.
         folders = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
         path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
@@ -68,7 +70,7 @@ class Postgres:
         )
 
     def start(self):
-        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", f"fsync={self.fsync}"]
+        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", *self.settings]
         self.process = self._spawn("postgres", *options, stderr=subprocess.DEVNULL)
         wait_until(self._answers, "PostgreSQL answers")
 
