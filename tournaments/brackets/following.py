@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _, ngettext
 
 from core.bulk import id_list
@@ -13,6 +13,7 @@ from core.refusals import Refusal
 from ladder.events.base import Event
 from ladder.events.journal import follower
 from ladder.models import Game
+from tournaments.drawing import newest_game_id
 from tournaments.models import Board, Entry, Tournament
 
 MOST_NAMED = 20
@@ -91,8 +92,7 @@ def seat_boards(tournament: Tournament) -> None:
 
 def _store(tournament: Tournament, seatings: dict[tuple[int, int], Seating]) -> None:
     """By round and number. A board that is there already keeps its id."""
-    newest = Game.including_unpublished.aggregate(pk=Max("pk", default=0))["pk"]
-    shared = {"tournament": tournament, "is_knockout": True, "drawn_after": newest}
+    shared = {"tournament": tournament, "is_knockout": True, "drawn_after": newest_game_id()}
     Board.objects.bulk_create(
         (
             Board(round=round, number=number, **seating._asdict(), **shared)

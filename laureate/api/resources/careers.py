@@ -98,8 +98,7 @@ class Records(Endpoint):
 
         It is empty on a ladder that has none of these.
         """
-        player, ladder = player_at(caller(request), slug), ladder_at(query["ladder"], "ladder")
-        return {"results": shown_records(Career(Scope(ladder), player).tallies())}
+        return {"results": shown_records(_career(request, slug, query).tallies())}
 
 
 class TopQuery(Query):
