@@ -75,7 +75,8 @@ class RatedSeats:
         wins, ends = bounds_of(won), starts + self.histories.opening["played"][owners]
         stops = np.r_[0, np.flatnonzero(failed) + 1]
         latest = stops[np.searchsorted(stops, ends, "right") - 1]
-        return wins[ends] - wins[np.maximum(latest, starts)]
+        runs: Ints = wins[ends] - wins[np.maximum(latest, starts)]
+        return runs
 
     def biggest_upsets(self, best: float) -> list[Feat]:
         """By the gap in rating before the game. A team has the mean of its players'."""
