@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -204,6 +205,17 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_PREVENT_ENUMERATION = True  # "strict" would let two accounts have one address.
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+
+# Signing in with an outside account. A provider that is not set up is not imported.
+
+SOCIALACCOUNT_PROVIDERS: dict[str, dict[str, Any]] = {}
+DISCORD_CLIENT_ID = env.str("LAUREATE_DISCORD_CLIENT_ID", "").strip()
+DISCORD_CLIENT_SECRET = env.str("LAUREATE_DISCORD_CLIENT_SECRET", "").strip()
+if DISCORD_CLIENT_ID and DISCORD_CLIENT_SECRET:
+    SOCIALACCOUNT_PROVIDERS["discord"] = {
+        "APP": {"client_id": DISCORD_CLIENT_ID, "secret": DISCORD_CLIENT_SECRET},
+    }
+INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
 
 # Mail
 
