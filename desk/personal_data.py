@@ -17,7 +17,16 @@ from ladder.scopes import Scope
 from matchmaking.models import Match, Report, ReportedSeat
 from players.models import Account, Player
 
-ACCOUNT_FIELDS = ("username", "first_name", "last_name", "email", "date_joined", "last_login")
+ACCOUNT_FIELDS = (
+    "username",
+    "first_name",
+    "last_name",
+    "email",
+    "date_joined",
+    "last_login",
+    "language",
+    "browser_language",
+)
 STANDING_FIELDS = ("rating", "deviation", "peak", "rank", "games", "wins", "draws", "losses")
 OF_A_GAME = (
     "played_at",

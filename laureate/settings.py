@@ -92,6 +92,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "laureate.web.middleware.club_middleware",
+    "laureate.web.languages.language_middleware",
     "laureate.web.middleware.MembersOnlyMiddleware",
 ]
 
@@ -142,7 +143,16 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-LANGUAGE_CODE = "en-gb"
+LANGUAGE_CODE = "en-gb"  # For commands and files. Pages take their reader's, or the club's.
+LANGUAGES = [
+    ("de", "Deutsch"),
+    ("en-gb", "English"),
+    ("nl", "Nederlands"),
+    ("nb", "Norsk bokmål"),
+    ("pt-br", "Português"),
+    ("ru", "Русский"),
+]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 TIME_ZONE = "UTC"  # Only until the club's own zone is activated.
 
 # Database

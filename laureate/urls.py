@@ -3,7 +3,7 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
-from laureate.web import jobs, pickers
+from laureate.web import jobs, languages, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches, queueing
 from laureate.web.members import admission, my_page
@@ -40,6 +40,7 @@ urlpatterns = [
     path("jobs/<uuid:pk>/", jobs.job, name="job"),
     path("previews/<uuid:pk>/", jobs.preview, name="preview"),
     path("names/", pickers.player_options, name="player_options"),
+    path("language/", languages.choose_language, name="choose_language"),
     # Sharing
     path(
         "rivalries/<slug:slug>/<slug:other>/card.png", sharing.rivalry_image, name="rivalry_image"

@@ -30,7 +30,7 @@ PUBLIC = """
     round_sheets tournament_bracket
     tournament_table round_sheet ladder_screen tournament_screen find_game
     roll_of_honour export_honours player_honours season_review review_image
-    export_pgn export_tournament_pgn export_trf
+    export_pgn export_tournament_pgn export_trf choose_language
 """
 BY_SECRET_LINK = "join welcome"
 MEMBERS = """

@@ -3,12 +3,23 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.languages import language_choices
+from players.models.club import Club
 from players.models.player import Player
 from players.spelling import LONGEST_NAME
 
 
 class Account(AbstractUser):
     """Somebody who signs in. A superuser is one of the site's administrators."""
+
+    language = models.CharField(_("language"), max_length=10, choices=language_choices, blank=True)
+    # What their browser asked for when they last signed in.
+    browser_language = models.CharField(max_length=10, blank=True, editable=False)
+
+    @property
+    def reading_language(self) -> str:
+        """For mail and chat messages, which have no browser to ask."""
+        return self.language or self.browser_language or Club.current().language
 
     @property
     def own_player(self) -> Player | None:

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_lazy as _
 
+from core.languages import language_choices
 from core.prepared import prepared
 from players.accents import Palette, palettes_for
 
@@ -25,6 +26,9 @@ class Club(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     name = models.CharField(_("site name"), max_length=60, default="Laureate")
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    language = models.CharField(
+        _("default language"), max_length=10, choices=language_choices, default="en-gb"
+    )
     members_only = models.BooleanField(_("members only"), default=False)
     open_signup = models.BooleanField(_("anyone may sign up"), default=False)
     invitation_code = models.CharField(max_length=64, blank=True, editable=False)

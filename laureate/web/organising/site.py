@@ -50,8 +50,9 @@ class ClubForm(EditingForm, forms.ModelForm[Club]):
 
     class Meta:
         model = Club
-        fields = ["name", "time_zone", "members_only", "open_signup"]
+        fields = ["name", "time_zone", "language", "members_only", "open_signup"]
         help_texts = {
+            "language": _("For visitors whose browser asks for none of these languages."),
             "members_only": _("Nobody sees a ladder, a player or a game without signing in."),
             "open_signup": _("Otherwise, signing up takes the invitation link."),
         }

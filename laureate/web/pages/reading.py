@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.views.decorators.http import etag, require_safe
 
 from core.locks import snapshot
@@ -29,7 +30,7 @@ def page_version() -> str:
 def _tag_for_visitors(request: HttpRequest, **path: Any) -> str | None:
     if request.user.is_authenticated or get_messages(request):
         return None
-    return f'W/"{page_version()}"'
+    return f'W/"{page_version()}{get_language()}"'
 
 
 def page_of(request: HttpRequest, items: Any, size: int) -> Page[Any]:

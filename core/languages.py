@@ -1,0 +1,30 @@
+"""Which of the site's languages a browser, or another program, asks for."""
+
+from functools import lru_cache
+
+from django.conf import settings
+from django.utils.translation import get_supported_language_variant
+from django.utils.translation.trans_real import parse_accept_lang_header
+
+# Readers of these read Bokmål too, which Django does not know.
+NORWEGIAN = {"no": "nb", "nn": "nb"}
+
+
+def language_choices() -> list[tuple[str, str]]:
+    return settings.LANGUAGES
+
+
+def supported_language(tag: str) -> str:
+    """The site's language for a tag such as “de-AT”, or "" if it has none."""
+    tag = tag.lower()
+    try:
+        return get_supported_language_variant(NORWEGIAN.get(tag.partition("-")[0], tag))
+    except LookupError:
+        return ""
+
+
+@lru_cache(maxsize=256)
+def browser_language(accept_language: str, cookie: str = "") -> str:
+    """What the visitor picked, else their browser's first that the site has, else ""."""
+    tags = [cookie, *(tag for tag, weight in parse_accept_lang_header(accept_language) if weight)]
+    return next(filter(None, map(supported_language, tags)), "")
