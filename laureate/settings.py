@@ -238,6 +238,14 @@ if not EMAIL_URL:  # An address would be of no use, so nobody is asked for one.
     ACCOUNT_LOGIN_METHODS.remove("email")
     ACCOUNT_EMAIL_VERIFICATION = "none"
 
+# Discord and Slack
+
+DISCORD_BOT_TOKEN = environment.discord_bot_token()
+DISCORD_PUBLIC_KEY = environment.discord_public_key()
+# A pasted webhook address gives only its path, so the site connects to no other host than these.
+DISCORD_API_URL = env.str("LAUREATE_DISCORD_API_URL", "https://discord.com/api/v10")
+SLACK_HOOKS_URL = env.str("LAUREATE_SLACK_HOOKS_URL", "https://hooks.slack.com")
+
 # API
 
 # Requests a minute. 0 lifts the limit.

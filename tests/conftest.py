@@ -85,3 +85,16 @@ def sign_in(client, live_server):
         page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
 
     return sign_in
+
+
+@pytest.fixture
+def discord(settings):
+    """A stand-in for Discord and Slack. A request that Discord's API forbids fails the test."""
+    from tests.discord.stand_in import BOT_TOKEN, StandIn
+
+    with StandIn() as stand_in:
+        settings.DISCORD_API_URL = f"{stand_in.url}/discord"
+        settings.SLACK_HOOKS_URL = f"{stand_in.url}/slack"
+        settings.DISCORD_BOT_TOKEN = BOT_TOKEN
+        yield stand_in
+    assert stand_in.faults == []

@@ -39,6 +39,16 @@ def redis_url() -> str:
     return _matching("REDIS_URL", r"(redis|rediss|redis\+socket)://.+", expected)
 
 
+def discord_bot_token() -> str:
+    expected = "the token from the Bot page of your Discord application"
+    return _matching("LAUREATE_DISCORD_BOT_TOKEN", r"[\w.-]+", expected)
+
+
+def discord_public_key() -> str:
+    expected = "the 64 characters of your Discord application's public key"
+    return _matching("LAUREATE_DISCORD_PUBLIC_KEY", r"[a-f\d]{64}", expected)
+
+
 def log_level() -> str:
     levels = ["debug", "info", "warning", "error"]
     expected = f"one of {', '.join(levels)}"

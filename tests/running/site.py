@@ -51,6 +51,8 @@ class Site:
         self.environment = plain_environment() | {
             "LAUREATE_DATA_DIR": str(self.data),
             "PYTHONPATH": str(Path(__file__).parent / "hooks"),
+            "LAUREATE_DISCORD_API_URL": "",
+            "LAUREATE_SLACK_HOOKS_URL": "",
             "TEST_GATES": str(self.gates),
             **variables,
         }

@@ -1,0 +1,87 @@
+"""Every request that the site makes of Discord's API."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+
+from announcing.discord.messages import Message
+
+if TYPE_CHECKING:
+    import httpx
+
+TIMEOUT_SECONDS = 10
+USER_AGENT = "DiscordBot (laureate, 1)"  # Discord may block any other form.
+LONGEST_NONCE = 25
+
+
+class DiscordError(Exception):
+    """A request that failed. Its text is safe to log: it never holds an address or a token.
+
+    `status` is 0 if there was no answer, and `code` is one of Discord's JSON error codes.
+    """
+
+    def __init__(
+        self, reason: str, status: int = 0, code: int = 0, retry_after: float | None = None
+    ) -> None:
+        super().__init__(reason)
+        self.status, self.code, self.retry_after = status, code, retry_after
+
+    @property
+    def is_temporary(self) -> bool:
+        return self.status in (0, 429) or self.status >= 500
+
+
+def has_bot() -> bool:
+    return bool(settings.DISCORD_BOT_TOKEN)
+
+
+def send_direct_message(user_id: str, message: Message, *, nonce: str | None = None) -> None:
+    """Discord drops a second message with the same `nonce`, for a few minutes.
+
+    It refuses with 403 if the user shares no server with the bot, or takes no direct messages.
+    """
+    channel = _request("POST", "/users/@me/channels", {"recipient_id": user_id}, as_bot=True)
+    once = {"nonce": nonce[-LONGEST_NONCE:], "enforce_nonce": True} if nonce else {}
+    _request("POST", f"/channels/{channel['id']}/messages", message.as_json() | once, as_bot=True)
+
+
+def _request(
+    method: str,
+    path: str,
+    body: Any = None,
+    *,
+    query: dict[str, str] | None = None,
+    as_bot: bool = False,
+) -> Any:
+    import httpx
+
+    url = settings.DISCORD_API_URL + path
+    headers = {"Authorization": f"Bot {settings.DISCORD_BOT_TOKEN}"} if as_bot else {}
+    try:
+        response = _session().request(
+            method, url, json=body, params=query, headers=headers, timeout=TIMEOUT_SECONDS
+        )
+    except httpx.HTTPError as error:
+        raise DiscordError(type(error).__name__) from None
+    try:
+        answer = response.json()
+    except ValueError:  # Such as a proxy's error page.
+        answer = None
+    if response.is_success and answer is not None:
+        return answer
+    details = answer if isinstance(answer, dict) else {}
+    header = response.headers.get("Retry-After", "")
+    raise DiscordError(
+        f"HTTP {response.status_code} {details.get('message', response.reason_phrase)}",
+        response.status_code,
+        details.get("code", 0),
+        details.get("retry_after", int(header) if header.isdecimal() else None),
+    )
+
+
+@cache
+def _session() -> "httpx.Client":
+    import httpx
+
+    return httpx.Client(headers={"User-Agent": USER_AGENT})
