@@ -1,6 +1,5 @@
 """The pages that show honours, and what the worker spends on them, on a league with seasons."""
 
-from django.core.handlers.wsgi import WSGIHandler
 
 from benchmarks import pages
 from benchmarks.seasons import past_season
@@ -16,7 +15,6 @@ RUNS = 3
 def reads() -> dict[str, float]:
     """Player 0 is the busiest."""
     sweep_honours()
-    site = WSGIHandler()
     addresses = {
         "Profile": "/players/player-0/",
         "A player's honours": "/players/player-0/honours/",
@@ -25,7 +23,7 @@ def reads() -> dict[str, float]:
         "API roll of honour": "/api/v1/ladders/duel/honours/",
         "API records": "/api/v1/ladders/duel/records/",
     }
-    times = pages.in_turns({name: (site, address) for name, address in addresses.items()})
+    times = pages.in_turns(addresses)
     again = {f"{name} after a new game": addresses[name] for name in ("Profile", "Roll of honour")}
     return times | pages.after_a_game(again)
 

@@ -1,52 +1,37 @@
 """Mixed reading and writing against the real server, over loopback."""
 
+import json
 import random
-import statistics
 import time
-from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
 
+from benchmarks.clients import keep_busy, request
 from benchmarks.pages import addresses
-from benchmarks.serving import connect, get, post_game, running_site
+from benchmarks.serving import running_site
 from benchmarks.visiting import as_bot
 from desk.honours.refreshing import refresh_honours
 
-CLIENTS = 8
 SECONDS = 20
 WRITE_SHARE = 0.1
+REQUESTS = 10_000
 
 
 def mixed(players: int) -> dict[str, float]:
     refresh_honours()  # After a recalculation, the worker would spend the whole run on them.
-    pages, bot = list(addresses().values()), as_bot()
+    pages, bot, rng = list(addresses().values()), as_bot(), random.Random(1)
 
-    def ask(connection: HTTPConnection, rng: random.Random) -> float:
-        started = time.perf_counter()
-        if rng.random() < WRITE_SHARE:
-            seats = [
-                {"player": f"Player {n}", "side": side}
-                for side, n in enumerate(rng.sample(range(players), 2), 1)
-            ]
-            post_game(connection, {"ladder": "duel", "outcome": "side1", "seats": seats}, bot)
-        else:
-            get(connection, rng.choice(pages))
-        return time.perf_counter() - started
+    def any_request() -> bytes:
+        if rng.random() >= WRITE_SHARE:
+            return request(rng.choice(pages), {})
+        seats = [
+            {"player": f"Player {n}", "side": side}
+            for side, n in enumerate(rng.sample(range(players), 2), 1)
+        ]
+        game = {"ladder": "duel", "outcome": "side1", "seats": seats}
+        return request("/api/v1/games/", bot, json.dumps(game))
 
-    def client(seed: int, duration: float) -> list[float]:
-        connection, rng, times = connect(port), random.Random(seed), []
-        deadline = time.monotonic() + duration
-        while time.monotonic() < deadline:
-            times.append(ask(connection, rng))
-        return times
-
+    requests = [any_request() for _ in range(REQUESTS)]
     started = time.perf_counter()
-    with running_site() as port, ThreadPoolExecutor(CLIENTS) as pool:
+    with running_site() as server:
         start_up = time.perf_counter() - started
-        list(pool.map(client, range(CLIENTS), [SECONDS / 4] * CLIENTS))  # Warms it up.
-        times = [t for own in pool.map(client, range(CLIENTS), [SECONDS] * CLIENTS) for t in own]
-    return {
-        "start-up": start_up,
-        "rate": len(times) / SECONDS,
-        "median": statistics.median(times),
-        "p99": statistics.quantiles(times, n=100)[-1],
-    }
+        keep_busy(server.port, requests, SECONDS / 4)  # Warms it up.
+        return {"start-up": start_up, **keep_busy(server.port, requests, SECONDS)._asdict()}

@@ -11,13 +11,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.timing import median_of, seconds
-from benchmarks.visiting import PlainHandler, as_bot, as_organiser, factory, send
+from benchmarks.visiting import as_bot, as_organiser, factory, send
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 
 RUNS = 41
-PLAIN = "Plain list"
 
 
 def addresses() -> dict[str, str]:
@@ -49,26 +48,24 @@ def addresses() -> dict[str, str]:
 
 
 def reads() -> dict[str, dict[str, float]]:
-    site, plain = WSGIHandler(), PlainHandler()
-    visits = {name: (site, address) for name, address in addresses().items()} | {
-        PLAIN: (plain, "/")
-    }
+    visits = addresses()
     return {
-        name: {"seconds": median, "queries": _queries(visits[name][1])}
+        name: {"seconds": median, "queries": _queries(visits[name])}
         for name, median in in_turns(visits).items()
     }
 
 
 def in_turns(
-    visits: dict[str, tuple[WSGIHandler, str]], before_each: Callable[[], object] = lambda: None
+    visits: dict[str, str], before_each: Callable[[], object] = lambda: None
 ) -> dict[str, float]:
     """The addresses take turns, so that a slow moment of the machine's hits them all alike."""
+    site = WSGIHandler()
     times: dict[str, list[float]] = {name: [] for name in visits}
     for _ in range(RUNS):
-        for name, (handler, address) in visits.items():
+        for name, address in visits.items():
             before_each()
             request = factory.get(address)
-            times[name].append(seconds(lambda: send(handler, request)))  # noqa: B023
+            times[name].append(seconds(lambda: send(site, request)))  # noqa: B023
     return {name: statistics.median(own) for name, own in times.items()}
 
 
@@ -103,8 +100,7 @@ def recorders() -> dict[str, Callable[[], object]]:
 
 def after_a_game(addresses: dict[str, str]) -> dict[str, float]:
     """As `in_turns`, but each view is the first since a new game."""
-    site, record = WSGIHandler(), recorders()["API"]
-    return in_turns({name: (site, address) for name, address in addresses.items()}, record)
+    return in_turns(addresses, recorders()["API"])
 
 
 def writes() -> dict[str, float]:

@@ -25,7 +25,7 @@ def waits() -> dict[str, dict[str, float]]:
     cup, bot = start_cup(ENTRANTS), as_bot()
     results: dict[int, list[float]] = {0: [], SCREENS: []}
     visits: dict[int, list[float]] = {0: [], SCREENS: []}
-    with running_site() as port, ThreadPoolExecutor(SCREENS + 1) as pool:
+    with running_site() as (port, _pid), ThreadPoolExecutor(SCREENS + 1) as pool:
         _record(port, cup, bot, time.monotonic() + SPELL_SECONDS / 2)  # Warms it up.
         for count in [0, SCREENS] * SPELLS:
             deadline = time.monotonic() + SPELL_SECONDS

@@ -4,7 +4,6 @@ import subprocess
 import sys
 from datetime import timedelta
 
-from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from django.utils import timezone
 
@@ -47,9 +46,9 @@ def past_season() -> str:
 
 def tables() -> dict[str, tuple[float, float]]:
     """For each way to read a season's table, its time and that of the all-time table."""
-    site, past = WSGIHandler(), past_season()
+    past = past_season()
     addresses = [door + season for door in (PAGE, API) for season in ("all", "current", past)]
-    times = pages.in_turns({address: (site, address) for address in addresses})
+    times = pages.in_turns({address: address for address in addresses})
     fresh = pages.after_a_game({season: PAGE + season for season in ("current", "all")})
     return {
         "This season's page": (times[PAGE + "current"], times[PAGE + "all"]),

@@ -6,20 +6,28 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from tests.running.servers import free_port, wait_until
 
 
+class Server(NamedTuple):
+    port: int
+    pid: int  # Of `up`, whose descendants are the rest of the site.
+
+
 @contextmanager
-def running_site() -> Iterator[int]:
-    """Gives its port, once it answers."""
+def running_site(
+    environment: dict[str, str] | None = None, code: Path | None = None
+) -> Iterator[Server]:
+    """Runs `up`, by default for this process's own site, and waits until it answers."""
     port, quiet = free_port(), subprocess.DEVNULL
     command = [sys.executable, "manage.py", "up", f"--port={port}"]
-    with subprocess.Popen(command, stdout=quiet, stderr=quiet) as up:
+    with subprocess.Popen(command, env=environment, cwd=code, stdout=quiet, stderr=quiet) as up:
         try:
             wait_until(lambda: _answers(port), "the site is up")
-            yield port
+            yield Server(port, up.pid)
         finally:
             up.terminate()
 
@@ -36,8 +44,8 @@ def connect(port: int) -> HTTPConnection:
     return HTTPConnection("127.0.0.1", port)
 
 
-def get(connection: HTTPConnection, address: str) -> bytes:
-    connection.request("GET", address)
+def get(connection: HTTPConnection, address: str, headers: dict[str, str] | None = None) -> bytes:
+    connection.request("GET", address, headers=headers or {})
     return _reply(connection)
 
 

@@ -3,15 +3,11 @@
 from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.template import Context, Engine
-from django.test import Client, RequestFactory, override_settings
-from django.urls import path
-from django.views.generic import ListView
+from django.test import Client, RequestFactory
 
 from ladder.actions.keys import create_key
 from ladder.models import Ladder
-from players.models import Account, Player
+from players.models import Account
 
 CSRF_TOKEN = "b" * 32
 factory = RequestFactory(SERVER_NAME="localhost")
@@ -40,29 +36,3 @@ def as_account(account: Account) -> dict[str, str]:
 
 def as_bot() -> dict[str, str]:
     return {"Authorization": f"Bearer {create_key('bench', Ladder.objects.all(), by=None)[1]}"}
-
-
-class PlainList(ListView):
-    """The yardstick: 50 players, and none of the site's middleware or templates."""
-
-    queryset = Player.objects.order_by("pk")[:50]
-    page = Engine().from_string(
-        "<ol>{% for player in object_list %}"
-        '<li><a href="/players/{{ player.slug }}/">{{ player.name }}</a></li>{% endfor %}</ol>'
-    )
-
-    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
-        return HttpResponse(self.page.render(Context(context)))
-
-
-urlpatterns = [path("", PlainList.as_view())]
-
-
-class PlainHandler(WSGIHandler):
-    def __init__(self) -> None:
-        with override_settings(MIDDLEWARE=[]):
-            super().__init__()
-
-    def get_response(self, request: HttpRequest) -> HttpResponseBase:
-        request.urlconf = __name__  # type: ignore[attr-defined]
-        return super().get_response(request)
