@@ -1,6 +1,5 @@
 """The pages that show honours, and what the worker spends on them, on a league with seasons."""
 
-
 from benchmarks import pages
 from benchmarks.seasons import past_season
 from benchmarks.timing import best_of, seconds

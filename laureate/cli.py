@@ -10,6 +10,8 @@ from django.core.management import execute_from_command_line
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # Names may have letters that the locale lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Nothing here multiplies large matrices, and OpenBLAS would start a thread for each core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["DJANGO_SETTINGS_MODULE"] = "laureate.settings"
     try:
         import_module("laureate.settings")

@@ -123,14 +123,10 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "laureate.web.forms.FormRenderer"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A form has several fields for each of hundreds of rows.
-STATIC_URL = "/static/"
+STATIC_URL = "/static/"  # `up` adds the version of the files.
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_STATIC_PREFIX = STATIC_URL
-if version := env.str("LAUREATE_STATIC_VERSION", ""):  # `up` has made compressed copies.
-    STATIC_ROOT = DATA_DIR / "static"
-    STATIC_URL += f"{version}/"
-    WHITENOISE_IMMUTABLE_FILE_TEST = f"^{STATIC_URL}"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -174,10 +170,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 else:
     options = DATABASES["default"].setdefault("OPTIONS", {})
     options.setdefault("connect_timeout", 5)
-    # `up` asks for a pool in web processes only: Celery would close it around every task.
-    if size := env.int("LAUREATE_POOL_SIZE", 0):
-        options["pool"] = {"min_size": 1, "max_size": size, "timeout": 10}
-        DATABASES["default"]["CONN_MAX_AGE"] = 0
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 # Sign-in rate limits need a cache that processes share, and that is there when Redis is not.
 CACHES = {

@@ -11,8 +11,8 @@ from whitenoise.compress import Compressor
 from core.locks import exclusive
 
 
-def publish_static_files() -> str:
-    """Returns the version of the files. Only its first start pays for compressing them."""
+def publish_static_files() -> None:
+    """Points this process's settings at compressed copies, which a version's first start makes."""
     sources = _sources()
     digest = hashlib.sha256()
     for name, source in sorted(sources.items()):
@@ -25,7 +25,9 @@ def publish_static_files() -> str:
             shutil.rmtree(root, ignore_errors=True)
             _copy_and_compress(sources, root / "draft")
             (root / "draft").rename(root / version)
-    return version
+    settings.STATIC_ROOT = root
+    settings.STATIC_URL += f"{version}/"
+    settings.WHITENOISE_IMMUTABLE_FILE_TEST = f"^{settings.STATIC_URL}"
 
 
 def _sources() -> dict[str, Path]:

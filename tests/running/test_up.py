@@ -22,8 +22,9 @@ def site(tmp_path):
 def whole_family(up):
     def with_workers():
         family = descendants(up.pid)
-        # For each of the two queues: a lifeline, a worker and its two processes.
-        return family if sum("--queues=" in line for line in family.values()) == 8 else None
+        # For each of the two queues: a worker and its two processes.
+        workers = sum("celeryd" in line for line in family.values())
+        return family if workers == 6 and "laureate clock" in family.values() else None
 
     return wait_until(with_workers, "the workers have forked")
 

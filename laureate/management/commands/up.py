@@ -9,12 +9,14 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError
 
 from core.locks import exclusive
 from laureate.ops import services
 from laureate.ops.commands import migrate_if_needed
 from laureate.ops.first_administrator import has_administrator, welcome_path
+from laureate.ops.static_files import publish_static_files
+from laureate.ops.supervisor import Service, Supervisor
 
 LOOPBACK = "127.0.0.1"
 
@@ -33,24 +35,40 @@ class Command(BaseCommand):
         if demo and not settings.DEMO:
             start_again_as_demo()
         address = None if only == "worker" else free_address(host, port)
-        self.prepare_database()
-        with services.Supervisor() as supervisor:
+        with Supervisor() as supervisor:
+            # In a fork, so that what migrating leaves in memory is not there for good.
+            status = supervisor.run_once(Service("preparation", self.prepare_or_exit))
+            if supervisor.is_stopping:
+                return
+            if status:
+                sys.exit(status)
             if address:
-                web = supervisor.start(services.web_server(address, port))
-                invitation = "" if has_administrator() else welcome_path()
-                supervisor.watch(lambda: web.process.poll() is not None or answers(address, port))
-                if web.process.returncode:
-                    raise CommandError("The web server could not start. Its error is above.")
-                self.announce(address, port, invitation)
-            connection.close()
+                self.start_web_server(supervisor, address, port)
             if only != "web":
                 for queue in settings.CELERY_TASK_QUEUES:
                     supervisor.start(services.worker(queue))
-                services.start_beat()
+                supervisor.start(services.clock())
             if only == "worker":
                 self.stdout.write("Laureate’s workers are running (Ctrl-C stops them).")
                 self.stdout.flush()
             supervisor.watch()
+
+    def start_web_server(self, supervisor: Supervisor, address: str, port: int) -> None:
+        if not settings.DEBUG:
+            publish_static_files()
+        invitation = "" if has_administrator() else welcome_path()
+        web = supervisor.start(services.web_server(address, port))
+        supervisor.watch(lambda: web.has_ended() or answers(address, port))
+        if web.process.exitcode:
+            raise CommandError("The web server could not start. Its error is above.")
+        self.announce(address, port, invitation)
+
+    def prepare_or_exit(self) -> None:
+        try:
+            self.prepare_database()
+        except CommandError as error:
+            self.stderr.write(f"CommandError: {error}")
+            sys.exit(error.returncode)
 
     def prepare_database(self) -> None:
         try:

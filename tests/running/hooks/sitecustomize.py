@@ -5,20 +5,23 @@ such a statement signs the gate with its id, and stands still until it is remove
 """
 
 import os
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from django.db.backends.signals import connection_created
+from setproctitle import getproctitle
 
-KINDS = {"--multiprocessing-fork": "web", "--queues=ratings": "ratings", "--queues=jobs": "jobs"}
-KIND = next((KINDS[word] for word in sys.orig_argv if word in KINDS), None)
+KINDS = {"laureate web": "web", "ratings@": "ratings", "jobs@": "jobs"}
+
+
+def kind():
+    return next((KINDS[words] for words in KINDS if words in getproctitle()), None)
 
 
 def stop_at_gate(execute, sql, params, *arguments):
     result = execute(sql, params, *arguments)
-    gate = Path(os.environ["TEST_GATES"], KIND)
+    gate = Path(os.environ["TEST_GATES"], kind())
     with suppress(FileNotFoundError):
         if gate.read_text() in f"{sql} {params}":
             signed = gate.rename(gate.with_suffix(f".{os.getpid()}"))
@@ -28,9 +31,8 @@ def stop_at_gate(execute, sql, params, *arguments):
 
 
 def watch(connection, **kwargs):
-    if stop_at_gate not in connection.execute_wrappers:
+    if kind() and stop_at_gate not in connection.execute_wrappers:
         connection.execute_wrappers.append(stop_at_gate)
 
 
-if KIND:
-    connection_created.connect(watch)
+connection_created.connect(watch)
