@@ -1,7 +1,5 @@
 """The three ways to hold the database. Each behaves alike on SQLite and PostgreSQL."""
 
-import fcntl
-import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +7,8 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import connection, transaction
+
+from core.file_locks import open_lock, try_lock, wait_for_lock
 
 WRITERS_LOCK = 0
 
@@ -23,8 +23,8 @@ def _select(sql: str, *params: int) -> Any:
 def write_lock() -> Iterator[None]:
     """A transaction in which nobody else writes to the record.
 
-    SQLite has one writer anyway. Taking turns on PostgreSQL too rules out deadlocks and races
-    between checking and writing, and commits the change log in the order of its ids.
+    On SQLite every write queues (`core.sqlite3`). Taking turns on PostgreSQL too rules out
+    deadlocks and races between checking and writing, and commits the log in the order of its ids.
     """
     with transaction.atomic():
         if connection.vendor == "postgresql":
@@ -70,13 +70,10 @@ def exclusive(name: str, *, wait: bool = False) -> Iterator[bool]:
 
     locks = settings.DATA_DIR / "locks"
     locks.mkdir(exist_ok=True)
-    with (locks / name).open("w") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            acquired = True
-        except BlockingIOError:
-            acquired = False
-        yield acquired
+    with open_lock(locks / name) as file:
+        if wait:
+            wait_for_lock(file)
+        yield wait or try_lock(file)
 
 
 def remove_lock_files(names: Iterable[str]) -> None:
@@ -85,21 +82,10 @@ def remove_lock_files(names: Iterable[str]) -> None:
         (settings.DATA_DIR / "locks" / name).unlink(missing_ok=True)
 
 
-# SQLite's waiting writers look again every tenth of a second.
-SECONDS_BETWEEN_TURNS = 0.11
-
-
-def pause_for_other_writers() -> None:
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(SECONDS_BETWEEN_TURNS)
-
-
 T = TypeVar("T")
 
 
 def in_turns(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     """Slices of a long write, between which other writers get their turn."""
     for start in range(0, len(items), size):
-        if start:
-            pause_for_other_writers()
         yield items[start : start + size]

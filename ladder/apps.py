@@ -1,9 +1,7 @@
 from django.apps import AppConfig
-from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.utils import translation
 
 from core import words
-from core.counters import CounterKeepingEditor
 
 
 class LadderConfig(AppConfig):
@@ -11,4 +9,3 @@ class LadderConfig(AppConfig):
 
     def ready(self) -> None:
         words.translate = translation.gettext
-        DatabaseWrapper.SchemaEditorClass = CounterKeepingEditor

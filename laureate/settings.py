@@ -12,6 +12,7 @@ from django.http.request import split_domain_port
 
 from laureate.ops import environment
 from laureate.ops.logs import without_addresses
+from laureate.ops.ownership import make_files_as_owner_of
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -20,6 +21,7 @@ env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = Path(env.str("LAUREATE_DATA_DIR", "~/.local/share/laureate")).expanduser().resolve()
+make_files_as_owner_of(DATA_DIR)
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 # The demo shares nothing with the real site.
@@ -162,6 +164,7 @@ DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     with suppress(FileExistsError):  # Private, even in a data folder that is not.
         Path(DATABASES["default"]["NAME"]).touch(mode=0o600, exist_ok=False)
+    DATABASES["default"]["ENGINE"] = "core.sqlite3"
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,

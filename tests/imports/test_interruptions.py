@@ -1,6 +1,7 @@
 """What else happens while an import is being stored."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 from django.core.management import CommandError
@@ -9,6 +10,7 @@ from django.db import connection
 from desk import tasks
 from desk.imports.storing import clearing, storing
 from desk.merging import merge_players
+from ladder.actions.storing import store_hidden_games
 from ladder.actions.undoing import undo
 from ladder.models import Change, Game
 from players.enrolment import create_player
@@ -25,9 +27,15 @@ def halfway(monkeypatch):
     """Has something happen once, when half of the example's games are stored."""
 
     def arrange(event):
-        events = [event]
+        slices = count(1)
+
+        def store(*arguments):
+            if next(slices) == 2:
+                event()
+            return store_hidden_games(*arguments)
+
         monkeypatch.setattr("desk.games.SEATS_AT_A_TIME", 240)
-        monkeypatch.setattr("core.locks.pause_for_other_writers", lambda: events and events.pop()())
+        monkeypatch.setattr("desk.games.store_hidden_games", store)
 
     return arrange
 

@@ -1,8 +1,12 @@
 import pytest
+from django.db import connection
 
 from tests.running.league import League
 from tests.running.servers import Postgres, Redis
 from tests.running.site import Site
+
+# PostgreSQL queues its writers by itself.
+collect_ignore = [] if connection.vendor == "sqlite" else ["test_writers.py"]
 
 
 @pytest.fixture(scope="package")

@@ -7,7 +7,7 @@ from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
 
 from core.bulk import id_list
 from core.enqueueing import enqueue
-from core.locks import exclusive, in_turns, pause_for_other_writers, write_lock
+from core.locks import exclusive, in_turns, write_lock
 from core.versions import bump_version
 from desk.honours.models import FinalPlace
 from desk.imports.models import Import
@@ -51,8 +51,6 @@ def _clear(record: Import) -> None:
     while ids := list(games.values_list("pk", flat=True)[:GAMES_AT_A_TIME]):
         with write_lock():
             Game.including_unpublished.filter(pk__in=id_list(ids)).only("pk").delete()
-        if len(ids) == GAMES_AT_A_TIME:
-            pause_for_other_writers()
 
     tournaments = Tournament.objects.filter(pk__in=id_list(record.made.get("tournaments", ())))
     with write_lock():

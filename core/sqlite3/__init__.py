@@ -1,0 +1,1 @@
+"""Django's SQLite backend, with writers that queue and checkpoints that never meet a write."""
