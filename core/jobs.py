@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.db import OperationalError
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import get_language, gettext as _, ngettext, override
 
 from core.enqueueing import enqueue
 from core.locks import exclusive, remove_lock_files
@@ -46,7 +46,12 @@ def start_job(name: str, title: str, *, owner: Any, ladder: Any = None, **argume
     It is called again if the worker dies, so it has to be safe to repeat.
     """
     job = Job.objects.create(
-        name=name, title=title[:200], owner=owner, ladder=ladder, arguments=arguments
+        name=name,
+        title=title[:200],
+        owner=owner,
+        ladder=ladder,
+        arguments=arguments,
+        language=get_language(),
     )
     enqueue("ladder.tasks.run", str(job.pk))
     return job
@@ -55,25 +60,37 @@ def start_job(name: str, title: str, *, owner: Any, ladder: Any = None, **argume
 def run_job(job_id: str) -> None:
     with exclusive(f"job-{job_id}") as acquired:
         job = Job.objects.filter(pk=job_id, state=Job.State.WAITING).first() if acquired else None
-        if job is None:
-            return
-        if job.attempts >= MOST_ATTEMPTS:
-            _finish(job, error=_("This was interrupted %d times, and given up.") % job.attempts)
-            return
-        job.attempts += 1
-        job.save(update_fields=["attempts"])
-        logger.info("Job %s (%s) starts, attempt %d", job.pk, job.name, job.attempts)
-        try:
-            job.result = JOBS[job.name](job, **job.arguments)
-        except Refusal as refusal:
-            _finish(job, error=refusal.message)
-        except OperationalError:
-            raise  # The database is away. The sweep will try again.
-        except Exception:
-            _finish(job, error=_("Something went wrong. The site’s log has the details."))
-            raise
-        else:
-            _finish(job)
+        if job:
+            with override(job.language):
+                _attempt(job)
+
+
+def _attempt(job: Job) -> None:
+    if job.attempts >= MOST_ATTEMPTS:
+        _finish(
+            job,
+            error=ngettext(
+                "This was interrupted %d time, and given up.",
+                "This was interrupted %d times, and given up.",
+                job.attempts,
+            )
+            % job.attempts,
+        )
+        return
+    job.attempts += 1
+    job.save(update_fields=["attempts"])
+    logger.info("Job %s (%s) starts, attempt %d", job.pk, job.name, job.attempts)
+    try:
+        job.result = JOBS[job.name](job, **job.arguments)
+    except Refusal as refusal:
+        _finish(job, error=refusal.message)
+    except OperationalError:
+        raise  # The database is away. The sweep will try again.
+    except Exception:
+        _finish(job, error=_("Something went wrong. The site’s log has the details."))
+        raise
+    else:
+        _finish(job)
 
 
 def _finish(job: Job, error: str = "") -> None:

@@ -22,6 +22,7 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     ladder = models.ForeignKey("ladder.Ladder", models.CASCADE, null=True, related_name="jobs")
+    language = models.CharField(max_length=10, default=settings.LANGUAGE_CODE)  # Of its answers.
     created_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)

@@ -19,6 +19,7 @@ from players.enrolment import mark_namesakes, slug_is_taken
 from players.erased_names import note_erased
 from players.lookup import match_names
 from players.models import Account, FormerSlug, MemberRequest, Name, PastName, Player
+from players.models.player import FORMER_PLAYER
 from players.spelling import free_slug, name_key
 from tournaments import merging as tournaments
 
@@ -104,7 +105,7 @@ def _forget_past_names(family: list[Player], names: set[str]) -> None:
 
 def _make_anonymous(family: list[Player]) -> None:
     player, old_key = family[0], family[0].key
-    labels = (_("Former player %d") % number for number in count(player.pk))
+    labels = (FORMER_PLAYER % number for number in count(player.pk))
     label = next(label for label in labels if not match_names([label])[label])
     for member in family:
         member.name, member.qualifier, member.key = label, "", name_key(label)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.files import File
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 from PIL import Image, ImageOps
 
 from core.refusals import Conflict, Refusal
+from core.stock_phrases import ERASED
 from core.words import gettext_noop
 from ladder.events.base import Audience, Difference, Event, plain
 from ladder.events.journal import changing
@@ -70,7 +71,11 @@ def _cleaned(look: Look) -> Look:
     if not re.fullmatch("(#[0-9a-f]{6})?", accent):
         raise Refusal(_("Write the colour like this: %s.") % USUAL_ACCENT, "accent")
     if len(welcome) > LONGEST_WELCOME:
-        message = _("The welcome can have at most %(most)d characters, and this has %(count)d.")
+        message = ngettext(
+            "The welcome can have at most %(most)d character, and this has %(count)d.",
+            "The welcome can have at most %(most)d characters, and this has %(count)d.",
+            LONGEST_WELCOME,
+        )
         raise Refusal(message % {"most": LONGEST_WELCOME, "count": len(welcome)}, "welcome")
     return look | {"accent": "" if accent == USUAL_ACCENT else accent, "welcome": welcome}
 
@@ -85,7 +90,11 @@ def store_logo(file: "File[bytes]") -> Logo:
                 raise Image.DecompressionBombError
             image = ImageOps.exif_transpose(opened).convert("RGBA")
     except Image.DecompressionBombError:
-        message = _("A logo can have at most %d megapixels. Make it smaller first.")
+        message = ngettext(
+            "A logo can have at most %d megapixel. Make it smaller first.",
+            "A logo can have at most %d megapixels. Make it smaller first.",
+            MOST_MEGAPIXELS,
+        )
         raise Refusal(message % MOST_MEGAPIXELS, "logo") from None
     except (OSError, ValueError, SyntaxError):  # Pillow raises the last for some broken files.
         message = _("This file cannot be read as a PNG, JPEG, WebP or GIF picture.")
@@ -100,7 +109,7 @@ def blank_welcomes(names: re.Pattern[str]) -> None:
     """The log's copies are blanked alike, so that an undo still fits and brings no name back."""
 
     def blanked(text: str) -> str:
-        return names.sub(_("[erased]"), text)[:LONGEST_WELCOME].rstrip()
+        return names.sub(ERASED, text)[:LONGEST_WELCOME].rstrip()
 
     Club.objects.update(welcome=blanked(Club.current().welcome))
     for change in Change.objects.filter(action=LookChanged.action):

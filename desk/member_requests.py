@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal, blaming
+from core.stock_phrases import stock_phrase
 from core.words import gettext_noop
 from desk.merging import merge_players
 from ladder.access import ladders_of, may_change_player
@@ -19,6 +20,7 @@ from players.lookup import match_names
 from players.models import Account, MemberRequest, Name, Player
 from players.spelling import keys_like, name_key, tidy_name
 
+CLAIM_APPROVED = stock_phrase("Claim approved")
 MOST_REQUESTS = 10
 
 
@@ -93,7 +95,11 @@ def ask_for_name(account: Account, player: Player, text: str, kind: str) -> None
             check_further_name(Name.spelled(text, player, kind), match_names([text])[text])
         account.member_requests.filter(text=text).delete()
         if account.member_requests.count() >= MOST_REQUESTS:
-            message = _("You can have %d requests at a time. Remove one on your page first.")
+            message = ngettext(
+                "You can have %d request at a time. Remove one on your page first.",
+                "You can have %d requests at a time. Remove one on your page first.",
+                MOST_REQUESTS,
+            )
             raise Refusal(message % MOST_REQUESTS)
         _log(
             RequestMade,
@@ -160,7 +166,7 @@ def approve(member_request: MemberRequest, *, by: Account) -> None:
             _check_claimable(player)
             if own:
                 goes, stays = (player, own) if member_request.keeps_name else (own, player)
-                merge_players(goes, stays, by=by, reason=_("Claim approved"))
+                merge_players(goes, stays, by=by, reason=CLAIM_APPROVED)
             else:
                 player.account = member_request.account
                 player.save(update_fields=["account"])

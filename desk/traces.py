@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
 from django.db.models import F, Q, QuerySet
-from django.utils.translation import gettext as _
 
 from core.models import Job, Submission
+from core.stock_phrases import ERASED
 from desk.imports.models import ColumnChoices, Upload
 from desk.imports.uploads import discard
 from desk.look import blank_welcomes
@@ -87,7 +87,7 @@ def _texts(value: object) -> Iterator[str]:
 def _blank_reasons(changes: QuerySet[Change], pattern: re.Pattern[str]) -> None:
     for pk, reason in list(changes.exclude(reason="").values_list("pk", "reason")):
         if pattern.search(reason):
-            blanked = pattern.sub(_("[erased]"), reason)
+            blanked = pattern.sub(ERASED, reason)
             Change.objects.filter(pk=pk).update(reason=blanked[:LONGEST_REASON])
 
 
@@ -97,7 +97,7 @@ def _blank_notes(
     """The log's copies are blanked alike, so that an undo still fits and brings no name back."""
 
     def blanked(note: str) -> str:
-        return pattern.sub(_("[erased]"), note)[: NOTE.longest].rstrip()
+        return pattern.sub(ERASED, note)[: NOTE.longest].rstrip()
 
     for pk, note in list(games.exclude(note="").values_list("pk", "note")):
         if pattern.search(note):

@@ -2,10 +2,11 @@ from django.apps import AppConfig
 from django.utils import translation
 
 from core import words
+from core.languages import separators
 
 
 class LadderConfig(AppConfig):
     name = "ladder"
 
     def ready(self) -> None:
-        words.translate = translation.gettext
+        words.translations, words.separators = translation, separators

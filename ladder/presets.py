@@ -66,21 +66,19 @@ class Preset:
 
 
 DUEL: Settings = {"established_games": 10}
-WORD = DUEL | {
-    "brilliancy": True,
-    "tiers": [
-        ["Novice", 0],
-        ["Apprentice", 1150],
-        ["Scribe", 1300],
-        ["Adept", 1450],
-        ["Scholar", 1600],
-        ["Wordsmith", 1750],
-        ["Expert", 1900],
-        ["Master", 2050],
-        ["Sage", 2175],
-        ["Laureate", 2300],
-    ],
+USUAL_TIERS = {
+    gettext_noop("Novice"): 0,
+    gettext_noop("Apprentice"): 1150,
+    gettext_noop("Scribe"): 1300,
+    gettext_noop("Adept"): 1450,
+    gettext_noop("Scholar"): 1600,
+    gettext_noop("Wordsmith"): 1750,
+    gettext_noop("Expert"): 1900,
+    gettext_noop("Master"): 2050,
+    gettext_noop("Sage"): 2175,
+    gettext_noop("Laureate"): 2300,
 }
+WORD = DUEL | {"brilliancy": True, "tiers": [list(tier) for tier in USUAL_TIERS.items()]}
 BACKGAMMON = DUEL | {
     "start_deviation": 500,
     "start_volatility": 0.09,

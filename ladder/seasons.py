@@ -11,11 +11,10 @@ from typing import cast
 
 from dateutil.relativedelta import relativedelta
 from django.utils import timezone
-from django.utils.dateformat import format as written
-from django.utils.translation import gettext as _
 
 from ladder.kinds.checks import CLOCK_ALLOWANCE
 from ladder.models import Ladder, Season
+from ladder.models.season_names import name_for
 from players.models import Club
 from players.spelling import free_slug
 
@@ -117,31 +116,6 @@ class Series:
             season.slug = slug_for(season.name, taken)
             taken.add(season.slug)
             yield season
-
-
-def name_for(first: date, last: date) -> str:
-    span = relativedelta(last + ONE_DAY, first)
-    months = 0 if span.days else 12 * span.years + span.months
-    if months == 12:
-        return str(first.year) if first.year == last.year else f"{first.year}–{last:%y}"
-    if first.day == 1 and months == 1:
-        return written(first, "F Y")
-    if first.day == 1 and months == 3 and last.month % 3 == 0:
-        return _("Q%(quarter)d %(year)d") % {"quarter": last.month // 3, "year": last.year}
-    if first.day == 1 and months:
-        opening = written(first, "M" if first.year == last.year else "M Y")
-        return f"{opening} – {written(last, 'M Y')}"
-    return days_in_words(first, last)
-
-
-def days_in_words(first: date, last: date) -> str:
-    """The first and the last day, without repeating what they share."""
-    ending = written(last, "j M Y")
-    if first == last:
-        return ending
-    if (first.year, first.month) == (last.year, last.month):
-        return f"{first.day}–{ending}"
-    return f"{written(first, 'j M' if first.year == last.year else 'j M Y')} – {ending}"
 
 
 def slug_for(name: str, taken: Collection[str]) -> str:

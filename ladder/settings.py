@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from core.refusals import Refusal
-from core.words import gettext as _, gettext_noop
+from core.words import figure, gettext as _, gettext_noop, ngettext
 
 Settings = dict[str, Any]
 
@@ -42,11 +42,17 @@ class Setting:
             number = math.nan
         if not self.lowest <= number <= self.highest or self.type(number) != number:
             message = (
-                _("%(label)s (%(name)s) must be a whole number from %(lowest)g to %(highest)g, not %(value)s.")  # noqa: E501
+                _(
+                    "%(label)s (%(name)s) "
+                    "must be a whole number from %(lowest)s to %(highest)s, not %(value)s."
+                )
                 if self.type is int
-                else _("%(label)s (%(name)s) must be a number from %(lowest)g to %(highest)g, not %(value)s.")  # noqa: E501
-            )  # fmt: skip
-            limits = {"lowest": self.lowest, "highest": self.highest}
+                else _(
+                    "%(label)s (%(name)s) "
+                    "must be a number from %(lowest)s to %(highest)s, not %(value)s."
+                )
+            )
+            limits = {"lowest": figure(self.lowest), "highest": figure(self.highest)}
             raise Refusal(message % (named | limits), self.name)
         return self.type(number)
 
@@ -85,10 +91,22 @@ def clean_tiers(tiers: Any) -> list[list[Any]]:
     except (TypeError, ValueError, AttributeError):
         raise Refusal(_("Each tier needs a name and its lowest rating."), "tiers") from None
     if len(pairs) > MOST_TIERS:
-        raise Refusal(_("A ladder can have at most %d tiers.") % MOST_TIERS, "tiers")
+        raise Refusal(
+            ngettext(
+                "A ladder can have at most %d tier.",
+                "A ladder can have at most %d tiers.",
+                MOST_TIERS,
+            )
+            % MOST_TIERS,
+            "tiers",
+        )
     for floor, name in pairs:
         if not math.isfinite(floor) or not 0 < len(name) <= LONGEST_TIER_NAME:
-            message = _("Each tier needs a name of up to %d characters and a finite lowest rating.")
+            message = ngettext(
+                "Each tier needs a name of up to %d character and a finite lowest rating.",
+                "Each tier needs a name of up to %d characters and a finite lowest rating.",
+                LONGEST_TIER_NAME,
+            )
             raise Refusal(message % LONGEST_TIER_NAME, "tiers")
     for (floor, name), (next_floor, next_name) in pairwise(pairs):
         if floor == next_floor:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
+from core.words import uncapitalised
 from ladder.actions.games import check_open
 from ladder.models import Actor, ApiKey, Ladder
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, strengths
@@ -76,7 +77,11 @@ def check_may_approach(match: Match, by: Actor = None) -> None:
     check_can_answer(match.opponents_of(sender), by)
     unanswered = Match.objects.filter(player1=sender, agreed_at=None).open()
     if unanswered.count() >= MOST_UNANSWERED:
-        message = _("You have %d invitations unanswered. Withdraw one first.")
+        message = ngettext(
+            "You have %d invitation unanswered. Withdraw one first.",
+            "You have %d invitations unanswered. Withdraw one first.",
+            MOST_UNANSWERED,
+        )
         raise Refusal(message % MOST_UNANSWERED)
 
 
@@ -85,7 +90,7 @@ def latest_match(match: Match, *states: str) -> Match:
     match = Match.objects.in_full().get(pk=match.pk)
     if match.state not in states:
         message = _("This game has moved on. It is now: %s.")
-        raise Conflict(message % match.get_state_display().lower())
+        raise Conflict(message % uncapitalised(match.get_state_display()))
     return match
 
 

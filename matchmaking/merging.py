@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
 from core.bulk import id_list
+from core.stock_phrases import ERASED
 from ladder.access import Tie, ties
 from matchmaking.events import CalledOff, advance
 from matchmaking.matches import release
@@ -58,4 +58,4 @@ def forget_player(player: Player) -> None:
     Report.objects.filter(match__in=Match.objects.of(player)).update(objection="")
     # That somebody objected still keeps the others from confirming.
     seats = ReportedSeat.objects.filter(match__in=Match.objects.of(player))
-    seats.exclude(objection="").update(objection=_("[erased]"))
+    seats.exclude(objection="").update(objection=ERASED)

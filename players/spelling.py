@@ -7,7 +7,7 @@ from itertools import count
 
 from anyascii import anyascii
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
 
@@ -67,7 +67,11 @@ def tidy_name(text: str, field: str = "name") -> str:
         raise Refusal(_("A name cannot be empty."), field)
     if len(name) > LONGEST_NAME:
         raise Refusal(
-            _("“%(start)s…” is longer than the %(limit)d characters a name may have.")
+            ngettext(
+                "“%(start)s…” is longer than the %(limit)d character a name may have.",
+                "“%(start)s…” is longer than the %(limit)d characters a name may have.",
+                LONGEST_NAME,
+            )
             % {"start": name[:20], "limit": LONGEST_NAME},
             field,
         )

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import Max
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Conflict, Refusal
 from ladder.events.journal import Journal, changing
@@ -155,7 +155,15 @@ def _logged(tournament: Tournament, names: list[str]) -> dict[str, Any]:
 def _check(tournament: Tournament) -> None:
     tournament.name = " ".join(tournament.name.split())
     if not 0 < len(tournament.name) <= LONGEST_NAME:
-        raise Refusal(_("A name needs from 1 to %d characters.") % LONGEST_NAME, "name")
+        raise Refusal(
+            ngettext(
+                "A name needs from 1 to %d character.",
+                "A name needs from 1 to %d characters.",
+                LONGEST_NAME,
+            )
+            % LONGEST_NAME,
+            "name",
+        )
     if UNSTORABLE.search(tournament.name):
         raise Refusal(_("A name cannot hold control characters."), "name")
     for field in ("starts_on", "ends_on"):
@@ -165,7 +173,15 @@ def _check(tournament: Tournament) -> None:
     if tournament.ends_on < tournament.starts_on:
         raise Refusal(_("The last day cannot be before the first."), "ends_on")
     if tournament.rounds is not None and not 1 <= tournament.rounds <= MOST_ROUNDS:
-        raise Refusal(_("A tournament has from 1 to %d rounds.") % MOST_ROUNDS, "rounds")
+        raise Refusal(
+            ngettext(
+                "A tournament has from 1 to %d round.",
+                "A tournament has from 1 to %d rounds.",
+                MOST_ROUNDS,
+            )
+            % MOST_ROUNDS,
+            "rounds",
+        )
     is_divided = tournament.pk and tournament.parts.filter(stage=FIRST_STAGE).exists()
     if tournament.format not in (DIVIDED if is_divided else FORMATS):
         message = _("The format must be one of: %s.")
@@ -242,7 +258,15 @@ def add_entries(tournament: Tournament, players: Iterable[Player]) -> list[Playe
     entering = [player for player in dict.fromkeys(players) if withdrawn.get(player.pk, True)]
     new = [player for player in entering if player.pk not in withdrawn]
     if new and len(withdrawn) + len(new) > MOST_ENTRIES:
-        raise Refusal(_("A tournament takes at most %d entries.") % MOST_ENTRIES, "players")
+        raise Refusal(
+            ngettext(
+                "A tournament takes at most %d entry.",
+                "A tournament takes at most %d entries.",
+                MOST_ENTRIES,
+            )
+            % MOST_ENTRIES,
+            "players",
+        )
     ids = [player.pk for player in entering]
     if merged := Player.objects.filter(pk__in=ids, merged_into__isnull=False).first():
         raise Conflict(_("%s has been merged into another player.") % merged, "players")

@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from django.utils.translation import gettext as _, ngettext
+from django_stubs_ext import StrOrPromise
 
 from core.refusals import Conflict
 from core.words import gettext_noop
@@ -15,6 +16,7 @@ MOST_NAMED = 3  # A longer list of players is only counted.
 
 
 class TournamentEvent(Event):
+    title_for_rounds: ClassVar[str] = ""  # If it can be about several.
     tournament: int
     players: Sequence[int] = ()
     round: int | None = None
@@ -30,19 +32,19 @@ class TournamentEvent(Event):
         raise Conflict(_("That tournament no longer exists."))
 
     def words(self) -> dict[str, object]:
-        count, span = (
-            len(self.players),
-            {"first": self.round, "last": self.last_round or self.round},
-        )
-        is_one = span["first"] == span["last"]
+        count = len(self.players)
         return {
             "tournament": Ref(BaseTournament, self.tournament, _("a tournament since deleted")),
-            "rounds": (_("round %(first)s") if is_one else _("rounds %(first)s to %(last)s"))
-            % span,
+            "round": self.round,
+            "last": self.last_round,
             "players": [Ref(Player, pk, _("a player")) for pk in self.players]
             if count <= MOST_NAMED
             else ngettext("%d player", "%d players", count) % count,
         }
+
+    def wording(self) -> StrOrPromise:
+        spans_rounds = self.title_for_rounds and self.last_round not in (None, self.round)
+        return _(self.title_for_rounds) if spans_rounds else super().wording()
 
     def public_form(self) -> dict[str, Any]:
         return {"tournament": self.tournament}
@@ -92,19 +94,20 @@ class PlayerWithdrawn(TournamentEvent):
 
 class RoundPaired(TournamentEvent):
     action = "tournament.paired"
-    title = gettext_noop("Paired %(rounds)s of %(tournament)s")
+    title = gettext_noop("Paired round %(round)s of %(tournament)s")
+    title_for_rounds = gettext_noop("Paired rounds %(round)s to %(last)s of %(tournament)s")
 
 
 class BoardsChanged(TournamentEvent):
     action = "tournament.pairings_changed"
-    title = gettext_noop("Paired %(rounds)s of %(tournament)s by hand")
+    title = gettext_noop("Paired round %(round)s of %(tournament)s by hand")
 
 
 class RoundUnpaired(TournamentEvent):
     action = "tournament.unpaired"
-    title = gettext_noop("Took back the pairings of %(tournament)s from %(rounds)s on")
+    title = gettext_noop("Took back the pairings of %(tournament)s from round %(round)s on")
 
 
 class ByesGiven(TournamentEvent):
     action = "tournament.byes"
-    title = gettext_noop("Gave a bye to %(players)s in %(rounds)s of %(tournament)s")
+    title = gettext_noop("Gave a bye to %(players)s in round %(round)s of %(tournament)s")

@@ -6,13 +6,13 @@ from typing import Any
 
 from django.db.models import F, Max, Min, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.bulk import id_list
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
 from ladder.actions.previews import previewable
-from ladder.events.base import Difference, Ref, games_in_words, plain
+from ladder.events.base import Difference, Ref, plain
 from ladder.events.journal import Journal, changing
 from ladder.models import Actor, BaseTournament, Change, Game, Seat
 from players.models import Player
@@ -36,7 +36,10 @@ class Regrouping(TournamentEvent):
         return super().public_form() | {"games": self.games}
 
     def differences(self) -> list[Difference]:
-        found = [Difference(_("Moved"), plain(None), games_in_words(len(self.games)))]
+        count = len(self.games)
+        found = [
+            Difference(_("Moved"), plain(None), ngettext("%d game", "%d games", count) % count)
+        ]
         if self.shift:
             first = max(1, 1 - self.shift)
             found.append(Difference(_("Their round"), str(first), str(first + self.shift)))

@@ -9,7 +9,9 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext, gettext_lazy as _
 
+from core.stock_phrases import translated
 from ladder.models import BaseTournament, Game
+from ladder.models.tournament_names import PART_JOINT
 from players.models import Player
 from players.spelling import search_key
 from tournaments.formats import ALL_FORMATS, CLUB_NIGHT, format_choices
@@ -22,7 +24,6 @@ MOST_ENTRIES = 512
 LONGEST_TEAM_NAME = 60
 BYE_POINTS = (1, 0.5, 0)
 FIRST_STAGE, FINAL_STAGE = 1, 2
-PART_JOINT = ", "  # Between the name of an event and the label of its part.
 
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
@@ -111,7 +112,11 @@ class Tournament(BaseTournament):
     @property
     def label(self) -> str:
         """What a part is called within its event, such as “Division 2”."""
-        return self.name.removeprefix(f"{self.parent}{PART_JOINT}") if self.parent else self.name
+        return translated(self.stored_label) if self.parent else str(self)
+
+    @property
+    def stored_label(self) -> str:
+        return self.name.removeprefix(self.parent.name + PART_JOINT) if self.parent else self.name
 
     @property
     def is_division(self) -> bool:

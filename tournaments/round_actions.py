@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Conflict, Refusal
 from ladder.actions.games import check_open
@@ -33,7 +33,14 @@ def check_pairable(schedule: Schedule) -> None:
     if len(schedule.playing) - schedule.round(schedule.next_number).byes < 2:
         raise Refusal(_("Pairing needs at least two entrants."))
     if len(schedule.playing) > MOST_ENTRIES:
-        raise Refusal(_("At most %d players can be paired.") % MOST_ENTRIES)
+        raise Refusal(
+            ngettext(
+                "At most %d player can be paired.",
+                "At most %d players can be paired.",
+                MOST_ENTRIES,
+            )
+            % MOST_ENTRIES
+        )
     if obstacle := tournament.rules.obstacle(schedule):
         raise Refusal(obstacle)
 

@@ -2,7 +2,7 @@
 
 import math
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
 from ladder.kinds.base import Kind
@@ -24,19 +24,47 @@ def check_sizes(tournament: Tournament, kind: Kind) -> None:
         if not kind.takes_fixed_teams:
             raise Refusal(_("Fixed teams play only on team ladders."), "team_size")
         if not 2 <= tournament.team_size <= LARGEST_TEAM:
-            raise Refusal(_("A team has from 2 to %d players.") % LARGEST_TEAM, "team_size")
+            raise Refusal(
+                ngettext(
+                    "A team has from 2 to %d player.",
+                    "A team has from 2 to %d players.",
+                    LARGEST_TEAM,
+                )
+                % LARGEST_TEAM,
+                "team_size",
+            )
     if tournament.table_size is not None:
         if kind.two_player:
             raise Refusal(_("Games on this ladder are not played at tables."), "table_size")
         if not 2 <= tournament.table_size <= LARGEST_TABLE:
-            raise Refusal(_("A table seats from 2 to %d players.") % LARGEST_TABLE, "table_size")
+            raise Refusal(
+                ngettext(
+                    "A table seats from 2 to %d player.",
+                    "A table seats from 2 to %d players.",
+                    LARGEST_TABLE,
+                )
+                % LARGEST_TABLE,
+                "table_size",
+            )
     if not 0 <= tournament.movers <= MOST_MOVERS:
-        raise Refusal(_("At most %d players can move up and down.") % MOST_MOVERS, "movers")
+        raise Refusal(
+            ngettext(
+                "At most %d player can move up and down.",
+                "At most %d players can move up and down.",
+                MOST_MOVERS,
+            )
+            % MOST_MOVERS,
+            "movers",
+        )
     if points := tournament.place_points:
         if not kind.has_places:
             raise Refusal(_("Games on this ladder have no finishing places."), "place_points")
         if len(points) > MOST_PLACES:
-            raise Refusal(_("At most %d places can score.") % MOST_PLACES, "place_points")
+            raise Refusal(
+                ngettext("At most %d place can score.", "At most %d places can score.", MOST_PLACES)
+                % MOST_PLACES,
+                "place_points",
+            )
         if not all(math.isfinite(each) and abs(each) <= MOST_POINTS for each in points):
             raise Refusal(_("A place is worth at most a million points."), "place_points")
         if points != sorted(points, reverse=True):

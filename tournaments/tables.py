@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.locks import snapshot
-from core.words import signed
+from core.words import figure, signed
 from ladder.kinds.columns import Result
 from players.models import Player
 from tournaments.models import Tournament
@@ -53,7 +53,7 @@ class TableRow:
 
     @property
     def shown_bonus(self) -> str:
-        return f"{self.bonus:+g}".replace("-", "−") if self.bonus else ""
+        return figure(self.bonus, "+g") if self.bonus else ""
 
     @property
     def shown_tie_breaks(self) -> list[str]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from core.arrays import Floats
-from core.words import signed
+from core.words import localised, signed
 from ladder.kinds.base import Kind
 from ladder.kinds.columns import Result
 from tournaments.models import Tournament
@@ -32,9 +32,7 @@ class TieBreak:
         if value is None:
             return ""
         text = f"{value:.2f}".rstrip("0").rstrip(".")
-        return (
-            signed(value, len(text.partition(".")[2])) if self.is_signed else text.replace("-", "−")
-        )
+        return signed(value, len(text.partition(".")[2])) if self.is_signed else localised(text)
 
 
 SPREAD = TieBreak(

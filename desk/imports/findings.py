@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _, ngettext
 
+from core.words import counted
 from desk.imports.readers.sheets import Sheet
 
 MOST_PROBLEMS_KEPT = 1000
@@ -44,12 +45,18 @@ class Findings:
         self.by_column: Counter[str] = Counter()  # The bad rows that a column is to blame for.
 
     def advice(self) -> list[str]:
-        text = _(
-            "%(count)s rows fail on the column “%(column)s”. Put its cells right, "
-            "read it as another field, or leave it out."
-        )
-        blamed = self.by_column.most_common()
-        return [text % {"count": f"{n:,}", "column": name} for name, n in blamed if n >= MANY_ROWS]
+        return [
+            ngettext(
+                "%(count)s row fails on the column “%(column)s”. Put its cells right, "
+                "read it as another field, or leave it out.",
+                "%(count)s rows fail on the column “%(column)s”. Put its cells right, "
+                "read it as another field, or leave it out.",
+                count,
+            )
+            % {"count": counted(count), "column": name}
+            for name, count in self.by_column.most_common()
+            if count >= MANY_ROWS
+        ]
 
     def has_room(self, category: str) -> bool:
         most = MOST_PROBLEMS_KEPT if category in (BAD, CHANGED, MISSING) else MOST_NOTES_KEPT
@@ -100,7 +107,7 @@ def additions(counts: dict[str, int]) -> str:
         "names": ngettext("%s alias or character", "%s aliases and characters", count("names", 0)),
         "tournaments": ngettext("%s tournament", "%s tournaments", count("tournaments", 0)),
     }
-    return ", ".join(text % f"{counts[name]:,}" for name, text in phrases.items() if count(name))
+    return ", ".join(text % counted(counts[name]) for name, text in phrases.items() if count(name))
 
 
 def omissions(counts: dict[str, int]) -> str:
@@ -112,7 +119,7 @@ def omissions(counts: dict[str, int]) -> str:
     )
     sentences = [(known, of_known), (bad, ngettext("%s row is bad.", "%s rows are bad.", bad))]
     sentences += _offers_left(counts)
-    return " ".join(text % f"{count:,}" for count, text in sentences if count)
+    return " ".join(text % counted(count) for count, text in sentences if count)
 
 
 def _offers_left(counts: dict[str, int]) -> list[tuple[int, str]]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from datetime import time
 from typing import Any
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from core.dates import written
 from core.refusals import Refusal
+from core.words import figure
 from desk.imports import findings
 from desk.imports.answers import CORRECT, Answers, Question
 from desk.imports.formats.documents import Document
@@ -138,14 +139,14 @@ def _made(plan: Plan, on_progress: OnProgress) -> Preview:
         category: [finding._asdict() for finding in sorted(found, key=lambda finding: finding[:2])]
         for category, found in plan.findings.kept.items()
     }
-    shown.span = [_when(plan, row, "j F Y") for row in plan.games[:1] + plan.games[-1:]]
+    shown.span = [_when(plan, row, "long_day") for row in plan.games[:1] + plan.games[-1:]]
     shown.games = [_game(plan, row) for row in plan.games[:GAMES_SHOWN]]
     shown.tournaments = [
         {
             "name": edition.name,
-            "starts_on": date_format(edition.starts_on, "j M Y"),
+            "starts_on": written(edition.starts_on),
             "games": len(edition.rows),
-            "k": f"{edition.k:g}",
+            "k": figure(edition.k),
             "is_new": not edition.stored,
             "label": edition.label,
             "is_left_out": place < len(plan.left_out),
@@ -210,13 +211,15 @@ def _shown(cell: str, most: int = 40) -> str:
 
 def _when(plan: Plan, row: ImportedGame, form: str = "") -> str:
     local = row.played_at.astimezone(plan.reading.zone)
-    return date_format(local, form or ("j M Y" if local.time() == time() else "j M Y, H:i"))
+    return written(
+        local.replace(tzinfo=None), form or ("day" if local.time() == time() else "moment")
+    )
 
 
 def _game(plan: Plan, row: ImportedGame) -> Values:
     terms = [row.tournament]
     terms += [_("round %d") % row.round] if row.round is not None else []
-    terms += [f"K {row.k:g}"] if row.k is not None else []
+    terms += [f"K {figure(row.k)}"] if row.k is not None else []
     terms += [_("forfeit") if row.unrated == "forfeit" else _("unrated")] if row.unrated else []
     return {
         "line": row.line,

@@ -8,13 +8,15 @@ from typing import Any, Self
 
 import numpy as np
 from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.arrays import Floats
 from core.jobs import job_called
 from core.locks import write_lock
 from core.models import Job
 from core.refusals import Conflict
+from core.stock_phrases import stock_phrase
+from core.words import figure
 from ladder.accuracy.advantage import obstacle
 from ladder.actions.previews import previewable
 from ladder.actions.settings import change_settings
@@ -24,6 +26,7 @@ from ladder.models import Actor, Change, Ladder
 from ladder.ratings.backtests import Backtest, Marks, read_backtest
 from ladder.settings import Settings
 
+TUNED = stock_phrase("Tuned")
 FITTED_SHARE = 0.8
 FEWEST_GAMES = 500
 NOISE_IN_STANDARD_ERRORS = 2
@@ -74,23 +77,27 @@ class Tuning:
     @property
     def verdict(self) -> str:
         if not self.has_enough_games:
-            text = _("Too few games to tune: %(games)d are rated, and it takes %(needed)d.")
+            text = ngettext(
+                "Too few games to tune: %(games)d is rated, and it takes %(needed)d.",
+                "Too few games to tune: %(games)d are rated, and it takes %(needed)d.",
+                self.games,
+            )
             return text % {"needed": FEWEST_GAMES, "games": self.games}
         if self.is_recommended:
             text = _(
                 "The tuned settings are recommended. They lower the log loss of the held-back "
-                "games by %(gain).4f, where noise could explain %(noise).4f."
+                "games by %(gain)s, where noise could explain %(noise)s."
             )
         elif self.gain <= 0:
             text = _("Keep the current settings. Nothing found predicts the newest games better.")
         elif self.gain <= self.noise:
             text = _(
                 "Keep the current settings. The tuned ones lower the log loss of the held-back "
-                "games by %(gain).4f, but noise could explain %(noise).4f."
+                "games by %(gain)s, but noise could explain %(noise)s."
             )
         else:
-            text = _("Keep the current settings. A gain of %(gain).4f is too small to matter.")
-        return text % {"gain": self.gain, "noise": self.noise}
+            text = _("Keep the current settings. A gain of %(gain)s is too small to matter.")
+        return text % {"gain": figure(self.gain, ".4f"), "noise": figure(self.noise, ".4f")}
 
     @property
     def verdict_on_scores(self) -> str:
@@ -99,10 +106,10 @@ class Tuning:
         if "points_per_score" not in self.changes:
             return _("Counting the scores was tried, and predicts no better than places alone.")
         text = _(
-            "Counting the scores lowers the log loss of the held-back games by %.4f more than "
+            "Counting the scores lowers the log loss of the held-back games by %s more than "
             "tuning without them. A narrow win could then cost points."
         )
-        return text % self.scores_gain
+        return text % figure(self.scores_gain, ".4f")
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -198,7 +205,7 @@ def apply_tuning(ladder_id: int, tuning: dict[str, Any], *, by: Actor, reason: s
         ladder = Ladder.objects.get(pk=ladder_id)
         if is_outdated(found, ladder):
             raise Conflict(_("The settings have changed since this search. Tune again."))
-        return change_settings(ladder, found.changes, by=by, reason=reason or _("Tuned"))
+        return change_settings(ladder, found.changes, by=by, reason=reason or TUNED)
 
 
 def is_outdated(tuning: Tuning, ladder: Ladder) -> bool:

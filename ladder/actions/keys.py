@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.prepared import prepared
 from core.refusals import Conflict, Refusal
@@ -57,7 +57,15 @@ def create_key(name: str, ladders: Collection[Ladder], *, by: Account | None) ->
     """The stored key, and the secret that stands for it."""
     name = tidy_name(name)
     if len(name) > LONGEST_KEY_NAME:
-        raise Refusal(_("A name needs from 1 to %d characters.") % LONGEST_KEY_NAME, "name")
+        raise Refusal(
+            ngettext(
+                "A name needs from 1 to %d character.",
+                "A name needs from 1 to %d characters.",
+                LONGEST_KEY_NAME,
+            )
+            % LONGEST_KEY_NAME,
+            "name",
+        )
     if not ladders:
         raise Refusal(_("Choose at least one ladder."), "ladders")
     secret = MARK + secrets.token_hex(32)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from core.bulk import id_list
 from core.refusals import Conflict, Refusal
 from ladder.access import ladders_of
-from ladder.events.base import PlayerEvent, Ref, games_in_words
+from ladder.events.base import PlayerEvent, Ref
 from ladder.events.journal import Journal, changing
 from ladder.models import Actor, Change, Game, Ladder, Seat
 from players.enrolment import mark_namesakes
@@ -27,7 +27,7 @@ class NamesEvent(PlayerEvent):
 
     def words(self) -> dict[str, object]:
         past = next((step["past"] for step in self.steps if "past" in step), None)
-        games = games_in_words(sum(len(step["games"]) for step in self.steps))
+        games = sum(len(step["games"]) for step in self.steps)
         return super().words() | {"name": Ref(PastName, past, _("an erased name")), "games": games}
 
     def public_form(self) -> dict[str, Any]:
@@ -124,7 +124,7 @@ class NameMoves:
         name = _existing(step["name"])
         if _place(name) != step["after"]:
             raise Conflict(
-                _("“%(name)s” has since become the %(kind)s of %(player)s.")
+                _("“%(name)s” has changed since, and now belongs to %(player)s (%(kind)s).")
                 % {"name": name, "kind": name.get_kind_display(), "player": name.player}
             )
         _check_seated(name, step["games"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext_lazy
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
@@ -35,7 +35,11 @@ class NameRemoved(NamesEvent):
 
 class NameMoved(NamesEvent):
     action = "name.moved"
-    title = gettext_noop("Moved “%(name)s” from %(player)s to %(other)s, with %(games)s")
+    title = ngettext_lazy(
+        "Moved “%(name)s” from %(player)s to %(other)s, with %(games)d game",
+        "Moved “%(name)s” from %(player)s to %(other)s, with %(games)d games",
+        "games",
+    )
     made_other: bool = False
     retired_player: bool = False
 
@@ -59,7 +63,11 @@ class NameMoved(NamesEvent):
 
 class GamesSplit(NameMoved):
     action = "player.split"
-    title = gettext_noop("Moved %(games)s from %(player)s to %(other)s")
+    title = ngettext_lazy(
+        "Moved %(games)d game from %(player)s to %(other)s",
+        "Moved %(games)d games from %(player)s to %(other)s",
+        "games",
+    )
 
 
 def add_player_name(player: Player, text: str, kind: str, *, by: Actor, reason: str = "") -> Change:

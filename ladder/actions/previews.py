@@ -14,7 +14,7 @@ from django.db.models import Max, Model, QuerySet
 from django.db.models.base import ModelBase
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, override
 
 from core.jobs import Work, job_called, registering, start_job
 from core.locks import write_lock
@@ -124,7 +124,9 @@ def apply(job: Job, reason: str) -> Change:
             with answering(lambda question: _was_shown(job, question)):
                 change = Proposal(**job.arguments).carry_out(job.owner, reason)
             change.refresh_from_db()  # As the preview read it: PostgreSQL reorders JSON's keys.
-            if job.result.get("differences") not in (None, _differences(change)):
+            with override(job.language):
+                differences = _differences(change)
+            if job.result.get("differences") not in (None, differences):
                 raise Conflict(_("What this would replace has changed since. Preview it again."))
             job.result["change"] = change.pk
             job.save(update_fields=["result"])

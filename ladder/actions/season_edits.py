@@ -4,27 +4,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 from django.utils import timezone
-from django.utils.dateformat import format as written
-from django.utils.text import capfirst
-from django.utils.translation import gettext as _, ngettext
+from django.utils.translation import gettext as _, ngettext, ngettext_lazy
+from django_stubs_ext import StrOrPromise
 
+from core.dates import days_in_words, written
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
-from core.words import gettext_noop
+from core.words import figure, gettext_noop
 from ladder.actions.champions import note_past_seasons
 from ladder.events.base import Difference, Event, column_differences
 from ladder.events.journal import Journal, changing
 from ladder.kinds.checks import EARLIEST
 from ladder.models import Actor, Change, Ladder, Season
 from ladder.models.season import MOST_MIN_GAMES, start_of
+from ladder.models.season_names import name_for, shown_name
 from ladder.seasons import (
     DAYS,
     DETAILS,
-    days_in_words,
-    name_for,
     rankings_for,
     slug_for,
     store_due_seasons,
@@ -44,27 +43,33 @@ State = dict[str, Any]  # Some fields of a row, as JSON.
 class SeasonsEvent(Event):
     """The seasons that it touched, and what it changed of the ladder's plan for them."""
 
+    title_for_several: ClassVar[StrOrPromise] = ""
     before: list[State]
     after: list[State]
     plan_before: State
     plan_after: State
 
     def words(self) -> dict[str, object]:
-        return {"seasons": _in_words(self.after or self.before)}
+        states = self.after or self.before
+        return {"count": len(states), "season": _name(states[0]) if states else ""}
+
+    def wording(self) -> StrOrPromise:
+        is_one = len(self.after or self.before) == 1
+        return super().wording() if is_one else self.title_for_several or super().wording()
 
     def differences(self) -> Iterator[Difference]:
         before, after = ({s["id"]: s for s in states} for states in (self.before, self.after))
         changed = [pk for pk in before if pk in after]
         for pk in changed[:SEASONS_DETAILED]:
             for label, *values in column_differences(Season, _shown(before[pk]), _shown(after[pk])):
-                named = label if len(changed) == 1 else f"{after[pk]['name']}: {label}"
+                named = label if len(changed) == 1 else f"{_name(after[pk])}: {label}"
                 yield Difference(named, *values)
         if others := [after[pk] for pk in changed[SEASONS_DETAILED:]]:
-            yield Difference(f"{capfirst(_in_words(others))}: {_span(others)}", "", _("likewise"))
+            yield Difference(f"{_in_words(others)}: {_span(others)}", "", _("likewise"))
         if added := [state for pk, state in after.items() if pk not in before]:
-            yield Difference(capfirst(_in_words(added)), "—", _span(added))
+            yield Difference(_in_words(added), "—", _span(added))
         if removed := [state for pk, state in before.items() if pk not in after]:
-            yield Difference(capfirst(_in_words(removed)), _span(removed), "—")
+            yield Difference(_in_words(removed), _span(removed), "—")
         shown = {key: value for key, value in self.plan_after.items() if key in SHOWN_OF_PLAN}
         yield from column_differences(Ladder, self.plan_before, shown)
 
@@ -74,7 +79,7 @@ class SeasonsEvent(Event):
             left = {state["id"]: state for state in self.after}
             for state in [*self.after, *self.before]:
                 if now.get(state["id"]) != left.get(state["id"]):
-                    raise Conflict(_("The season “%s” has been changed since.") % state["name"])
+                    raise Conflict(_("The season “%s” has been changed since.") % _name(state))
             if any(plan[name] != value for name, value in self.plan_after.items()):
                 raise Conflict(_("How seasons repeat or open has been changed since."))
             restored = {state["id"]: state for state in self.before}
@@ -90,17 +95,24 @@ class SeasonsEvent(Event):
 
 class SeasonsAdded(SeasonsEvent):
     action = "season.added"
-    title = gettext_noop("Added %(seasons)s")
+    title = gettext_noop("Added the season “%(season)s”")
+    title_for_several = ngettext_lazy("Added %(count)d season", "Added %(count)d seasons", "count")
 
 
 class SeasonsChanged(SeasonsEvent):
     action = "season.changed"
-    title = gettext_noop("Changed %(seasons)s")
+    title = gettext_noop("Changed the season “%(season)s”")
+    title_for_several = ngettext_lazy(
+        "Changed %(count)d season", "Changed %(count)d seasons", "count"
+    )
 
 
 class SeasonsRemoved(SeasonsEvent):
     action = "season.removed"
-    title = gettext_noop("Removed %(seasons)s")
+    title = gettext_noop("Removed the season “%(season)s”")
+    title_for_several = ngettext_lazy(
+        "Removed %(count)d season", "Removed %(count)d seasons", "count"
+    )
 
 
 class SeasonsPlanned(SeasonsEvent):
@@ -110,8 +122,12 @@ class SeasonsPlanned(SeasonsEvent):
 
 def _in_words(states: list[State]) -> str:
     if len(states) == 1:
-        return _("the season “%s”") % str(states[0]["name"])
+        return _("The season “%s”") % _name(states[0])
     return ngettext("%d season", "%d seasons", len(states)) % len(states)
+
+
+def _name(state: State) -> str:
+    return shown_name(state["name"], _day(state, "first_day"), _day(state, "last_day"))
 
 
 def _day(state: State, name: str) -> date:
@@ -119,8 +135,8 @@ def _day(state: State, name: str) -> date:
 
 
 def _shown(state: State) -> State:
-    days = {name: written(_day(state, name), "j M Y") for name in DAYS}
-    return {name: state[name] for name in DETAILS} | days
+    days = {name: written(_day(state, name)) for name in DAYS}
+    return {name: state[name] for name in DETAILS} | days | {"name": _name(state)}
 
 
 def _span(states: list[State]) -> str:
@@ -186,7 +202,11 @@ class SeasonEdit:
         ladder.save(update_fields=["seasons_until", *PLAN])
         count = len(seasons) + len(store_due_seasons(ladder))
         if count > max(MOST_SEASONS, len(self.before)):
-            message = _("A ladder can have at most %d seasons. Start later, or make them longer.")
+            message = ngettext(
+                "A ladder can have at most %d season. Start later, or make them longer.",
+                "A ladder can have at most %d seasons. Start later, or make them longer.",
+                MOST_SEASONS,
+            )
             raise Refusal(message % MOST_SEASONS, "first_day")
 
     def _event(self) -> SeasonsEvent:
@@ -246,7 +266,7 @@ def check_days(first_day: date, last_day: date) -> None:
 def _check_season(season: Season) -> None:
     check_days(season.first_day, season.last_day)
     if not 0 <= season.carry <= 1:
-        raise Refusal(_("The carry must be from 0 to 1, not %g.") % season.carry, "carry")
+        raise Refusal(_("The carry must be from 0 to 1, not %s.") % figure(season.carry), "carry")
     if not 0 <= season.min_games <= MOST_MIN_GAMES:
         message = _("The games needed for a rank must be from 0 to %d.")
         raise Refusal(message % MOST_MIN_GAMES, "min_games")

@@ -3,9 +3,10 @@
 from datetime import date
 from typing import Any
 
-from django.utils.dateformat import format as written
 from django.utils.translation import gettext as _
 
+from core.dates import days_in_words, written
+from core.languages import in_english
 from core.locks import write_lock
 from core.refusals import Refusal
 from ladder.actions.previews import previewable
@@ -23,7 +24,6 @@ from ladder.seasons import (
     ONE_DAY,
     RULES,
     Series,
-    days_in_words,
     has_seasons_due,
     rankings_for,
     store_due_seasons,
@@ -61,7 +61,7 @@ def add_season(
             raise Refusal(_("A season that does not repeat needs a last day."), "last_day")
         elif ladder.season_months and ladder.seasons_until and first_day > ladder.seasons_until:
             message = _("Seasons begin by themselves after %s. Stop them repeating first.")
-            raise Refusal(message % written(ladder.seasons_until, "j F Y"), "first_day")
+            raise Refusal(message % written(ladder.seasons_until, "long_day"), "first_day")
         else:
             season.last_day = last_day
             edit.save(season)
@@ -94,7 +94,9 @@ def change_season(
     """
     with editing_seasons(ladder, by, reason) as edit:
         season = edit.find(slug)
-        if season.name == days_in_words(season.first_day, season.last_day):
+        with in_english():
+            days = days_in_words(season.first_day, season.last_day)
+        if season.name == days:
             season.name = ""  # Such a name follows its days.
         edit.save(set_state(season, details))
         if later:

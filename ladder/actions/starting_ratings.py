@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _, ngettext
 
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
-from core.words import gettext_noop
+from core.words import figure, gettext_noop
 from ladder.actions.naming import NewName, name_for
 from ladder.actions.previews import previewable
 from ladder.events.base import Difference, Event, plain
@@ -62,7 +62,7 @@ def _start_in_words(ladder: Ladder, start: list[Any] | None) -> str:
         return _("none")
     rating, deviation, games = start
     words = ladder.show(rating) if ladder.rounded(rating) == rating else plain(rating)
-    words += f" ±{deviation:g}" if deviation else ""
+    words += f" ±{figure(deviation, 'g')}" if deviation else ""
     earlier = ngettext("%d earlier game", "%d earlier games", games) % games
     return f"{words}, {earlier}" if games else words
 

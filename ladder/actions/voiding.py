@@ -3,14 +3,13 @@
 from typing import Any
 
 from django.db.models import F
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext_lazy
 
 from core.bulk import id_list
 from core.refusals import Conflict, Refusal
-from core.words import gettext_noop
 from ladder.actions.moving_names import active_player, first_played
 from ladder.actions.previews import previewable
-from ladder.events.base import PlayerEvent, games_in_words
+from ladder.events.base import PlayerEvent
 from ladder.events.journal import Journal, changing
 from ladder.models import Actor, Change, Game, Ladder
 from players.models import Player
@@ -18,11 +17,13 @@ from players.models import Player
 
 class GamesVoided(PlayerEvent):
     action = "player.voided"
-    title = gettext_noop("Voided %(games)s of %(player)s")
+    title = ngettext_lazy(
+        "Voided %(games)d game of %(player)s", "Voided %(games)d games of %(player)s", "games"
+    )
     games: list[int]
 
     def words(self) -> dict[str, object]:
-        return super().words() | {"games": games_in_words(len(self.games))}
+        return super().words() | {"games": len(self.games)}
 
     def public_form(self) -> dict[str, Any]:
         return {"games": self.games}
@@ -34,7 +35,9 @@ class GamesVoided(PlayerEvent):
 
 class GamesRestored(GamesVoided):
     action = "player.restored"
-    title = gettext_noop("Restored %(games)s of %(player)s")
+    title = ngettext_lazy(
+        "Restored %(games)d game of %(player)s", "Restored %(games)d games of %(player)s", "games"
+    )
 
 
 @previewable("player.void")

@@ -5,11 +5,13 @@ from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 from django.db.models import Model
-from django.utils import formats, timezone
 from django.utils.text import capfirst
-from django.utils.translation import gettext as _, ngettext
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
+from core.dates import written
 from core.refusals import Refusal
+from core.words import figure
 from ladder.access import may_change_player, organised_by
 from ladder.models import Actor, Change
 from players.models import Account, Player
@@ -50,7 +52,7 @@ class Event(Logged):
     """
 
     action: ClassVar[str]  # Stored, and shown in the feed, so it never changes.
-    title: ClassVar[str]  # With places for the `words`.
+    title: ClassVar[StrOrPromise]  # With places for the `words`. `ngettext_lazy` if one is a count.
     undo_title: ClassVar[str] = ""  # For an entry that undoes another, if `title` would mislead.
     audience: ClassVar[Audience] = Audience.PUBLIC
 
@@ -70,6 +72,11 @@ class Event(Logged):
     def about(self) -> Iterable[int]:
         """The players under whom the log files it, apart from those of its game."""
         return ()
+
+    def wording(self) -> StrOrPromise:
+        """Its title in the reader's language, still without the `words`."""
+        title = (self.change.undoes_id and self.undo_title) or self.title
+        return _(title) if isinstance(title, str) else title
 
     def words(self) -> dict[str, object]:
         """A `Ref`, or a list of them, stands for what its row is called now."""
@@ -98,10 +105,6 @@ def actions_for(*audiences: Audience) -> list[str]:
     return [action for action, event in EVENTS.items() if event.audience in audiences]
 
 
-def games_in_words(count: int) -> str:
-    return ngettext("%d game", "%d games", count) % count
-
-
 def has_become(label: str, then: object, now: object) -> str:
     message = _("%(label)s was “%(then)s”, and is now “%(now)s”.")
     return message % {"label": label, "then": plain(then), "now": plain(now)}
@@ -125,10 +128,9 @@ def plain(value: Any) -> str:
         case bool():
             return _("yes") if value else _("no")
         case float():
-            return f"{value:.12g}"
+            return figure(value, ".12g")
         case datetime():
-            shape = "j M Y, H:i:s" if value.second else "j M Y, H:i"
-            return formats.date_format(timezone.localtime(value), shape)
+            return written(value, "exact_moment" if value.second else "moment")
         case list():
             joint = ", " if isinstance(value[0], list) else " "
             return joint.join(map(plain, value))

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
 
-from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from core.locks import write_lock
 from core.refusals import Refusal
@@ -21,7 +21,15 @@ class Journal:
 
     def __init__(self, by: Actor, reason: str) -> None:
         if len(reason) > LONGEST_REASON:
-            raise Refusal(_("A reason can have at most %d characters.") % LONGEST_REASON, "reason")
+            raise Refusal(
+                ngettext(
+                    "A reason can have at most %d character.",
+                    "A reason can have at most %d characters.",
+                    LONGEST_REASON,
+                )
+                % LONGEST_REASON,
+                "reason",
+            )
         self.by = by
         self.reason = reason
         self.is_rated_once = False

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from django.utils import formats, timezone
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core.words import gettext_noop
+from core.dates import written
+from core.words import gettext_noop, uncapitalised
 from ladder.events.base import Difference, plain
 from ladder.kinds import TIMES
 from ladder.kinds.base import Kind
@@ -103,7 +104,7 @@ def game_differences(kind: Kind, before: GameDraft, after: GameDraft) -> Iterato
     for pk, seat in new.items():
         earlier = old.get(pk) or replaced.get(pk) or SeatDraft(pk, seat.name_id)
         for label, *values in _changed(earlier, seat, [PLAYED_AS, *facts] if pk in old else facts):
-            yield Difference(f"{labels.get(pk, seat.label)}: {label.lower()}", *values)
+            yield Difference(f"{labels.get(pk, seat.label)}: {uncapitalised(label)}", *values)
     if not labels and list(old) != list(new) and old == new:
         orders = (", ".join(seat.label for seat in game.seats) for game in (before, after))
         yield Difference(_("Order of the players"), *orders)
@@ -139,7 +140,7 @@ def _exactly(field: Field, value: Any) -> str:
     if field.name.endswith("name_id"):
         return _name_in_words(Name.objects.get(pk=value))
     if field.name == "tournament_id" and (cup := BaseTournament.objects.filter(pk=value).first()):
-        return f"{cup} ({formats.date_format(cup.starts_on, 'j M Y')})"
+        return f"{cup} ({written(cup.starts_on)})"
     return _in_words(field, value) if field.name == "tournament_id" else str(value)
 
 

@@ -53,8 +53,7 @@ def entries_for(changes: Sequence[Change]) -> list[LogEntry]:
             key: ", ".join(str(rows[ref] or ref.gone) for ref in _refs(word)) or word
             for key, word in words.items()
         }
-        title = (event.change.undoes_id and event.undo_title) or event.title
-        return LogEntry(event, _(title) % named, list(filter(None, rows.values())))
+        return LogEntry(event, event.wording() % named, list(filter(None, rows.values())))
 
     return list(map(entry, events, words))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.arrays import FOREVER, Flags, Floats, Ints
 from core.refusals import Refusal
-from core.words import gettext as _
+from core.words import figure, gettext as _
 from ladder.formulas.receipts import Receipt
 from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafts import GameDraft
@@ -98,11 +98,11 @@ class Formula(ABC):
     def check_start(self, rating: float, deviation: float | None) -> None:
         if not self.lowest_rating <= rating <= HIGHEST_STARTING_RATING:
             raise Refusal(
-                _("A starting rating must be from %(lowest)g to %(highest)d, not %(rating)g.")
+                _("A starting rating must be from %(lowest)s to %(highest)d, not %(rating)s.")
                 % {
-                    "lowest": self.lowest_rating,
+                    "lowest": figure(self.lowest_rating),
                     "highest": HIGHEST_STARTING_RATING,
-                    "rating": rating,
+                    "rating": figure(rating),
                 },
                 "rating",
             )
@@ -113,8 +113,12 @@ class Formula(ABC):
         lowest, highest = self.settings.get("min_deviation", 1), self.start.deviation
         if not lowest <= deviation <= highest:
             raise Refusal(
-                _("A starting deviation must be from %(lowest)g to %(highest)g, not %(value)g.")
-                % {"lowest": lowest, "highest": highest, "value": deviation},
+                _("A starting deviation must be from %(lowest)s to %(highest)s, not %(value)s.")
+                % {
+                    "lowest": figure(lowest),
+                    "highest": figure(highest),
+                    "value": figure(deviation),
+                },
                 "deviation",
             )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import FOREVER, NEVER, Flags, from_micros
 from core.refusals import Refusal
-from core.words import gettext as _, gettext_noop
+from core.words import counted, figure, gettext as _, gettext_noop
 from ladder.formulas import conquest_formula as formula
 from ladder.formulas.base import Formula, Past, Rated, Ratings, receipt_for
 from ladder.formulas.compiling import choose
@@ -103,8 +103,8 @@ def _add_survivors(receipt: Receipt, game: GameDraft, working: formula.Working) 
             population = seat.population or 0
             label = _("%(race)s survived: B × %(own)s ÷ %(winners)s") % {
                 "race": seat.label,
-                "own": f"{population:,}",
-                "winners": f"{working.winners_population:,.0f}",
+                "own": counted(population),
+                "winners": figure(working.winners_population, ",.0f"),
             }
             gain = formula.gain(working, SURVIVOR, population)
             receipt.add(f"survivor_{index}", label, [gain], "{:+.2f}")
@@ -117,7 +117,7 @@ def _add_strengths(receipt: Receipt, game: GameDraft, signups: SignUps, relative
         0 if seat.side == DROPPED else formula.strength(rating, mean, relative)
         for seat, rating in zip(game.seats, ratings, strict=True)
     ]
-    label = _("÷ %.2f, at least 1") % mean if relative else _("Counted in S")
+    label = _("÷ %s, at least 1") % figure(mean, ".2f") if relative else _("Counted in S")
     receipt.add_for_seats("strength", label, strengths, "{:.2f}")
 
 

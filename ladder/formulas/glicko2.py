@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from core.arrays import Floats
-from core.words import gettext as _, gettext_noop
+from core.words import figure, gettext as _, gettext_noop
 from ladder.formulas import glicko2_formula as formula
 from ladder.formulas.base import (
     Formula,
@@ -149,10 +149,12 @@ class Glicko2(Formula):
             )
         if formula.stretch(duel, 0, self.rules) != 1:
             note = _(
-                "This match was to %(length)d, and the usual one is to %(usual)g. "
+                "This match was to %(length)d, and the usual one is to %(usual)s. "
                 "The longer a match, the surer the favourite, and the more its result says."
             )
-            receipt.notes.append(note % {"length": game.length, "usual": self.rules.usual_length})
+            receipt.notes.append(
+                note % {"length": game.length, "usual": figure(self.rules.usual_length)}
+            )
         if k != 1:
             receipt.add("k", _("K"), [k, k], "× {:g}")
 
@@ -164,11 +166,13 @@ class Glicko2(Formula):
             receipt.add("limit", _("Limit"), withheld, "{:+.1f}")
             for name, after, amount in zip(names, receipt.after, withheld, strict=True):
                 if amount and after == self.rules.min_rating:
-                    note = _("%(name)s stopped at %(limit)g, this ladder’s lowest rating.")
-                    receipt.notes.append(note % {"name": name, "limit": after})
+                    note = _("%(name)s stopped at %(limit)s, this ladder’s lowest rating.")
+                    receipt.notes.append(note % {"name": name, "limit": figure(after, "g")})
                 elif amount:
-                    note = _("%(name)s moved %(limit)g points, the most that one game allows.")
-                    receipt.notes.append(note % {"name": name, "limit": self.rules.max_change})
+                    note = _("%(name)s moved by %(limit)s, the most that one game allows.")
+                    receipt.notes.append(
+                        note % {"name": name, "limit": figure(self.rules.max_change)}
+                    )
         else:
             less, more = sorted((0, 1), key=lambda seat: abs(changes[seat]))
             if abs(changes[more]) > NOTICEABLE_RATIO * abs(changes[less]):

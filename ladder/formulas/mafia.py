@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Flags, Ints
-from core.words import gettext as _, gettext_noop
+from core.words import figure, gettext as _, gettext_noop
 from ladder.formulas.base import advantage_points
 from ladder.formulas.receipts import Receipt
 from ladder.formulas.team_elo import ELO_SETTINGS, EloBetweenTeams, Stakes
@@ -70,9 +70,9 @@ class MafiaElo(EloBetweenTeams):
             receipt.notes.append(
                 _(
                     "An omon is settled by lot, so it moves ratings only slightly, whoever won it. "
-                    "The town scores %g of a win, and records count a draw."
+                    "The town scores %s of a win, and records count a draw."
                 )
-                % stakes.score[0]
+                % figure(stakes.score[0], "g")
             )
         elif weight != 1:
             receipt.add("victims", _("The maniac’s victims"), [weight, weight], "× {:g}")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from core.words import localised
+
 NOTICEABLE_RATIO = 1.1  # A difference between two players that is worth a note.
 
 
@@ -42,5 +44,5 @@ class Receipt:
 
 
 def _factor(key: str, label: str, values: list[float], template: str) -> Factor:
-    shown = [template.format(value).replace("-", "−") for value in values]
+    shown = [localised(template.format(value)) for value in values]
     return Factor(key, label, [float(value) for value in values], shown)

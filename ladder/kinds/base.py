@@ -11,7 +11,7 @@ import numpy as np
 
 from core.arrays import Flags, Ints, bounds_of
 from core.refusals import Refusal
-from core.words import gettext as _, gettext_noop
+from core.words import gettext as _, gettext_noop, ngettext
 from ladder.kinds.columns import Columns, GameColumns, Result
 from ladder.kinds.drafts import GameDraft
 from ladder.kinds.fields import NOTE, Field
@@ -215,5 +215,7 @@ def outcome_of(scores: Sequence[float]) -> str:
 def side_names(game: GameDraft, side: int) -> str:
     names = [game.label_of(seat) for seat in game.seats if seat.side == side]
     if len(names) > 3:
-        return _("%(name)s and %(count)d others") % {"name": names[0], "count": len(names) - 1}
+        return ngettext(
+            "%(name)s and %(count)d other", "%(name)s and %(count)d others", len(names) - 1
+        ) % {"name": names[0], "count": len(names) - 1}
     return " & ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

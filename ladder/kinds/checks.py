@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from core.refusals import Refusal
-from core.words import gettext as _
+from core.words import figure, gettext as _, ngettext
 from ladder.kinds import GAME_FIELDS, SEAT_FIELDS
 from ladder.kinds.base import Kind
 from ladder.kinds.drafts import MOST_SEATS, UNRATED_REASONS, GameDraft, SeatDraft
@@ -26,14 +26,24 @@ NO_FACTS = tuple(field.blank for field in SEAT_FIELDS)
 def clean_k(k: float) -> float:
     if not 0 <= k <= HIGHEST_K:
         raise Refusal(
-            _("K must be from 0 to %(highest)d, not %(k)g.") % {"highest": HIGHEST_K, "k": k}, "k"
+            _("K must be from 0 to %(highest)d, not %(k)s.")
+            % {"highest": HIGHEST_K, "k": figure(k)},
+            "k",
         )
     return round(k, K_DECIMALS)
 
 
 def check_size(game: GameDraft) -> None:
     if not 2 <= len(game.seats) <= MOST_SEATS:
-        raise Refusal(_("A game needs from 2 to %d players.") % MOST_SEATS, "seats")
+        raise Refusal(
+            ngettext(
+                "A game needs from 2 to %d player.",
+                "A game needs from 2 to %d players.",
+                MOST_SEATS,
+            )
+            % MOST_SEATS,
+            "seats",
+        )
 
 
 class GameChecker:
@@ -61,7 +71,11 @@ class GameChecker:
         if game.round is not None and not 0 <= game.round <= LAST_ROUND:
             raise Refusal(_("A round must be from 0 to %d.") % LAST_ROUND, "round")
         if len(game.external_id) > LONGEST_EXTERNAL_ID:
-            message = _("A game’s own id can have at most %d characters.")
+            message = ngettext(
+                "A game’s own id can have at most %d character.",
+                "A game’s own id can have at most %d characters.",
+                LONGEST_EXTERNAL_ID,
+            )
             raise Refusal(message % LONGEST_EXTERNAL_ID, "external_id")
         for field in GAME_FIELDS:
             if (value := getattr(game, field.name)) != field.blank:

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import NEVER, Ints
 from core.refusals import Refusal
-from core.words import gettext as _, gettext_noop
+from core.words import gettext as _, gettext_noop, ngettext
 from ladder.kinds.base import Kind, Team, check_choice, side_names
 from ladder.kinds.columns import Columns, GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
@@ -99,8 +99,10 @@ class Conquest(Kind):
     def headline(self, game: GameDraft) -> str:
         races = sum(seat.side != DROPPED for seat in game.seats)
         if not game.outcome:
-            return _("%d races at play") % races
-        line = _("%(winners)s won among %(races)d races")
+            return ngettext("%d race at play", "%d races at play", races) % races
+        line = ngettext(
+            "%(winners)s won among %(races)d race", "%(winners)s won among %(races)d races", races
+        )
         return line % {"winners": side_names(game, WINNER), "races": races}
 
     def possible_results(self, game: GameDraft) -> Iterator[tuple[str, GameDraft]]:

@@ -8,7 +8,7 @@ from unicodedata import category
 import numpy as np
 
 from core.arrays import NEVER, to_micros
-from core.words import gettext as _, gettext_noop
+from core.words import figure, gettext as _, gettext_noop, ngettext
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,18 @@ class Field:
             return _("%(field)s must be one of: %(choices)s.") % choices
         if self.highest and not self.lowest <= value <= self.highest:
             limits = {
-                "lowest": f"{self.lowest:,.0f}".replace("-", "−"),
-                "highest": f"{self.highest:,.0f}",
+                "lowest": figure(self.lowest, ",.0f"),
+                "highest": figure(self.highest, ",.0f"),
             }
             return _("%(field)s must be a number from %(lowest)s to %(highest)s.") % (
                 limits | {"field": _(self.label)}
             )
         if self.longest and len(value) > self.longest:
-            message = _("%(field)s can have at most %(longest)d characters.")
+            message = ngettext(
+                "%(field)s can have at most %(longest)d character.",
+                "%(field)s can have at most %(longest)d characters.",
+                self.longest,
+            )
             return message % {"field": _(self.label), "longest": self.longest}
         if self.longest and any(category(letter) in ("Cc", "Cs") for letter in value):
             return _("%s must be one line of plain text.") % _(self.label)

@@ -79,8 +79,13 @@ class MatchRules:
         falls_short = loser is None or 0 <= loser < length
         if not (reaches and falls_short) or any(score % 1 for score in (winner, loser) if score):
             message = (
-                _("In a match of “%(match)s”, the winner scores %(length)d or more, and the loser less.")  # noqa: E501
+                _(
+                    "In a match of “%(match)s”, "
+                    "the winner scores %(length)d or more, and the loser less."
+                )
                 if self.in_points
-                else _("In a match of “%(match)s”, the winner scores %(length)d, and the loser less.")  # noqa: E501
-            )  # fmt: skip
+                else _(
+                    "In a match of “%(match)s”, the winner scores %(length)d, and the loser less."
+                )
+            )
             raise Refusal(message % {"match": self.in_words(length), "length": length}, "length")

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arrays import Flags, Ints
 from core.refusals import Refusal
-from core.words import gettext as _, gettext_noop
+from core.words import gettext as _, gettext_noop, ngettext
 from ladder.kinds.base import Kind, Team, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
@@ -130,7 +130,14 @@ class Placings(Kind):
             return ", ".join(filter(None, [line % sides, score]))
         told = {"winners": ", ".join(winners), "count": len(winners), "sides": len(order)}
         if len(winners) > MOST_WINNERS_NAMED:
-            return _("%(count)d of %(sides)d shared first place") % told
+            return (
+                ngettext(
+                    "%(count)d of %(sides)d shared first place",
+                    "%(count)d of %(sides)d shared first place",
+                    len(winners),
+                )
+                % told
+            )
         if len(winners) > 1:
             return _("%(winners)s shared first place of %(sides)d") % told
         return _("%(winners)s came first of %(sides)d") % told

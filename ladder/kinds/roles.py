@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from core.refusals import Refusal
-from core.words import gettext as _, gettext_noop
+from core.words import gettext as _, gettext_noop, ngettext, uncapitalised
 from ladder.settings import ListSetting, Settings
 
 MOST_ROLES = 100  # A position has to fit a signed byte.
@@ -50,7 +50,9 @@ class Role(NamedTuple):
     @property
     def summary(self) -> str:
         team = _(TEAMS[self.team]) if self.side else _("Neither team")
-        return ", ".join([self.label, team.lower(), *([_("key role")] if self.is_key else [])])
+        return ", ".join(
+            [self.label, uncapitalised(team), *([_("key role")] if self.is_key else [])]
+        )
 
 
 USUAL_ROLES = (
@@ -84,7 +86,15 @@ def clean_roles(given: Any) -> list[dict[str, Any]]:
     """
     roles = _from_text(given) if isinstance(given, str) else [Role(**role) for role in given]
     if len(roles) > MOST_ROLES:
-        raise Refusal(_("A ladder can have at most %d roles.") % MOST_ROLES, "roles")
+        raise Refusal(
+            ngettext(
+                "A ladder can have at most %d role.",
+                "A ladder can have at most %d roles.",
+                MOST_ROLES,
+            )
+            % MOST_ROLES,
+            "roles",
+        )
     roles = [
         role._replace(key=key_at(position), name=" ".join(role.name.split()))
         for position, role in enumerate(roles)
@@ -94,14 +104,24 @@ def clean_roles(given: Any) -> list[dict[str, Any]]:
             raise Refusal(problem, "roles", position)
     owners = {role.key: role for role in roles if not role.is_removed}
     for position, role in enumerate(roles):
-        if not role.is_removed and owners.setdefault(folded(role.label), role) is not role:
+        if (
+            not role.is_removed
+            and owners.setdefault(folded(role.name) or role.key, role) is not role
+        ):
             raise Refusal(_("“%s” already means another role.") % role.label, "roles", position)
     return [role._asdict() for role in roles]
 
 
 def _problem_with(role: Role) -> str:
     if len(role.name) > LONGEST_ROLE_NAME or not (role.name or role.key in USUAL_NAMES):
-        return _("A role needs a name of up to %d characters.") % LONGEST_ROLE_NAME
+        return (
+            ngettext(
+                "A role needs a name of up to %d character.",
+                "A role needs a name of up to %d characters.",
+                LONGEST_ROLE_NAME,
+            )
+            % LONGEST_ROLE_NAME
+        )
     if role.key == "maniac":
         if role.team != "none" or role.is_key:
             return _("%s is in neither team, and is no key role.") % role.label

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arrays import Flags, Ints
 from core.refusals import Refusal
-from core.words import gettext as _, gettext_noop
+from core.words import figure, gettext as _, gettext_noop
 from ladder.kinds.base import Kind, Team, check_choice, outcome_of, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
@@ -56,7 +56,7 @@ def score_line(game: GameDraft) -> str:
 
 
 def shown_scores(scores: Iterable[float]) -> str:
-    return "–".join(f"{score:.10g}".replace("-", "−") for score in scores)
+    return "–".join(map(figure, scores))
 
 
 class TwoSides(Kind):

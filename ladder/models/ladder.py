@@ -8,13 +8,14 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _
 
-from core.words import signed
+from core.words import figure, signed
 from ladder.formulas.base import Formula
 from ladder.kinds.base import Kind
 from ladder.kinds.checks import HIGHEST_K
-from ladder.presets import PRESETS, Preset
+from ladder.models.tournament_names import shown_name
+from ladder.presets import PRESETS, USUAL_TIERS, Preset
 from players.models import Player
 
 
@@ -22,6 +23,10 @@ class Tier(NamedTuple):
     name: str
     floor: float
     is_top: bool
+
+    @property
+    def label(self) -> str:
+        return gettext(self.name) if self.name in USUAL_TIERS else self.name
 
 
 class LadderQuerySet(models.QuerySet["Ladder"]):
@@ -129,7 +134,7 @@ class Ladder(models.Model):
         return self.rounded(tier.floor - self.rounded(rating))
 
     def show(self, rating: float, decimals: int = 0) -> str:
-        return f"{rating:.{decimals or self.settings['decimals']}f}".replace("-", "−")
+        return figure(rating, f".{decimals or self.settings['decimals']}f")
 
     def show_change(self, before: float, after: float) -> str:
         """The difference between the two ratings as they are shown, so that sums add up."""
@@ -175,7 +180,7 @@ class BaseTournament(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return shown_name(self.name, self.starts_on)
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.slug])

@@ -7,7 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.words import figure
 from ladder.models.ladder import Ladder
+from ladder.models.season_names import shown_name
 from players.spelling import LONGEST_NAME
 
 MOST_MIN_GAMES = 1000
@@ -60,7 +62,7 @@ class Season(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return shown_name(self.name, self.first_day, self.last_day)
 
     def get_absolute_url(self) -> str:
         return reverse("ladder", args=[self.ladder.slug], query={"season": self.slug})
@@ -104,7 +106,7 @@ class Season(models.Model):
     def show_score(self, score: float) -> str:
         """A value of whatever ranks this season."""
         if self.ranked_by == self.RankedBy.POINTS:
-            return f"{round(score, 2):.10g}".replace("-", "−")
+            return figure(round(score, 2))
         if self.ranked_by == self.RankedBy.GAIN:
             return self.ladder.show_change(0, score)
         return self.ladder.show(score)

@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import cached_property
 
 import numpy as np
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.translation import gettext as _
 
 from core.arrays import Ints, from_micros
 from core.bulk import fetch_rows
+from core.words import ordinal
 from ladder.kinds.columns import Result
 from ladder.models import Game, Ladder, Seat
 from ladder.ratings.changes import GameLine, game_lines

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.core.cache.backends.locmem import LocMemCache
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 from rest_framework import exceptions, parsers, throttling
 from rest_framework.request import Request
 
@@ -32,7 +32,14 @@ def check_size(request: Request) -> None:
         raise LengthRequired(_("Send a Content-Length header, not a chunked body."))
     with suppress(ValueError):  # Such a body counts as empty.
         if int(length) > LARGEST_BODY:
-            raise TooLarge(_("A request can have at most %d bytes.") % LARGEST_BODY)
+            raise TooLarge(
+                ngettext(
+                    "A request can have at most %d byte.",
+                    "A request can have at most %d bytes.",
+                    LARGEST_BODY,
+                )
+                % LARGEST_BODY
+            )
 
 
 class JSONParser(parsers.JSONParser):

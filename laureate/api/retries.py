@@ -10,7 +10,7 @@ from typing import Any, Self
 from django.apps import apps
 from django.db.models import Model
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -33,7 +33,15 @@ def once(request: Request, api_key: ApiKey, write: Callable[[], Any]) -> tuple[A
     if not key:
         return write(), False
     if len(key) > LONGEST_KEY:
-        raise Refusal(_("This can have at most %d characters.") % LONGEST_KEY, HEADER)
+        raise Refusal(
+            ngettext(
+                "This can have at most %d character.",
+                "This can have at most %d characters.",
+                LONGEST_KEY,
+            )
+            % LONGEST_KEY,
+            HEADER,
+        )
 
     StoredReply.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()
     identity = {"api_key": api_key, "idempotency_key": _digest(key)}

@@ -1,5 +1,6 @@
 """What the forms share: their look, their refusals, their rows and a few fields."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -14,7 +15,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.refusals import Refusal
+from core.words import localised
 from ladder.models.change import LONGEST_REASON
+
+MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?P<sign>[.,])\d{3}")
 
 
 class LocalTimeField(forms.DateTimeField):
@@ -57,10 +61,25 @@ class FormRenderer(TemplatesSetting):
 
 
 class NumberField(forms.FloatField):
-    """Shows 431 where the record holds 431.0."""
+    """Takes a decimal point or comma. It is a text box, as a number box would drop one of them."""
+
+    widget = forms.TextInput({"autocomplete": "off", "class": "decimal"})
 
     def prepare_value(self, value: Any) -> Any:
-        return int(value) if isinstance(value, float) and value.is_integer() else value
+        """Shows 431 where the record holds 431.0."""
+        return localised(str(value).removesuffix(".0")) if isinstance(value, float) else value
+
+    def to_python(self, value: Any) -> Any:
+        if isinstance(value, str):
+            value = "".join(value.replace("−", "-").split())
+            found = MAYBE_THOUSANDS.fullmatch(value)
+            if found and found["sign"] != localised("."):
+                message = _("“%(typed)s” could mean %(whole)s or %(fraction)s. Write one of those.")
+                whole, fraction = value.replace(found["sign"], ""), value.replace(",", ".")
+                words = {"typed": value, "whole": whole, "fraction": localised(fraction)}
+                raise forms.ValidationError(message % words)
+            value = value.replace(",", ".")
+        return super().to_python(value)
 
 
 class DayInput(forms.DateInput):

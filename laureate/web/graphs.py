@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from django.http import HttpResponse
 from django.utils import timezone
+from django.utils.translation import pgettext
 
 from core.arrays import DAY, Ints, from_micros
 from ladder.models import Ladder
@@ -67,6 +68,11 @@ def _thinned(points: Curve) -> Ints:
     return np.unique(np.concatenate([*extremes, [0, len(points.at) - 1]]))
 
 
+def _day_pattern() -> str:
+    # Translators: a pattern for d3-time-format. xgettext:no-python-format
+    return pgettext("date pattern in graphs", "%-d %b %Y")
+
+
 def _local(times: Ints) -> list[str]:
     zone = timezone.get_current_timezone()
     return [from_micros(at).astimezone(zone).isoformat(" ")[:19] for at in times.tolist()]
@@ -80,7 +86,7 @@ def _time_axis(times: Ints) -> dict[str, Any]:
     ticks = [first] if first[:10] == last[:10] else [first, last]
     margin = np.ptp(times) // 5 or DAY  # Room for half a label.
     ends = _local(np.array([times.min() - margin, times.max() + margin + 1_000_000]))
-    return TIME_AXIS | {"tickvals": ticks, "tickformat": "%-d %b %Y", "range": ends}
+    return TIME_AXIS | {"tickvals": ticks, "tickformat": _day_pattern(), "range": ends}
 
 
 def _points(ladder: Ladder, points: Curve) -> dict[str, Any]:
@@ -89,9 +95,9 @@ def _points(ladder: Ladder, points: Curve) -> dict[str, Any]:
         "x": np.array(_local(points.at)),
         "y": points.rating,
         "customdata": points.game,
-        "xhoverformat": "%-d %b %Y",
+        "xhoverformat": _day_pattern(),
         "yhoverformat": f".{ladder.settings['decimals']}f",
-        "hovertemplate": "<b>%{y}</b> on %{x}<extra></extra>",
+        "hovertemplate": "<b>%{y}</b> · %{x}<extra></extra>",
     }
 
 
@@ -125,7 +131,7 @@ def rating_graph(ladder: Ladder, points: Curve, marks: Mapping[int, str]) -> Any
             "line": {"color": CARD, "width": 1},
         },
         "text": [as_text(marks[game]) for game in marked.game.tolist()],
-        "hovertemplate": "%{text}<br><b>%{y}</b> on %{x}<extra></extra>",
+        "hovertemplate": "%{text}<br><b>%{y}</b> · %{x}<extra></extra>",
     }
     return figure(
         [*(band if ladder.formula.has_deviation else []), curve, diamonds],
@@ -146,7 +152,7 @@ def _tier_lines(ladder: Ladder, lows: Any, highs: Any) -> dict[str, Any]:
         if upper - lower > (high - low) / 16
     ]
     middles = [(lower + upper) / 2 for lower, upper in stretches]
-    names = {middle: as_text(tier.name) for middle in middles if (tier := ladder.tier_at(middle))}
+    names = {middle: as_text(tier.label) for middle in middles if (tier := ladder.tier_at(middle))}
     label = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 4, "showarrow": False}
     return {
         "yaxis": {"tickvals": floors, "tickformat": "~f"},

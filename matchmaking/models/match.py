@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
-from django.utils.translation import gettext, gettext_lazy as _
+from django.utils.translation import gettext_lazy as _, ngettext
 
 from ladder.kinds.drafts import GameDraft
 from ladder.models import BaseTournament, Game, Ladder
@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 def _names(players: list[Player]) -> str:
     if len(players) > MOST_NAMED:
         told = {"name": players[0], "count": len(players) - 1}
-        return gettext("%(name)s and %(count)d others") % told
+        return (
+            ngettext(
+                "%(name)s and %(count)d other", "%(name)s and %(count)d others", len(players) - 1
+            )
+            % told
+        )
     return ", ".join(map(str, players))
 
 

@@ -8,8 +8,10 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from core.prepared import prepared
+from core.stock_phrases import stock_phrase, translated
 from players.spelling import LONGEST_NAME, name_key, search_key, sort_key
 
+FORMER_PLAYER = stock_phrase("Former player %s")
 GOLDEN_ANGLE = 137  # Spreads neighbouring ids round the colour wheel.
 
 
@@ -80,6 +82,8 @@ class Player(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.is_erased:
+            return translated(self.name)
         return f"{self.label} ({self.slug})" if self.has_namesake else self.label
 
     def get_absolute_url(self) -> str:

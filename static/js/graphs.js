@@ -5,6 +5,22 @@ const dark = matchMedia("(prefers-color-scheme: dark)");
 const DATE_WIDTH = 70; // Pixels for one date on an axis, with the gap to the next.
 const Y_LABELS_WIDTH = 45;
 
+// The browser knows the months and separators of every language, so Plotly needs no files for them.
+function locale() {
+  const { lang } = document.documentElement;
+  const months = (month) =>
+    Array.from({ length: 12 }, (_, index) => new Date(2001, index).toLocaleString(lang, { month }));
+  const parts = new Intl.NumberFormat(lang).formatToParts(10000.5);
+  const sign = (type) => parts.find((part) => part.type === type).value;
+  const format = {
+    months: months("long"),
+    shortMonths: months("short"),
+    decimal: sign("decimal"),
+    thousands: sign("group"),
+  };
+  return { locale: lang, locales: { [lang]: { format } } };
+}
+
 async function figureText(element) {
   const { src, figure } = element.dataset;
   return src ? (await fetch(src)).text() : document.getElementById(figure).textContent;
@@ -22,7 +38,7 @@ async function show(element) {
       const width = element.clientWidth - layout.margin.r - Y_LABELS_WIDTH;
       layout.xaxis.nticks = Math.min(Math.max(Math.floor(width / DATE_WIDTH), 3), 7);
     }
-    return Plotly.react(element, data, layout, { displayModeBar: false, responsive: true });
+    return Plotly.react(element, data, layout, { displayModeBar: false, responsive: true, ...locale() });
   };
   await draw();
   dark.addEventListener("change", draw);

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
@@ -57,7 +57,14 @@ def draw_bracket(
         schedule = Schedule(tournament := latest_tournament(tournament))
         check_open(tournament.ladder)
         if not 2 <= len(schedule.playing) <= MOST_ENTRIES:
-            raise Refusal(_("A bracket needs from 2 to %d entrants.") % MOST_ENTRIES)
+            raise Refusal(
+                ngettext(
+                    "A bracket needs from 2 to %d entrant.",
+                    "A bracket needs from 2 to %d entrants.",
+                    MOST_ENTRIES,
+                )
+                % MOST_ENTRIES
+            )
         return _reseed(tournament, seed_field(schedule, seeds, seeding), by)
 
 

@@ -5,10 +5,13 @@ from itertools import accumulate, pairwise
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
-from django.utils.translation import gettext as _, gettext_lazy
+from django.utils.translation import gettext_lazy
 
+from core.stock_phrases import stock_phrase
 from tournaments.formats.base import Format
 from tournaments.formats.round_robin import RoundRobin
+
+DIVISION, GROUP = stock_phrase("Division %s"), stock_phrase("Group %s")
 
 if TYPE_CHECKING:
     from tournaments.models import Tournament
@@ -33,7 +36,7 @@ class Divisions(Format):
         return RoundRobin.key if event.is_head_to_head else Format.key
 
     def label_of(self, position: int) -> str:
-        return _("Division %d") % position
+        return DIVISION % position
 
     def deal(self, seeded: Sequence[int], count: int) -> list[list[int]]:
         """The strongest go to the top, where any larger divisions are too."""
@@ -50,7 +53,7 @@ class Groups(Divisions):
 
     def label_of(self, position: int) -> str:
         lettered = position <= len(ascii_uppercase)
-        return _("Group %s") % (ascii_uppercase[position - 1] if lettered else position)
+        return GROUP % (ascii_uppercase[position - 1] if lettered else position)
 
     def deal(self, seeded: Sequence[int], count: int) -> list[list[int]]:
         """In a snake: A, B, C, then C, B, A."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from django.utils.translation import gettext as _, gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 
 from core.refusals import Refusal
 from tournaments.formats.base import Draw, Entrant, Format, cheapest_pairs
@@ -45,7 +45,12 @@ class RoundRobin(Format):
     def draws(self, schedule: "Schedule", to_end: bool) -> Iterator[Draw]:
         if to_end and not self.can_pair_ahead(schedule):
             raise Refusal(
-                _("With more than %d players, pair one round at a time.") % MOST_PAIRED_AHEAD
+                ngettext(
+                    "With more than %d player, pair one round at a time.",
+                    "With more than %d players, pair one round at a time.",
+                    MOST_PAIRED_AHEAD,
+                )
+                % MOST_PAIRED_AHEAD
             )
         entrants = schedule.entrants()
         cycle = cycles_completed(entrants)

@@ -6,9 +6,10 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from django.db.models import F, Q
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Conflict, Refusal
+from core.stock_phrases import translated
 from core.words import gettext_noop
 from ladder.events.base import Difference
 from ladder.events.journal import Journal, changing
@@ -53,7 +54,7 @@ class Dealt(TournamentEvent):
         event = Tournament.objects.filter(pk=self.tournament).first()
         rules = DIVIDED.get(event.format if event and self.after else self.format, Divisions())
         before, after = (
-            {pk: rules.label_of(n) for n, ids in enumerate(lineup, 1) for pk in ids}
+            {pk: translated(rules.label_of(n)) for n, ids in enumerate(lineup, 1) for pk in ids}
             for lineup in (self.before, self.after)
         )
         for player in Player.objects.filter(pk__in=self.players).by_name():
@@ -157,11 +158,20 @@ def usual_format(event: Tournament) -> str:
 
 def check_lineup(event: Tournament, lineup: Lineup, rules: Divisions) -> None:
     if not 1 <= len(lineup) <= MOST_DIVISIONS:
-        raise Refusal(_("There can be from 1 to %d divisions or groups.") % MOST_DIVISIONS)
+        raise Refusal(
+            ngettext(
+                "There can be from 1 to %d division or group.",
+                "There can be from 1 to %d divisions or groups.",
+                MOST_DIVISIONS,
+            )
+            % MOST_DIVISIONS
+        )
     stored = lineup_of(event)
     for position, ids in enumerate(lineup, 1):
         if len(ids) < 2 and stored[position - 1 : position] != [sorted(ids)]:
-            raise Refusal(_("%s needs at least two entrants.") % rules.label_of(position))
+            raise Refusal(
+                _("%s needs at least two entrants.") % translated(rules.label_of(position))
+            )
     if twice := [pk for pk, times in Counter(chain(*lineup)).items() if times > 1]:
         entrant = event.entrant(Player.objects.get(pk=twice[0]))
         raise Refusal(_("%s is in the list twice.") % entrant)

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from ladder.models import BaseTournament
+from ladder.models.tournament_names import PART_JOINT
 from tournaments.editions import add_tournament
-from tournaments.models import PART_JOINT, Tournament
+from tournaments.models import Tournament
 
 INHERITED = ("tie_breaks", "team_size", "table_size", "place_points", "trusts_reports")
 LONGEST_LABEL = 40

@@ -131,8 +131,8 @@ def start_next(
         admit(new, list(chain(*lineup)), event)
         for position, entrants in enumerate(lineup, 1):
             like = models[min(position, len(models)) - 1]
-            is_named = position <= len(models) and like.label != like.name
-            label = like.label if is_named else rules.label_of(position)
+            is_named = position <= len(models) and like.stored_label != like.name
+            label = like.stored_label if is_named else rules.label_of(position)
             settings = {field: getattr(like, field) for field in (*INHERITED, "format", "rounds")}
             admit(add_part(new, label, position=position, **settings), entrants, event)
         log(journal, NextStarted, new, lineup=lineup_of(new))

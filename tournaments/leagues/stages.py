@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from django.db.models import Q
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.bulk import id_list
 from core.refusals import Conflict, Refusal
+from core.stock_phrases import stock_phrase
 from core.words import gettext_noop
 from ladder.actions.games import check_open
 from ladder.events.base import Event
@@ -30,6 +31,7 @@ from tournaments.rounds import Schedule
 from tournaments.tables import Table, TableRow
 from tournaments.teams import Team
 
+KNOCKOUT_NAME = stock_phrase("Knockout")
 BRACKETS = [key for key, rules in FORMATS.items() if rules.has_bracket]
 
 
@@ -136,12 +138,16 @@ def draw_knockout(
             raise Refusal(_("The format must be one of: %s.") % ", ".join(BRACKETS), "format")
         seeds = Qualification([each.table for each in schedules], max(qualifiers, 1)).seeds
         if qualifiers < 1 or not 2 <= len(seeds) <= MOST_ENTRIES:
-            message = _("A bracket needs from 2 to %d entrants.")
+            message = ngettext(
+                "A bracket needs from 2 to %d entrant.",
+                "A bracket needs from 2 to %d entrants.",
+                MOST_ENTRIES,
+            )
             raise Refusal(message % MOST_ENTRIES, "qualifiers")
         if knockout := knockout_of(event):
             _log_redrawn(journal, knockout, seeds)
         else:
-            knockout = add_part(event, _("Knockout"), stage=FINAL_STAGE)
+            knockout = add_part(event, KNOCKOUT_NAME, stage=FINAL_STAGE)
             log(journal, KnockoutAdded, event, knockout=knockout.pk)
         _set_up(knockout, qualifiers, format, third_place)
         _seat(knockout, seeds, seeds)

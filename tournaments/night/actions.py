@@ -4,8 +4,8 @@ from collections.abc import Collection
 from itertools import count
 from typing import Any, NamedTuple
 
-from django.utils import formats, timezone
-from django.utils.translation import gettext as _
+from django.utils import timezone
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
@@ -13,6 +13,7 @@ from ladder.actions.games import check_open
 from ladder.events.journal import changing
 from ladder.kinds.base import Kind
 from ladder.models import Actor, Ladder
+from ladder.models.tournament_names import night_name
 from players.models import Player
 from tournaments.actions import latest_tournament, log
 from tournaments.drawing import newest_game_id
@@ -68,7 +69,7 @@ def start_night(ladder: Ladder, *, by: Actor) -> Tournament:
         usual = {"table_size": _usual_size(ladder.kind)}
         settings: dict[str, Any] = {**(earlier.values(*SETTINGS).first() or usual)}
         days = evening_now(), timezone.localdate()
-        name = _("Club night, %s") % formats.date_format(days[0], "j M Y")
+        name = night_name(days[0])
         night = add_tournament(ladder, name, *days, format=CLUB_NIGHT.key, **settings)
         log(journal, NightStarted, night)
     return night
@@ -86,7 +87,15 @@ def set_up_night(night: Tournament, *, by: Actor, **settings: Any) -> Tournament
         if "table_size" in after:
             _check_size(night.ladder.kind, after["table_size"] or 0)
         if not 1 <= (after.get("table_count") or 1) <= MOST_TABLES:
-            raise Refusal(_("A night has from 1 to %d tables.") % MOST_TABLES, "table_count")
+            raise Refusal(
+                ngettext(
+                    "A night has from 1 to %d table.",
+                    "A night has from 1 to %d tables.",
+                    MOST_TABLES,
+                )
+                % MOST_TABLES,
+                "table_count",
+            )
         if after:
             before = {name: getattr(night, name) for name in after}
             Tournament.objects.filter(pk=night.pk).update(**after)
@@ -98,7 +107,15 @@ def _check_size(kind: Kind, size: int) -> None:
     if kind.two_player:
         raise Refusal(_("A game on this ladder is between exactly two players."), "table_size")
     if kind.has_places and not 2 <= size <= LARGEST_TABLE:
-        raise Refusal(_("A table seats from 2 to %d players.") % LARGEST_TABLE, "table_size")
+        raise Refusal(
+            ngettext(
+                "A table seats from 2 to %d player.",
+                "A table seats from 2 to %d players.",
+                LARGEST_TABLE,
+            )
+            % LARGEST_TABLE,
+            "table_size",
+        )
     if not kind.has_places and size not in range(2, 2 * LARGEST_TEAM + 1, 2):
         message = _("Two teams take an even number of players, from 2 to %d.")
         raise Refusal(message % (2 * LARGEST_TEAM), "table_size")
@@ -119,7 +136,14 @@ def make_games(night: Tournament, *, by: Actor, finished: Collection[Board] = ()
             e.player_id: e.player for e in here.select_related("player") if e.player not in busy
         }
         if len(free) > MOST_PRESENT:
-            raise Refusal(_("A club night seats at most %d players at a time.") % MOST_PRESENT)
+            raise Refusal(
+                ngettext(
+                    "A club night seats at most %d player at a time.",
+                    "A club night seats at most %d players at a time.",
+                    MOST_PRESENT,
+                )
+                % MOST_PRESENT
+            )
         if (room := (night.table_count or MOST_TABLES) - len(playing)) < 1:
             raise Refusal(_("Every table is in use. Enter a result, or call a game off."))
         evening = evening_of(night, waiting, free)

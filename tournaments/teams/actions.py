@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
@@ -66,10 +66,22 @@ def _check(tournament: Tournament, team: Team) -> None:
     if tournament.parent:
         raise Refusal(_("Enter the team in %s, and then give it a place.") % tournament.parent)
     if not len(team.members) == len(set(team.members)) == tournament.team_size:
-        message = _("A team here needs %d different players.")
+        message = ngettext(
+            "A team here needs %d different player.",
+            "A team here needs %d different players.",
+            tournament.team_size,
+        )
         raise Refusal(message % tournament.team_size, "players")
     if len(team.name) > LONGEST_TEAM_NAME:
-        raise Refusal(_("A name can have at most %d characters.") % LONGEST_TEAM_NAME, "name")
+        raise Refusal(
+            ngettext(
+                "A name can have at most %d character.",
+                "A name can have at most %d characters.",
+                LONGEST_TEAM_NAME,
+            )
+            % LONGEST_TEAM_NAME,
+            "name",
+        )
     if UNSTORABLE.search(team.name):
         raise Refusal(_("A name cannot hold control characters."), "name")
     for other in teams_of(tournament).values():

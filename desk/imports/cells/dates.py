@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from core import dates
 from core.arrays import EPOCH
 from core.refusals import Refusal
 from desk.imports.answers import Question
@@ -170,7 +170,7 @@ def order_names() -> dict[str, str]:
 def _order_question(text: str, days: dict[str, date | None]) -> Question:
     names = order_names()
     choices = {
-        order: f"{names[order]}: {date_format(day, 'j F Y')}" if day else names[order]
+        order: f"{names[order]}: {dates.written(day, 'long_day')}" if day else names[order]
         for order, day in days.items()
     }
     message = _("Does the day or the month come first in dates such as “%s”?")

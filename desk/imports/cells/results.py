@@ -123,8 +123,11 @@ def code_meanings(cells: Iterable[str], holds: str, answer: str) -> dict[str, st
         return {}  # Another language's, in which a letter that we know may mean anything.
     distinct = {tuple(meanings(codes).items()): codes for codes in reversed(fitting)}
     if len(distinct) > 1 and 2 * best[0] > counts.total():
-        text = _("%s if side 1 won, %s for a draw, %s if side 2 won")
-        choices = {codes: text % tuple(codes.split("/")) for codes in reversed(distinct.values())}
+        text = _("%(won)s if side 1 won, %(drawn)s for a draw, %(lost)s if side 2 won")
+        choices = {
+            codes: text % dict(zip(("won", "drawn", "lost"), codes.split("/"), strict=True))
+            for codes in reversed(distinct.values())
+        }
         raise Question(_("What do the codes in the result column mean?"), "codes", choices)
     return meanings(fitting[0]) if len(distinct) == 1 else {}
 

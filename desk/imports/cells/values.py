@@ -84,8 +84,8 @@ def read_flag(cell: str) -> bool | None:
 def _read_choice(field: Field, words: Words, cell: str) -> str:
     if cell in NOTHING or words(cell):
         return words(cell)
-    message = _("%(cell)s is not a %(field)s. There are: %(choices)s.")
-    label, choices = _(field.label).lower(), ", ".join(field.choices)
+    message = _("%(cell)s is not a value of “%(field)s”. There are: %(choices)s.")
+    label, choices = _(field.label), ", ".join(field.choices)
     raise Refusal(message % {"cell": quoted(cell), "field": label, "choices": choices})
 
 

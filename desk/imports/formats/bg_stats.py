@@ -92,7 +92,14 @@ def _record(recorder: Recorder, play: Values, game: Values, players: Values, tit
         recorder.note(findings.ODD, recorder.line, f"{title}: {text}")
 
     if len(sides) > MOST_SEATS:
-        raise Refusal(_("A game needs from 2 to %d players.") % MOST_SEATS)
+        raise Refusal(
+            ngettext(
+                "A game needs from 2 to %d player.",
+                "A game needs from 2 to %d players.",
+                MOST_SEATS,
+            )
+            % MOST_SEATS
+        )
     places, kind = _places(sides, game.get("highestWins", True)), recorder.kind
     if not kind.has_places and len(sides) > 2:
         raise Refusal(_("This play has more than two sides, so it needs a ladder with places."))

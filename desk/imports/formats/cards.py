@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
+from core.words import figure
 from desk.imports import findings
 from desk.imports.cells.values import quoted
 from desk.imports.findings import PassedOver
@@ -56,7 +57,11 @@ def record_cards(
 ) -> None:
     """`cards` are by the number that opponents know them by, and `days` by round."""
     if long := [card.line for card in cards.values() if len(card.turns) > MOST_ROUNDS]:
-        message = _("Line %(line)d has more than %(most)d rounds.")
+        message = ngettext(
+            "Line %(line)d has more than %(most)d round.",
+            "Line %(line)d has more than %(most)d rounds.",
+            MOST_ROUNDS,
+        )
         raise Refusal(message % {"line": long[0], "most": MOST_ROUNDS})
     turns = sorted(
         (round, card.line, number)
@@ -80,8 +85,12 @@ def record_cards(
 
 def check_total(recorder: Recorder, line: int, name: str, told: float | None, own: float) -> None:
     if told not in (None, own):
-        text = _("%(name)s has %(told)g points in the file, but %(own)g by its results.")
-        recorder.note(findings.ODD, line, text % {"name": quoted(name), "told": told, "own": own})
+        text = _("The file gives %(name)s a score of %(told)s, but its results make %(own)s.")
+        recorder.note(
+            findings.ODD,
+            line,
+            text % {"name": quoted(name), "told": figure(told), "own": figure(own)},
+        )
 
 
 def _record(

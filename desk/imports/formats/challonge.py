@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
+from core.stock_phrases import stock_phrase
 from desk.imports import findings
 from desk.imports.cells.values import quoted
 from desk.imports.formats.challonge_matches import Match, Values, read_match
@@ -23,6 +24,7 @@ from tournaments.formats.divided import Groups
 from tournaments.formats.knockout_results import KnockoutResults
 from tournaments.models import FINAL_STAGE
 
+FINAL_STAGE_NAME = stock_phrase("Final stage")
 NAME = "Challonge"
 KEYS = re.compile(
     rb'"(scores_?csv|score_?in_?sets|suggested_?play_?order|group_?player_?ids|(full_)?challonge_u\w+)"'
@@ -128,7 +130,7 @@ class Stages:
             self._record_stage(name, groups[group], 0)
         if groups and final:
             event = self.recorder.part(
-                event, _("Final stage"), format=Groups.key, stage=FINAL_STAGE
+                event, FINAL_STAGE_NAME, format=Groups.key, stage=FINAL_STAGE
             )
         self._record_stage(event, final, max((m.round for m in matches if m.group), default=0))
 

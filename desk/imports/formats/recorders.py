@@ -27,6 +27,7 @@ from ladder.kinds.checks import LAST_ROUND
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.matches import Scores, are_storable, written_sets
 from players.spelling import UNSTORABLE, name_key
+from tournaments.formats.divided import DIVISION
 from tournaments.leagues.parts import part_name
 
 GAMES_BETWEEN_REPORTS = 10_000
@@ -96,7 +97,7 @@ class Recorder:
     def part(self, event: str, label: str, **details: Any) -> str:
         """The name of a division, which is then made as one of its event's."""
         label = " ".join(UNSTORABLE.sub(" ", label).split())
-        label = _("Division %s") % label.upper() if len(label) <= 2 else label
+        label = DIVISION % label.upper() if len(label) <= 2 else label
         parts, name = self.reading.parts, part_name(event, label)
         parts.setdefault(name_key(name), Part(event, len(parts), **details))
         return name

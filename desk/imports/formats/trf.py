@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import PurePath
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
 from desk.imports import findings
@@ -45,7 +45,11 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
 
     told = {code: text[3:].strip() for code, (_line, text) in facts.items()}
     if re.fullmatch(r"\d{1,5}", told.get("062", "")) and int(told["062"]) > len(cards):
-        text = _("The file should have %(told)s players, but has %(count)d. It may be cut off.")
+        text = ngettext(
+            "The file should have %(told)s player, but has %(count)d. It may be cut off.",
+            "The file should have %(told)s players, but has %(count)d. It may be cut off.",
+            int(told["062"]),
+        )
         words = {"told": told["062"], "count": len(cards)}
         recorder.note(findings.ODD, facts["062"][0], text % words)
     _value_allocated_byes(list(cards.values()))

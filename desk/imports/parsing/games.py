@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
 from desk.imports import findings
@@ -301,6 +301,10 @@ def _read_label(cell: str) -> str:
 
 def _read_tournament(cell: str) -> str:
     if len(name := " ".join(_read_label(cell).split())) > LONGEST_TOURNAMENT:
-        message = _("A tournament’s name can have at most %d characters.")
+        message = ngettext(
+            "A tournament’s name can have at most %d character.",
+            "A tournament’s name can have at most %d characters.",
+            LONGEST_TOURNAMENT,
+        )
         raise Refusal(message % LONGEST_TOURNAMENT)
     return name

@@ -47,6 +47,7 @@ from desk.imports.recognising.headings import BY_RESULT
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft
 from ladder.kinds.matches import are_storable
+from ladder.kinds.two_sides import shown_scores
 
 ReadCell = Callable[[str], CellResult | None]
 UNTOLD = CellResult()
@@ -208,7 +209,9 @@ class WinnerReader:
         if scores := apart or in_one_cell:
             outcome = outcome or outcome_of(scores)
             if outcome_of(scores) not in (outcome, DRAW) and not incident:
-                text = _("The score is %g–%g, but the result is taken as it is written.") % scores
+                text = _(
+                    "The score is %s, but the result is taken as it is written."
+                ) % shown_scores(scores)
                 self.reader.note(findings.ODD, line, text)
         elif not (outcome or incident) and self.ending is not None:
             # With no winner, how the game ended is all that is told.

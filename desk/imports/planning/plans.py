@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from operator import attrgetter
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
 from desk.imports import findings
@@ -120,7 +120,11 @@ class Plan:
             message = _("Nothing was stored, because of the bad rows (%d). Fix them, or skip them.")
             raise Refusal(message % count, "skip_invalid")
         if max(len(self.revision.corrections), len(self.revision.voids)) > MOST_CORRECTIONS:
-            message = _("One import corrects at most %d games. Undo the earlier import instead.")
+            message = ngettext(
+                "One import corrects at most %d game. Undo the earlier import instead.",
+                "One import corrects at most %d games. Undo the earlier import instead.",
+                MOST_CORRECTIONS,
+            )
             raise Refusal(message % MOST_CORRECTIONS, "changed")
 
     @property

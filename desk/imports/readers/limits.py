@@ -8,9 +8,10 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
+from core.words import counted
 
 MEGABYTE = 2**20
 LARGEST_FILE = 200 * MEGABYTE
@@ -43,16 +44,32 @@ def check_json_size(size: int) -> None:
 
 def check_cells(cells: int) -> None:
     if cells > MOST_CELLS:
-        message = _("The file has more than %s cells. Split it, and import the parts in turn.")
-        raise Refusal(message % f"{MOST_CELLS:,}", "file")
+        message = ngettext(
+            "The file has more than %s cell. Split it, and import the parts in turn.",
+            "The file has more than %s cells. Split it, and import the parts in turn.",
+            MOST_CELLS,
+        )
+        raise Refusal(message % counted(MOST_CELLS), "file")
 
 
 def check_extent(rows: int, columns: int) -> None:
     if rows > MOST_ROWS:
-        message = _("The file has more than %s rows. Split it, and import the parts in turn.")
-        raise Refusal(message % f"{MOST_ROWS:,}", "file")
+        message = ngettext(
+            "The file has more than %s row. Split it, and import the parts in turn.",
+            "The file has more than %s rows. Split it, and import the parts in turn.",
+            MOST_ROWS,
+        )
+        raise Refusal(message % counted(MOST_ROWS), "file")
     if columns > MOST_COLUMNS:
-        raise Refusal(_("The file has more than %d columns.") % MOST_COLUMNS, "file")
+        raise Refusal(
+            ngettext(
+                "The file has more than %d column.",
+                "The file has more than %d columns.",
+                MOST_COLUMNS,
+            )
+            % MOST_COLUMNS,
+            "file",
+        )
 
 
 def check_workbook(path: Path) -> None:
@@ -69,8 +86,12 @@ def check_workbook(path: Path) -> None:
             for rows, columns in measure(whole_tags(archive, name)):
                 check_extent(rows, columns)
                 if (cells := cells + rows * columns) > MOST_CELLS:
-                    message = _("The workbook spans more than %s cells. Save the sheet as CSV.")
-                    raise Refusal(message % f"{MOST_CELLS:,}", "file")
+                    message = ngettext(
+                        "The workbook spans more than %s cell. Save the sheet as CSV.",
+                        "The workbook spans more than %s cells. Save the sheet as CSV.",
+                        MOST_CELLS,
+                    )
+                    raise Refusal(message % counted(MOST_CELLS), "file")
 
 
 def whole_tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:

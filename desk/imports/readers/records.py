@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from core.refusals import Refusal
 from desk.imports.readers import limits, text
@@ -75,7 +75,15 @@ def read(source: Source, encoding: str) -> list[Sheet]:
     if not lists:
         raise Refusal(_("This kind of file is not read: JSON without a list of records."), "file")
     if len(lists) > MOST_LISTS:
-        raise Refusal(_("The JSON has more than %d lists of records.") % MOST_LISTS, "file")
+        raise Refusal(
+            ngettext(
+                "The JSON has more than %d list of records.",
+                "The JSON has more than %d lists of records.",
+                MOST_LISTS,
+            )
+            % MOST_LISTS,
+            "file",
+        )
     sheets = []
     for name, records in lists.items():
         lines = partial(_lines, records, _headings(records))

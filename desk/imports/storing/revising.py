@@ -6,10 +6,10 @@ from typing import Any
 
 from django.db.models import Max, Min
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from core.arrays import from_micros
 from core.bulk import id_list
+from core.stock_phrases import stock_phrase
 from desk.imports.models import Import
 from desk.imports.planning.ordering import arranged
 from desk.imports.planning.plans import Plan
@@ -22,12 +22,15 @@ from tournaments.models import Tournament
 from tournaments.ordering import Moves, store_moves
 from tournaments.removing import remove
 
+CHANGED_IN_FILE = stock_phrase("Changed in an imported file")
+GONE_FROM_FILE = stock_phrase("No longer in an imported file")
+
 Spans = dict[int, tuple[date, date]]  # The first and last days, by tournament.
 
 
 def correct(plan: Plan) -> list[int]:
     """Returns the ids of the changes."""
-    parts, reason = [], _("Changed in an imported file")
+    parts, reason = [], CHANGED_IN_FILE
     for correction in plan.revision.corrections:
         if (draft := correction.draft()) != (game := correction.game).as_draft():
             parts.append(correct_game(game, draft, by=plan.by, reason=reason, version=game.version))
@@ -35,7 +38,7 @@ def correct(plan: Plan) -> list[int]:
         if edition.stored and edition.new_k is not None:
             parts.append(change_k(edition.stored, edition.new_k, by=plan.by, reason=reason))
     for game in plan.revision.voids:
-        reason = _("No longer in an imported file")
+        reason = GONE_FROM_FILE
         parts.append(void_game(game, by=plan.by, reason=reason, version=game.version))
     return [change.pk for change in parts]
 

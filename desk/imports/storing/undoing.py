@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import Min
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext_lazy
 
 from core.bulk import id_list
 from core.refusals import Conflict
-from core.words import gettext_noop
 from desk.imports.storing.byes import remove_byes, restore_old_byes
 from desk.imports.storing.clearing import GAMES_AT_A_TIME, clear_soon
 from ladder.actions.corrections import GameVoided
 from ladder.actions.undoing import undo
-from ladder.events.base import Difference, Event, games_in_words, plain
+from ladder.events.base import Difference, Event, plain
 from ladder.events.journal import Journal, changing
 from ladder.models import Actor, BaseTournament, Batch, Change, Game
 from matchmaking.settling import unsettle_matches
@@ -31,7 +30,7 @@ class ImportEvent(Event):
     tournaments: Sequence[int] = ()
 
     def words(self) -> dict[str, object]:
-        return {"games": games_in_words(self.games)}
+        return {"games": self.games}
 
     def public_form(self) -> dict[str, Any]:
         return {"batch": self.batch}
@@ -39,12 +38,16 @@ class ImportEvent(Event):
 
 class ImportUndone(ImportEvent):
     action = "import.undone"
-    title = gettext_noop("Took back an import of %(games)s")
+    title = ngettext_lazy(
+        "Took back an import of %(games)d game", "Took back an import of %(games)d games", "games"
+    )
 
 
 class ImportPublished(ImportEvent):
     action = "import.published"
-    title = gettext_noop("Imported a file with %(games)s")
+    title = ngettext_lazy(
+        "Imported a file with %(games)d game", "Imported a file with %(games)d games", "games"
+    )
     new_players: int
     parts: list[int]  # The corrections and starting ratings that came with it, as changes.
     revised: int = 0  # How many stored games it corrected, moved or voided.

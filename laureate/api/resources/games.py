@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -181,7 +181,15 @@ class Batches(Endpoint):
         """
         ladder, drafts = own_ladder(key, values), []
         if sum(len(game["seats"]) for game in values["games"]) > MOST_SEATS_IN_A_BATCH:
-            raise Refusal(_("A batch can have at most %d seats.") % MOST_SEATS_IN_A_BATCH, "games")
+            raise Refusal(
+                ngettext(
+                    "A batch can have at most %d seat.",
+                    "A batch can have at most %d seats.",
+                    MOST_SEATS_IN_A_BATCH,
+                )
+                % MOST_SEATS_IN_A_BATCH,
+                "games",
+            )
         drafter = requests.Drafter(ladder, key, values)
         try:
             for index, game in enumerate(values["games"]):

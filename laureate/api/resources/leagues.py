@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -139,7 +139,15 @@ def _named(
 
 def _given_lineup(key: ApiKey, event: Tournament, values: Values) -> list[list[Player]]:
     if sum(map(len, values["divisions"])) > MOST_ENTRIES:
-        raise Refusal(_("A tournament takes at most %d entries.") % MOST_ENTRIES, "divisions")
+        raise Refusal(
+            ngettext(
+                "A tournament takes at most %d entry.",
+                "A tournament takes at most %d entries.",
+                MOST_ENTRIES,
+            )
+            % MOST_ENTRIES,
+            "divisions",
+        )
     return [
         _named(key, event, given, f"divisions[{index}]", values.get("create_players", False))
         for index, given in enumerate(values["divisions"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 from rest_framework import serializers
 
 from core.refusals import Conflict, Refusal
@@ -98,7 +98,11 @@ class DisputeSerializer(OnBehalfSerializer):
 def as_report(match: Match, side: int, values: Values) -> Report:
     kind, sides = match.ladder.kind, values.get("sides", [])
     if sides and len(sides) != len(match.teams):
-        raise Refusal(_("This game has %d sides.") % len(match.teams), "sides")
+        raise Refusal(
+            ngettext("This game has %d side.", "This game has %d sides.", len(match.teams))
+            % len(match.teams),
+            "sides",
+        )
     report = Report(match=match, side=side, played_at=values.get("played_at") or timezone.now())
     if values.get("no_show"):
         report.is_forfeit, report.outcome = True, values.get("outcome") or f"side{side}"

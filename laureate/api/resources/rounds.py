@@ -1,6 +1,6 @@
 """Pairing a tournament's rounds, by its format or by hand, and taking that back."""
 
-from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -142,7 +142,14 @@ def _paired(slug: str, first: int, last: int) -> Values:
 
 def _checked(number: int) -> int:
     if not 1 <= number <= MOST_ROUNDS:
-        raise Refusal(_("A tournament has from 1 to %d rounds.") % MOST_ROUNDS)
+        raise Refusal(
+            ngettext(
+                "A tournament has from 1 to %d round.",
+                "A tournament has from 1 to %d rounds.",
+                MOST_ROUNDS,
+            )
+            % MOST_ROUNDS
+        )
     return number
 
 

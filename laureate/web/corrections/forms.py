@@ -215,7 +215,12 @@ class Split(PlayerForm):
         typed = self.chosen
         if len(typed) > MOST_TYPED_GAMES:
             raise forms.ValidationError(
-                gettext("Move at most %d games at once.") % MOST_TYPED_GAMES
+                ngettext(
+                    "Move at most %d game at once.",
+                    "Move at most %d games at once.",
+                    MOST_TYPED_GAMES,
+                )
+                % MOST_TYPED_GAMES
             )
         for word in typed:
             if not re.fullmatch(r"[0-9]{1,9}", word):

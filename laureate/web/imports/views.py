@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from core.models import Job
+from core.words import counted
 from desk.imports import findings
 from desk.imports.answers import Answers
 from desk.imports.models import Upload
@@ -33,7 +34,7 @@ def choose_file(request: HttpRequest, slug: str) -> HttpResponse:
         "ladder": ladder,
         "form": form,
         "megabytes": limits.LARGEST_FILE // limits.MEGABYTE,
-        "rows": f"{limits.MOST_ROWS:,}",
+        "rows": counted(limits.MOST_ROWS),
         "columns": limits.MOST_COLUMNS,
     }
     return render(request, "imports/choose.html", context)

@@ -6,6 +6,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext as _, gettext_lazy
 
+from core.words import uncapitalised
 from ladder.kinds.matches import turned_sets
 from ladder.models import Ladder
 from laureate.web.editing import EditingForm
@@ -83,8 +84,9 @@ class ResultForm(EditingForm):
             outcomes.append((f"side{each}", _("I won") if is_own else _("%s won") % name))
             starters.append((each, _("I did") if is_own else str(name)))
             for field in self.of_seats:
+                # Translators: labels for a score or a pick. A colon saves you from declining.
                 label = _("My %(figure)s") if is_own else _("%(name)s’s %(figure)s")
-                label %= {"name": name, "figure": _(field.label).lower()}
+                label %= {"name": name, "figure": uncapitalised(_(field.label))}
                 self.details[f"{field.name}{each}"] = form_field(field, label=label)
         self.details |= match_fields(kind, _("my points") if side else self.names[1])
         self.fields.update(self.details)

@@ -7,12 +7,13 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 from django.views.decorators.http import require_POST
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
 
 from core.once import submitted_once
 from core.refusals import Refusal
+from core.stock_phrases import stock_phrase
 from desk.board_reports import may_replace
 from desk.games import LikelyDuplicate
 from desk.reports import brought_up_to_date, change_report, confirm, has_lost_its_board, rule_on
@@ -31,6 +32,8 @@ from matchmaking import matches, reports, rulings
 from matchmaking.models import LONGEST_OBJECTION, Match
 from matchmaking.odds import odds_of
 from players.models import Player
+
+NO_REASON = stock_phrase("No reason given.")
 
 
 def _own_match(player: Player, pk: int) -> Match:
@@ -125,7 +128,14 @@ def answer(request: HttpRequest, player: Player, pk: int) -> HttpResponse:
     match, form = _own_match(player, pk), AnswerForm(request.POST)
     with refusals_as_messages(request):
         if not form.is_valid():
-            raise Refusal(_("Say what is wrong in at most %d characters.") % LONGEST_OBJECTION)
+            raise Refusal(
+                ngettext(
+                    "Say what is wrong in at most %d character.",
+                    "Say what is wrong in at most %d characters.",
+                    LONGEST_OBJECTION,
+                )
+                % LONGEST_OBJECTION
+            )
         _act(request.POST.get("action"), match, player, **form.cleaned_data)
     return redirect(match)
 
@@ -144,7 +154,7 @@ def _act(
     elif action == "withdraw":
         reports.withdraw_report(match, player, report)
     elif action == "dispute":
-        reports.dispute(match, player, report, objection or _("No reason given."))
+        reports.dispute(match, player, report, objection or NO_REASON)
 
 
 @login_required

@@ -118,7 +118,11 @@ class NewLaddersForm(forms.Form):
         data = self.cleaned_data
         count = len(data.get("languages", "")) * len(data.get("boards", ""))
         if count > MOST_AT_ONCE:
-            message = gettext("That makes %(count)d ladders. Create at most %(most)d at once.")
+            message = ngettext(
+                "That makes %(count)d ladder. Create at most %(most)d at once.",
+                "That makes %(count)d ladders. Create at most %(most)d at once.",
+                count,
+            )
             raise forms.ValidationError(message % {"count": count, "most": MOST_AT_ONCE})
 
     def likenesses(self) -> dict[str, list[tuple[BoundWidget, str, Preset]]]:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
 from core.refusals import Refusal
+from core.words import figure
 from ladder.actions.naming import NewName
 from ladder.actions.settings import change_settings
 from ladder.actions.starting_ratings import MOST_EARLIER_GAMES, apply_starts
@@ -64,9 +65,13 @@ def _field_for(setting: Setting, preset: Settings) -> forms.Field:
     shared: dict[str, Any] = {"label": gettext(setting.label), "show_hidden_initial": True}
     if setting.type is bool:
         return forms.BooleanField(required=False, **shared)
-    limits = {"lowest": setting.lowest, "highest": setting.highest, "preset": preset[setting.name]}
+    limits = {
+        "lowest": figure(setting.lowest),
+        "highest": figure(setting.highest),
+        "preset": figure(preset[setting.name]),
+    }
     return (forms.IntegerField if setting.type is int else NumberField)(
-        help_text=gettext("From %(lowest)g to %(highest)g. The preset has %(preset)g.") % limits,
+        help_text=gettext("From %(lowest)s to %(highest)s. The preset has %(preset)s.") % limits,
         **shared,
     )
 
@@ -113,7 +118,7 @@ class TiersForm(EditingForm, FormWithRows):
 
     def __init__(self, ladder: Ladder, data: Any = None) -> None:
         super().__init__(data, initial={"tiers": ladder.tiers})
-        stored = dict(enumerate(tier._asdict() for tier in ladder.tiers))
+        stored = dict(enumerate({"name": tier.label, "floor": tier.floor} for tier in ladder.tiers))
         self.rows = [
             TierForm(data, prefix=f"tier{index + 1}", initial=stored.get(index))
             for index in range(MOST_TIERS)
@@ -126,8 +131,10 @@ class TiersForm(EditingForm, FormWithRows):
         self.shown, self.folded = self.rows[:shown], self.rows[shown:]
 
     def tiers(self) -> list[list[Any]]:
-        rows = (row.cleaned_data for row in self.rows)
-        return [[row["name"], row["floor"]] for row in rows if row["name"]]
+        """A usual name stays one, in whichever language it was shown."""
+        stored = {tier.label: tier.name for tier in self.initial["tiers"]}
+        rows = (row.cleaned_data for row in self.rows if row.cleaned_data["name"])
+        return [[stored.get(row["name"], row["name"]), row["floor"]] for row in rows]
 
 
 @login_required

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from core.jobs import start_job
 from core.models import Job
+from core.words import counted
 from ladder.access import may_organise
 from ladder.accuracy.report import Accuracy, report_for
 from ladder.accuracy.tuning import FEWEST_GAMES, Tuning, apply_tuning, is_outdated
@@ -62,7 +63,7 @@ def _calibration(report: Accuracy) -> Any:
         "name": _("This ladder"),
         "x": [band["expected"] for band in bands],
         "y": [band["scored"] for band in bands],
-        "text": [f"{band['games']:,}" for band in bands],
+        "text": [counted(band["games"]) for band in bands],
         "mode": "lines+markers",
         "line": {"color": LAUREL, "width": 1.5},
         "marker": {

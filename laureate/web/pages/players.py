@@ -102,7 +102,7 @@ def player_graph(request: HttpRequest, slug: str) -> HttpResponse:
     _label, days = RANGES.get(request.GET.get("range", ""), RANGES["all"])
     career = Career(Scope(ladder), player)
     marks = {
-        played.last_game_id: played.tournament.name
+        played.last_game_id: str(played.tournament)
         for played in career.appearances(TOURNAMENTS_MARKED, night_ids(ladder))
     }
     return figure_response(rating_graph(ladder, career.curve(days), marks))

@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.words import figure
 from ladder.actions.naming import seat_for
 from ladder.kinds.checks import HIGHEST_K
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
 from ladder.models import Ladder
 from ladder.ratings.receipts import forecast
-from laureate.web.forms import refusals_shown_on
+from laureate.web.forms import NumberField, refusals_shown_on
 from laureate.web.pages.reading import reading
 from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.matches import LengthField
@@ -45,7 +46,7 @@ class Calculator(forms.Form):
         if "length" in ladder.kind.fields and ladder.kind.fields["length"].is_rated:
             self.fields["length"] = LengthField(ladder.kind)
             self.initial["length"] = ladder.kind.usual_length
-        self.fields["k"] = forms.FloatField(
+        self.fields["k"] = NumberField(
             label=_("K"), min_value=0, max_value=HIGHEST_K, required=False, initial=1
         )
 
@@ -105,4 +106,4 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 def _plain(value: object) -> object:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
-    return f"{value:.6g}" if isinstance(value, float) else value
+    return figure(value, ".6g") if isinstance(value, float) else value

@@ -45,14 +45,13 @@ class MomentField(forms.MultiValueField):
 
 
 class ScoreField(NumberField):
-    """A text box, because a number box takes no ½, and throws a mistyped score away unseen."""
+    """Takes a ½, too."""
 
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off", "data-score": True})
 
     def to_python(self, value: Any) -> Any:
         if isinstance(value, str):
-            value = re.sub(r" ?½$|^1/2$", ".5", value.strip().replace("−", "-"))
-            value = re.sub(r",(?=\d\d?$)", ".", value)  # 1,000 could mean two things.
+            value = re.sub(r" ?½$|^1/2$", ".5", value.strip())
         return super().to_python(value)
 
 

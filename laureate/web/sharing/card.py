@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from django.template.defaultfilters import date
-from django.utils.timezone import localtime
 from django.utils.translation import gettext as _, ngettext
 
+from core.dates import written
 from core.words import percent
 from ladder.kinds.columns import Result
 from ladder.ratings.leaderboards import LeaderboardRow
@@ -36,7 +35,7 @@ class Corner(NamedTuple):
         standing = _("AI") if player.is_ai else ""
         if row and row.games:
             rating = row.ladder.show(row.rating) + "?" * row.is_provisional
-            standing = f"{rating} · {row.tier.name}" if row.tier else rating
+            standing = f"{rating} · {row.tier.label}" if row.tier else rating
         return cls(str(player), _initials(player), player.hue, standing)
 
 
@@ -81,7 +80,7 @@ def _heading(rivalry: Rivalry) -> str:
         return _("Yet to meet")
     return ngettext(
         "First meeting · %(since)s", "Rivalry · %(games)s games since %(since)s", rivalry.games
-    ) % {"games": rivalry.games, "since": date(localtime(rivalry.since), "F Y")}
+    ) % {"games": rivalry.games, "since": written(rivalry.since, "long_month")}
 
 
 @lru_cache(maxsize=32)

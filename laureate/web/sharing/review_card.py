@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
-from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
 from django.urls import reverse
 from django.utils.translation import gettext as _, ngettext
 
+from core.words import counted, ordinal
 from desk.honours.places import HONOURED_PLACES
 from ladder.kinds.columns import Result
 from ladder.models import Season
@@ -47,7 +47,7 @@ class ReviewCard:
         season, finish, curve = review.season, review.finish, review.curve
         heading = _("%s in review") if season.has_ended else _("%s so far")
         record = season.ladder.kind.record_in_words(finish.wins, finish.draws, finish.losses)
-        games = ngettext("%s game", "%s games", finish.games) % intcomma(finish.games)
+        games = ngettext("%s game", "%s games", finish.games) % counted(finish.games)
         shown = np.linspace(0, len(curve) - 1, min(len(curve), MOST_POINTS)).round().astype(int)
         return cls(
             heading=heading % season,
@@ -66,7 +66,7 @@ def _verdict(review: Review) -> str:
         return _("Too few games for a rank")
     if finish.place == 1 and review.season.has_ended:
         return _("Champion")
-    words = {"place": ordinal(finish.place), "players": intcomma(finish.ranked_count)}
+    words = {"place": ordinal(finish.place), "players": counted(finish.ranked_count)}
     return _("%(place)s of %(players)s") % words
 
 

@@ -49,7 +49,7 @@ class EmbedForm(forms.Form):
     def __init__(self, request: HttpRequest, ladder: Ladder) -> None:
         super().__init__(self.USUAL | request.GET.dict())
         self.seasons = seasons_of(ladder)
-        named = [(season.slug, season.name) for season in reversed(self.seasons)]
+        named = [(season.slug, str(season)) for season in reversed(self.seasons)]
         usual = [("", _("All time")), (CURRENT, _("Always the latest season"))]
         offer(self.fields["season"], [*usual, *named])
 

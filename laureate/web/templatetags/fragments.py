@@ -1,22 +1,24 @@
 """The filters and tags that every template has, so that all pages write a thing alike."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import cache, lru_cache
 from secrets import token_urlsafe
 from typing import Any
 
 from django import template
 from django.conf import settings
-from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext as _
+from django.utils.translation import get_language, gettext as _, ngettext, pgettext
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from core import words
+from core.dates import days_in_words, written
 from core.once import TOKEN
+from core.stock_phrases import translated
 from desk.honours.places import HONOURED_PLACES
 from ladder.events.base import plain
 from ladder.kinds.base import Kind
@@ -30,11 +32,12 @@ from ladder.ratings.changes import GameLine
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
 from ladder.scopes import Scope
-from ladder.seasons import days_in_words
 from tournaments.models import Tournament
 
 register = template.Library()
-register.filter("percent", words.percent)
+for function in (words.percent, words.per_cent, words.figure, words.ordinal, words.uncapitalised):
+    register.filter(function)
+register.filter(translated)
 
 # The macros of templates/fragments.html.
 FILTERS = """
@@ -71,12 +74,6 @@ def _letters(kind: type[Kind], language: str) -> dict[int, str]:
     return {result: _macros().letter(result, kind) for result in kind.result_words}
 
 
-@lru_cache(maxsize=4096)
-def _ordinal(place: int, language: str) -> str:
-    """Django translates ten endings for each, which took a third of a roll of honour's time."""
-    return str(ordinal(place))
-
-
 @cache
 def _macros() -> Any:
     environment = Environment(
@@ -85,8 +82,10 @@ def _macros() -> Any:
     helpers = (spark_points, letters, token_urlsafe, halves, scoreline, url, words.percent)
     names = {
         "_": _,
-        "intcomma": intcomma,
-        "ordinal": lambda place: _ordinal(place, get_language()),
+        "intcomma": words.counted,
+        "ngettext": ngettext,
+        "pgettext": pgettext,
+        "ordinal": words.ordinal,
         "DECIDED": DECIDED,
         "TOKEN": TOKEN,
         "HONOURED_PLACES": HONOURED_PLACES,
@@ -113,6 +112,11 @@ for name in TAGS.split():
     register.simple_tag(_as_tag(name), name=name)
 
 
+@register.filter("written")
+def written_if_any(value: date | None, shape: str = "day") -> str:
+    return written(value, shape) if value else ""
+
+
 @register.filter
 def shown(rating: float, ladder: Ladder) -> str:
     return ladder.show(rating)
@@ -121,7 +125,9 @@ def shown(rating: float, ladder: Ladder) -> str:
 @register.filter
 def share(fraction: float | None, decimals: int = 1) -> str:
     """A measured share in per cent. Unlike a chance, it can be all or nothing."""
-    return "–" if fraction is None else f"{fraction:.{decimals}%}"
+    return (
+        "–" if fraction is None else words.per_cent(words.figure(100 * fraction, f".{decimals}f"))
+    )
 
 
 @register.filter
@@ -132,7 +138,7 @@ def by_place(seats: list[tuple[Seat, Any]]) -> list[tuple[Seat, Any]]:
 @register.filter
 def halves(points: float, decimals: int = 0) -> str:
     if decimals:
-        return f"{points:.{decimals}f}".replace("-", "−")
+        return words.figure(points, f".{decimals}f")
     whole, half = divmod(round(2 * points), 2)
     return f"{whole or ''}½" if half else str(whole)
 
@@ -204,9 +210,9 @@ def facts(seat: Seat | SeatDraft, kind: Kind) -> list[str]:
     """A seat's fields in words, except those that pages have words of their own for."""
     found = []
     for field in kind.typed(kind.seat_fields):
-        value, label = getattr(seat, field.name), _(field.label).lower()
+        value, label = getattr(seat, field.name), words.uncapitalised(_(field.label))
         if value and field not in (kind.part, PLACE, SCORE, BRILLIANCY):
-            text = intcomma(value) if field.type is int else plain(value)
+            text = words.counted(value) if field.type is int else plain(value)
             text = _(field.choices[value]) if field.choices else text
             found.append(label if field.type is bool else f"{label} {text}")
     return found

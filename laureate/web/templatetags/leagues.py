@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 
+from core.words import figures
 from ladder.models import BaseTournament
 from players.models import Player
 from tournaments.brackets.charts import Chart
@@ -26,7 +27,7 @@ def entrant(player: Player | None, tournament: Tournament) -> Team | Player | No
 
 @register.filter
 def numbers(values: list[float]) -> str:
-    return ", ".join(f"{value:.10g}".replace("-", "−") for value in values)
+    return figures(values)
 
 
 @register.inclusion_tag("tournaments/_part_switch.html", takes_context=True)

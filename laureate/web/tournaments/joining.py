@@ -7,9 +7,9 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.formats import date_format
 from django.utils.translation import gettext, gettext_lazy as _
 
+from core.dates import written
 from core.once import submitted_once
 from laureate.web.access import account_of, organised_tournament
 from laureate.web.forms import DayInput, offer, refusals_shown_on
@@ -22,7 +22,7 @@ NEAREST = 25  # How many are offered on either side in time, and again as many n
 
 
 def _with_day(tournament: Tournament) -> str:
-    return f"{tournament} ({date_format(tournament.starts_on, 'j M Y')})"
+    return f"{tournament} ({written(tournament.starts_on)})"
 
 
 class JoinForm(forms.Form):

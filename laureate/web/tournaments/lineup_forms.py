@@ -8,6 +8,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from core.stock_phrases import translated
 from ladder.actions.ladder_names import LadderNames
 from laureate.web.tournaments.proposals import ProposalForm
 from laureate.web.tournaments.running import EntrantListForm
@@ -73,7 +74,7 @@ def labels_for(event: Tournament, kind: str, proposal: Lineup) -> list[str]:
     """With a spare one, so that a division can be added by hand."""
     labels = [division.label for division in divisions_of(event)]
     further = range(len(labels) + 1, min(max(len(proposal), len(labels)) + 1, MOST_DIVISIONS) + 1)
-    return labels + [DIVIDED[kind].label_of(position) for position in further]
+    return labels + [translated(DIVIDED[kind].label_of(position)) for position in further]
 
 
 class DealingChoices(forms.Form):

@@ -13,13 +13,14 @@ from django.utils.translation import gettext, gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.once import submitted_once
+from core.words import figure
 from desk.board_reports import players_report
 from ladder.kinds.checks import HIGHEST_K
 from ladder.models import Ladder
 from laureate.web.access import account_of, organised_ladder, organised_tournament
 from laureate.web.asking import asks_first
 from laureate.web.editing import EditingForm
-from laureate.web.forms import DayInput, refusals_as_messages, refusals_shown_on
+from laureate.web.forms import DayInput, NumberField, refusals_as_messages, refusals_shown_on
 from laureate.web.jobs import show_preview
 from laureate.web.tournaments.shapes import add_shape_fields
 from tournaments import actions
@@ -32,7 +33,7 @@ from tournaments.tiebreaks import possible_tie_breaks
 
 
 class KForm(forms.Form):
-    k = forms.FloatField(
+    k = NumberField(
         label=_("K"),
         initial=1,
         min_value=0,
@@ -150,7 +151,7 @@ def edit_tournament(request: HttpRequest, slug: str) -> HttpResponse:
             actions.edit_tournament(tournament, **form.cleaned_data, by=account_of(request))
             messages.success(request, gettext("The details are saved."))
             return redirect("run_tournament", slug)
-    return _edit_page(request, tournament, form, KForm(initial={"k": f"{tournament.k:g}"}))
+    return _edit_page(request, tournament, form, KForm(initial={"k": tournament.k}))
 
 
 @login_required
@@ -160,12 +161,12 @@ def tournament_k(request: HttpRequest, slug: str) -> HttpResponse:
     form = KForm(request.POST)
     if form.is_valid():
         k = form.cleaned_data["k"]
-        title = gettext("Change the K of %(name)s from %(old)g to %(new)g")
+        title = gettext("Change the K of %(name)s from %(old)s to %(new)s")
         with refusals_shown_on(form):
             return show_preview(
                 request,
                 change_event_k,
-                title % {"name": tournament, "old": tournament.k, "new": k},
+                title % {"name": tournament, "old": figure(tournament.k), "new": figure(k)},
                 ladders=[tournament.ladder],
                 back=tournament.get_absolute_url(),
                 tournament=tournament.pk,

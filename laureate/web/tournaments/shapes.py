@@ -1,10 +1,12 @@
 """The details that only some tournaments have: fixed teams, tables of several, and divisions."""
 
+import re
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext, gettext_lazy as _
 
+from core.words import figures
 from laureate.web.forms import offer
 from tournaments.formats import FORMATS
 from tournaments.models import Tournament
@@ -12,16 +14,20 @@ from tournaments.sizes import LARGEST_TABLE, LARGEST_TEAM, MOST_MOVERS
 
 
 class PointsField(forms.CharField):
-    """Numbers with commas or spaces between them."""
+    """Numbers with commas, semicolons or spaces between them."""
 
     def prepare_value(self, value: Any) -> Any:
-        return ", ".join(f"{each:.10g}" for each in value) if isinstance(value, list) else value
+        return figures(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[float]:
+        text = super().clean(value).strip(",; ")
+        # Where something else parts the numbers, a comma between digits is a decimal one.
+        has_decimal_commas = re.search(r"[;\s]", text) and not re.search(r",\s", text)
+        words = re.split(r"[;\s]+" if has_decimal_commas else r"[,;\s]+", text)
         points = []
-        for word in super().clean(value).replace(",", " ").replace("−", "-").split():
+        for word in filter(None, words):
             try:
-                points.append(float(word))
+                points.append(float(word.replace(",", ".").replace("−", "-")))
             except ValueError:
                 raise forms.ValidationError(gettext("“%s” is not a number.") % word) from None
         return points

@@ -7,10 +7,10 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
-from django.utils.translation import gettext as _
 
 from core.arrays import Ints, Packed
 from core.bulk import id_list
+from core.stock_phrases import ERASED
 from desk.imports.models import Import
 from desk.imports.parsing.games import ImportedGame
 from desk.imports.planning.comparing.fingerprints import STORED, fingerprints_of
@@ -125,7 +125,7 @@ class OlderImports:
         for row in rows.values():
             row.tournament = UNKNOWN if row.tournament_id else ""
             row.tournament_k = first_k.get(row.tournament_id or 0)
-            row.note = UNKNOWN if _("[erased]") in row.note else row.note
+            row.note = UNKNOWN if ERASED in row.note else row.note
             for seat in row.seats:
                 label = self.labels.get(seat.name_id) or self.player_labels.get(seat.player_id)
                 seat.label = label or str(seat.player_id)

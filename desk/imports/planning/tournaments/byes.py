@@ -7,6 +7,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from core.bulk import id_list
+from core.words import figure
 from desk.imports import findings
 from desk.imports.answers import CORRECT
 from desk.imports.models import Import
@@ -47,8 +48,8 @@ def place_byes(reading: Reading, editions: Sequence[Edition]) -> set[ByeKey]:
             known[key] = bye.points
             edition.byes.append(bye)
         elif known[key] != bye.points:
-            text = _("This bye stays worth %g. It can be changed on the page of its round.")
-            reading.findings.add(findings.ODD, bye.sheet, bye.line, text % known[key])
+            text = _("This bye stays worth %s. It can be changed on the page of its round.")
+            reading.findings.add(findings.ODD, bye.sheet, bye.line, text % figure(known[key]))
     return listed
 
 
