@@ -3,6 +3,7 @@ from pkgutil import iter_modules
 from typing import Any
 
 from django.apps import AppConfig, apps
+from django.core.cache import cache
 from django.core.management import call_command
 from django.db.models.signals import post_migrate
 
@@ -20,6 +21,7 @@ REGISTERING = (
 
 def create_cache_table(using: str, **kwargs: Any) -> None:
     call_command("createcachetable", database=using, verbosity=0)
+    cache.clear()  # In older sites and their backups, its keys show visitors' addresses.
 
 
 class LaureateConfig(AppConfig):

@@ -8,6 +8,8 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if sys.platform == "win32":  # It lacks fork, flock and process groups.
+        sys.exit("Laureate needs Linux or macOS. On Windows, run it in WSL or in Docker.")
     if isinstance(sys.stdout, TextIOWrapper):  # Names may have letters that the locale lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     # Nothing here multiplies large matrices, and OpenBLAS would start a thread for each core.

@@ -1,6 +1,5 @@
 """Settings, all taken from the environment. docs/running.md lists the variables."""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -162,8 +161,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    with suppress(FileExistsError):  # Private, even in a data folder that is not.
-        Path(DATABASES["default"]["NAME"]).touch(mode=0o600, exist_ok=False)
+    environment.private_database(Path(DATABASES["default"]["NAME"]))
     DATABASES["default"]["ENGINE"] = "core.sqlite3"
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -179,6 +177,7 @@ CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "cache",
+        "KEY_FUNCTION": "laureate.ops.cache.disguised_key",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }
@@ -224,7 +223,7 @@ INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALA
 
 # Mail
 
-EMAIL_URL = env.str("LAUREATE_EMAIL_URL", "")
+EMAIL_URL = environment.email_url()
 vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("LAUREATE_EMAIL_FROM", "laureate@localhost")
@@ -276,6 +275,8 @@ if REDIS_URL:
         # Sites that share a Redis, such as a restored copy, must not take each other's messages.
         "global_keyprefix": f"laureate:{DATABASES['default']['NAME']}:",
     }
+    if REDIS_URL.startswith("rediss:"):  # Left to itself, Celery would take any certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
 else:
     CELERY_BROKER_TRANSPORT = "laureate.ops.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker")}

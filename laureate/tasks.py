@@ -2,9 +2,11 @@ from celery import shared_task
 from django.core.management import call_command
 
 from core.jobs import forget_old_jobs
+from laureate.ops.cache import delete_expired_entries
 
 
 @shared_task
 def tidy() -> None:
     forget_old_jobs()
+    delete_expired_entries()
     call_command("clearsessions")

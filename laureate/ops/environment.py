@@ -6,13 +6,23 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from urllib.parse import quote, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
+
+FLAGS = re.ASCII | re.IGNORECASE
+STARTTLS_PORT = 587
+# The parts of a URL. None after the password has an @, so a password may hold anything.
+SIGN_IN = r"(?:(?P<user>[^:/?#]*?)(?::(?P<password>.*?))?@)??"
+PORT = r"(?:[1-5]?\d{1,4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])"
+HOST = rf"(?:[^\s/?#@:,\[\]]*|\[[a-f\d:.]+\])(?::{PORT})?"
+PATH = r"/[^?#@]+"
+QUERY = r"(?:\?\w+=[^#]*|\?)?"
 
 
 def _matching(name: str, pattern: str, expected: str) -> str:
     value = os.environ.get(name, "").strip()
-    if value and not re.fullmatch(pattern, value, re.ASCII | re.IGNORECASE):
+    if value and not re.fullmatch(pattern, value, FLAGS):
         # The value stays out of the message, because it may hold a password.
         raise ImproperlyConfigured(f"{name} must be {expected}.")
     return value
@@ -29,14 +39,42 @@ def public_url() -> str:
     return _matching("LAUREATE_PUBLIC_URL", pattern, expected).rstrip("/").lower()
 
 
+def _server_url(name: str, schemes: str, place: str, example: str) -> str:
+    """The URL, with its user and password escaped whether or not the owner escaped them."""
+    pattern = rf"(?P<scheme>{schemes})://{SIGN_IN}(?P<server>{place}{QUERY})"
+    expected = f"an address such as {example}"
+    parts = re.fullmatch(pattern, _matching(name, pattern, expected), FLAGS)
+    if not parts:
+        return ""
+    typed = [part for part in parts.group("user", "password") if part is not None]
+    sign_in = ":".join(quote(part, safe="%") for part in typed)
+    return f"{parts['scheme'].lower()}://{sign_in}{'@' if sign_in else ''}{parts['server']}"
+
+
 def database_url() -> str:
-    expected = "an address such as postgres://user:password@host:5432/name"
-    return _matching("DATABASE_URL", r"(postgres|postgresql|sqlite)://.*/.+", expected)
+    place = rf"(?<=sqlite://)/.+|{HOST}(?:,{HOST})*{PATH}"
+    example = "postgres://user:password@host:5432/name"
+    return _server_url("DATABASE_URL", "postgres|postgresql|sqlite", f"(?:{place})", example)
 
 
 def redis_url() -> str:
-    expected = "an address such as redis://host:6379/0"
-    return _matching("REDIS_URL", r"(redis|rediss|redis\+socket)://.+", expected)
+    place = rf"(?:{HOST}(?:/\d*)?|{PATH})"
+    return _server_url("REDIS_URL", r"redis|rediss|redis\+socket", place, "redis://host:6379/0")
+
+
+def email_url() -> str:
+    name, schemes = (
+        "LAUREATE_EMAIL_URL",
+        r"smtps?|smtp\+(?:tls|ssl)|(?:console|file|memory|dummy)mail",
+    )
+    url = _server_url(name, schemes, rf"{HOST}(?:/|{PATH})?", "smtps://user:password@host:465")
+    parts = urlsplit(url)
+    if not unquote(parts.netloc.rpartition("@")[0]).isascii():  # smtplib cannot send any other.
+        raise ImproperlyConfigured(f"{name} must be given a user and password in ASCII.")
+    # django-environ takes smtps for STARTTLS, which is right only on that one's own port.
+    if parts.scheme == "smtps" and parts.port != STARTTLS_PORT:
+        return url.replace("smtps", "smtp+ssl", 1)
+    return url
 
 
 def discord_bot_token() -> str:
@@ -53,6 +91,15 @@ def log_level() -> str:
     levels = ["debug", "info", "warning", "error"]
     expected = f"one of {', '.join(levels)}"
     return (_matching("LAUREATE_LOG_LEVEL", "|".join(levels), expected) or "info").upper()
+
+
+def private_database(path: Path) -> None:
+    """Makes SQLite's file for its owner alone. Even to read it, SQLite writes beside it."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    for each in (path.parent, path):
+        if not os.access(each, os.R_OK | os.W_OK):
+            raise PermissionError(f"this user cannot write to {each}")
 
 
 def stored_key(path: Path) -> str:

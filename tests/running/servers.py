@@ -98,8 +98,8 @@ class Postgres:
 
 
 class Redis:
-    def __init__(self):
-        self.program = require_program("redis-server")
+    def __init__(self, *options):
+        self.program, self.options = require_program("redis-server"), options
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
@@ -111,7 +111,7 @@ class Redis:
         self.stop()
 
     def start(self):
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *self.options]
         self.process = subprocess.Popen([self.program, *options], stdout=subprocess.DEVNULL)
         wait_until(self._answers, "Redis answers")
 
