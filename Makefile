@@ -5,7 +5,7 @@ UP_OPTIONS := $(if $(HOST_ADDRESS),--host $(HOST_ADDRESS)) $(if $(PORT),--port $
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements" pyproject.toml
 
-.PHONY: install demo run test lint bench requirements
+.PHONY: install demo run test lint bench translations requirements
 
 install: .venv/has-requirements
 
@@ -31,6 +31,10 @@ bench: | $(BIN)/pip
 	.venv/bench/bin/pip install --quiet --requirement requirements-dev.txt \
 		--requirement benchmarks/requirements.txt
 	.venv/bench/bin/python -m benchmarks $(ARGS)
+
+translations: install
+	$(BIN)/python -m django makemessages --all --settings tests.settings $(ARGS)
+	cd laureate && ../$(BIN)/python -m django compilemessages
 
 requirements: .venv/has-dev-requirements
 	$(COMPILE) --output-file requirements.txt $(ARGS)

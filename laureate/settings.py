@@ -149,6 +149,7 @@ LANGUAGES = [
     ("pt-br", "Português"),
     ("ru", "Русский"),
 ]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 TIME_ZONE = "UTC"  # Only until the club's own zone is activated.
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
-from django.utils.translation import gettext_lazy as _, ngettext
+from django.utils.translation import gettext_lazy as _, ngettext, pgettext_lazy
 
 from ladder.kinds.drafts import GameDraft
 from ladder.models import BaseTournament, Game, Ladder
@@ -127,7 +127,7 @@ class Match(models.Model):
     """
 
     class Origin(models.TextChoices):
-        QUEUE = "queue", _("Pairing")
+        QUEUE = "queue", pgettext_lazy("game from the queue", "Pairing")
         INVITATION = "invitation", _("Invitation")
         TABLE = "table", _("Played across a table")
         LOCAL = "local", _("Local game")

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.http import urlencode
-from django.utils.translation import gettext as _, gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy, pgettext_lazy
 
 from ladder.access import may_organise
 from ladder.kinds.checks import EARLIEST
@@ -169,7 +169,7 @@ def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladd
     switches = {}
     for label, varied, kept in (
         (_("Language"), "language", "board"),
-        (_("Board"), "board", "language"),
+        (pgettext_lazy("variant of a game", "Board"), "board", "language"),
     ):
         choices: dict[str, Ladder] = {}
         for other in family:
