@@ -282,12 +282,16 @@ else:
     CELERY_BROKER_TRANSPORT = "laureate.ops.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker")}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-# Jobs have a queue and a worker of their own, so that a long one holds up no rating.
+# Each queue has processes of its own, at most this many, so that long work holds up no other kind.
+QUEUE_PROCESSES = {"ratings": WORKER_PROCESSES, "jobs": WORKER_PROCESSES, "sweeps": 4}
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
-    queue: {"exchange": queue, "routing_key": queue} for queue in ("ratings", "jobs")
+    queue: {"exchange": queue, "routing_key": queue} for queue in QUEUE_PROCESSES
 }
-CELERY_TASK_DEFAULT_QUEUE = "ratings"
-CELERY_TASK_ROUTES = {"ladder.tasks.run": {"queue": "jobs"}}
+CELERY_TASK_DEFAULT_QUEUE = "sweeps"
+CELERY_TASK_ROUTES = {
+    "ladder.tasks.replay": {"queue": "ratings"},
+    "ladder.tasks.run": {"queue": "jobs"},
+}
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Or Celery warns.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

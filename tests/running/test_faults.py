@@ -164,7 +164,7 @@ def test_redis_taken_away_and_brought_back(league, redis):
         assert league.post("east", late=True)["pending"]
         for path in ("/", "/ladders/east/", "/accounts/login/"):
             assert league.site.get(path).status_code == 200
-        wait_until(lambda: "missed a beat" in league.site.log, "the clock has missed Redis too")
+        wait_until(lambda: "Cannot connect" in league.site.log, "the worker has missed Redis too")
         assert league.post("west", late=True)["pending"]
     league.assert_whole()
 

@@ -22,9 +22,7 @@ def site(tmp_path):
 def whole_family(up):
     def with_workers():
         family = descendants(up.pid)
-        # For each of the two queues: a worker and its two processes.
-        workers = sum("celeryd" in line for line in family.values())
-        return family if workers == 6 and "laureate clock" in family.values() else None
+        return family if "laureate sweeps" in family.values() else None
 
     return wait_until(with_workers, "the workers have forked")
 

@@ -45,9 +45,7 @@ class Command(BaseCommand):
             if address:
                 self.start_web_server(supervisor, address, port)
             if only != "web":
-                for queue in settings.CELERY_TASK_QUEUES:
-                    supervisor.start(services.worker(queue))
-                supervisor.start(services.clock())
+                supervisor.start(services.worker())
             if only == "worker":
                 self.stdout.write("Laureate’s workers are running (Ctrl-C stops them).")
                 self.stdout.flush()

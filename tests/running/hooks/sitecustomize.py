@@ -12,11 +12,11 @@ from pathlib import Path
 from django.db.backends.signals import connection_created
 from setproctitle import getproctitle
 
-KINDS = {"laureate web": "web", "ratings@": "ratings", "jobs@": "jobs"}
+KINDS = ("web", "ratings", "jobs", "sweeps")
 
 
 def kind():
-    return next((KINDS[words] for words in KINDS if words in getproctitle()), None)
+    return next((kind for kind in KINDS if getproctitle().startswith(f"laureate {kind}")), None)
 
 
 def stop_at_gate(execute, sql, params, *arguments):
