@@ -1,18 +1,32 @@
 """One number that rises whenever anything changes that a public page shows."""
 
-from django.db.models import F, Sum
+import secrets
+from typing import Any
+
+from django.db.models import F, Func, QuerySet
 
 from core.models import Revision
+from core.prepared import prepared
+
+LONGEST_STEP = 2**30
 
 
 def site_version() -> int:
-    return int(Revision.objects.aggregate(sum=Sum("number", default=0))["sum"])
+    [(total,)] = _total.rows()
+    return int(total or 0)
+
+
+@prepared
+def _total() -> QuerySet[Revision, Any]:
+    return Revision.objects.values_list(Func("number", function="SUM"))
 
 
 def bump_version(part: str = "record") -> None:
     """Call this in the transaction that changes something, as the log and the replay do.
 
     Whatever writes outside `write_lock` names a part of its own, and so waits for nobody.
+    The step is random, so that a restored backup does not repeat versions that caches still hold.
     """
-    if not Revision.objects.filter(part=part).update(number=F("number") + 1):
-        Revision.objects.create(part=part)
+    step = 1 + secrets.randbelow(LONGEST_STEP)
+    if not Revision.objects.filter(part=part).update(number=F("number") + step):
+        Revision.objects.create(part=part, number=step)

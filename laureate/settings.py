@@ -83,6 +83,7 @@ MIDDLEWARE = [
     "laureate.ops.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "laureate.web.pages.caching.page_cache_middleware",
     "laureate.ops.compression.CompressText",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -122,6 +123,7 @@ TEMPLATES = [
         },
     }
 ]
+PAGE_CACHE_BYTES = 0 if DEBUG else 8_000_000  # In each web process.
 FORM_RENDERER = "laureate.web.forms.FormRenderer"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A form has several fields for each of hundreds of rows.
 STATIC_URL = "/static/"  # `up` adds the version of the files.

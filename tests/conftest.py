@@ -98,3 +98,14 @@ def discord(settings):
         settings.DISCORD_BOT_TOKEN = BOT_TOKEN
         yield stand_in
     assert stand_in.faults == []
+
+
+@pytest.fixture
+def page_cache(settings):
+    """Pages are kept as on a real site."""
+    from laureate.web.pages.caching import page_cache
+
+    settings.PAGE_CACHE_BYTES = 8_000_000
+    page_cache.cache_clear()
+    yield page_cache()
+    page_cache.cache_clear()

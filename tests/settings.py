@@ -19,6 +19,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PAGE_CACHE_BYTES = 0  # Builders write past the actions. The `page_cache` fixture turns it on.
 WHITENOISE_AUTOREFRESH = True
 # No test can reach the real services. The `discord` fixture gives a stand-in.
 DISCORD_API_URL = SLACK_HOOKS_URL = DISCORD_BOT_TOKEN = DISCORD_PUBLIC_KEY = ""

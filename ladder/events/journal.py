@@ -116,7 +116,7 @@ def changing(
             change = journal.changes[-1] if journal.changes else None
             if privately:
                 journal.events.clear()
-            elif change:
+            elif change or journal.stale:
                 bump_version()
             # Before the followers, or they would read tables as they were before this write.
             for ladder in (stale := Ladder.objects.filter(pk__in=journal.stale)):

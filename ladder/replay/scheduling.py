@@ -5,12 +5,14 @@ import time
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core.enqueueing import enqueue
 from core.locks import exclusive, snapshot
 from core.prepared import prepared
+from core.versions import bump_version
 from ladder.kinds.checks import EARLIEST
 from ladder.models import Game, Ladder, Seat, StaleMark
 from ladder.replay import engine
@@ -93,5 +95,7 @@ def catch_up_or_note_failure(ladder_id: int) -> None:
 
 def recalculate(ladder: Ladder) -> None:
     """Replays from the first game."""
-    StaleMark.objects.create(ladder=ladder, since=None)
+    with transaction.atomic():
+        StaleMark.objects.create(ladder=ladder, since=None)
+        bump_version(f"ratings-{ladder.pk}")  # Pages now say that ratings are pending.
     catch_up(ladder.pk)

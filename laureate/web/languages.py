@@ -35,17 +35,17 @@ def _language_for(request: HttpRequest) -> str:
         asked = browser_language(request.headers.get("Accept-Language", ""))
         return asked or settings.LANGUAGE_CODE
     chosen = request.user.language if isinstance(request.user, Account) else ""
-    return chosen or _asked_by_browser(request) or club_of(request).language
+    return chosen or asked_by_browser(request) or club_of(request).language
 
 
-def _asked_by_browser(request: HttpRequest) -> str:
+def asked_by_browser(request: HttpRequest) -> str:
     picked = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
-    return browser_language(request.headers.get("Accept-Language", ""), picked)
+    return browser_language(request.META.get("HTTP_ACCEPT_LANGUAGE", ""), picked)
 
 
 @receiver(user_logged_in)
 def remember_browser_language(request: HttpRequest, user: Account, **others: Any) -> None:
-    if (language := _asked_by_browser(request)) != user.browser_language:
+    if (language := asked_by_browser(request)) != user.browser_language:
         user.browser_language = language
         with write_lock():
             user.save(update_fields=["browser_language"])

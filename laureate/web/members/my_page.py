@@ -21,7 +21,8 @@ from ladder.ratings.leaderboards import LeaderboardRow, rows_for
 from laureate.web.access import account_of, for_players, require_any_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.members.forms import ClaimForm, FurtherNameForm, NewNameForm, OwnNameForm
-from laureate.web.pages.reading import page_of, page_version
+from laureate.web.pages.caching import page_version
+from laureate.web.pages.reading import page_of
 from laureate.web.tournaments.playing import participations_of
 from matchmaking.matches import duelling_ladders, suggested_opponents
 from matchmaking.models import Match, QueueEntry

@@ -1,36 +1,38 @@
 """What the public pages have in common."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
-from django.conf import settings
-from django.contrib.messages import get_messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import get_language
-from django.views.decorators.http import etag, require_safe
+from django.views.decorators.http import conditional_page, etag, require_safe
 
 from core.locks import snapshot
-from core.versions import site_version
+from laureate.web.pages.caching import IS_PUBLIC, VISITORS_VERSION
 
 
 def reading(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """A page that shows one moment: the ladder before a replay or after it, never a mix."""
-    return require_safe(snapshot()(etag(_tag_for_visitors)(view)))
+    """A page that shows one moment: the ladder before a replay or after it, never a mix.
 
+    Visitors share one copy of it, so it may show only what raises `site_version` when it changes.
+    A member's copy has its digest as its ETag.
+    """
+    drawn = conditional_page(etag(_tag_for_visitors)(snapshot()(view)))
 
-def page_version() -> str:
-    """Deviations age and days turn, so a version also lasts only for its quarter of an hour."""
-    quarter = int(timezone.now().timestamp() // 900)
-    return f"{site_version()}-{quarter}{settings.STATIC_URL}"
+    @wraps(view)
+    def page(request: HttpRequest, **path: Any) -> HttpResponse:
+        request.META[IS_PUBLIC] = True
+        return drawn(request, **path)
+
+    return require_safe(page)
 
 
 def _tag_for_visitors(request: HttpRequest, **path: Any) -> str | None:
-    if request.user.is_authenticated or get_messages(request):
-        return None
-    return f'W/"{page_version()}{get_language()}"'
+    version = request.META.get(VISITORS_VERSION)
+    return f'W/"{version}{get_language()}"' if version else None
 
 
 def page_of(request: HttpRequest, items: Any, size: int) -> Page[Any]:

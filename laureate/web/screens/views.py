@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from threading import Lock
 from typing import Any
-from uuid import UUID
 
 import segno
 from django.http import HttpRequest, HttpResponse
@@ -17,7 +16,7 @@ from django.views.decorators.http import require_safe
 from core.locks import snapshot
 from ladder.models import Ladder
 from laureate.web.access import tournament_at
-from laureate.web.pages.reading import page_version
+from laureate.web.pages.caching import VISITORS_VERSION, page_version
 from laureate.web.screens.contents import of_ladder, of_tournament
 
 Contents = Callable[[Any], dict[str, Any]]
@@ -38,27 +37,19 @@ def tournament_screen(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _screen(request: HttpRequest, find: Callable[[], Any], contents: Contents) -> HttpResponse:
-    if request.GET.get("showing") == page_version():
+    if request.GET.get("showing") == (request.META.get(VISITORS_VERSION) or page_version()):
         return HttpResponse(status=204)
     with _drawing, snapshot():
         subject, site = find(), request.build_absolute_uri("/").rstrip("/")
-        ladder = getattr(subject, "ladder", subject)
-        panels = _panels(
-            contents, subject, site, page_version(), ladder.ratings_version, get_language()
-        )
+        panels = _panels(contents, subject, site, page_version(), get_language())
     if "showing" in request.GET:
         return HttpResponse(panels)
     return render(request, "screens/screen.html", {"subject": subject, "panels": panels})
 
 
 @lru_cache(maxsize=SCREENS_KEPT)
-def _panels(
-    contents: Contents, subject: Any, site: str, version: str, ratings_version: UUID, language: str
-) -> str:
-    """Made once for all the screens that show it, and so without the request or its user.
-
-    A restored backup takes `version` back, but never repeats a `ratings_version`.
-    """
+def _panels(contents: Contents, subject: Any, site: str, version: str, language: str) -> str:
+    """Made once for all the screens that show it, and so without the request or its user."""
     context = contents(subject)
     code = segno.make_qr(site + context["report_at"]).svg_data_uri(light="#fff", omitsize=True)
     return render_to_string("screens/panels.html", context | {"version": version, "code": code})

@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
-from django.views.decorators.http import conditional_page
 
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
@@ -28,7 +27,6 @@ FRAME_PIXELS, ROW_PIXELS = 116, 36  # As in static/css/embed.css.
 
 # Asked for afresh each time, so that a correction or an erasure shows at once.
 @cache_control(private=True, no_cache=True)
-@conditional_page
 @reading
 def rivalry_image(request: HttpRequest, slug: str, other: str) -> HttpResponse:
     ladder = ladder_in_query(request) if request.GET.get("ladder") else None

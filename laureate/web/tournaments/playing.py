@@ -16,7 +16,7 @@ from desk.board_reports import match_on, may_replace, players_report, report_boa
 from laureate.web.access import account_of, for_players, tournament_at
 from laureate.web.forms import refusals_shown_on
 from laureate.web.matchmaking.board_forms import BoardForm
-from laureate.web.pages.reading import page_version
+from laureate.web.pages.caching import page_version
 from matchmaking.models import Match
 from players.models import Player
 from tournaments.brackets.playing import Match as BracketMatch
