@@ -18,7 +18,7 @@ from matchmaking import merging as matchmaking
 from players.enrolment import mark_namesakes, slug_is_taken
 from players.erased_names import note_erased
 from players.lookup import match_names
-from players.models import Account, FormerSlug, MemberRequest, Name, PastName, Player
+from players.models import Account, FormerSlug, MemberRequest, Name, PastName, PersonalLink, Player
 from players.models.player import FORMER_PLAYER
 from players.spelling import free_slug, name_key
 from tournaments import merging as tournaments
@@ -63,6 +63,7 @@ def erase_player(player: Player, *, by: Actor) -> Change:
         _forget_past_names(family, names)
         FormerSlug.objects.filter(player__in=family).delete()
         MemberRequest.objects.filter(player__in=family).delete()
+        PersonalLink.objects.filter(player__in=family).delete()
         external_ids = ExternalId.objects.filter(player__in=family)
         account_ids = set(external_ids.values_list("text", flat=True))
         external_ids.delete()

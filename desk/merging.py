@@ -20,7 +20,7 @@ from ladder.events.journal import changing
 from ladder.models import Actor, Change, Ladder
 from matchmaking import merging as matchmaking
 from players.enrolment import mark_namesakes
-from players.models import Account, Name, Player
+from players.models import Account, Name, PersonalLink, Player
 from tournaments import merging as tournaments
 
 
@@ -85,6 +85,7 @@ def merge_players(source: Player, target: Player, *, by: Actor, reason: str = ""
         starts = _merge_starts(name_moves, source, target)
         entries = tournaments.move_player(source, target)
         matches = matchmaking.move_player(source, target)
+        PersonalLink.objects.filter(player=source).delete()
         has_account = source.account_id is not None
         if has_account:
             _move_account(source, target)

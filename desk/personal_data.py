@@ -7,6 +7,7 @@ from allauth.account.models import EmailAddress
 from django.db.models import F, Q
 
 from core.locks import snapshot
+from desk.sign_in_methods import outside_accounts
 from ladder.events.titles import entries_for
 from ladder.kinds import GAME_FIELDS, SEAT_FIELDS
 from ladder.models import Change, Seat
@@ -27,6 +28,7 @@ ACCOUNT_FIELDS = (
     "language",
     "browser_language",
 )
+OUTSIDE_FIELDS = ("provider", "uid", "extra_data", "date_joined", "last_login")
 STANDING_FIELDS = ("rating", "deviation", "peak", "rank", "games", "wins", "draws", "losses")
 OF_A_GAME = (
     "played_at",
@@ -49,6 +51,7 @@ def personal_data(account: Account) -> dict[str, Any]:
             "account": {name: getattr(account, name) for name in ACCOUNT_FIELDS}
             | {
                 "email_addresses": list(addresses.values("email", "verified")),
+                "outside_accounts": list(outside_accounts(account).values(*OUTSIDE_FIELDS)),
                 "is_administrator": account.is_superuser,
                 "organises": list(account.ladders.values_list("slug", flat=True)),
                 "requests": list(

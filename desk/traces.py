@@ -12,6 +12,7 @@ from core.stock_phrases import ERASED
 from desk.imports.models import ColumnChoices, Upload
 from desk.imports.uploads import discard
 from desk.look import blank_welcomes
+from desk.sign_in_methods import outside_accounts
 from ladder.actions.corrections import EDITS
 from ladder.actions.previews import previews
 from ladder.kinds.fields import NOTE
@@ -30,6 +31,10 @@ TELLING_ID = 5
 def remove_account(account: Account) -> None:
     addresses = EmailAddress.objects.filter(user=account).values_list("email", flat=True)
     words = {account.username, account.email, account.get_full_name(), *addresses}
+    for linked in outside_accounts(account):
+        words.update(_texts(linked.extra_data))
+        if len(linked.uid) >= TELLING_ID:
+            words.add(linked.uid)
     end_sessions(account)
     _remove(words, Change.objects.filter(account=account))
     Account.objects.filter(pk=account.pk).delete()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.decorators import secure_admin_login
+from allauth.socialaccount.admin import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
@@ -21,6 +22,8 @@ admin.site.site_header = admin.site.site_title = _("Laureate administration")
 # The site's own sign-in page limits guessing, and the admin's would not.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.unregister(Group)  # Rights come from organising a ladder.
+# Providers come from the settings, and only a member can prove that an outside account is theirs.
+admin.site.unregister([SocialAccount, SocialApp, SocialToken])
 
 
 @admin.register(Account)

@@ -14,6 +14,7 @@ REGISTERING = (
     *(f"ladder.actions.{module.name}" for module in iter_modules(actions.__path__)),
     *("ladder.accuracy.report", "ladder.accuracy.tuning"),
     *("desk.erasing", "desk.member_requests", "desk.imports.uploads", "desk.look"),
+    *("desk.personal_links", "desk.sign_in_methods"),
     *("tournaments.check_in", "tournaments.night.actions", "tournaments.joining"),
     *("tournaments.leagues.promotion", "tournaments.leagues.stages", "tournaments.leagues.actions"),
 )

@@ -202,6 +202,7 @@ ACCOUNT_ADAPTER = "laureate.web.members.adapter.ClubAdapter"
 ACCOUNT_FORMS = {
     "add_email": "laureate.web.members.adapter.NewAddressForm",
     "login": "laureate.web.members.adapter.SignInForm",
+    "request_login_code": "laureate.web.members.adapter.RequestCodeForm",
     "signup": "laureate.web.members.adapter.SignUpForm",
 }
 ACCOUNT_SIGNUP_FORM_CLASS = "laureate.web.members.forms.OwnNameForm"
@@ -212,16 +213,16 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_PREVENT_ENUMERATION = True  # "strict" would let two accounts have one address.
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60
 
 # Signing in with an outside account. A provider that is not set up is not imported.
 
-SOCIALACCOUNT_PROVIDERS: dict[str, dict[str, Any]] = {}
 DISCORD_CLIENT_ID = env.str("LAUREATE_DISCORD_CLIENT_ID", "").strip()
 DISCORD_CLIENT_SECRET = env.str("LAUREATE_DISCORD_CLIENT_SECRET", "").strip()
-if DISCORD_CLIENT_ID and DISCORD_CLIENT_SECRET:
-    SOCIALACCOUNT_PROVIDERS["discord"] = {
-        "APP": {"client_id": DISCORD_CLIENT_ID, "secret": DISCORD_CLIENT_SECRET},
-    }
+SOCIALACCOUNT_PROVIDERS = environment.sign_in_providers()
+SOCIALACCOUNT_ADAPTER = "laureate.web.members.outside_adapter.OutsideAdapter"
+SOCIALACCOUNT_FORMS = {"signup": "laureate.web.members.outside_adapter.OutsideSignUpForm"}
+SOCIALACCOUNT_AUTO_SIGNUP = False  # A newcomer chooses the name to play under.
 INSTALLED_APPS += [f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS]
 
 # Mail
@@ -230,10 +231,12 @@ EMAIL_URL = environment.email_url()
 vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("LAUREATE_EMAIL_FROM", "laureate@localhost")
+ACCOUNT_LOGIN_BY_CODE_ENABLED = bool(EMAIL_URL)
 if not EMAIL_URL:  # An address would be of no use, so nobody is asked for one.
     ACCOUNT_SIGNUP_FIELDS.remove("email")
     ACCOUNT_LOGIN_METHODS.remove("email")
     ACCOUNT_EMAIL_VERIFICATION = "none"
+    ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 
 # Discord and Slack
 

@@ -1,12 +1,14 @@
 from allauth.account import views as allauth
 from allauth.account.decorators import secure_admin_login
+from allauth.socialaccount import views as outside
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from laureate.web import jobs, languages, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches, queueing
-from laureate.web.members import admission, my_page
+from laureate.web.members import admission, my_page, personal_links, sign_in_methods
 from laureate.web.organising import ladders, look, roles, rules, seasons, site
 from laureate.web.results import views as results
 from laureate.web.screens import views as screens
@@ -100,8 +102,20 @@ urlpatterns = [
     path("desk/members/", admission.members, name="members"),
     path("desk/members/<int:pk>/", admission.member, name="member"),
     path("join/<str:code>/", admission.join, name="join"),
+    path("players/<slug:slug>/link/", personal_links.hand_out, name="personal_link"),
+    path("link/<str:code>/", personal_links.use, name="use_personal_link"),
+    path("me/sign-in/", sign_in_methods.overview, name="sign_in_methods"),
+    path("accounts/with/<str:provider_id>/", sign_in_methods.go_to_provider, name="go_to_provider"),
+    path("accounts/confirm/", sign_in_methods.confirm_at_provider, name="confirm_at_provider"),
     # These stand in front of allauth's and the admin's routes at the same addresses.
-    path("accounts/signup/", admission.sign_up),
+    path("accounts/signup/", admission.one_at_a_time(allauth.signup)),
+    path("accounts/3rdparty/signup/", admission.one_at_a_time(outside.signup)),
+    path("accounts/3rdparty/", RedirectView.as_view(pattern_name="sign_in_methods")),
+    path(
+        "accounts/login/code/",
+        admission.needs_mail(sign_in_methods.RequestCodeView.as_view()),
+        name="account_request_login_code",
+    ),
     path("accounts/email/", admission.needs_mail(allauth.email)),
     path("accounts/password/reset/", admission.needs_mail(admission.PasswordResetView.as_view())),
     path("admin/login/", secure_admin_login(admin.site.login)),

@@ -32,10 +32,10 @@ PUBLIC = """
     roll_of_honour export_honours player_honours season_review review_image
     export_pgn export_tournament_pgn export_trf choose_language
 """
-BY_SECRET_LINK = "join welcome"
+BY_SECRET_LINK = "join welcome use_personal_link"
 MEMBERS = """
     me choose_name ask_for_name find_claim withdraw_request claim_player my_data download_my_data
-    change_name
+    change_name sign_in_methods
     own_boards report_board play_tournament check_in
     erase_me sign_up_team tournament_sign_up invite queue report_played challenge
 """
@@ -49,7 +49,7 @@ ITS_ORGANISERS = """
     decide_request dispute new_tournament run_tournament change_entry edit_tournament tournament_k
     check_ins club_night start_night night_result
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
-    seed_bracket match_lengths
+    seed_bracket match_lengths personal_link
     deal pair_divisions start_next draw_knockout enter_team
     import_done reorder_tournaments join_or_split
 """

@@ -22,7 +22,7 @@ from tournaments.models import FINAL_STAGE, Entry, Tournament
 HARMLESS = {
     *("key", "match", "organiser", "queue", "request", "season", "site", "event.k", "name.added"),
     *("ladder.archived", "ladder.renamed", "ladder.reopened", "ladder.starts"),
-    *("player.created", "player.external_id", "player.renamed"),
+    *("link", "player.created", "player.external_id", "player.renamed"),
 }
 
 

@@ -6,6 +6,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
@@ -100,6 +101,39 @@ def private_database(path: Path) -> None:
     for each in (path.parent, path):
         if not os.access(each, os.R_OK | os.W_OK):
             raise PermissionError(f"this user cannot write to {each}")
+
+
+def sign_in_providers() -> dict[str, dict[str, Any]]:
+    """Those that are set up, as allauth takes them. None is asked for an e-mail address."""
+    providers = {}
+    if os.environ.get("LAUREATE_DISCORD_CLIENT_SECRET", "").strip():
+        app = _client("LAUREATE_DISCORD") | {"provider_id": "discord", "name": "Discord"}
+        providers["discord"] = {"APP": app, "SCOPE": ["identify"]}
+    if issuer := _issuer():
+        # A member's id means something only at one provider, so accounts are stored by its host.
+        host = urlsplit(issuer).hostname
+        app = _client("LAUREATE_OIDC") | {
+            "provider_id": host,
+            "name": os.environ.get("LAUREATE_OIDC_NAME", "").strip() or host,
+            "settings": {"server_url": issuer, "oauth_pkce_enabled": True},
+        }
+        providers["openid_connect"] = {"APP": app, "SCOPE": ["openid", "profile"]}
+    return providers
+
+
+def _issuer() -> str:
+    """Only TLS vouches for a provider's answers, so plain HTTP must stay on this machine."""
+    pattern = r"(https://[a-z\d.-]+|http://(localhost|127\.0\.0\.1))(:\d{1,5})?(/\S*)?"
+    expected = "an https address, such as https://id.example.org/realms/club"
+    return _matching("LAUREATE_OIDC_ISSUER", pattern, expected).rstrip("/")
+
+
+def _client(prefix: str) -> dict[str, Any]:
+    names = {"client_id": f"{prefix}_CLIENT_ID", "secret": f"{prefix}_CLIENT_SECRET"}
+    for name in names.values():
+        if not os.environ.get(name, "").strip():
+            raise ImproperlyConfigured(f"{name} must be set too.")
+    return {key: os.environ[name].strip() for key, name in names.items()}
 
 
 def stored_key(path: Path) -> str:

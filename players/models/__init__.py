@@ -1,5 +1,6 @@
 from players.models.account import Account, MemberRequest
 from players.models.club import Club, Logo
+from players.models.personal_link import PersonalLink
 from players.models.player import ErasedName, FormerSlug, Name, PastName, Player
 
 __all__ = [
@@ -11,5 +12,6 @@ __all__ = [
     "MemberRequest",
     "Name",
     "PastName",
+    "PersonalLink",
     "Player",
 ]

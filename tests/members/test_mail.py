@@ -1,5 +1,6 @@
 """Mail through a real server, which insists on STARTTLS and a password."""
 
+import re
 import socket
 import ssl
 from email import message_from_bytes, policy
@@ -11,7 +12,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from django.test import Client
 
-from players.models import Account
+from players.models import Account, Club
 from tests.members.test_accounts import NEW_PASSWORD, link_in, log_in, reset_by, sign_up
 from tests.members.visitors import words
 
@@ -90,3 +91,41 @@ def test_an_address_belongs_to_one_account(client, inbox):
     page = other.post("/accounts/email/", {"action_add": "", "email": ADDRESS}, follow=True)
     assert "already" in words(page)
     assert len(inbox) == 1
+
+
+def ask_for_code(client):
+    return words(client.post("/accounts/login/code/", {"email": ADDRESS}, follow=True))
+
+
+def enter_code(client, text):
+    code = re.search(r"^[A-Z\d-]{6,}(?=\r?$)", text, re.MULTILINE)[0]
+    return words(client.post("/accounts/login/code/confirm/", {"code": code}, follow=True))
+
+
+def test_a_code_signs_in_once_and_only_at_a_confirmed_address(client, inbox):
+    sign_up(client, email=ADDRESS)
+    Club.objects.update(members_only=True)
+    assert "Sign in with a code" in words(Client().get("/", follow=True))
+    assert "Enter your code" in ask_for_code(Client())
+    assert "Your sign-in code" not in inbox[1]
+
+    client.post(link_in(inbox[0]))
+    ask_for_code(phone := Client())
+    assert "Your sign-in code" in inbox[2]
+    assert "Incorrect code" in enter_code(phone, "AAAA-AAAA")
+    assert "What waits for me" in enter_code(phone, inbox[2])
+    ask_for_code(other := Client())
+    assert "Incorrect code" in enter_code(other, inbox[2])
+
+
+def test_a_code_that_could_not_be_sent_is_not_asked_for(client, inbox, settings):
+    settings.EMAIL_HOST_PASSWORD = "wrong"
+    page = ask_for_code(client)
+    assert "could not be sent" in page
+    assert "has been sent" not in page
+    assert client.get("/accounts/login/").status_code == 200
+
+
+def test_a_site_without_mail_offers_no_code(client):
+    assert "with a code" not in words(client.get("/accounts/login/"))
+    assert "sends no e-mail" in ask_for_code(client)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext, gettext_lazy as _
 
 from core.once import submitted_once
 from desk.duplicates import alike_pairs, could_be_one
+from desk.personal_links import obstacle_to_link
 from ladder.access import may_change_player
 from ladder.actions.players import add_player
 from ladder.events.log import latest_changes
@@ -103,6 +104,7 @@ def manage_player(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "player": player,
         "uses_api": ApiKey.objects.exists(),
+        "is_link_offered": not obstacle_to_link(player, account_of(request)),
         "forms": shown,
         "further_names": [
             (name, games.get(name.pk, 0)) for name in names if name.kind != Name.Kind.MAIN

@@ -1,10 +1,13 @@
 """Where the site departs from allauth's defaults."""
 
 import logging
+import time
 from typing import Any
 
+from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.forms import AddEmailForm, LoginForm, SignupForm
+from allauth.account.authentication import get_authentication_records
+from allauth.account.forms import AddEmailForm, LoginForm, RequestLoginCodeForm, SignupForm
 from allauth.account.utils import filter_users_by_email
 from allauth.core import ratelimit
 from django.conf import settings
@@ -12,15 +15,20 @@ from django.contrib import messages
 from django.core.validators import RegexValidator
 from django.db.models import Q
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _, gettext_lazy
 
 from desk.admission import INVITATION, is_invitation
+from desk.sign_in_methods import confirmed_address, usable_outside_accounts
 from laureate.web.middleware import club_of
 from players.models import Account
 
 logger = logging.getLogger(__name__)
 
-CONFIRMATION_SENT = "account/messages/email_confirmation_sent.txt"
+SENT_MESSAGES = (
+    "account/messages/email_confirmation_sent.txt",
+    "account/messages/login_code_sent.txt",
+)
 # Without an @, because others can see a username, and must never see an e-mail address.
 USERNAME_VALIDATORS = [
     RegexValidator(
@@ -54,6 +62,17 @@ class NewAddressForm(AddEmailForm):  # type: ignore[misc]
         return address
 
 
+class RequestCodeForm(RequestLoginCodeForm):  # type: ignore[misc]
+    _user: Account | None
+
+    def clean_email(self) -> str:
+        """allauth would let in whoever reads an address that a member has merely typed."""
+        address: str = super().clean_email()
+        if self._user and confirmed_address(self._user) != address.lower():
+            self._user = None
+        return address
+
+
 class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         club = club_of(request)
@@ -77,8 +96,27 @@ class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **more: Any
     ) -> None:
-        if not (message_template == CONFIRMATION_SENT and mail_has_failed(request)):
+        if not (message_template in SENT_MESSAGES and mail_has_failed(request)):
             super().add_message(request, level, message_template, *args, **more)
+
+    def get_reauthentication_methods(self, user: Account) -> list[dict[str, Any]]:
+        methods: list[dict[str, Any]] = super().get_reauthentication_methods(user)
+        if not methods and usable_outside_accounts(user).exists():
+            return [{"id": "provider", "url": reverse("confirm_at_provider")}]
+        return methods
+
+    def is_reauthentication_required(self, **context: Any) -> bool:
+        """Without a password, having just signed in is all the proof that there is."""
+        account = self.request.user
+        if not super().is_reauthentication_required(**context):
+            return False
+        if account.has_usable_password():
+            return True
+        since = time.time() - app_settings.REAUTHENTICATION_TIMEOUT
+        is_fresh = any(
+            each["at"] > since for each in get_authentication_records(self.request, account)
+        )
+        return not is_fresh and bool(self.get_reauthentication_methods(account))
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """Wrong guesses count against one password, so a new one ends a lockout, however set."""

@@ -16,9 +16,11 @@ from django.views.decorators.cache import never_cache
 from core.locks import exclusive
 from desk import admission
 from desk.admission import INVITATION, is_invitation
+from desk.sign_in_methods import unlink_outside_account
 from laureate.web.access import require_administrator
 from laureate.web.forms import refusals_as_messages
 from laureate.web.members.adapter import mail_has_failed
+from laureate.web.members.sign_in_methods import linked_accounts
 from laureate.web.middleware import club_of
 from laureate.web.pages.reading import page_of
 from players.models import Account, Player
@@ -38,15 +40,18 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     return redirect("account_signup")
 
 
-@login_not_required
-def sign_up(request: HttpRequest) -> HttpResponse:
-    """One at a time, or a double click would find its username free twice."""
-    view: View = allauth.signup
-    if request.method != "POST":
-        return view(request)
-    request.POST  # noqa: B018  (A slow upload must not hold the lock.)
-    with exclusive("sign-up", wait=True):
-        return view(request)
+def one_at_a_time(sign_up: View) -> View:
+    """Or a double click would find its username free twice."""
+
+    @wraps(sign_up)
+    def in_turn(request: HttpRequest) -> HttpResponse:
+        if request.method != "POST":
+            return sign_up(request)
+        request.POST  # noqa: B018  (A slow upload must not hold the lock.)
+        with exclusive("sign-up", wait=True):
+            return sign_up(request)
+
+    return login_not_required(in_turn)
 
 
 class PasswordResetView(allauth.PasswordResetView):  # type: ignore[misc]
@@ -96,20 +101,24 @@ def member(request: HttpRequest, pk: int) -> HttpResponse:
     action = request.POST.get("action")
     if action not in (None, "reset"):
         with refusals_as_messages(request):
-            _change_member(action, account, administrator)
+            _change_member(request, account, administrator)
         return redirect("member", pk)
     context = {
         "member": account,
+        "linked": linked_accounts(account),
         "reset_link": action and request.build_absolute_uri(admission.reset_path(account)),
         "reset_days": settings.PASSWORD_RESET_TIMEOUT // (24 * 60 * 60),
     }
     return render(request, "members/member.html", context)
 
 
-def _change_member(action: str | None, account: Account, by: Account) -> None:
+def _change_member(request: HttpRequest, account: Account, by: Account) -> None:
+    action = request.POST["action"]
     if action in ("suspend", "readmit"):
         admission.set_active(account, action == "readmit", by=by)
     elif action in ("promote", "demote"):
         admission.set_administrator(account, action == "promote", by=by)
     elif action == "unlink":
         admission.unlink_player(account)
+    elif action == "unlink_outside":
+        unlink_outside_account(account, request.POST.get("provider", ""), by=by)

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from core.once import submitted_once
 from desk import member_requests
 from desk.reports import brought_up_to_date
+from desk.sign_in_methods import can_sign_in
 from ladder.models.ladder import Tier
 from ladder.ratings.leaderboards import LeaderboardRow, rows_for
 from laureate.web.access import account_of, for_players, require_any_organiser
@@ -48,6 +49,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "member_requests": asked,
         "is_claiming": MemberRequest.Kind.CLAIM in undecided,
         "has_mail": bool(settings.EMAIL_URL),
+        "can_sign_in": can_sign_in(account),
         **(_playing(account.own_player) if account.own_player else {}),
     }
     return render(request, "members/me.html", context)
