@@ -95,6 +95,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "laureate.web.middleware.club_middleware",
     "laureate.web.languages.language_middleware",
+    "laureate.web.turning_away.turning_away_middleware",
     "laureate.web.middleware.MembersOnlyMiddleware",
 ]
 

@@ -92,6 +92,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return _response(500, [("", _("Something went wrong. The site’s log has the details."))])
 
 
+def plain_error(status: int, message: str) -> JsonResponse:
+    return _response(status, [("", message)])
+
+
 def _database_is_away() -> JsonResponse:
     response = _response(503, [("", _("The database is away. Try again shortly."))])
     response["Retry-After"] = 5

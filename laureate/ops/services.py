@@ -7,6 +7,7 @@ from importlib import import_module
 
 from django.conf import settings
 from django.db import connection
+from django.utils.module_loading import import_string
 from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server import MPServer
@@ -14,6 +15,7 @@ from granian.server.mp import WorkerProcess
 
 from laureate.celery import app
 from laureate.ops.clock import Clock
+from laureate.ops.gateway import Gateway
 from laureate.ops.pool import OnDemandPool
 from laureate.ops.supervisor import Service
 
@@ -31,24 +33,29 @@ def _serve(host: str, port: int) -> None:
     _configure_database_for_threads()
     WorkerProcess._spawn_method = "fork"  # Granian would start each process afresh.
     server = MPServer(
-        "laureate.wsgi:application",
+        settings.WSGI_APPLICATION,
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
+        websockets=False,
         workers=settings.WEB_PROCESSES,
-        blocking_threads=WEB_THREADS,
         respawn_failed_workers=True,
         log_level=LogLevels.error,
         process_name="laureate web server",
     )
-    server.serve()
+    server.serve(target_loader=_gateway)
+
+
+def _gateway(target: str) -> Gateway:
+    return Gateway(import_string(target), WEB_THREADS)
 
 
 def _configure_database_for_threads() -> None:
     database = connection.settings_dict
     if connection.vendor == "postgresql":
         # Only here, because Celery would close a pool around every task.
-        database["OPTIONS"]["pool"] = {"min_size": 1, "max_size": WEB_THREADS, "timeout": 10}
+        threads = WEB_THREADS + 1  # The last makes downloads.
+        database["OPTIONS"]["pool"] = {"min_size": 1, "max_size": threads, "timeout": 10}
         database["CONN_MAX_AGE"] = 0
     else:
         database["OPTIONS"]["init_command"] += f"; PRAGMA cache_size=-{WEB_SQLITE_CACHE_KB}"

@@ -1,13 +1,6 @@
-from collections.abc import Iterable, Iterator
-from datetime import tzinfo
-from itertools import chain
-from tempfile import TemporaryFile
-
 from django.contrib.auth.views import redirect_to_login
-from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from core.locks import snapshot
@@ -20,26 +13,20 @@ from desk.exports.standings import (
     tournament_export,
 )
 from desk.exports.trf import fits_trf, trf_pieces
-from desk.exports.writers import Export, csv_pieces, write_workbook
 from ladder.models import Ladder, Season
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 from laureate.web.access import require_organiser
+from laureate.web.downloads.files import sheet_download, text_download
 from laureate.web.pages.leaderboard import ViewForm, end_of
 from laureate.web.pages.reading import moved_to
 from laureate.web.pages.seasons import season_in_query
 from tournaments.models import Tournament
 from tournaments.tables import Table
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-TEXT_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "pgn": "application/vnd.chess-pgn; charset=utf-8",
-    "trf": "text/plain; charset=utf-8",
-}
 # Longer lists of games keep the server busy for seconds, so they are for organisers.
 MOST_ROWS_FOR_ANYONE = {"csv": 100_000, "pgn": 50_000, "xlsx": 20_000}
-# A workbook cannot be sent until it is whole, and a longer one would outlast a proxy's patience.
+# A workbook is slow to write, and a longer one would outlast a proxy's patience.
 MOST_ROWS_IN_A_WORKBOOK = 250_000
 
 
@@ -55,7 +42,7 @@ def leaderboard(request: HttpRequest, slug: str, format: str) -> HttpResponseBas
     name = "-".join(
         str(part) for part in (slug, season and season.slug, "leaderboard", day) if part
     )
-    return _download(leaderboard_export(board), name, format)
+    return sheet_download(request, leaderboard_export(board), name, format)
 
 
 @require_safe
@@ -67,7 +54,7 @@ def games(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
         return render(request, "exports/too_long.html", context, status=400)
     name = f"{slug}-{season.slug}-games" if season else f"{slug}-games"
     turned_away = _limit(request, ladder, format, season)
-    return turned_away or _download(games_export(ladder, season), name, format)
+    return turned_away or sheet_download(request, games_export(ladder, season), name, format)
 
 
 def _limit(
@@ -85,7 +72,9 @@ def games_pgn(request: HttpRequest, slug: str) -> HttpResponseBase:
     ladder = get_object_or_404(Ladder, slug=slug)
     if not ladder.kind.two_player:
         raise Http404
-    return _limit(request, ladder, "pgn") or _text(pgn_pieces(ladder), f"{slug}.pgn")
+    return _limit(request, ladder, "pgn") or text_download(
+        request, pgn_pieces(ladder), f"{slug}.pgn"
+    )
 
 
 @require_safe
@@ -93,7 +82,7 @@ def tournament_pgn(request: HttpRequest, slug: str) -> HttpResponseBase:
     found = get_object_or_404(Tournament, slug=slug)
     if not found.ladder.kind.two_player:
         raise Http404
-    return _text(pgn_pieces(found.ladder, found), f"{slug}.pgn")
+    return text_download(request, pgn_pieces(found.ladder, found), f"{slug}.pgn")
 
 
 @require_safe
@@ -102,46 +91,23 @@ def tournament_trf(request: HttpRequest, slug: str) -> HttpResponseBase:
         table = Table(get_object_or_404(Tournament, slug=slug))
         if not fits_trf(table):
             raise Http404
-        return _text(list(trf_pieces(table)), f"{slug}.trf")
-
-
-def _text(pieces: Iterable[str], name: str) -> HttpResponseBase:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    stream = _stream(pieces, timezone.get_current_timezone())
-    return StreamingHttpResponse(stream, TEXT_TYPES[name[-3:]], headers=headers)
+        return text_download(request, trf_pieces(table), f"{slug}.trf")
 
 
 @require_safe
 def honours(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     ladder = get_object_or_404(Ladder, slug=slug)
-    return _download(honours_export(ladder), f"{slug}-honours", format)
+    return sheet_download(request, honours_export(ladder), f"{slug}-honours", format)
 
 
 @require_safe
 def starts(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     ladder = get_object_or_404(Ladder, slug=slug)
-    return _download(starts_export(ladder), f"{slug}-starting-ratings", format)
+    return sheet_download(request, starts_export(ladder), f"{slug}-starting-ratings", format)
 
 
 @require_safe
 def tournament(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     found = get_object_or_404(Tournament, slug=slug)
     export = event_export(found) if found.rules.is_divided else tournament_export(Table(found))
-    return _download(export, f"{slug}-table", format)
-
-
-def _download(export: Export, name: str, format: str) -> HttpResponseBase:
-    if format == "csv":  # Without the mark, Excel does not read the file as UTF-8.
-        return _text(chain("\N{BYTE ORDER MARK}", csv_pieces(export)), f"{name}.csv")
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{format}")}
-    file = TemporaryFile()  # noqa: SIM115  # The response closes it.
-    with snapshot():
-        write_workbook(export, file)
-    file.seek(0)
-    return FileResponse(file, content_type=XLSX, headers=headers)
-
-
-def _stream(pieces: Iterable[str], zone: tzinfo) -> Iterator[str]:
-    """This runs after the view has returned, and so outside the club's time zone."""
-    with snapshot(), timezone.override(zone):
-        yield from pieces
+    return sheet_download(request, export, f"{slug}-table", format)
