@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "laureate",
     "laureate.api",
     "laureate.web",
+    "announcing",
     "desk",
     "tournaments",
     "matchmaking",
@@ -269,6 +270,8 @@ SPECTACULAR_SETTINGS = {
     "SORT_OPERATIONS": False,
     "SORT_OPERATION_PARAMETERS": False,
 }
+# The outbox may not import the API, whose change feed it sends.
+WEBHOOK_BODY = "laureate.api.resources.changes.rendered_entry"
 
 # Celery
 
@@ -310,6 +313,7 @@ CELERY_BEAT_SCHEDULE = {
         "last_run_at": datetime.fromtimestamp(0, UTC),  # So that it also runs at every start.
     },
     "honours": {"task": "desk.tasks.sweep_honours", "schedule": 3, "options": {"expires": 3}},
+    "outbox": {"task": "announcing.tasks.sweep", "schedule": 1, "options": {"expires": 3}},
     "imports": {"task": "desk.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
     "matches": {"task": "desk.tasks.sweep_matches", "schedule": 5, "options": {"expires": 5}},
 }
@@ -330,10 +334,11 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
+        "httpx": {"level": "WARNING"},  # Below that it logs addresses, which may be secret.
         "django.request": {"level": "ERROR"},
         **{
             name: {"level": environment.log_level()}
-            for name in ("laureate", "desk", "ladder", "core")
+            for name in ("laureate", "announcing", "desk", "ladder", "core")
         },
     },
 }

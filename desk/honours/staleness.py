@@ -21,6 +21,7 @@ from tournaments.models import FINAL_STAGE, Entry, Tournament
 # not say what it touched stands for all of its ladders.
 HARMLESS = {
     *("key", "match", "organiser", "queue", "request", "season", "site", "event.k", "name.added"),
+    *("news", "webhook"),
     *("ladder.archived", "ladder.renamed", "ladder.reopened", "ladder.starts"),
     *("link", "player.created", "player.external_id", "player.renamed"),
 }

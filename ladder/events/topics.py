@@ -35,6 +35,7 @@ TOPIC_OF = {
     "season": "ladders",
     "organiser": "access",
     "key": "access",
+    "webhook": "access",
     "request": "access",
 }
 

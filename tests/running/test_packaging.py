@@ -15,7 +15,16 @@ from tests.running.site import CHECKOUT, Site, plain_environment
 
 pytestmark = pytest.mark.processes
 
-PACKAGES = ["laureate", "desk", "tournaments", "matchmaking", "ladder", "players", "core"]
+PACKAGES = [
+    "laureate",
+    "announcing",
+    "desk",
+    "tournaments",
+    "matchmaking",
+    "ladder",
+    "players",
+    "core",
+]
 
 
 def run(*command, cwd):

@@ -5,6 +5,7 @@ Writers take turns, so no change can be committed below an id that a reader has 
 
 from django.db.models import Exists, Max, OuterRef, Q
 from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
@@ -51,6 +52,9 @@ class ChangeSerializer(Output):
     pending = serializers.BooleanField(help_text="One of its ladders is being recalculated.")
 
 
+_SERIALIZER = ChangeSerializer()  # Making one takes longer than using it.
+
+
 class FeedSerializer(Page):
     cursor = serializers.IntegerField(help_text="Send this as `after` next time.")
     latest = serializers.IntegerField(help_text="The cursor that skips everything so far.")
@@ -87,6 +91,13 @@ def _shown(changes: list[Change]) -> list[Values]:
         }
 
     return [entry(change) for change in changes]
+
+
+def rendered_entry(change: Change) -> bytes:
+    """The body of a webhook's delivery."""
+    [entry] = _shown([change])
+    body: bytes = JSONRenderer().render(_SERIALIZER.to_representation(entry))
+    return body
 
 
 def _is_for(key: Caller) -> Q:

@@ -1,0 +1,75 @@
+"""Following the log after the fact, so that a write pays nothing for what is made of it."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Max
+from django.utils import timezone
+
+from announcing.models import Cursor
+from core.locks import write_lock
+from ladder.events.base import Event
+from ladder.models import Change
+
+logger = logging.getLogger(__name__)
+
+CHANGES_AT_A_TIME = 200
+FIRST_LOOK_BACK = timedelta(minutes=10)  # A new site may take games before its worker starts.
+
+Read = Callable[[Sequence[Event]], None]
+
+
+class Reader(NamedTuple):
+    actions: Collection[str]
+    read: Read
+
+
+READERS: dict[str, Reader] = {}
+
+
+def log_reader(name: str, *events: type[Event]) -> Callable[[Read], Read]:
+    """Marks a function that gets each of these events once, in order, within the write lock."""
+
+    def register(read: Read) -> Read:
+        READERS[name] = Reader([event.action for event in events], read)
+        return read
+
+    return register
+
+
+def latest_change() -> int:
+    return int(Change.objects.aggregate(pk=Max("pk", default=0))["pk"])
+
+
+def position_of(name: str) -> int:
+    """A reader that is new leaves history alone."""
+    if cursor := Cursor.objects.filter(name=name).first():
+        return cursor.change
+    old = Change.objects.filter(made_at__lt=timezone.now() - FIRST_LOOK_BACK)
+    return old.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def move_cursor(name: str, change: int) -> None:
+    Cursor(name, change).save()
+
+
+def run_readers() -> None:
+    for name, reader in READERS.items():
+        try:
+            while position_of(name) < latest_change():
+                if _read_some(name, reader) < CHANGES_AT_A_TIME:
+                    break
+        except Exception:  # It gets the same events next time, and holds up no other.
+            logger.exception("The log’s reader “%s” failed", name)
+
+
+def _read_some(name: str, reader: Reader) -> int:
+    with write_lock():
+        unread = Change.objects.filter(pk__gt=position_of(name), action__in=reader.actions)
+        changes = list(unread.order_by("pk")[:CHANGES_AT_A_TIME])
+        if changes:
+            reader.read([Event.of(change) for change in changes])
+        move_cursor(name, changes[-1].pk if len(changes) == CHANGES_AT_A_TIME else latest_change())
+    return len(changes)

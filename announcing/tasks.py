@@ -1,0 +1,13 @@
+from celery import shared_task
+
+from announcing.outbox import start_sending
+
+
+@shared_task
+def sweep() -> None:
+    start_sending()
+
+
+@shared_task
+def tidy() -> None:
+    forget_old_deliveries()

@@ -1,0 +1,36 @@
+"""What the outbox forgets: with age, and in a restored copy."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from announcing.models import Cursor, Delivery, Receiver
+from announcing.reading import READERS, latest_change, move_cursor
+from core.locks import in_turns, write_lock
+from core.signals import site_restored
+
+KEPT_FOR = timedelta(days=7)
+DELETED_AT_A_TIME = 5000
+
+
+def forget_old_deliveries() -> None:
+    finished = Delivery.objects.exclude(state=Delivery.State.WAITING).filter(remote_id="")
+    old = finished.filter(tried_at__lt=timezone.now() - KEPT_FOR).values_list("pk", flat=True)
+    for ids in in_turns(list(old), DELETED_AT_A_TIME):
+        with write_lock():
+            Delivery.objects.filter(pk__in=ids).delete()
+
+
+@receiver(site_restored)
+def silence_copy(**signal: Any) -> None:
+    """The original has sent what was waiting, and a copy for trying things out must send nothing."""
+    with write_lock():
+        latest, webhooks = latest_change(), Receiver.objects.webhooks()
+        Delivery.objects.waiting().delete()
+        webhooks.running().update(stopped=Receiver.Stopped.RESTORED)
+        webhooks.update(cursor=latest)
+        Cursor.objects.all().delete()
+        for name in READERS:
+            move_cursor(name, latest)
