@@ -3,7 +3,6 @@
 import logging
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import DatabaseError
 from django.db.models import F
 from django.utils import timezone, translation
@@ -64,7 +63,12 @@ def _next_ready(receiver_id: int) -> Delivery | None:
 
 
 def _language(delivery: Delivery, club: Club) -> str:
-    return delivery.receiver.language or settings.LANGUAGE_CODE
+    receiver = delivery.receiver
+    return (
+        receiver.account.reading_language
+        if receiver.account
+        else receiver.language or club.language
+    )
 
 
 def _note(delivery: Delivery, outcome: Outcome) -> None:

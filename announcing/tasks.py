@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from announcing.outbox import start_sending
+from announcing.upkeep import forget_old_deliveries
 
 
 @shared_task

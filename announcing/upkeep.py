@@ -25,7 +25,7 @@ def forget_old_deliveries() -> None:
 
 @receiver(site_restored)
 def silence_copy(**signal: Any) -> None:
-    """The original has sent what was waiting, and a copy for trying things out must send nothing."""
+    """The original has sent what was waiting, and a trial copy must send nothing."""
     with write_lock():
         latest, webhooks = latest_change(), Receiver.objects.webhooks()
         Delivery.objects.waiting().delete()

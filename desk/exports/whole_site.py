@@ -29,6 +29,8 @@ from core.counters import last_id, skip_ids
 from core.locks import exclusive, snapshot, write_lock
 from core.models import Revision
 from core.refusals import Refusal
+from core.secrets import SecretField, seal, unseal
+from core.signals import site_restored
 from desk.honours.models import Bookmark, FinalPlace, RecordBook
 from desk.honours.refreshing import forget_honours, refresh_honours
 from desk.imports.models import Upload
@@ -94,6 +96,16 @@ def _as_text(value: object) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
+def _sealed(model: type[Model], rows: list[Any]) -> list[Any]:
+    is_secret = [isinstance(field, SecretField) for field in _fields(model).values()]
+    if not any(is_secret):
+        return rows
+    return [
+        [seal(value) if hides else value for hides, value in zip(is_secret, row, strict=True)]
+        for row in rows
+    ]
+
+
 def export_site(file: IO[str]) -> None:
     """Writes the site as it is at one moment, while it goes on running."""
 
@@ -114,7 +126,7 @@ def export_site(file: IO[str]) -> None:
             names = [field.attname for field in _fields(model).values()]
             rows = model._base_manager.order_by("pk").values_list(*names).iterator(ROWS_PER_LINE)
             while some := list(islice(rows, ROWS_PER_LINE)):
-                write([label, some])
+                write([label, _sealed(model, some)])
     write(END)
 
 
@@ -142,6 +154,7 @@ def import_site(file: IO[bytes]) -> None:
             connection.ops.execute_sql_flush(flush)
             _migrate()
             raise
+    site_restored.send(None)
     StaleMark.objects.bulk_create(StaleMark(ladder=ladder) for ladder in Ladder.objects.all())
     for ladder in Ladder.objects.all():
         catch_up(ladder.pk)
@@ -239,6 +252,8 @@ def _insert_lines(file: IO[bytes], header: dict[str, Any], models: Models) -> No
 
 
 def _for_database(field: Field[Any, Any], values: Sequence[Any]) -> Iterator[Any]:
+    if isinstance(field, SecretField):
+        return map(unseal, values)
     internal_type = getattr(field, "target_field", field).get_internal_type()
     if any(plain in internal_type for plain in PLAIN_TYPES):
         return iter(values)

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from core.signals import site_restored
 from laureate.ops.backups import restore
 from laureate.ops.commands import FileCommand, migrate_if_needed
 
@@ -10,4 +11,5 @@ class Command(FileCommand):
     def copy(self, file: Path) -> str:
         restore(file)
         migrate_if_needed()
+        site_restored.send(None)
         return f"Restored from {file}."
