@@ -32,11 +32,15 @@ def submitted_once(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
                 return HttpResponseRedirect(earlier.location)
             response = view(request, *args, **kwargs)
             if isinstance(response, HttpResponseRedirect):
-                Submission.objects.filter(made_at__lt=timezone.now() - REMEMBERED_FOR).delete()
-                Submission.objects.create(digest=digest, location=response.url)
+                remember_submission(digest, response.url)
         return response
 
     return guarded
+
+
+def remember_submission(digest: str, location: str) -> None:
+    Submission.objects.filter(made_at__lt=timezone.now() - REMEMBERED_FOR).delete()
+    Submission.objects.create(digest=digest, location=location)
 
 
 def _digest(request: HttpRequest) -> str:

@@ -242,8 +242,8 @@ if not EMAIL_URL:  # An address would be of no use, so nobody is asked for one.
 
 # Discord and Slack
 
-DISCORD_BOT_TOKEN = environment.discord_bot_token()
-DISCORD_PUBLIC_KEY = environment.discord_public_key()
+DISCORD_BOT_TOKEN = "" if DEMO else environment.discord_bot_token()
+DISCORD_PUBLIC_KEY = "" if DEMO else environment.discord_public_key()
 # A pasted webhook address gives only its path, so the site connects to no other host than these.
 DISCORD_API_URL = env.str("LAUREATE_DISCORD_API_URL", "https://discord.com/api/v10")
 SLACK_HOOKS_URL = env.str("LAUREATE_SLACK_HOOKS_URL", "https://hooks.slack.com")
@@ -318,6 +318,13 @@ CELERY_BEAT_SCHEDULE = {
     "imports": {"task": "desk.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
     "matches": {"task": "desk.tasks.sweep_matches", "schedule": 5, "options": {"expires": 5}},
 }
+if DISCORD_BOT_TOKEN and DISCORD_PUBLIC_KEY:
+    CELERY_BEAT_SCHEDULE["discord"] = {
+        "task": "laureate.tasks.register_discord_commands",
+        "schedule": 60,
+        "last_run_at": datetime.fromtimestamp(0, UTC),
+        "options": {"expires": 60, "queue": "jobs"},
+    }
 
 # Logs
 

@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from laureate.discord.views import interactions
 from laureate.web import jobs, languages, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches, queueing
@@ -43,6 +44,7 @@ urlpatterns = [
     path("previews/<uuid:pk>/", jobs.preview, name="preview"),
     path("names/", pickers.player_options, name="player_options"),
     path("language/", languages.choose_language, name="choose_language"),
+    path("discord/interactions/", interactions, name="discord_interactions"),
     # Sharing
     path(
         "rivalries/<slug:slug>/<slug:other>/card.png", sharing.rivalry_image, name="rivalry_image"

@@ -33,6 +33,7 @@ PUBLIC = """
     export_pgn export_tournament_pgn export_trf choose_language
 """
 BY_SECRET_LINK = "join welcome use_personal_link"
+BY_SIGNATURE = "discord_interactions"
 MEMBERS = """
     me choose_name ask_for_name find_claim withdraw_request claim_player my_data download_my_data
     change_name sign_in_methods
@@ -66,7 +67,7 @@ GUARDED = {
     ]
     for name in names.split()
 }
-OPEN_TO_VISITORS = [*PUBLIC.split(), *BY_SECRET_LINK.split()]
+OPEN_TO_VISITORS = [*PUBLIC.split(), *BY_SECRET_LINK.split(), BY_SIGNATURE]
 
 
 def routes(patterns=None, address="", arguments=()):

@@ -46,6 +46,31 @@ def send_direct_message(user_id: str, message: Message, *, nonce: str | None = N
     _request("POST", f"/channels/{channel['id']}/messages", message.as_json() | once, as_bot=True)
 
 
+def post(webhook: str, message: dict[str, Any], query: dict[str, str] | None = None) -> str:
+    """Returns the new message's id. `webhook` is “ID/TOKEN”, of a channel or an interaction."""
+    query = {"wait": "true", **(query or {})}
+    return str(_request("POST", f"/webhooks/{webhook}", message, query=query)["id"])
+
+
+def edit(
+    webhook: str, message_id: str, message: dict[str, Any], query: dict[str, str] | None = None
+) -> None:
+    _request("PATCH", f"/webhooks/{webhook}/messages/{message_id}", message, query=query)
+
+
+def own_application() -> dict[str, Any]:
+    return dict(_request("GET", "/applications/@me", as_bot=True))
+
+
+def set_commands(application_id: str, commands: list[dict[str, Any]]) -> None:
+    _request("PUT", f"/applications/{application_id}/commands", commands, as_bot=True)
+
+
+def set_interactions_url(url: str) -> None:
+    """Discord tries the address before it agrees."""
+    _request("PATCH", "/applications/@me", {"interactions_endpoint_url": url}, as_bot=True)
+
+
 def _request(
     method: str,
     path: str,

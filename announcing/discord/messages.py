@@ -33,15 +33,18 @@ class Button:
 
 @dataclass(frozen=True)
 class Message:
-    """`text` may have several lines. `url` is one of the site's own, and is shown below them."""
+    """`text` may have several lines. `title` stands above them, and the site's `url` below."""
 
     text: str
     url: str = ""
     buttons: Sequence[Button] = ()
+    title: str = ""
 
     def as_json(self) -> dict[str, Any]:
         link = f"\n<{self.url}>" if self.url else ""
-        text = "\n".join(escape_markdown(line.strip()) for line in self.text.splitlines())
+        title = [f"**{escape_markdown(' '.join(self.title.split()))}**"] if self.title else []
+        lines = (escape_markdown(line.strip()) for line in self.text.splitlines())
+        text = "\n".join([*title, *lines])
         row = {"type": ACTION_ROW, "components": [button.as_json() for button in self.buttons]}
         return {
             "content": _shortened(text, LONGEST_CONTENT - len(link)) + link,

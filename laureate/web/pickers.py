@@ -93,7 +93,7 @@ def player_options(request: HttpRequest) -> JsonResponse:
     here = LadderNames(Ladder.objects.filter(slug=slugify(request.GET.get("ladder", ""))).first())
     anywhere = match_names([typed])[typed]
     exact = here.narrowed(typed, anywhere)
-    all_begun = _names_begun_by(typed)
+    all_begun = names_begun_by(typed)
     begun = list(filter(here.leads_here, all_begun))
     found = [*exact, *begun, *anywhere]
     if not exact and len(begun) < OPTIONS_SHOWN:
@@ -121,7 +121,7 @@ def player_options(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"options": options, "preferred": preferred, "note": note})
 
 
-def _names_begun_by(typed: str) -> list[Name]:
+def names_begun_by(typed: str) -> list[Name]:
     """Names that start with `typed`, then those with a later word that does."""
     search = search_key(typed)
     names = Name.objects.filter(player__merged_into=None, player__is_erased=False)

@@ -1,0 +1,1 @@
+"""Discord's slash commands and buttons: a door, like the pages and the API."""

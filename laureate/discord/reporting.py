@@ -1,0 +1,182 @@
+"""/report: a player's word on a game for two."""
+
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.translation import gettext as _, gettext_lazy
+
+from announcing.chat.posts import site_url
+from announcing.discord.buttons import answer_buttons, custom_id
+from announcing.discord.messages import Button, Message
+from core.refusals import Refusal
+from desk.games import LikelyDuplicate
+from desk.reports import send_played_game
+from ladder.kinds.matches import LENGTH
+from ladder.kinds.two_sides import SCORE
+from ladder.models import Ladder
+from laureate.discord.commands import Command, Handler, Option, OptionType
+from laureate.discord.interactions import Interaction, SeeTheSite
+from laureate.discord.matches import game_on_record, match_message, report_in_brief
+from laureate.discord.once import once, writes
+from laureate.discord.options import (
+    ladder_called,
+    ladder_option,
+    only_ladder,
+    player_called,
+    player_option,
+)
+from laureate.discord.replies import Private, Public, Reply
+from matchmaking.matches import check_takes_reports, duelling_ladders
+from matchmaking.models import Match, Report
+from players.models import Player
+
+OUTCOMES = {"won": "side1", "lost": "side2", "drew": "draw"}
+MOST_LOOKALIKES = 3
+
+
+class Told(NamedTuple):
+    """A report in few enough characters for a button to send it again, with a question answered."""
+
+    ladder_id: int
+    opponent_id: int
+    result: str
+    my_score: float | None
+    their_score: float | None
+    length: int | None
+    gammon: bool
+    is_rated: bool
+    is_another: bool = False
+    despite_scores: bool = False
+
+    def as_report(self, player: Player) -> Report:
+        match = Match(
+            ladder=Ladder.objects.get(pk=self.ladder_id),
+            player1=player,
+            player2=Player.objects.get(pk=self.opponent_id),
+            origin=Match.Origin.TABLE,
+            is_rated=self.is_rated,
+        )
+        details = {
+            "score1": self.my_score,
+            "score2": self.their_score,
+            "length": self.length,
+            "gammon": self.gammon,
+        }
+        return Report(match=match, side=1, outcome=OUTCOMES[self.result], details=details)
+
+    def button(self, label: str, **answer: bool) -> Button:
+        return Button(label, custom_id("report", *self._replace(**answer)))
+
+
+@writes
+def report(
+    interaction: Interaction,
+    player: Player,
+    opponent: str,
+    result: str,
+    ladder: str = "",
+    my_score: float | None = None,
+    their_score: float | None = None,
+    first_to: int | None = None,
+    gammon: bool = False,
+    rated: bool = True,
+) -> Reply:
+    chosen = ladder_called(ladder) if ladder else None
+    other = player_called(opponent, chosen)
+    chosen = chosen or _likely_ladder(player, other)
+    check_takes_reports(chosen)
+    if not chosen.kind.two_player:
+        message = _("A game of more than two is reported on the site.")
+        raise SeeTheSite(message, reverse("report_played", args=[chosen.slug]))
+    length = None if first_to == 1 else first_to or chosen.kind.usual_length
+    told = Told(chosen.pk, other.pk, result, my_score, their_score, length, gammon, rated)
+    return _send(player, told)
+
+
+@writes
+def report_again(interaction: Interaction, player: Player, *told: Any) -> Reply:
+    """A double click is two interactions, but on one message."""
+    return once(interaction.payload["message"]["id"], lambda: _send(player, Told(*told)))
+
+
+def _likely_ladder(player: Player, opponent: Player) -> Ladder:
+    ladders = duelling_ladders()
+    arranged = set(Match.objects.between(player, opponent).going().values_list("ladder", flat=True))
+    return only_ladder([ladder for ladder in ladders if ladder.pk in arranged] or ladders)
+
+
+def _send(player: Player, told: Told) -> Reply:
+    report = told.as_report(player)
+    try:
+        match = send_played_game(
+            report, is_another=told.is_another, despite_scores=told.despite_scores
+        )
+    except LikelyDuplicate as question:
+        return _ask_if_another(player, told, question)
+    except Refusal as refusal:
+        kind = report.match.ladder.kind
+        is_about_scores = refusal.field == "outcome" and kind.goes_against_scores(report.as_draft())
+        if told.despite_scores or not is_about_scores:
+            raise
+        keep = told.button(_("Keep this result all the same"), despite_scores=True)
+        return Private(Message(refusal.message, buttons=[keep]))
+    return Public(match_message(match))
+
+
+def _ask_if_another(player: Player, told: Told, question: LikelyDuplicate) -> Reply:
+    """Where the opponent has reported first, their report can be answered here."""
+    lines = [game_on_record(game) for game in question.games[-MOST_LOOKALIKES:]]
+    buttons = [told.button(_("This is another game"), is_another=True)]
+    if not question.matches:
+        return Private(Message("\n".join(lines), buttons=buttons))
+    match = question.matches[-1]
+    if earlier := match.open_report:
+        lines.append(report_in_brief(earlier))
+        if player in earlier.confirmers:
+            buttons = [*answer_buttons(earlier), *buttons]
+    else:
+        lines.append(_("You two already have a game without a result."))
+    return Private(Message("\n".join(lines), site_url(match.get_absolute_url()), buttons))
+
+
+def _has_gammons() -> bool:
+    return any("gammon" in ladder.kind.fields for ladder in duelling_ladders())
+
+
+SCORES = (SCORE.lowest, SCORE.highest)
+COMMAND = Command(
+    "report",
+    gettext_lazy("Report a game that you have played"),
+    report,
+    [
+        player_option("opponent", gettext_lazy("Your opponent"), required=True),
+        Option(
+            "result",
+            gettext_lazy("How it ended"),
+            required=True,
+            choices={
+                "won": gettext_lazy("I won"),
+                "lost": gettext_lazy("I lost"),
+                "drew": gettext_lazy("Draw"),
+            },
+        ),
+        ladder_option(duelling_ladders),
+        Option("my_score", gettext_lazy("Your score"), OptionType.NUMBER, limits=SCORES),
+        Option(
+            "their_score", gettext_lazy("Your opponent’s score"), OptionType.NUMBER, limits=SCORES
+        ),
+        Option(
+            "first_to",
+            gettext_lazy("The match’s length, if not the usual one. 1 is a single game"),
+            OptionType.INTEGER,
+            limits=(LENGTH.lowest, LENGTH.highest),
+        ),
+        Option("gammon", gettext_lazy("Gammon"), OptionType.BOOLEAN, is_offered=_has_gammons),
+        Option(
+            "rated",
+            gettext_lazy("Whether it moves ratings. It does unless you say no"),
+            OptionType.BOOLEAN,
+        ),
+    ],
+)
+BUTTONS: dict[str, Handler] = {"report": report_again}
