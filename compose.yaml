@@ -26,7 +26,7 @@ services:
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://localhost:8000/health/')"]
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://localhost:8000/health/live/')"]
 
   worker:
     <<: *laureate

@@ -9,6 +9,7 @@ from django.db import OperationalError
 from django.utils import timezone
 from django.utils.translation import get_language, gettext as _, ngettext, override
 
+from core.disk import fault_behind
 from core.enqueueing import enqueue
 from core.locks import exclusive, remove_lock_files
 from core.models import Job
@@ -84,10 +85,11 @@ def _attempt(job: Job) -> None:
         job.result = JOBS[job.name](job, **job.arguments)
     except Refusal as refusal:
         _finish(job, error=refusal.message)
-    except OperationalError:
-        raise  # The database is away. The sweep will try again.
-    except Exception:
-        _finish(job, error=_("Something went wrong. The site’s log has the details."))
+    except Exception as error:
+        if fault := fault_behind(error):
+            _finish(job, error=fault.message)
+        elif not isinstance(error, OperationalError):  # If the database is away, the sweep retries.
+            _finish(job, error=_("Something went wrong. The site’s log has the details."))
         raise
     else:
         _finish(job)

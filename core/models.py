@@ -73,3 +73,16 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.part}: {self.number}"
+
+
+class SecretKey(models.Model):
+    """The key that a site's machines share. Backups and exports leave it out."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True)
+    text = models.TextField()
+
+    class Meta:
+        app_label = "ladder"
+
+    def __str__(self) -> str:
+        return "The secret key"

@@ -6,6 +6,8 @@ from io import TextIOWrapper
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from laureate.ops.outages import UNUSABLE_FOLDER, exiting_on_outage
+
 
 def main() -> None:
     if sys.platform == "win32":  # It lacks fork, flock and process groups.
@@ -20,5 +22,6 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except OSError as error:
-        sys.exit(f"The data folder cannot be used ({error}). LAUREATE_DATA_DIR names another.")
-    execute_from_command_line()
+        sys.exit(UNUSABLE_FOLDER % error)
+    with exiting_on_outage():
+        execute_from_command_line()

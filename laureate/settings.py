@@ -34,7 +34,8 @@ WEB_PROCESSES = environment.count("LAUREATE_WEB_PROCESSES", 2)
 WORKER_PROCESSES = environment.count("LAUREATE_WORKER_PROCESSES", 2)
 
 DEBUG = env.bool("LAUREATE_DEBUG", False)
-SECRET_KEY = env.str("LAUREATE_SECRET_KEY", "") or environment.stored_key(DATA_DIR / "secret_key")
+CHOSEN_SECRET_KEY = env.str("LAUREATE_SECRET_KEY", "")
+SECRET_KEY = CHOSEN_SECRET_KEY or environment.stored_key(DATA_DIR / "secret_key")
 
 # The site's address
 

@@ -125,4 +125,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler500 = "laureate.api.errors.server_error"
+handler429 = "laureate.web.errors.too_many_tries"
+handler500 = "laureate.web.errors.server_error"

@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["LAUREATE_DATA_DIR"] = tempfile.mkdtemp(prefix="laureate-tests-")
 atexit.register(shutil.rmtree, os.environ["LAUREATE_DATA_DIR"], ignore_errors=True)
+os.environ["LAUREATE_SECRET_KEY"] = "only for tests"
 # Playwright runs an event loop in the test's own thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
@@ -18,6 +19,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
+REDIS_URL = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 PAGE_CACHE_BYTES = 0  # Builders write past the actions. The `page_cache` fixture turns it on.
 WHITENOISE_AUTOREFRESH = True

@@ -25,7 +25,8 @@ from tests.tournaments.builders import make_tournament
 
 PUBLIC = """
     home ladder ladder_games ladder_rules players player player_graph compare game rivalry
-    rivalry_graph rivalry_image ladder_embed ladder_share club_logo accuracy health player_options
+    rivalry_graph rivalry_image ladder_embed ladder_share club_logo accuracy player_options
+    health liveness
     export_leaderboard export_games export_starts export_tournament tournaments tournament
     round_sheets tournament_bracket
     tournament_table round_sheet ladder_screen tournament_screen find_game

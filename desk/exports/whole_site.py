@@ -27,13 +27,13 @@ from django.utils.translation import gettext as _
 from core.bulk import insert_rows
 from core.counters import last_id, skip_ids
 from core.locks import exclusive, snapshot, write_lock
-from core.models import Revision
+from core.models import Revision, SecretKey
 from core.refusals import Refusal
 from core.secrets import SecretField, seal, unseal
 from core.signals import site_restored
 from desk.honours.models import Bookmark, FinalPlace, RecordBook
 from desk.honours.refreshing import forget_honours, refresh_honours
-from desk.imports.models import Upload
+from desk.imports.models import UploadPart
 from ladder.models import Ladder, RecordMark, StaleMark
 from ladder.models.derived import Derived, DerivedForSeason
 from ladder.replay.scheduling import catch_up
@@ -45,7 +45,7 @@ END = "end"
 ROWS_PER_LINE = 2000
 LONGEST_HEADER = 1_000_000
 # Not exported, and an empty site may have some. Replays remake the first ones, and a session is
-# worthless without the old site's secret key, as is an upload without its file.
+# worthless without the old site's secret key, which no copy of the site holds.
 LEFT_BEHIND: Sequence[type[Model]] = (
     *Derived.__subclasses__(),
     *DerivedForSeason.__subclasses__(),
@@ -53,7 +53,7 @@ LEFT_BEHIND: Sequence[type[Model]] = (
     *(Bookmark, FinalPlace, RecordBook, RecordMark),
     Revision,
     Session,
-    Upload,
+    SecretKey,
 )
 # Even a new site has these. They are replaced, because other rows refer to their ids.
 MADE_BY_ITSELF = ("auth.permission", "contenttypes.contenttype", "players.club")
@@ -124,8 +124,9 @@ def export_site(file: IO[str]) -> None:
         write(header)
         for label, model in models.items():
             names = [field.attname for field in _fields(model).values()]
-            rows = model._base_manager.order_by("pk").values_list(*names).iterator(ROWS_PER_LINE)
-            while some := list(islice(rows, ROWS_PER_LINE)):
+            per_line = 1 if model is UploadPart else ROWS_PER_LINE  # A part is a megabyte.
+            rows = model._base_manager.order_by("pk").values_list(*names).iterator(per_line)
+            while some := list(islice(rows, per_line)):
                 write([label, _sealed(model, some)])
     write(END)
 

@@ -1,5 +1,4 @@
 import uuid
-from pathlib import Path
 from typing import Self
 
 from django.conf import settings
@@ -9,7 +8,6 @@ from django.utils import timezone
 
 from core.bulk import id_list
 from core.models import Job
-from desk.imports.readers.sheets import Source
 from ladder.models import Batch, Change, Game, Ladder
 
 
@@ -72,14 +70,8 @@ class ColumnChoices(models.Model):
         return f"Columns for {self.ladder}"
 
 
-def uploads_folder() -> Path:
-    folder: Path = settings.DATA_DIR / "uploads"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder
-
-
 class Upload(models.Model):
-    """A file between its upload and its import. This row and the file go together."""
+    """A file between its upload and its import."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="+")
@@ -92,17 +84,22 @@ class Upload(models.Model):
     touched_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return ", ".join([self.name, *self.further_names])
+        return ", ".join(self.names)
 
     def get_absolute_url(self) -> str:
         return reverse("import_preview", args=[self.ladder.slug, self.pk])
 
     @property
-    def path(self) -> Path:
-        return uploads_folder() / str(self.pk)
+    def names(self) -> list[str]:
+        return [self.name, *self.further_names]
 
-    @property
-    def sources(self) -> list[Source]:
-        further = enumerate(self.further_names, 1)
-        paths = [(name, self.path.with_suffix(f".{number}")) for number, name in further]
-        return [Source(*each) for each in [(self.name, self.path), *paths]]
+
+class UploadPart(models.Model):
+    """A stretch of an uploaded file. The ids give the order."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
+    file = models.PositiveSmallIntegerField()  # Its place in the upload's `names`.
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Part {self.pk}"

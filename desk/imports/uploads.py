@@ -1,24 +1,28 @@
 """A file's way through the page: kept, previewed, imported, and deleted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
+from django.core.files import File
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.disk import has_room_for
 from core.jobs import job_called, run_job, start_job
 from core.locks import write_lock
 from core.models import Job
 from core.refusals import Refusal
+from desk.imports import upload_files
 from desk.imports.answers import Answers
-from desk.imports.models import Upload, uploads_folder
+from desk.imports.models import Upload
 from desk.imports.planning.plans import Plan, without_collector
 from desk.imports.previews import Preview, carry_out, preview
-from desk.imports.readers.sheets import is_quick_to_read
+from desk.imports.readers import sheets
 from desk.imports.storing.storing import importing
 from ladder.access import may_organise
 from ladder.models import Ladder
@@ -27,22 +31,22 @@ from players.models import Account
 from players.spelling import UNSTORABLE
 
 KEPT_FOR = timedelta(hours=1)
+COPIES = 2  # One in the database, and one to work on.
 QUICK_GAMES = 5000  # A preview replays the whole ladder.
 
 
-def keep_upload(ladder: Ladder, owner: Account, files: list[tuple[str, Iterable[bytes]]]) -> Upload:
-    name, *further = (UNSTORABLE.sub("", name)[-100:] for name, _chunks in files)
-    upload = Upload(ladder=ladder, owner=owner, name=name, further_names=further)
-    for source, (_name, chunks) in zip(upload.sources, files, strict=True):
-        with source.path.open("wb") as file:
-            file.writelines(chunks)
-    upload.save()
+def keep_upload(ladder: Ladder, owner: Account, files: Sequence[File[bytes]]) -> Upload:
+    # SQLite would keep the room that it took, even if the file then failed to fit.
+    if not has_room_for(COPIES * sum(file.size for file in files)):
+        raise Refusal(_("The site’s disk is too full for this file. Tell the administrator."))
+    name, *further = (UNSTORABLE.sub("", str(file.name))[-100:] for file in files)
+    upload = Upload.objects.create(ladder=ladder, owner=owner, name=name, further_names=further)
+    upload_files.store_files(upload, files)
     return upload
 
 
 def discard(upload: Upload) -> None:
-    for source in upload.sources:
-        source.path.unlink(missing_ok=True)
+    upload_files.remove_copies(upload)
     Upload.objects.filter(pk=upload.pk).delete()
 
 
@@ -51,10 +55,7 @@ def discard_abandoned() -> None:
     over = Upload.objects.filter(Q(touched_at__lt=limit) | Q(job__state=Job.State.FAILED))
     for upload in over.exclude(job__state=Job.State.WAITING):
         discard(upload)
-    kept = {str(pk) for pk in Upload.objects.values_list("pk", flat=True)}
-    for path in uploads_folder().iterdir():
-        if path.stem not in kept and path.stat().st_mtime < limit.timestamp():
-            path.unlink(missing_ok=True)
+    upload_files.remove_stray_copies(older_than=limit)
 
 
 def start_preview(upload: Upload, answers: Answers) -> Job:
@@ -68,8 +69,11 @@ def start_import(upload: Upload, answers: Answers) -> Job:
 
 
 def _is_quick(upload: Upload) -> bool:
-    are_quick = all(is_quick_to_read(source.path) for source in upload.sources)
-    return upload.ladder.game_count <= QUICK_GAMES and are_quick
+    most_bytes = sheets.QUICK_BYTES * len(upload.names)
+    if upload.ladder.game_count > QUICK_GAMES or upload_files.size_of(upload) > most_bytes:
+        return False
+    with upload_files.working_copies(upload) as sources:
+        return all(sheets.is_quick_to_read(source.path) for source in sources)
 
 
 def _start(upload: Upload, answers: Answers, work: str, title: str, at_once: bool) -> Job:
@@ -87,15 +91,17 @@ def _start(upload: Upload, answers: Answers, work: str, title: str, at_once: boo
     return job
 
 
-def _plan(upload: Upload) -> Plan:
+@contextmanager
+def _plan(upload: Upload) -> Iterator[Plan]:
     if not may_organise(upload.owner, upload.ladder):
         raise Refusal(_("Only the organisers of %s can do this.") % upload.ladder)
-    return Plan(upload.ladder, upload.sources, Answers(**upload.answers), upload.owner)
+    with upload_files.working_copies(upload) as sources:
+        yield Plan(upload.ladder, sources, Answers(**upload.answers), upload.owner)
 
 
 def _upload(pk: str) -> Upload:
     upload = Upload.objects.filter(pk=pk).first()
-    if upload is None or not upload.path.exists():
+    if upload is None:
         raise Refusal(_("The file is no longer here. If its games are missing, upload it again."))
     return upload
 
@@ -103,8 +109,8 @@ def _upload(pk: str) -> Upload:
 @job_called("import.preview")
 def make_preview(job: Job, pk: str) -> dict[str, Any]:
     upload = _upload(pk)
-    with without_collector():
-        shown = preview(_plan(upload), job.set_progress)
+    with without_collector(), _plan(upload) as plan:
+        shown = preview(plan, job.set_progress)
     if shown.obstacle and not shown.asks and not shown.tables:
         discard(upload)
         raise Refusal(shown.obstacle)
@@ -116,8 +122,8 @@ def run_import(job: Job, pk: str) -> dict[str, Any]:
     """Safe to repeat: a second run clears away half an import, and recognises a whole one."""
     upload = _upload(pk)
     job.set_progress(_("Waiting for another import to finish"))
-    with importing(), without_collector():
-        shown = carry_out(_plan(upload), job.set_progress, Preview(**upload.preview))
+    with importing(), without_collector(), _plan(upload) as plan:
+        shown = carry_out(plan, job.set_progress, Preview(**upload.preview))
     if shown.obstacle:  # Nothing is stored, and the preview says why.
         return _show(upload, shown)
     job.set_progress(_("Rating the games"), 9, 10)

@@ -1,20 +1,18 @@
 """Every failure in one shape: {"errors": [{"code": …, "field": …, "message": …}]}."""
 
 import logging
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from django.core.exceptions import TooManyFieldsSent
-from django.db import OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, JsonResponse
 from django.utils.translation import gettext as _
-from django.views import defaults
 from rest_framework import exceptions, serializers
 from rest_framework.settings import api_settings
 
 from core.refusals import Conflict, Refusal
+from laureate.ops.outages import explain_outage
 
 logger = logging.getLogger(__name__)
 
@@ -77,27 +75,18 @@ def error_response(error: Exception, context: object = None) -> JsonResponse | N
             if wait := getattr(error, "wait", None):
                 response["Retry-After"] = wait
             return response
-        case OperationalError():
-            logger.error("The database did not answer", exc_info=error)
-            return _database_is_away()
+    if outage := explain_outage(error):
+        logger.error("A request could not be served", exc_info=error)
+        return unavailable(outage)
     return None
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    """The site's `handler500`. Middleware can fail before a request has reached the API."""
-    if not request.path_info.startswith("/api/"):
-        return defaults.server_error(request)
-    if isinstance(sys.exception(), OperationalError):
-        return _database_is_away()
-    return _response(500, [("", _("Something went wrong. The site’s log has the details."))])
 
 
 def plain_error(status: int, message: str) -> JsonResponse:
     return _response(status, [("", message)])
 
 
-def _database_is_away() -> JsonResponse:
-    response = _response(503, [("", _("The database is away. Try again shortly."))])
+def unavailable(message: str) -> JsonResponse:
+    response = plain_error(503, message)
     response["Retry-After"] = 5
     return response
 

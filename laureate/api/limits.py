@@ -5,16 +5,13 @@ from contextlib import suppress
 from typing import IO, Any
 
 from django.conf import settings
-from django.core.cache.backends.locmem import LocMemCache
 from django.utils.translation import gettext as _, ngettext
 from rest_framework import exceptions, parsers, throttling
 from rest_framework.request import Request
 
-LARGEST_BODY = 2 * 2**20
-MINUTE = 60
+from laureate.api.request_counts import MINUTE, count_request
 
-# Counted in each process, so that a read neither writes to the database nor needs Redis.
-counts = LocMemCache("api-rates", {"TIMEOUT": MINUTE, "OPTIONS": {"MAX_ENTRIES": 10_000}})
+LARGEST_BODY = 2 * 2**20
 
 
 class TooLarge(exceptions.APIException):
@@ -58,9 +55,7 @@ class RequestsPerMinute(throttling.BaseThrottle):
             caller, limit = f"key:{request.auth.pk}", settings.API_KEY_RATE
         else:
             caller, limit = self.get_ident(request), settings.API_PUBLIC_RATE
-        counter = f"{int(time.time() // MINUTE)}:{caller}"
-        counts.add(counter, 0)
-        return bool(not limit or counts.incr(counter) <= limit)
+        return not limit or count_request(caller) <= limit
 
     def wait(self) -> float:
         return MINUTE - time.time() % MINUTE

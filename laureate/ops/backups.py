@@ -11,18 +11,20 @@ from tempfile import TemporaryDirectory
 from django.conf import settings
 from django.db import connection, transaction
 
+from core.models import SecretKey
 from core.refusals import Refusal
 from ladder.models import Ladder
 from players.models import Account, Player
 
 OPENINGS = {"sqlite": b"SQLite format 3\0", "postgresql": b"PGDMP"}
+LEFT_OUT = [f"--exclude-table-data={table}" for table in ("cache", SecretKey._meta.db_table)]
 
 
 def back_up(target: Path) -> None:
     """Copies one moment of a live site."""
     with private_draft(target) as draft:
         if connection.vendor == "postgresql":
-            _run_client("pg_dump", "--format=custom", f"--file={draft}")
+            _run_client("pg_dump", "--format=custom", f"--file={draft}", *LEFT_OUT)
         else:
             with connection.cursor() as cursor:
                 cursor.execute("VACUUM INTO %s", [str(draft)])

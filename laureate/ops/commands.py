@@ -2,13 +2,14 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from core.locks import exclusive
 from core.refusals import Refusal
 from ladder.models import Ladder
+from laureate.ops.secret_key import adopt_shared_secret_key
 from players.models import Club
 
 
@@ -20,6 +21,7 @@ def migrate_if_needed() -> None:
     if is_behind():
         with exclusive("migrations", wait=True):
             call_command("migrate", verbosity=0, interactive=False)
+    adopt_shared_secret_key()
 
 
 class SiteCommand(BaseCommand):
@@ -60,8 +62,6 @@ class FileCommand(BaseCommand):
             raise CommandError(refusal.message) from refusal
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}") from error
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}") from error
 
     def copy(self, file: Path) -> str:
         """Returns what to print."""

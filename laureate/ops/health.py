@@ -1,4 +1,4 @@
-"""What a monitor asks: can the site read its database, and is it keeping up?"""
+"""What a monitor asks: is the site alive, can it read and write, and is it keeping up?"""
 
 import logging
 from datetime import timedelta
@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 
 from core.models import Job
 from ladder.replay.scheduling import stale_ladders
+from laureate.ops.outages import current_disk_fault
 from laureate.web.middleware import Handler
 from players.models import Club
 
@@ -23,16 +24,25 @@ LONGEST_WAIT_FOR_A_JOB = timedelta(minutes=15)
 
 
 def health_middleware(get_response: Handler) -> Handler:
-    """Answers before anything else can need the database, a known host name or a member."""
-    path = reverse("health")
+    """Answers before anything else can need the database, HTTPS, a known host or a member."""
+    routes = {path: resolve(path) for path in (reverse("health"), reverse("liveness"))}
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path != path:
+        # A load balancer would take the redirect to the closing slash for a failure.
+        route = routes.get(request.path.removesuffix("/") + "/")
+        if route is None:
             return get_response(request)
-        request.resolver_match = resolve(path)  # For the log.
-        return health(request)
+        request.resolver_match = route  # For the log.
+        response: HttpResponseBase = route.func(request)
+        return response
 
     return middleware
+
+
+@never_cache
+def liveness(request: HttpRequest) -> HttpResponseBase:
+    """Asks nothing of the database: restarting a web server would not bring that back."""
+    return JsonResponse({"status": "alive"})
 
 
 @never_cache
@@ -42,6 +52,8 @@ def health(request: HttpRequest) -> HttpResponseBase:
     except OperationalError as error:
         logger.error("The database cannot be read: %s", error)
         report = {"status": "down"}
+    if fault := current_disk_fault():
+        report["status"] = fault
     return JsonResponse(report, status=200 if report["status"] == "ok" else 503)
 
 

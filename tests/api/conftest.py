@@ -4,7 +4,7 @@ import pytest
 
 from ladder.actions.keys import create_key
 from ladder.models import Ladder
-from laureate.api import limits
+from laureate.api import request_counts
 from laureate.api.resources.replies import GameSerializer, SeatSerializer
 from tests.builders import make_ladder
 
@@ -83,8 +83,8 @@ def names(rows):
 
 
 @pytest.fixture(autouse=True)
-def fresh_rate_limits():
-    limits.counts.clear()
+def fresh_rate_limits(monkeypatch):
+    monkeypatch.setattr(request_counts, "on_this_machine", request_counts.MachineCounts())
 
 
 @pytest.fixture

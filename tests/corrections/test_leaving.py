@@ -138,7 +138,7 @@ def test_erasing_leaves_no_name_in_any_table_page_or_export(client, ladder, leav
     assert "have been erased" in leave(client, leaver).text
     assert leaks(whole_database()) == []
     assert not Account.objects.filter(pk=leaver.pk).exists()
-    assert not upload.path.exists()
+    assert not upload.parts.exists()
 
     anonymous = Player.objects.get(pk=player_id)
     client.force_login(Account.objects.get(username="root"))

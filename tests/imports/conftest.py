@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from desk.imports.models import uploads_folder
+from desk.imports.upload_files import uploads_folder
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from desk import tasks
-from desk.imports.models import Upload, uploads_folder
+from desk.imports.models import Upload, UploadPart
 from desk.imports.readers import limits, sheets
+from desk.imports.upload_files import uploads_folder
 from players.enrolment import create_player
 from tests.builders import DATA, board, make_account, make_ladder, play, player, work
 from tests.imports.running import SAMPLES, assert_nothing_stored, headlines, names, run_import
@@ -43,6 +44,7 @@ class Visit:
 
 def assert_no_upload():
     assert not Upload.objects.exists()
+    assert not UploadPart.objects.exists()
     assert not list(uploads_folder().iterdir())
 
 
@@ -168,7 +170,7 @@ def test_cancelled_and_abandoned_uploads_are_deleted(client):
     assert_no_upload()
     visit.upload(SAMPLES / "sets.csv")
     tasks.sweep()
-    assert Upload.objects.get().path.exists()
+    assert Upload.objects.get().parts.exists()
     with time_machine.travel(timezone.now() + timedelta(minutes=61)):
         tasks.sweep()
     assert_no_upload()

@@ -178,7 +178,7 @@ def test_waiting_jobs_are_done(old):
         page = old.page_when_done(address)
         if old.source == "database":
             assert "/import/" in page.url, text_of(page.text)
-        else:  # Uploads are in the data folder, and in neither kind of copy.
+        else:  # 1.0.0 kept uploads in the data folder, and in neither kind of copy.
             assert "upload it again" in page.text
     games = old.api("games/?ladder=later")["results"]
     assert len(games) == (2 if old.source == "database" else 1)

@@ -58,12 +58,22 @@ def test_other_host_names_are_refused_but_for_health(site):
     assert site.get("/health/", headers={"Host": "web"}).status_code == 200
 
 
+@pytest.mark.parametrize("method", ["GET", "HEAD"])
+@pytest.mark.parametrize("address", ["/health/live/", "/health/live"])
+def test_a_load_balancer_is_answered_over_plain_http_under_any_name(site, method, address):
+    answer = site.request(method, address, headers={"Host": "10.0.0.7"}, allow_redirects=False)
+    assert answer.status_code == 200
+
+
 def test_rate_limits_follow_the_address_that_the_proxy_saw(site):
     guesses = (guess_password(site, f"u{n}", f"192.0.2.{n}, 198.51.100.1") for n in range(40))
     assert any(map(is_held_back, guesses))
     other_visitor = guess_password(site, "ada", "198.51.100.2")
     assert other_visitor.status_code == 200
     assert not is_held_back(other_visitor)
+    keys = site.query("SELECT cache_key FROM cache")
+    assert keys
+    assert not any("198.51.100" in key for key in keys)
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,13 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError
 
 from core.locks import exclusive
 from laureate.ops import services
 from laureate.ops.commands import migrate_if_needed
 from laureate.ops.first_administrator import has_administrator, welcome_path
+from laureate.ops.outages import exiting_on_outage
+from laureate.ops.secret_key import adopt_shared_secret_key
 from laureate.ops.static_files import publish_static_files
 from laureate.ops.supervisor import Service, Supervisor
 
@@ -42,6 +43,7 @@ class Command(BaseCommand):
                 return
             if status:
                 sys.exit(status)
+            adopt_shared_secret_key()
             if address:
                 self.start_web_server(supervisor, address, port)
             if only != "web":
@@ -63,19 +65,17 @@ class Command(BaseCommand):
 
     def prepare_or_exit(self) -> None:
         try:
-            self.prepare_database()
+            with exiting_on_outage():
+                self.prepare_database()
         except CommandError as error:
             self.stderr.write(f"CommandError: {error}")
             sys.exit(error.returncode)
 
     def prepare_database(self) -> None:
-        try:
-            migrate_if_needed()
-            with exclusive("migrations", wait=True):
-                # In case a first start was stopped between its last migration and this step.
-                call_command("createcachetable", verbosity=0)
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}") from error
+        migrate_if_needed()
+        with exclusive("migrations", wait=True):
+            # In case a first start was stopped between its last migration and this step.
+            call_command("createcachetable", verbosity=0)
         if settings.DEMO:
             call_command("seed_demo")
 
@@ -119,7 +119,7 @@ def answers(address: str, port: int) -> bool:
     host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(address, address)
     try:
         with closing(HTTPConnection(host, port, timeout=1)) as server:
-            server.request("GET", "/health/", headers={"Host": "localhost"})
+            server.request("GET", "/health/live/")
             server.getresponse().read()
     except OSError:
         return False

@@ -4,6 +4,7 @@ from itertools import zip_longest
 from typing import Any
 
 from django import forms
+from django.core.files.base import ContentFile, File
 from django.utils.translation import gettext as _, gettext_lazy
 
 from core.refusals import Refusal
@@ -67,9 +68,9 @@ class UploadForm(forms.Form):
             self.add_error("file", refusal.message)
         return self.cleaned_data
 
-    def content(self) -> list[tuple[str, Iterable[bytes]]]:
-        files = [(file.name, file.chunks()) for file in self.cleaned_data["file"]]
-        return files or [(str(PASTED), [self.cleaned_data["cells"].encode()])]
+    def content(self) -> list[File[bytes]]:
+        files: list[File[bytes]] = self.cleaned_data["file"]
+        return files or [ContentFile(self.cleaned_data["cells"].encode(), str(PASTED))]
 
 
 class AnswersForm(forms.Form):

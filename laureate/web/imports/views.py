@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from core.models import Job
+from core.refusals import Refusal
 from core.words import counted
 from desk.imports import findings
 from desk.imports.answers import Answers
@@ -25,11 +26,15 @@ def choose_file(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = organised_ladder(request, slug)
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
-        upload = keep_upload(ladder, account_of(request), form.content())
-        job = start_preview(upload, Answers())
-        if not job.error:
-            return redirect(job)
-        form.add_error(None, job.error)
+        try:
+            upload = keep_upload(ladder, account_of(request), form.content())
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            job = start_preview(upload, Answers())
+            if not job.error:
+                return redirect(job)
+            form.add_error(None, job.error)
     context = {
         "ladder": ladder,
         "form": form,
