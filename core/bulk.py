@@ -3,6 +3,7 @@
 The queries still come from the ORM. Only the transport differs between the two databases.
 """
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +15,8 @@ from django.db.models import QuerySet
 from django.db.models.expressions import Combinable, RawSQL
 
 from core.arrays import Ints
+
+Selected = dict[str, tuple[Combinable, type]]  # Columns by name, with their types.
 
 POSTGRES_EPOCH = 946_684_800_000_000  # 2000-01-01
 POSTGRES_TYPES: dict[type, str] = {
@@ -40,6 +43,16 @@ def unpacked_ids(packed: object) -> RawSQL:
     return RawSQL("SELECT value FROM json_each(%s)", [packed])
 
 
+def packed_texts(texts: Iterable[str]) -> list[str] | str:
+    return list(texts) if connection.vendor == "postgresql" else json.dumps(list(texts))
+
+
+def unpacked_texts(packed: object) -> RawSQL:
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::text[])", [packed])
+    return RawSQL("SELECT value FROM json_each(%s)", [packed])
+
+
 def fetch_rows(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
     """The rows of a `values_list`, as the driver gives them. Binary columns skip hex encoding."""
     try:
@@ -57,27 +70,29 @@ def fetch_sql(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
             return binary.execute(cursor.mogrify(sql, params), binary=True).fetchall()
 
 
-def fetch_columns(
-    rows: QuerySet[Any], columns: dict[str, tuple[Combinable, type]]
-) -> dict[str, Ints]:
+def fetch_columns(rows: QuerySet[Any], columns: Selected) -> dict[str, Ints]:
     """Whole columns as arrays, in no particular order of rows.
 
     Each column is an expression with an integer type, and never null, or with `np.datetime64`,
     which gives microseconds and for null less than `NEVER`, or with `np.float64`, which gives NaN.
-    The database joins each column into
-    one value, so Python never sees a row.
+    The database joins each column into one value, so Python never sees a row.
     """
+    [joined] = fetch_sql(*columns_sql(rows, columns))
+    return split_columns(joined, columns)
+
+
+def columns_sql(rows: QuerySet[Any], columns: Selected) -> tuple[str, Sequence[Any]]:
     aliases = {f"column_{name}": expression for name, (expression, _) in columns.items()}
-    types = [dtype for _, dtype in columns.values()]
     sql, params = rows.order_by().values(**aliases).query.sql_with_params()
-    join, split = (
-        (_join_binary, _split_binary)
-        if connection.vendor == "postgresql"
-        else (_join_text, _split_text)
-    )
-    joined = ", ".join(map(join, aliases, types))
-    [values] = fetch_sql(f"SELECT {joined} FROM ({sql}) AS selected", params)
-    return dict(zip(columns, map(split, values, types), strict=True))
+    join = _join_binary if connection.vendor == "postgresql" else _join_text
+    joined = ", ".join(map(join, aliases, (dtype for _, dtype in columns.values())))
+    return f"SELECT {joined} FROM ({sql}) AS selected", params
+
+
+def split_columns(joined: Sequence[bytes | None], columns: Selected) -> dict[str, Ints]:
+    split = _split_binary if connection.vendor == "postgresql" else _split_text
+    types = (dtype for _, dtype in columns.values())
+    return dict(zip(columns, map(split, joined, types), strict=True))
 
 
 def _join_binary(column: str, dtype: type) -> str:

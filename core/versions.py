@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F, Func, QuerySet
 
 from core.models import Revision
-from core.prepared import prepared
+from core.prepared import prepared, prepared_update
 
 LONGEST_STEP = 2**30
 
@@ -28,5 +28,10 @@ def bump_version(part: str = "record") -> None:
     The step is random, so that a restored backup does not repeat versions that caches still hold.
     """
     step = 1 + secrets.randbelow(LONGEST_STEP)
-    if not Revision.objects.filter(part=part).update(number=F("number") + step):
+    if not _raise.run(part, step):
         Revision.objects.create(part=part, number=step)
+
+
+@prepared_update
+def _raise(part: str, step: int) -> tuple[QuerySet[Revision], dict[str, Any]]:
+    return Revision.objects.filter(part=part), {"number": F("number") + step}

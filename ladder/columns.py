@@ -1,8 +1,10 @@
 """Stored games as columns."""
 
-from collections.abc import Iterable
+import dataclasses
+from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 from django.db.models import Case, F, IntegerField, OuterRef, QuerySet, Subquery, When
@@ -10,34 +12,63 @@ from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Coalesce, Round
 
 from core.arrays import Floats, Ints
-from core.bulk import fetch_columns
-from core.prepared import prepared
+from core.bulk import Selected, fetch_columns
+from core.prepared import prepared, prepared_columns
 from ladder.kinds.base import Kind
 from ladder.kinds.checks import K_DECIMALS
 from ladder.kinds.columns import Columns, GameColumns, taken
 from ladder.kinds.fields import Field
-from ladder.models import Game, Ladder, Seat
+from ladder.models import Game, Ladder, Pick, Seat
 from players.models import Player
 
-Selected = dict[str, tuple[Combinable, type]]
+Select = Callable[..., QuerySet[Game]]
 
 K_UNIT = 10**K_DECIMALS
 # The "weight" column holds a game's own K in those units, or one of these.
 K_OF_TOURNAMENT, UNRATED, FORFEIT = -1, -2, -3
 
 
-def read_columns(ladder: Ladder, selected: QuerySet[Game]) -> GameColumns:
-    """Some of the ladder's finished games, in rating order. Call this within a snapshot."""
+@dataclasses.dataclass(frozen=True)
+class Coding:
+    """A kind, as equal to any other whose games are read by the same SQL."""
+
+    kind: Kind = dataclasses.field(compare=False)
+    key: Hashable
+
+    @classmethod
+    def of(cls, kind: Kind) -> Self:
+        return cls(kind, (type(kind), *(tuple(each.choices) for each in kind.seat_fields)))
+
+
+def read_columns(ladder: Ladder, select: Select, *values: Any) -> GameColumns:
+    """Some of the ladder's finished games, in rating order. Call this within a snapshot.
+
+    `select(*values)` gives them, and is compiled once, like a `prepared` query.
+    """
     kind = ladder.kind
-    games = fetch_columns(selected, _game_columns(kind))
+    games = _games.fetch(*values, select=select, coding=Coding.of(kind))
     games = taken(games, np.lexsort((games["ids"], games.pop("sequence"), games["at"])))
-    seats, weight = _read_seats(selected, games["ids"], ladder), games.pop("weight")
+    seats, weight = _read_seats(ladder, games["ids"], select, values), games.pop("weight")
     own_k = np.where(
         weight == K_OF_TOURNAMENT, _tournaments_k(ladder, games), weight.clip(0) / K_UNIT
     )
     sizes = np.bincount(seats.pop("game"), minlength=len(weight))
     ai = [pk for (pk,) in _ai_players.rows()]
     return kind.columns(sizes, games | {"k": own_k, "forfeits": weight == FORFEIT}, seats, ai)
+
+
+def read_ladder(ladder: Ladder, since: datetime | None = None) -> GameColumns:
+    if since:
+        return read_columns(ladder, _games_since, ladder.pk, since)
+    return read_columns(ladder, _games_on, ladder.pk)
+
+
+def _games_on(ladder_id: int) -> QuerySet[Game]:
+    return Game.objects.counted().filter(ladder=ladder_id)
+
+
+def _games_since(ladder_id: int, since: datetime) -> QuerySet[Game]:
+    return _games_on(ladder_id).filter(played_at__gte=since)
 
 
 @prepared
@@ -63,14 +94,16 @@ def _rated(declared: Iterable[Field]) -> Selected:
     return {field.name: encoded(field) for field in declared if field.is_rated}
 
 
-def _game_columns(kind: Kind) -> Selected:
+@prepared_columns
+def _games(*values: Any, select: Select, coding: Coding) -> tuple[QuerySet[Game], Selected]:
+    kind = coding.kind
     own_k = Coalesce(Cast(Round(F("k") * K_UNIT), IntegerField()), K_OF_TOURNAMENT)
     weight = Case(
         When(unrated="", then=own_k),
         When(unrated=Game.Unrated.FORFEIT, then=FORFEIT),
         default=UNRATED,
     )
-    return {
+    return select(*values), {
         "ids": (F("id"), np.int32),
         "at": (F("played_at"), np.datetime64),
         "sequence": (F("sequence"), np.int32),
@@ -80,9 +113,12 @@ def _game_columns(kind: Kind) -> Selected:
     }
 
 
-def _read_seats(games: QuerySet[Game], game_ids: Ints, ladder: Ladder) -> Columns:
-    """Seats in the order of their games, with "game" as a position among those."""
-    kind = ladder.kind
+@prepared_columns
+def _seats(
+    ladder_id: int, *values: Any, select: Select | None, coding: Coding, has_picks: bool
+) -> tuple[QuerySet[Seat], Selected]:
+    """Without `select`, the values are the lowest and the highest id of a game."""
+    kind = coding.kind
     columns: Selected = {
         "game": (F("game"), np.int32),
         "player": (F("player"), np.int32),
@@ -90,16 +126,31 @@ def _read_seats(games: QuerySet[Game], game_ids: Ints, ladder: Ladder) -> Column
         **_rated(kind.seat_fields),
         **({"name_id": (F("name"), np.int64)} if kind.counts_characters else {}),
     }
-    if "pick" in kind.fields and ladder.picks.exists():
-        spelling = ladder.picks.filter(text=OuterRef("pick")).values("pk")
+    if has_picks:
+        spelling = Pick.objects.filter(ladder=ladder_id, text=OuterRef("pick")).values("pk")
         columns["pick"] = (Coalesce(Subquery(spelling), 0, output_field=IntegerField()), np.int32)
+    if select:
+        return Seat.objects.filter(game__in=select(*values).values("pk")), columns
+    lowest, highest = values
+    return Seat.objects.filter(game__gte=lowest, game__lte=highest), columns
+
+
+@prepared
+def _any_pick(ladder_id: int) -> QuerySet[Pick, Any]:
+    return Pick.objects.filter(ladder=ladder_id).order_by().values_list("pk")[:1]
+
+
+def _read_seats(ladder: Ladder, game_ids: Ints, select: Select, values: Iterable[Any]) -> Columns:
+    """Seats in the order of their games, with "game" as a position among those."""
+    kind = ladder.kind
+    has_picks = "pick" in kind.fields and bool(_any_pick.rows(ladder.pk))
+    read = partial(_seats.fetch, ladder.pk, coding=Coding.of(kind), has_picks=has_picks)
     lowest, highest = (int(game_ids.min()), int(game_ids.max())) if len(game_ids) else (0, 0)
     # Where these games fill most of their range of ids, reading it all beats looking each one up.
     if 2 * len(game_ids) > highest - lowest:
-        selected = Seat.objects.filter(game__gte=lowest, game__lte=highest)
+        seats = read(lowest, highest, select=None)
     else:
-        selected = Seat.objects.filter(game__in=games.values("pk"))
-    seats = fetch_columns(selected, columns)
+        seats = read(*values, select=select)
     if "pick" in kind.fields:
         seats.setdefault("pick", np.zeros(len(seats["game"]), np.int32))
     positions = np.full(highest - lowest + 1, -1, np.int32)  # Other games' seats keep the −1.

@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
+from core.prepared import prepared
 from core.refusals import Refusal
 from players.models import Name, Player
 from players.spelling import keys_like, loose_key, name_key, search_key
 
 QUALIFIED = re.compile(r"(?P<name>.+?) ?\((?P<qualifier>[^()]+)\)")
-KEYS_PER_QUERY = 5000
 LEAST_LIKENESS = 75
 FEWEST_TELLING_LETTERS = 3
 MOST_CHOICES_NAMED = 10  # An online game may have thousands of players called Guest.
@@ -90,12 +91,15 @@ def match_own_names(texts: Iterable[str]) -> dict[str, list[Name]]:
 
 def _names_by_key(keys: Collection[str]) -> dict[str, list[Name]]:
     found = defaultdict(list)
-    wanted = list({like for key in keys for like in keys_like(key)})
-    for start in range(0, len(wanted), KEYS_PER_QUERY):
-        names = Name.objects.filter(key__in=wanted[start : start + KEYS_PER_QUERY])
-        for name in names.filter(player__merged_into=None).select_related("player").order_by("pk"):
-            found[loose_key(name.key)].append(name)
+    for name in _names_keyed.all({like for key in keys for like in keys_like(key)}):
+        found[loose_key(name.key)].append(name)
     return {key: _closest(key, found[loose_key(key)]) for key in keys}
+
+
+@prepared
+def _names_keyed(keys: set[str]) -> QuerySet[Name]:
+    names = Name.objects.filter(key__in=keys, player__merged_into=None)
+    return names.select_related("player").order_by("pk")
 
 
 def _closest(key: str, names: list[Name]) -> list[Name]:

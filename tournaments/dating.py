@@ -30,6 +30,8 @@ def date_by_round(drafts: Iterable[GameDraft]) -> None:
     """Moves each undated game of a past tournament as far as the order of its rounds needs."""
     undated = [draft for draft in drafts if not draft.is_dated and draft.outcome]
     ids = {draft.tournament_id for draft in undated if draft.tournament_id}
+    if not ids:
+        return
     past = BaseTournament.objects.filter(ends_on__lt=timezone.localdate()).in_bulk(ids)
     neighbours = cache(_neighbours)
     for draft in undated:

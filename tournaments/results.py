@@ -79,21 +79,25 @@ def results_of(tournament: Tournament) -> Results:
 
 def _current(ladder: Ladder, tournament: Tournament) -> Results:
     marks = list(ladder.stale_marks.values_list("since", flat=True))
-    games = Game.objects.counted().filter(tournament=tournament)
+    games = _games_in(tournament.pk)
     if not marks:
         return _published(ladder, tournament.pk, ladder.ratings_version)
     pending = None in marks or games.filter(played_at__gte=min(filter(None, marks))).exists()
-    return _read(ladder, games, pending=pending)
+    return _read(ladder, tournament.pk, pending=pending)
 
 
 @lru_cache(maxsize=128)  # Room for every division of the largest event.
 def _published(ladder: Ladder, tournament_id: int, ratings_version: UUID) -> Results:
     """Any change to a game leaves a stale mark, and then a new `ratings_version`."""
-    return _read(ladder, Game.objects.counted().filter(tournament=tournament_id), pending=False)
+    return _read(ladder, tournament_id, pending=False)
 
 
-def _read(ladder: Ladder, games: QuerySet[Game], *, pending: bool) -> Results:
-    played = read_columns(ladder, games)
+def _games_in(tournament_id: int) -> QuerySet[Game]:
+    return Game.objects.counted().filter(tournament=tournament_id)
+
+
+def _read(ladder: Ladder, tournament_id: int, *, pending: bool) -> Results:
+    games, played = _games_in(tournament_id), read_columns(ladder, _games_in, tournament_id)
     forfeit, result = played.per_seat(played.forfeits), ladder.kind.counted_results(played)
     seats, moved_first = len(result), played.moved_first
     is_start_known = played.per_seat(played.per_game(moved_first)) > 0

@@ -34,7 +34,7 @@ from core.signals import site_restored
 from desk.honours.models import Bookmark, FinalPlace, RecordBook
 from desk.honours.refreshing import forget_honours, refresh_honours
 from desk.imports.models import UploadPart
-from ladder.models import Ladder, RecordMark, StaleMark
+from ladder.models import Ladder, RatingTotal, RecordMark, StaleMark
 from ladder.models.derived import Derived, DerivedForSeason
 from ladder.replay.scheduling import catch_up
 
@@ -49,6 +49,7 @@ LONGEST_HEADER = 1_000_000
 LEFT_BEHIND: Sequence[type[Model]] = (
     *Derived.__subclasses__(),
     *DerivedForSeason.__subclasses__(),
+    RatingTotal,
     StaleMark,
     *(Bookmark, FinalPlace, RecordBook, RecordMark),
     Revision,

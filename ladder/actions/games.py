@@ -3,10 +3,11 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.prepared import prepared
 from core.refusals import Conflict, Refusal
 from ladder.kinds.checks import GameChecker
 from ladder.kinds.drafted import columns_of
@@ -26,10 +27,7 @@ def check_game(ladder: Ladder, draft: GameDraft, replacing: Game | None = None) 
     """The rules of the ladder's kind, and those that take a look at the database."""
     was_drawn = bool(replacing and replacing.outcome == "draw" and not replacing.neither_came)
     GameChecker(ladder.kind, timezone.localtime()).check(draft, was_drawn=was_drawn)
-    names = Name.objects.filter(
-        pk__in=[seat.name_id for seat in draft.seats], player__merged_into=None
-    )
-    owners = dict(names.values_list("pk", "player"))
+    owners = dict(_owners.rows([seat.name_id for seat in draft.seats]))
     for index, seat in enumerate(draft.seats):
         if owners.get(seat.name_id) != seat.player_id:
             message = _("The name %s has moved to another player. Pick the player again.")
@@ -43,12 +41,22 @@ def check_game(ladder: Ladder, draft: GameDraft, replacing: Game | None = None) 
             raise Conflict(message % {"game": holder.pk, "id": draft.external_id}, "external_id")
 
 
+@prepared
+def _owners(name_ids: list[int]) -> QuerySet[Name, Any]:
+    names = Name.objects.filter(pk__in=name_ids, player__merged_into=None)
+    return names.values_list("pk", "player")
+
+
 def with_external_id(ladder: Ladder, external_id: str) -> Game | None:
+    return _game_called.first(ladder.pk, external_id)
+
+
+@prepared
+def _game_called(ladder_id: int, external_id: str) -> QuerySet[Game]:
     # The last condition repeats the partial index's, which lets SQLite use it.
-    games = Game.including_unpublished.filter(
-        ladder=ladder, external_id=external_id, external_id__gt=""
+    return Game.including_unpublished.filter(
+        ladder=ladder_id, external_id=external_id, external_id__gt=""
     )
-    return next(iter(games), None)
 
 
 def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:

@@ -5,12 +5,14 @@ from datetime import datetime
 
 from django.utils.translation import ngettext
 
+from core.bulk import insert_rows
 from core.locks import write_lock
 from core.refusals import Refusal
 from core.versions import bump_version
 from ladder.events.base import Event
 from ladder.models import Actor, ApiKey, Change, ChangedLadder, Ladder, StaleMark
 from ladder.models.change import LONGEST_REASON
+from ladder.models.ladder import ladders_numbered
 from ladder.replay.scheduling import replay_or_enqueue
 from ladder.seasons import store_due_seasons
 from players.models import Account
@@ -42,16 +44,15 @@ class Journal:
 
     def log_all(self, events: Sequence[Event], *ladders: Ladder) -> list[Change]:
         changes = Change.objects.bulk_create(map(self._entry, events))
-        ChangedLadder.objects.bulk_create(
-            ChangedLadder(change=change, ladder=ladder)
-            for change in changes
-            for ladder in {*ladders}
-        )
-        Change.players.through.objects.bulk_create(
-            Change.players.through(change=change, player_id=player_id)
+        on_ladders = [(change.pk, ladder.pk) for change in changes for ladder in {*ladders}]
+        insert_rows(ChangedLadder, ["change_id", "ladder_id"], on_ladders)
+        of_players = [
+            (change.pk, player_id)
             for change, event in zip(changes, events, strict=True)
             for player_id in {*event.about()}
-        )
+        ]
+        if of_players:
+            insert_rows(Change.players.through, ["change_id", "player_id"], of_players)
         self.changes += changes
         self.events += events
         return changes
@@ -119,12 +120,15 @@ def changing(
             elif change or journal.stale:
                 bump_version()
             # Before the followers, or they would read tables as they were before this write.
-            for ladder in (stale := Ladder.objects.filter(pk__in=journal.stale)):
+            stale = ladders_numbered.all(list(journal.stale)) if journal.stale else []
+            marks = []
+            for ladder in stale:
                 store_due_seasons(ladder)
                 times = journal.stale[ladder.pk]
                 since = None if None in times else min(filter(None, times))
-                StaleMark.objects.create(ladder=ladder, since=since, change=change)
+                marks.append(StaleMark(ladder=ladder, since=since, change=change))
                 if waits_for:
                     waits_for.mark_stale(ladder, since)
-        for ladder in () if waits_for else stale:
-            replay_or_enqueue(ladder)
+            StaleMark.objects.bulk_create(marks)
+        if not waits_for:
+            replay_or_enqueue(stale)

@@ -43,6 +43,7 @@ class Rated(NamedTuple):
     deviation: Floats
     volatility: Floats
     chance: Floats  # Empty unless predictions were asked for.
+    totals: Floats  # If the formula `looks_back`, a row for each game with the `Total` after it.
 
 
 class Pairs(NamedTuple):
@@ -60,12 +61,20 @@ class Start(NamedTuple):
     volatility: float = 0
 
 
+class Total(NamedTuple):
+    """Over all of a ladder's players who have finished a rated game."""
+
+    ratings: float = 0.0
+    veterans: int = 0
+
+
 @dataclass
 class Past:
-    """For formulas that look back: everyone's ratings at any time before the table's games."""
+    """For formulas that look back: how things stood at any time before the table's games."""
 
     ends_at: int
     ratings_at: Callable[[int], Ratings]
+    total_at: Callable[[int], Total]
 
 
 class Formula(ABC):
@@ -133,7 +142,8 @@ class Formula(ABC):
     ) -> Rated:
         """Rates the games in order, updating `ratings`. To predict, give the number of `pairs`."""
         seats, chances = len(games.player), np.full(predictions, np.nan)
-        rated = Rated(np.zeros(seats), np.zeros(seats), np.zeros(seats), chances)
+        totals = np.zeros((len(games) if self.looks_back else 0, len(Total._fields)))
+        rated = Rated(np.zeros(seats), np.zeros(seats), np.zeros(seats), chances, totals)
         self.fill(games, ratings, past, rated, compiled)
         return rated
 

@@ -8,7 +8,7 @@ from core.arrays import FOREVER, NEVER, Flags, from_micros
 from core.refusals import Refusal
 from core.words import counted, figure, gettext as _, gettext_noop
 from ladder.formulas import conquest_formula as formula
-from ladder.formulas.base import Formula, Past, Rated, Ratings, receipt_for
+from ladder.formulas.base import Formula, Past, Rated, Ratings, Total, receipt_for
 from ladder.formulas.compiling import choose
 from ladder.formulas.conquest_formula import Races, SignUps
 from ladder.formulas.receipts import Receipt
@@ -43,9 +43,9 @@ class ConquestGains(Formula):
         compiled: bool | None,
     ) -> None:
         loop = choose(formula.rate_games, len(games.player), compiled)
-        diverged = loop(
-            games.pick(Races), ratings, _signups(games, past), self.settings["relative"], rated
-        )
+        signups, relative = _signups(games, past), self.settings["relative"]
+        opening = past.total_at(past.ends_at - 1) if past else Total()
+        diverged = loop(games.pick(Races), ratings, opening, signups, relative, rated)
         if diverged >= 0:
             raise Refusal(
                 _(
@@ -139,13 +139,13 @@ def _signups(games: GameColumns, past: Past | None) -> SignUps:
         start_due=np.where(known_starts, -1, start_due),
         mean_before=np.ones(len(games)),
     )
-    for moment in np.union1d(games.joined_at[known_seats], games.started_at[known_starts]):
-        assert past is not None
-        then = past.ratings_at(moment)
+    if past is None:
+        return signups
+    for moment in np.unique(games.joined_at[known_seats]).tolist():
         joined = games.joined_at == moment
-        signups.rating[joined] = then.rating[games.player[joined]]
-        if (veterans := then.rated_at != NEVER).any():
-            signups.mean[games.started_at == moment] = then.rating[veterans].mean()
+        signups.rating[joined] = past.ratings_at(moment).rating[games.player[joined]]
+    for moment in np.unique(games.started_at[known_starts]).tolist():
+        signups.mean[games.started_at == moment] = formula.mean_of(*past.total_at(moment))
     return signups
 
 

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from core.arrays import NEVER, Floats, Ints
-from ladder.formulas.base import Rated, Ratings
+from ladder.formulas.base import Rated, Ratings, Total
 from ladder.formulas.compiling import compilable
 from ladder.kinds.conquest import DROPPED, SURVIVOR, WINNER
 
@@ -45,6 +45,11 @@ class Working(NamedTuple):
     winners_population: float  # L
     winner_gain: float  # R
     survivor_gain: float  # B, for a population of L.
+
+
+@compilable
+def mean_of(total: float, veterans: int) -> float:
+    return total / veterans if veterans else 1.0
 
 
 @compilable
@@ -88,22 +93,17 @@ def gain(working: Working, fate: int, population: int) -> float:
 
 
 def rate_games(
-    games: Races, ratings: Ratings, signups: SignUps, relative: bool, rated: Rated
+    games: Races, ratings: Ratings, opening: Total, signups: SignUps, relative: bool, rated: Rated
 ) -> int:
     """Returns the game that took a rating past the highest, or −1."""
-    total, veterans = 0.0, 0
-    for player in range(len(ratings.rating)):
-        if ratings.rated_at[player] != NEVER:
-            total += ratings.rating[player]
-            veterans += 1
-
+    total, veterans = opening
     waiting = 0
     for game in range(len(games.at)):
         while waiting < len(signups.seats) and signups.seats_due[waiting] <= game:
             seat = signups.seats[waiting]
             signups.rating[seat] = ratings.rating[games.player[seat]]
             waiting += 1
-        signups.mean_before[game] = total / veterans if veterans else 1.0
+        signups.mean_before[game] = mean_of(total, veterans)
         if signups.start_due[game] >= 0:
             signups.mean[game] = signups.mean_before[signups.start_due[game]]
 
@@ -121,4 +121,5 @@ def rate_games(
                 if ratings.rating[player] > HIGHEST_RATING:
                     return game
             rated.rating[seat] = ratings.rating[player]
+        rated.totals[game, 0], rated.totals[game, 1] = total, veterans
     return -1

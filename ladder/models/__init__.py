@@ -2,6 +2,7 @@ from core import models as core_models  # noqa: F401  (They are in this app.)
 from ladder.models.change import Actor, ApiKey, Change, ChangedLadder
 from ladder.models.derived import (
     HistoryChunk,
+    RatingTotal,
     RecordMark,
     SeasonChunk,
     SeasonRanking,
@@ -27,6 +28,7 @@ __all__ = [
     "KnownChampions",
     "Ladder",
     "Pick",
+    "RatingTotal",
     "RecordMark",
     "Season",
     "SeasonChunk",

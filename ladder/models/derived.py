@@ -75,6 +75,27 @@ class HistoryChunk(Derived):
         return f"{self.player} on {self.ladder}, part {self.number}"
 
 
+class RatingTotal(models.Model):
+    """The `Total` after one game, on a ladder whose formula needs the mean of its ratings."""
+
+    ladder = models.ForeignKey(
+        Ladder, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
+    at = models.BigIntegerField()
+    number = models.BigIntegerField()  # The game's place in the order of rating, from 1.
+    game = models.IntegerField()
+    ratings = models.FloatField()
+    veterans = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["ladder", "at", "number"], name="totals_in_order")
+        ]
+
+    def __str__(self) -> str:
+        return f"Total of {self.ladder} after game {self.game}"
+
+
 class DerivedForSeason(models.Model):
     ladder = models.ForeignKey(
         Ladder, models.CASCADE, related_name="+", db_index=False, db_constraint=False

@@ -144,7 +144,10 @@ class Game(models.Model):
     @cached_property
     def lineup(self) -> list["Seat"]:
         """The seats with their players and names. `with_seats` loads it for many games at once."""
-        return list(self.seats.select_related("player", "name"))
+        seats = _seats_of.all(self.pk)
+        for seat in seats:
+            seat.game = self
+        return seats
 
     @property
     def by_side(self) -> list["Seat"]:
@@ -228,3 +231,13 @@ class Seat(models.Model):
 @prepared
 def games_numbered(ids: list[int]) -> QuerySet[Game]:
     return Game.objects.filter(pk__in=ids).order_by("pk")
+
+
+@prepared
+def game_numbered(game_id: int) -> QuerySet[Game]:
+    return Game.objects.filter(pk=game_id).select_related("ladder", "tournament")
+
+
+@prepared
+def _seats_of(game_id: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(game=game_id).select_related("player", "name")

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy as _
 
+from core.prepared import prepared
 from core.words import figure, signed
 from ladder.formulas.base import Formula
 from ladder.kinds.base import Kind
@@ -139,6 +140,11 @@ class Ladder(models.Model):
     def show_change(self, before: float, after: float) -> str:
         """The difference between the two ratings as they are shown, so that sums add up."""
         return signed(self.rounded(after) - self.rounded(before), self.settings["decimals"])
+
+
+@prepared
+def ladders_numbered(ids: list[int]) -> models.QuerySet[Ladder]:
+    return Ladder.objects.filter(pk__in=ids)
 
 
 class StartingRating(models.Model):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from core.arrays import Flags, Floats, Ints
 from core.locks import snapshot
 from core.refusals import Refusal
-from ladder.columns import read_columns
+from ladder.columns import read_ladder
 from ladder.formulas.base import Formula, Pairs, Ratings
 from ladder.kinds.columns import GameColumns
 from ladder.models import Ladder
@@ -117,7 +117,7 @@ def read_backtest(ladder: Ladder) -> Backtest:
     if not ladder.formula.advantage_setting:
         raise Refusal(_("The ratings of %s give no chances to test.") % ladder)
     with snapshot():
-        played = read_columns(ladder, Scope(ladder).games())
+        played = read_ladder(ladder)
         own = dict(ladder.starts.filter(deviation__isnull=False).values_list("player", "deviation"))
         played = played.among(np.union1d(played.players, np.fromiter(own, np.int64)))
         opening = ratings_of(starting_records(Scope(ladder), played.players))

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 
 from core.arrays import Flags, Floats, Ints, to_micros
+from core.prepared import prepared
 from ladder.models import Game, Ladder, Seat, StaleMark
 from ladder.models.ladder import Tier
 from ladder.replay.storage import load_histories
@@ -30,15 +31,18 @@ class RatingChange:
 
 def pending_games(games: Iterable[Game]) -> set[int]:
     """The ids of those games that a replay has yet to reach."""
-    marks: list[tuple[int, datetime | None]] = list(
-        StaleMark.objects.values_list("ladder", "since").distinct()
-    )
+    marks = {(mark.ladder_id, mark.since) for mark in _marks.all()}
     return {
         game.pk
         for game in games
         for ladder_id, since in marks
         if game.ladder_id == ladder_id and (since is None or since <= game.played_at)
     }
+
+
+@prepared
+def _marks() -> QuerySet[StaleMark]:
+    return StaleMark.objects.only("ladder", "since")
 
 
 def rating_changes(

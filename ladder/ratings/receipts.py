@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache, partial
 
 import numpy as np
 from django.utils import timezone
 
 from core.arrays import FOREVER, to_micros
+from ladder.formulas.base import Past
 from ladder.formulas.receipts import Receipt
 from ladder.kinds.checks import GameChecker, check_size
 from ladder.kinds.drafted import columns_of
@@ -16,6 +18,7 @@ from ladder.models import Game, Ladder
 from ladder.ratings.changes import pending_games
 from ladder.replay import storage
 from ladder.replay.histories import Histories, ratings_of
+from ladder.replay.totals import total_at
 from ladder.scopes import Scope
 from players.models import Player
 
@@ -34,7 +37,7 @@ def receipt_of(game: Game) -> Receipt | None:
             earlier |= np.isin(histories.entries["game"], list(peers.values_list("pk", flat=True)))
         histories = histories.keeping(earlier)
     k = 0 if game.unrated_label or not game.outcome else game.effective_k
-    return _explain(ladder, replace(draft, k=k), histories)
+    return _explain(ladder, replace(draft, k=k), histories, stored=game)
 
 
 def forecast(ladder: Ladder, game: GameDraft) -> list[tuple[str, GameDraft, Receipt]]:
@@ -55,11 +58,17 @@ def _histories_for(ladder: Ladder, game: GameDraft, until: datetime) -> Historie
     scope, players = Scope(ladder), [seat.player_id for seat in game.seats]
     since = to_micros(game.played_at)
     if ladder.formula.looks_back:
-        players += storage.everyone_on(scope).tolist()
         since = min(since, ladder.formula.looks_back_to(columns_of(ladder.kind, [game])))
     return storage.load_histories(scope, players, since, to_micros(until))
 
 
-def _explain(ladder: Ladder, game: GameDraft, before: Histories, ai: Sequence[int] = ()) -> Receipt:
+def _explain(
+    ladder: Ladder,
+    game: GameDraft,
+    before: Histories,
+    ai: Sequence[int] = (),
+    stored: Game | None = None,
+) -> Receipt:
     columns = columns_of(ladder.kind, [game], ai=ai).among(before.players)
-    return ladder.formula.explain(game, columns, ratings_of(before.closing), before.past(FOREVER))
+    past = Past(FOREVER, before.ratings_at, cache(partial(total_at, ladder, before=stored)))
+    return ladder.formula.explain(game, columns, ratings_of(before.closing), past)

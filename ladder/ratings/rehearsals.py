@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.locks import snapshot
-from ladder.columns import read_columns
+from ladder.columns import read_ladder
 from ladder.kinds.columns import GameColumns
 from ladder.models import Ladder, StartingRating
 from ladder.ratings.rankings import IDLE, Ranking, limits_of
@@ -37,7 +37,7 @@ def leaders_after(
     """With the drafted games, and without those in `replaced`. New games have negative ids."""
     scope = Scope(ladder)
     with snapshot():
-        games = _in_rating_order(read_columns(ladder, scope.games()), drafted, replaced, arrange)
+        games = _in_rating_order(read_ladder(ladder), drafted, replaced, arrange)
     seeded = [*ladder.starts.values_list("player", flat=True), *(new.player_id for new in starts)]
     players = np.union1d(games.players, np.array(seeded, np.int64))
     opening = storage.starting_records(scope, players, starts)

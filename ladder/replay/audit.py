@@ -8,11 +8,12 @@ import numpy as np
 from core.arrays import NEVER
 from core.bulk import fetch_rows
 from core.locks import snapshot
-from ladder.models import Ladder
+from ladder.models import Ladder, RatingTotal
 from ladder.replay import engine, picks, storage
 from ladder.replay.histories import ENTRY, MEETING, RECORD, SEASONAL
 from ladder.replay.season_storage import SCORE, load_tables
 from ladder.replay.seasons import LINE
+from ladder.replay.totals import TOTAL_COLUMNS
 from players.models import Player
 
 PACKED = {
@@ -38,6 +39,8 @@ def audit(ladder: Ladder) -> list[str]:
         chunks = fetch_rows(storage.chunks_of(inputs.scope).values_list(*storage.CHUNK_COLUMNS))
         totals = fetch_rows(ladder.picks.exclude(played=0).values_list("pk", *picks.TOTALS))
         tables = load_tables(ladder, None, NEVER)
+        in_order = RatingTotal.objects.filter(ladder=ladder).order_by("at", "number")
+        sums = fetch_rows(in_order.values_list(*TOTAL_COLUMNS))
     outcome = engine.compute(inputs)
 
     found = []
@@ -51,6 +54,8 @@ def audit(ladder: Ladder) -> list[str]:
         and _same("scores", tables.scores.tobytes(), outcome.tables.scores.tobytes())
     ):
         found.append("the tables of seasons")
+    if not _same_rows(TOTAL_COLUMNS, sums, list(outcome.total_rows())):
+        found.append("the mean rating")
     for what, columns, stored, fresh in (
         ("standings", storage.STANDING_COLUMNS, standings, outcome.standing_rows()),
         ("history", storage.CHUNK_COLUMNS, chunks, outcome.chunk_rows()),
@@ -79,6 +84,14 @@ def _players_who_differ(
         if not all(map(_same, columns, ours[key], theirs[key]))
     }
     return sorted({key[0] for key in wrong})
+
+
+def _same_rows(
+    columns: tuple[str, ...], stored: list[tuple[Any, ...]], fresh: list[tuple[Any, ...]]
+) -> bool:
+    return len(stored) == len(fresh) and all(
+        all(map(_same, columns, *pair)) for pair in zip(stored, fresh, strict=True)
+    )
 
 
 def _same(column: str, stored: Any, fresh: Any) -> bool:

@@ -13,13 +13,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, from_micros, to_micros
-from core.bulk import fetch_rows, id_list
-from core.prepared import prepared
+from core.bulk import fetch_rows
+from core.prepared import prepared, prepared_update
 from core.versions import bump_version
-from ladder.columns import read_bonuses, read_columns
+from ladder.columns import read_bonuses, read_ladder
+from ladder.formulas.base import Past
 from ladder.kinds.columns import GameColumns
 from ladder.models import Change, Ladder, RecordMark, StaleMark, Standing
-from ladder.replay import picks, storage
+from ladder.models.ladder import ladders_numbered
+from ladder.replay import picks, storage, totals
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
 from ladder.replay.season_storage import SeasonTables, load_scores, load_tables, replace_tables
@@ -45,6 +47,7 @@ class Inputs:
     published_ratings: Floats
     calendar: SeasonCalendar | None = None  # None for a ladder without seasons.
     tables: SeasonTables = field(default_factory=SeasonTables)  # As published.
+    earlier: totals.Earlier = field(default_factory=totals.Earlier)
 
     @property
     def cut(self) -> int:
@@ -62,6 +65,7 @@ class Outcome:
     histories: Histories
     game_count: int
     tables: SeasonTables
+    totals: Floats
 
     def chunk_rows(self) -> Iterator[tuple[Any, ...]]:
         return storage.chunk_rows(self.inputs.scope, self.histories, self.inputs.cut)
@@ -69,6 +73,10 @@ class Outcome:
     def standing_rows(self) -> Iterator[tuple[Any, ...]]:
         earlier_at = movement_date(self.inputs.last_played_at)
         return storage.standing_rows(self.inputs.scope, self.histories, earlier_at)
+
+    def total_rows(self) -> Iterator[tuple[Any, ...]]:
+        inputs = self.inputs
+        return totals.total_rows(inputs.scope.ladder, inputs.played, self.totals, inputs.earlier)
 
     def pick_gains(self) -> picks.Totals:
         if "pick" not in self.inputs.scope.ladder.kind.fields:
@@ -113,10 +121,10 @@ def stale_since(marks: list[StaleMark]) -> datetime | None:
 
 def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
     """Call this within a snapshot, or while holding the ladder's row."""
-    ladder = Ladder.objects.get(pk=ladder_id)
+    [ladder] = ladders_numbered.all([ladder_id])
     scope, marks = Scope(ladder), marks_of.all(ladder_id)
     since = None if from_start else stale_since(marks)
-    played = read_columns(ladder, scope.games(since))
+    played = read_ladder(ladder, since)
     if len(played):
         last_played_at: datetime | None = from_micros(played.at[-1])
     else:
@@ -139,8 +147,9 @@ def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
     played = played.among(histories.players)
     if calendar and "bonus" in ladder.kind.fields and calendar.counts_points:
         played.of_seats["bonus"] = read_bonuses(scope.games(since), played)
+    earlier = totals.load_earlier(ladder, played, cut)
     return Inputs(
-        scope, marks, since, played, histories, last_played_at, published, calendar, tables
+        scope, marks, since, played, histories, last_played_at, published, calendar, tables, earlier
     )
 
 
@@ -159,8 +168,6 @@ def _from_scratch(scope: Scope, seated: Ints) -> tuple[Histories, Floats]:
 
 def _affected(scope: Scope, since: int, earlier_at: int) -> Ints:
     """Players with published games to redo, and those whose movement starts somewhere new."""
-    if scope.ladder.formula.looks_back:
-        return storage.everyone_on(scope)
     return np.array(_outdated.rows(scope.ladder.pk, since, earlier_at), np.int64).ravel()
 
 
@@ -178,9 +185,8 @@ def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:
     ladder, published = inputs.scope.ladder, inputs.histories
     is_kept = published.entries["at"] < inputs.cut
     kept = published.keeping(is_kept)
-    rated = ladder.formula.rate(
-        inputs.played, ratings_of(kept.closing), kept.past(inputs.cut), compiled=compiled
-    )
+    past = Past(inputs.cut, kept.ratings_at, inputs.earlier.total_at)
+    rated = ladder.formula.rate(inputs.played, ratings_of(kept.closing), past, compiled=compiled)
     histories = kept.followed_by(file_by_player(ladder, inputs.played, rated, kept.opening))
 
     tables = inputs.tables
@@ -193,7 +199,7 @@ def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:
     game_count = len(inputs.played)
     if inputs.since:
         game_count += ladder.game_count - len(np.unique(published.entries["game"][~is_kept]))
-    return Outcome(inputs, histories, game_count, tables)
+    return Outcome(inputs, histories, game_count, tables, rated.totals)
 
 
 def publish(outcome: Outcome) -> bool:
@@ -204,19 +210,16 @@ def publish(outcome: Outcome) -> bool:
     inputs, ladder = outcome.inputs, outcome.inputs.scope.ladder
     chunks, standings, moves = outcome.chunk_rows(), outcome.standing_rows(), outcome.moves()
     pick_gains = outcome.pick_gains()
+    versions = (ladder.ratings_version, uuid.uuid4())
     with transaction.atomic():
-        if not Ladder.objects.filter(pk=ladder.pk, ratings_version=ladder.ratings_version).update(
-            ratings_version=uuid.uuid4(),
-            game_count=outcome.game_count,
-            last_played_at=inputs.last_played_at,
-            failure="",
-            retry_at=None,
-        ):
+        if not _move_on.run(ladder.pk, *versions, outcome.game_count, inputs.last_played_at):
             return False
         storage.replace_rows(inputs.scope, inputs.players, inputs.cut, chunks, standings)
         if inputs.calendar or not inputs.since:
             ends = inputs.calendar.ends if inputs.calendar else {}
             replace_tables(ladder, inputs.players, inputs.cut, ends, outcome.tables)
+        if ladder.formula.looks_back:
+            totals.replace_totals(ladder, inputs.cut, outcome.total_rows())
         picks.add_to_totals(ladder, pick_gains, afresh=inputs.since is None)
         if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
             moves["is_shared"] = True
@@ -226,14 +229,38 @@ def publish(outcome: Outcome) -> bool:
     return True
 
 
+@prepared_update
+def _move_on(
+    ladder_id: int, old: uuid.UUID, new: uuid.UUID, games: int, last_played_at: datetime | None
+) -> tuple[QuerySet[Ladder], dict[str, Any]]:
+    return Ladder.objects.filter(pk=ladder_id, ratings_version=old), {
+        "ratings_version": new,
+        "game_count": games,
+        "last_played_at": last_played_at,
+        "failure": "",
+        "retry_at": None,
+    }
+
+
 def _settle_marks(marks: list[StaleMark], moves: dict[str, Any]) -> None:
     """Changes that were replayed together share their moves."""
-    changes = Change.objects.filter(
-        pk__in=id_list(mark.change_id for mark in marks if mark.change_id)
-    )
+    for change in _moves_of.all([mark.change_id for mark in marks if mark.change_id]):
+        _set_moves.run(change.pk, change.moves | moves)
+    _marks.delete([mark.pk for mark in marks])
+
+
+@prepared
+def _moves_of(change_ids: list[int]) -> QuerySet[Change]:
     # A merge spans ladders, whose replays may publish at the same time.
-    for pk, known in (
-        changes.select_for_update(no_key=True).order_by("pk").values_list("pk", "moves")
-    ):
-        Change.objects.filter(pk=pk).update(moves=known | moves)
-    StaleMark.objects.filter(pk__in=id_list(mark.pk for mark in marks)).delete()
+    changes = Change.objects.filter(pk__in=change_ids).select_for_update(no_key=True)
+    return changes.order_by("pk").only("moves")
+
+
+@prepared_update
+def _set_moves(change_id: int, moves: dict[str, Any]) -> tuple[QuerySet[Change], dict[str, Any]]:
+    return Change.objects.filter(pk=change_id), {"moves": moves}
+
+
+@prepared
+def _marks(mark_ids: list[int]) -> QuerySet[StaleMark]:
+    return StaleMark.objects.filter(pk__in=mark_ids)

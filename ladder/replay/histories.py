@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import FOREVER, NEVER, Flags, Ints, Packed, bounds_of
-from ladder.formulas.base import Past, Ratings, Start
+from ladder.formulas.base import Ratings, Start
 from ladder.kinds.columns import Result
 
 FORM_GAMES = 5
@@ -154,8 +154,8 @@ class Histories:
         records["peak"][moved] = np.maximum(records["peak"][moved], self._peaks[end[moved] - 1])
         return records
 
-    def past(self, ends_at: int) -> Past:
-        return Past(ends_at, lambda moment: ratings_of(self.records(self.stops_after(moment))))
+    def ratings_at(self, moment: int) -> Ratings:
+        return ratings_of(self.records(self.stops_after(moment)))
 
     def keeping(self, kept: Flags) -> "Histories":
         """These histories without the entries that `kept` leaves out, usually their latest."""

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -20,18 +21,28 @@ from ladder.replay import engine
 logger = logging.getLogger(__name__)
 
 MOST_SEATS_IN_A_REQUEST = 2000
+MOST_LADDERS_IN_A_REQUEST = 10
 PAUSE_AFTER_FAILURE = timedelta(seconds=30)
 CUT_OFF = "The replay was cut off. If its worker keeps being killed, suspect a lack of memory."
 
 
-def replay_or_enqueue(ladder: Ladder) -> None:
-    """Call this in the transaction that marked the ladder stale."""
-    if not _is_short(ladder) and not ladder.formula.can_refuse_in_replay:
-        enqueue("ladder.tasks.replay", ladder.pk)
-        return
-    # Holding the row keeps a worker from publishing between these reads.
-    list(Ladder.objects.filter(pk=ladder.pk).select_for_update(no_key=True).values("pk"))
-    engine.publish(engine.compute(engine.read(ladder.pk)))
+def replay_or_enqueue(ladders: Sequence[Ladder]) -> None:
+    """Call this in the transaction that marked the ladders stale."""
+    are_few = len(ladders) <= MOST_LADDERS_IN_A_REQUEST
+    for ladder in ladders:
+        if ladder.formula.can_refuse_in_replay or (are_few and _is_short(ladder)):
+            _held.rows(ladder.pk)
+            engine.publish(engine.compute(engine.read(ladder.pk)))
+        elif are_few:
+            enqueue("ladder.tasks.replay", ladder.pk)
+    if not are_few:
+        enqueue("ladder.tasks.sweep")
+
+
+@prepared
+def _held(ladder_id: int) -> QuerySet[Ladder, Any]:
+    """Holding the row keeps a worker from publishing between the replay's reads."""
+    return Ladder.objects.filter(pk=ladder_id).select_for_update(no_key=True).values_list("pk")
 
 
 def _is_short(ladder: Ladder) -> bool:

@@ -6,10 +6,10 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from core.arrays import DAY, FOREVER, NEVER, Ints, Packed, bounds_of, to_micros
-from core.bulk import fetch_rows, id_list, insert_rows
+from core.bulk import fetch_rows, insert_rows
 from core.prepared import prepared
 from ladder.models import HistoryChunk, Ladder, Season, Standing, StartingRating
 from ladder.replay.histories import (
@@ -79,15 +79,20 @@ def starting_records(
     """The players' records before their first game. `proposed` starts override stored ones."""
     start = scope.ladder.formula.start
     records = newcomers(len(players), start)
-    starts = scope.ladder.starts.filter(player__in=id_list(players))
     for player, rating, deviation, games in [
-        *starts.values_list("player", "rating", "deviation", "games"),
+        *_starts.rows(scope.ladder.pk, players),
         *((new.player_id, new.rating, new.deviation, new.games) for new in proposed),
     ]:
         record = records[np.searchsorted(players, player)]
         record["rating"], record["deviation"] = rating, deviation or start.deviation
         record["games"], record["seeded"], record["trend"] = games, True, rating
     return records
+
+
+@prepared
+def _starts(ladder_id: int, players: Ints) -> QuerySet[StartingRating, Any]:
+    starts = StartingRating.objects.filter(ladder=ladder_id, player__in=players)
+    return starts.values_list("player", "rating", "deviation", "games")
 
 
 def load_histories(
@@ -210,9 +215,22 @@ def replace_rows(
     standings: Iterable[tuple[Any, ...]],
 ) -> None:
     """Swaps these players' rows from `since` onward, or everyone's if `players` is None."""
-    whose = Q() if players is None else Q(player__in=id_list(players))
-    chunks_of(scope).filter(whose, until__gte=since).delete()
-    standings_of(scope).filter(whose).delete()
+    if players is None:
+        chunks_of(scope).filter(until__gte=since).delete()
+        standings_of(scope).delete()
+    else:
+        _chunks_reaching.delete(scope.ladder.pk, players, since)
+        _standings.delete(scope.ladder.pk, players)
     insert_rows(HistoryChunk, CHUNK_COLUMNS, chunks)
     stamp = secrets.randbits(48)
     insert_rows(Standing, (*STANDING_COLUMNS, "stamp"), ((*row, stamp) for row in standings))
+
+
+@prepared
+def _chunks_reaching(ladder_id: int, players: Ints, since: int) -> QuerySet[HistoryChunk]:
+    return HistoryChunk.objects.filter(ladder=ladder_id, player__in=players, until__gte=since)
+
+
+@prepared
+def _standings(ladder_id: int, players: Ints) -> QuerySet[Standing]:
+    return Standing.objects.filter(ladder=ladder_id, player__in=players)

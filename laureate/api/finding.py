@@ -12,10 +12,11 @@ from ladder.actions.ladder_names import LadderNames
 from ladder.actions.naming import AccountId, Given, NewName, Who, name_for
 from ladder.external_ids import player_with_external_id
 from ladder.models import ApiKey, Game, Ladder, Season
+from ladder.models.game import game_numbered
 from ladder.seasons import season_called
 from laureate.api.callers import Caller, require_ladder
 from laureate.api.errors import Missing
-from laureate.api.fields import BY_EXTERNAL_ID, BY_ID, Values
+from laureate.api.fields import BY_EXTERNAL_ID, BY_ID, LARGEST_ID, Values
 from players.lookup import find_name, match_names, player_once_at
 from players.models import Name, Player
 from players.spelling import UNSTORABLE
@@ -40,7 +41,7 @@ def season_at(ladder: Ladder, slug: str, field: str = "") -> Season:
 
 
 def game_at(pk: int) -> Game:
-    if game := Game.objects.with_seats().select_related("ladder").filter(pk=pk).first():
+    if pk <= LARGEST_ID and (game := game_numbered.first(pk)):
         return game
     raise Missing(_("There is no game %d.") % pk)
 

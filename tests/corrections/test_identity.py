@@ -2,12 +2,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core.bulk import fetch_columns
+from core.bulk import split_columns
 from core.locks import write_lock
 from core.refusals import Refusal
 from desk.games import submit_game
 from desk.merging import merge_players
-from ladder import columns as reading
 from ladder.actions.corrections import void_game
 from ladder.actions.naming import seat_for
 from ladder.actions.starting_ratings import set_starting_ratings
@@ -281,8 +280,8 @@ def test_a_replay_does_not_depend_on_the_order_in_which_the_database_gives_seats
     seats = [seat(name, side=1 + n % 2) for n, name in enumerate(["Ann", "Bob", "Cy", "Di"])]
     submit_game(make_ladder("teams"), GameDraft(day(0), seats, "side1"), by=None)
 
-    def backwards(rows, columns):
-        return {name: column[::-1] for name, column in fetch_columns(rows, columns).items()}
+    def backwards(joined, columns):
+        return {name: column[::-1] for name, column in split_columns(joined, columns).items()}
 
-    monkeypatch.setattr(reading, "fetch_columns", backwards)
+    monkeypatch.setattr("core.prepared.split_columns", backwards)
     assert_fresh()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import FOREVER, NEVER
-from ladder.formulas.base import Past, Ratings
+from ladder.formulas.base import Past, Ratings, Total
 from ladder.kinds.drafted import columns_of
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.presets import PRESETS
@@ -30,7 +30,7 @@ def rate(formula, values, seats, outcome="", k=1, **details):
     kind = preset.kind(formula.settings)
     kind.check(game)
     before = ratings_from(formula, values)
-    past = Past(FOREVER, lambda moment: before)
+    past = Past(FOREVER, lambda moment: before, lambda moment: Total())
     return formula.rate(columns_of(kind, [game]), before.copy(), past, compiled=False)
 
 

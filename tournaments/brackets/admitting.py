@@ -25,9 +25,10 @@ def admit_to_brackets(drafts: Sequence[GameDraft], *, must_fit: bool = True) -> 
 
     Unless they `must_fit`, nothing is refused: a file says what happened, draws and all.
     """
-    named = set(filter(None, {draft.tournament_id for draft in drafts}))
+    if not (named := set(filter(None, {draft.tournament_id for draft in drafts}))):
+        return
     found = Tournament.objects.with_brackets().filter(pk__in=id_list(named))
-    tournaments = {each.pk: each for each in found.select_related("ladder")} if named else {}
+    tournaments = {each.pk: each for each in found.select_related("ladder")}
     grouped: dict[int, dict[int, GameDraft]] = defaultdict(dict)
     for index, draft in enumerate(drafts if tournaments else ()):
         if draft.tournament_id in tournaments:

@@ -22,7 +22,8 @@ from ladder.kinds.columns import GameColumns
 from ladder.kinds.drafted import columns_of
 from ladder.kinds.drafts import seats_of
 from ladder.models import Game, Ladder, Seat
-from players.lookup import KEYS_PER_QUERY
+
+KEYS_PER_QUERY = 5000
 
 NEITHER, OURS, THEIRS = "neither", "the file's", "the ladder's"
 

@@ -6,11 +6,11 @@ from ladder.models import Game
 from ladder.ratings.aftermath import MOST_SEATS_WITH_RIVALRIES, aftermath_of
 from ladder.ratings.changes import GameLine
 from laureate.api.fields import Output, Values
+from laureate.api.finding import game_at
 from laureate.api.resources.replies import (
     GameSerializer,
     SeasonSerializer,
     SeatSerializer,
-    listed_games,
     shown_line,
 )
 
@@ -68,7 +68,7 @@ class EndScreenSerializer(GameSerializer):
 
 def end_screen(game: Game) -> Values:
     """The game as it is now, for `EndScreenSerializer`."""
-    [game] = listed_games([game.pk])
+    game = game_at(game.pk)
     aftermath = aftermath_of(game)
     shown = shown_line(GameLine(game, {pk: own.change for pk, own in aftermath.seats.items()}))
     for seat in shown["seats"]:
