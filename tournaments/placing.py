@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -33,7 +32,7 @@ def place_on_boards(drafts: Sequence[GameDraft]) -> None:
     taken = {_meeting(draft, draft.round) for draft in drafts}
     for draft in drafts:
         if draft.round is None:
-            boards = _without_result(draft).filter(tournament=draft.tournament_id)
+            boards = _without_result(Board.objects.filter(tournament=draft.tournament_id), draft)
             rounds = [board.round for board in _not_voided(boards) or boards]
             free = [number for number in rounds if _meeting(draft, number) not in taken]
             if len(free) == 1:
@@ -65,7 +64,8 @@ def board_awaiting(ladder: Ladder, draft: GameDraft) -> Board | None:
     day = timezone.localdate(draft.played_at)
     under_way = ladder.tournaments.filter(starts_on__lte=day, ends_on__gte=day - LONGEST_BREAK)
     under_way = under_way.exclude(pk__in=Tournament.objects.casual().filter(ends_on__lt=day))
-    boards = _not_voided(_without_result(draft).filter(tournament__in=under_way.values("pk")))
+    drawn = Board.objects.filter(tournament__in=under_way.values("pk"))
+    boards = _not_voided(_without_result(drawn, draft))
     return boards.order_by("-tournament__starts_on", "round").first()
 
 
@@ -77,13 +77,18 @@ def _not_voided(boards: BoardQuerySet) -> BoardQuerySet:
     return boards.exclude(pk__in=boards.voided().values("pk"))
 
 
-def _without_result(draft: GameDraft) -> BoardQuerySet:
+def _without_result(boards: BoardQuerySet, draft: GameDraft) -> BoardQuerySet:
+    """In plain steps: as subqueries under an OR, PostgreSQL may read every game of the site."""
     players = [seat.player_id for seat in draft.seats]
-    same_round = {"tournament": OuterRef("tournament"), "round": OuterRef("round")}
-    has_game = Exists(Game.objects.counted().filter(seats__player__in=players, **same_round))
-    has_bye = Exists(Bye.objects.filter(player__in=players, **same_round))
-    return Board.objects.filter(
-        Q(is_knockout=True, game=None) | Q(~has_game, ~has_bye, is_knockout=False),
-        first__in=players,
-        second__in=players,
-    )
+    theirs = list(boards.filter(first__in=players, second__in=players))
+    tournaments = {board.tournament_id for board in theirs if not board.is_knockout}
+    games = Game.objects.counted().filter(tournament__in=tournaments, seats__player__in=players)
+    byes = Bye.objects.filter(tournament__in=tournaments, player__in=players)
+    settled = {*games.values_list("tournament", "round"), *byes.values_list("tournament", "round")}
+
+    def is_waiting(board: Board) -> bool:
+        if board.is_knockout:
+            return board.game_id is None
+        return (board.tournament_id, board.round) not in settled
+
+    return Board.objects.filter(pk__in=[board.pk for board in theirs if is_waiting(board)])
