@@ -45,7 +45,7 @@ def add_up_histories(apps, schema_editor):
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('ladder', '0009_job_language'),
+        ('ladder', '0010_secret_key'),
     ]
 
     operations = [
