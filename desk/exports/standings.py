@@ -78,7 +78,7 @@ def tournament_export(table: Table) -> Export:
 def event_export(event: Tournament) -> Export:
     """The tables of its parts, one below the other."""
     parts = event.parts.select_related("ladder").in_order_of_parts()
-    tables = [(part.label, tournament_export(Table(part))) for part in parts]
+    tables = [(part.stored_label, tournament_export(Table(part))) for part in parts]
     columns = list(dict.fromkeys(name for _label, table in tables for name in table.columns))
     rows = (
         [label, *map(dict(zip(table.columns, row, strict=True)).get, columns)]

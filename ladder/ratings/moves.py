@@ -79,7 +79,9 @@ def moves_by_ladder(
         unseen = [each for each in listed if not each.direction and not each.is_merged]
         listed = [each for each in listed if each not in unseen]
         unlisted = moved["count"] - len(moved["largest"]) + len(unseen)
-        leaders = [(name, names(old), names(new)) for name, old, new in moved.get("leaders", ())]
+        changed = moved.get("leaders", ())
+        seasons = {season.name: str(season) for season in ladder.seasons.all()} if changed else {}
+        leaders = [(seasons.get(name, name), names(old), names(new)) for name, old, new in changed]
         is_shared = moved.get("is_shared", False)
         return LadderMoves(ladder, moved["count"], listed, unlisted, is_shared, leaders)
 

@@ -58,7 +58,9 @@ def choose_language(request: HttpRequest) -> HttpResponse:
     if not url_has_allowed_host_and_scheme(back, request.get_host(), request.is_secure()):
         back = "/"
     if request.method != "POST":
-        return render(request, "members/language.html", {"next": back})
+        return render(
+            request, "members/language.html", {"next": back, "languages": settings.LANGUAGES}
+        )
     language, response = supported_language(request.POST.get("language", "")), redirect(back)
     if isinstance(request.user, Account):
         request.user.language = language

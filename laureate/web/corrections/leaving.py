@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _, gettext_lazy
 from django.views.decorators.cache import never_cache
 
+from core.languages import in_english
 from desk.erasing import erase_account, erase_player
 from desk.personal_data import personal_data
 from laureate.web.access import account_of, require_administrator
@@ -30,8 +31,10 @@ def my_data(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def download(request: HttpRequest) -> HttpResponse:
+    with in_english():
+        data = personal_data(account_of(request))
     return JsonResponse(
-        personal_data(account_of(request)),
+        data,
         json_dumps_params={"ensure_ascii": False, "indent": 1},
         headers={"Content-Disposition": 'attachment; filename="my-data.json"'},
     )

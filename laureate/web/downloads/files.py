@@ -19,6 +19,7 @@ from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.middleware.gzip import re_accepts_gzip
 from django.utils.cache import patch_vary_headers
 
+from core.languages import in_english
 from core.locks import snapshot
 from desk.exports.writers import Export, csv_pieces, write_workbook
 from laureate.web.turning_away import turned_away
@@ -63,7 +64,7 @@ def _download(
     request: HttpRequest, write: Callable[[IO[bytes]], None], name: str
 ) -> HttpResponseBase:
     try:
-        with ExitStack() as on_failure, snapshot():
+        with ExitStack() as on_failure, snapshot(), in_english():
             # The system's own temporary folder may be in memory.
             file = on_failure.enter_context(TemporaryFile(dir=settings.DATA_DIR))
             write(file)
