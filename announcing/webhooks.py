@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from announcing import events
-from announcing.addresses import checked_host
 from announcing.models import Delivery, Receiver
 from announcing.reading import latest_change
 from announcing.topics import PUBLIC_TOPICS, TOPICS
@@ -47,7 +46,8 @@ def add_webhook(
     """It is sent what happens from now on. This looks its host up, so hold no lock."""
     _check_may_connect(by, ladder)
     address = address.strip()
-    host, transport = checked_host(address, is_trusted=by is None), transport_for(address)
+    transport = transport_for(address)
+    host = transport.checked_host(address, is_trusted=by is None)
     with write_lock():
         others = Receiver.objects.webhooks().filter(ladder=ladder)
         if others.filter(address=address).exists():

@@ -1,7 +1,7 @@
-from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
 from announcing.chat.posts import Post, first_few, site_url
+from core.dates import written
 from ladder.actions.corrections import GameCorrected
 from ladder.models import Game
 from ladder.ratings.changes import game_lines
@@ -11,8 +11,7 @@ MOST_RATINGS = 12
 
 def game_post(game: Game) -> Post:
     """The game as it is now."""
-    day = formats.date_format(timezone.localdate(game.played_at), "DATE_FORMAT")
-    facts = [game.ladder, game.tournament, day, game.unrated_label]
+    facts = [game.ladder, game.tournament, written(game.played_at), game.unrated_label]
     lines = [" · ".join(str(fact) for fact in facts if fact), *_ratings(game)]
     url, players = site_url(game.get_absolute_url()), [seat.player for seat in game.lineup]
     return Post(_title(game), "\n".join(lines), url, players)

@@ -1,16 +1,13 @@
 """Every request that the site makes of Discord's API."""
 
-from functools import cache
-from typing import TYPE_CHECKING, Any
+import json
+from typing import Any
 
 from django.conf import settings
 
 from announcing.discord.messages import Message
+from announcing.models import Problem
 
-if TYPE_CHECKING:
-    import httpx
-
-TIMEOUT_SECONDS = 10
 USER_AGENT = "DiscordBot (laureate, 1)"  # Discord may block any other form.
 LONGEST_NONCE = 25
 
@@ -22,10 +19,11 @@ class DiscordError(Exception):
     """
 
     def __init__(
-        self, reason: str, status: int = 0, code: int = 0, retry_after: float | None = None
+        self, reason: str, *, status: int, code: int, retry_after: float, problem: str
     ) -> None:
         super().__init__(reason)
         self.status, self.code, self.retry_after = status, code, retry_after
+        self.problem = problem
 
     @property
     def is_temporary(self) -> bool:
@@ -79,34 +77,24 @@ def _request(
     query: dict[str, str] | None = None,
     as_bot: bool = False,
 ) -> Any:
-    import httpx
+    from announcing import http
 
-    url = settings.DISCORD_API_URL + path
-    headers = {"Authorization": f"Bot {settings.DISCORD_BOT_TOKEN}"} if as_bot else {}
+    headers = {"User-Agent": USER_AGENT}
+    if as_bot:
+        headers["Authorization"] = f"Bot {settings.DISCORD_BOT_TOKEN}"
+    address = settings.DISCORD_API_URL + path
+    reply = http.request(method, address, json=body, params=query, headers=headers, is_trusted=True)
     try:
-        response = _session().request(
-            method, url, json=body, params=query, headers=headers, timeout=TIMEOUT_SECONDS
-        )
-    except httpx.HTTPError as error:
-        raise DiscordError(type(error).__name__) from None
-    try:
-        answer = response.json()
+        answer = json.loads(reply.body)
     except ValueError:  # Such as a proxy's error page.
         answer = None
-    if response.is_success and answer is not None:
-        return answer
     details = answer if isinstance(answer, dict) else {}
-    header = response.headers.get("Retry-After", "")
+    if not (problem := reply.outcome().problem) and answer is not None:
+        return answer
     raise DiscordError(
-        f"HTTP {response.status_code} {details.get('message', response.reason_phrase)}",
-        response.status_code,
-        details.get("code", 0),
-        details.get("retry_after", int(header) if header.isdecimal() else None),
+        f"HTTP {reply.status} {details.get('message', '')}".strip() if reply.status else problem,
+        status=reply.status or 0,
+        code=details.get("code", 0),
+        retry_after=details.get("retry_after", reply.retry_after),
+        problem=problem or Problem.REFUSED,
     )
-
-
-@cache
-def _session() -> "httpx.Client":
-    import httpx
-
-    return httpx.Client(headers={"User-Agent": USER_AGENT})

@@ -1,10 +1,14 @@
 from announcing.transports.base import Transport
+from announcing.transports.discord_channel import DiscordChannel
 from announcing.transports.signed import SignedWebhook
+from announcing.transports.slack_channel import SlackChannel
 
 # The first to recognise an address gets it, and a signed webhook takes any.
 TRANSPORTS: dict[str, Transport] = {
     transport.key: transport
     for transport in [
+        DiscordChannel(),
+        SlackChannel(),
         SignedWebhook(),
     ]
 }

@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 
 from django_stubs_ext import StrOrPromise
 
+from announcing.addresses import checked_host
 from announcing.models import Delivery, Receiver
 from announcing.outcomes import Outcome
 from announcing.topics import actions_in
@@ -20,6 +21,10 @@ class Transport:
     def recognises(self, address: str) -> bool:
         """Whether a pasted address is one of its own."""
         return False
+
+    def checked_host(self, address: str, *, is_trusted: bool) -> str:
+        """Refuses an address that it could never send to."""
+        return checked_host(address, is_trusted=is_trusted)
 
     def actions(self, receiver: Receiver) -> Collection[str]:
         """The events that this webhook is sent."""

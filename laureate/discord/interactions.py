@@ -94,7 +94,7 @@ class Interaction:
     def require_member(self) -> Account:
         if self.account is None:
             message = _("Link your Discord account to your account on the site first.")
-            raise SeeTheSite(message, reverse("socialaccount_connections"))
+            raise SeeTheSite(message, reverse("sign_in_methods"))
         return self.account
 
     def require_player(self) -> Player:

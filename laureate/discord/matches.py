@@ -1,7 +1,6 @@
 """A reported match as a message, and its buttons: Confirm, Dispute and Withdraw."""
 
 import zlib
-from datetime import datetime
 
 from django.utils.translation import gettext as _, pgettext
 
@@ -9,9 +8,9 @@ from announcing.chat.games import game_post
 from announcing.chat.posts import site_url
 from announcing.discord.buttons import answer_buttons, custom_id
 from announcing.discord.messages import Button, Message
+from core.dates import written
 from core.refusals import Refusal
 from desk import reports as desk
-from ladder.events.base import plain
 from ladder.models import Game
 from laureate.discord.commands import Handler
 from laureate.discord.interactions import Interaction
@@ -49,19 +48,15 @@ def match_message(match: Match) -> Message:
 
 
 def game_on_record(game: Game) -> str:
-    told = {"result": game.headline, "when": _minute(game.played_at)}
+    told = {"result": game.headline, "when": written(game.played_at, "moment")}
     return _("This may be a game that is already on record: %(result)s, %(when)s.") % told
 
 
 def report_in_brief(report: Report) -> str:
-    told = {"result": report, "when": _minute(report.played_at)}
+    told = {"result": report, "when": written(report.played_at, "moment")}
     if report.match.is_rated:
         return _("A rated game is already reported: %(result)s, %(when)s.") % told
     return _("An unrated game is already reported: %(result)s, %(when)s.") % told
-
-
-def _minute(moment: datetime) -> str:
-    return plain(moment.replace(second=0))
 
 
 def _own_match(player: Player, pk: int) -> Match:

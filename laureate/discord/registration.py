@@ -61,7 +61,7 @@ def register_if_changed() -> None:
         logger.warning("The commands are not registered with Discord: %s", error)
         rest = RETRIED_AFTER
         if isinstance(error, DiscordError) and error.is_temporary:
-            rest = timedelta(seconds=error.retry_after or 0)
+            rest = timedelta(seconds=error.retry_after)
     cache.set(REGISTERED, digest, rest.total_seconds())
 
 

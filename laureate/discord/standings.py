@@ -46,7 +46,7 @@ def _standing(row: LeaderboardRow) -> str:
     else:
         place = _("Idle") if row.is_idle else _("Provisional")
     record = f"{kind.record_heading} {kind.record_in_words(row.wins, row.draws, row.losses)}"
-    facts = [place, ladder.show(row.rating), row.tier.name if row.tier else "", record]
+    facts = [place, ladder.show(row.rating), row.tier.label if row.tier else "", record]
     return f"{ladder}: {' · '.join(filter(None, facts))}"
 
 

@@ -26,8 +26,8 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BEFORE_DEFERRING = 1.5  # The rest is for the way here and back.
 OLDEST_SIGNATURE = timedelta(minutes=5)
-# Threads start only when needed. An answer may wait long for its turn to write.
-answerers = ThreadPoolExecutor(max_workers=8, thread_name_prefix="discord")
+# Fewer than the process has connections, so that answers that wait to write leave one for deferring.
+answerers = ThreadPoolExecutor(max_workers=3, thread_name_prefix="discord")
 
 
 @login_not_required
@@ -86,3 +86,5 @@ def _send_late(interaction: Interaction, reply: Reply) -> None:
         reply.send_late(interaction)
     except DiscordError as error:
         logger.warning("Discord did not take a late answer: %s", error)
+    except Exception:  # Nobody else looks at what becomes of this thread.
+        logger.exception("A late answer to Discord failed")

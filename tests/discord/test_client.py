@@ -1,6 +1,6 @@
 import pytest
 
-from announcing.discord import client
+from announcing import http
 from announcing.discord.client import DiscordError, send_direct_message
 from announcing.discord.messages import Button, Message
 from tests.discord.stand_in import Request, faults_of, needs_description
@@ -58,10 +58,10 @@ def test_a_rate_limit_says_how_long_to_wait(discord):
 
 
 def test_a_stalled_request_is_given_up(discord, monkeypatch):
-    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 0.05)
+    monkeypatch.setattr(http, "SECONDS_TO_ANSWER", 0.05)
     discord.stall()
     error = failure()
-    assert (error.is_temporary, str(error)) == (True, "ReadTimeout")
+    assert (error.is_temporary, str(error)) == (True, "timed_out")
 
 
 def test_without_the_stand_in_a_test_has_nowhere_to_connect(settings):
