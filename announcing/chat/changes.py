@@ -70,11 +70,12 @@ def greeting() -> Post:
 
 
 def _round_post(entry: LogEntry, event: TournamentEvent) -> Post:
-    """Of several rounds that were paired at once, it lists the first."""
+    """Of a bracket, or of several rounds that were paired at once, it lists the first."""
     tournament = Tournament.objects.filter(pk=event.tournament).first()
     if tournament is None:
         return Post(entry.title)
-    boards = list(tournament.boards.filter(round=event.round or 0).with_players())
+    number = event.round or tournament.boards.values_list("round", flat=True).first() or 0
+    boards = list(tournament.boards.filter(round=number).with_players())
     lines = [
         f"{board.number}. {' – '.join(' & '.join(map(str, side)) for side in board.sides)}"
         for board in boards

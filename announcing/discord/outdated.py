@@ -13,10 +13,11 @@ from ladder.actions.moving_names import NamesEvent
 from ladder.actions.voiding import GamesVoided
 from ladder.events.base import EVENTS, Event
 from players.models import Player
+from tournaments.brackets.actions import BracketDrawn
 from tournaments.events import BoardsChanged, RoundUnpaired, TournamentDeleted
 
 OF_GAMES = (GameEvent, GamesVoided, NamesEvent)
-OF_ROUNDS = (BoardsChanged, RoundUnpaired, TournamentDeleted)
+OF_ROUNDS = (BoardsChanged, BracketDrawn, RoundUnpaired, TournamentDeleted)
 
 
 def outdating_actions() -> set[str]:

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BEFORE_DEFERRING = 1.5  # The rest is for the way here and back.
 OLDEST_SIGNATURE = timedelta(minutes=5)
-# Fewer than the process has connections, so that answers that wait to write leave one for deferring.
+# Fewer than the process has connections: those that wait to write must leave one for deferring.
 answerers = ThreadPoolExecutor(max_workers=3, thread_name_prefix="discord")
 
 
