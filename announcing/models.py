@@ -11,8 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.secrets import SecretField
+from ladder.access import organised_by
 from ladder.models import Change, Ladder
-from players.models import Club
+from players.models import Account, Club
 
 
 class Problem(models.TextChoices):
@@ -29,6 +30,10 @@ class Problem(models.TextChoices):
 class ReceiverQuerySet(models.QuerySet["Receiver"]):
     def webhooks(self) -> Self:
         return self.filter(account=None)
+
+    def overseen_by(self, account: Account) -> Self:
+        """Whoever organises a ladder can see, stop and remove its webhooks."""
+        return self if account.is_superuser else self.filter(ladder__in=organised_by(account))
 
     def running(self) -> Self:
         return self.filter(stopped="")
@@ -144,3 +149,22 @@ class Cursor(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}: {self.change}"
+
+
+class ToldPairings(models.Model):
+    """A member's waiting games in a tournament, as of their last notice."""
+
+    tournament = models.ForeignKey(
+        "tournaments.Tournament", models.CASCADE, related_name="told_pairings", db_index=False
+    )
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    games = models.JSONField()  # Each is its round, and then its entrants' ids.
+
+    class Meta:
+        verbose_name_plural = "told pairings"
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "account"], name="pairings_told_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.account} in {self.tournament}"

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from announcing.models import Cursor
 from core.locks import write_lock
-from ladder.events.base import Event
+from ladder.events.base import EVENTS, Event
 from ladder.models import Change
 
 logger = logging.getLogger(__name__)
@@ -30,10 +30,13 @@ READERS: dict[str, Reader] = {}
 
 
 def log_reader(name: str, *events: type[Event]) -> Callable[[Read], Read]:
-    """Marks a function that gets each of these events once, in order, within the write lock."""
+    """Marks a function that gets each of these events once, in order, within the write lock.
+
+    One that names no events gets them all.
+    """
 
     def register(read: Read) -> Read:
-        READERS[name] = Reader([event.action for event in events], read)
+        READERS[name] = Reader([event.action for event in events] or EVENTS, read)
         return read
 
     return register

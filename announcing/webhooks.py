@@ -14,7 +14,7 @@ from announcing.topics import PUBLIC_TOPICS, TOPICS
 from announcing.transports import TRANSPORTS, transport_for
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
-from ladder.access import may_organise, organised_by
+from ladder.access import may_organise
 from ladder.events.journal import changing
 from ladder.models import Change, Ladder
 from players.models import Account, Club
@@ -30,9 +30,8 @@ def may_connect(account: Account, ladder: Ladder | None) -> bool:
 
 
 def webhooks_overseen_by(account: Account) -> QuerySet[Receiver]:
-    """Whoever organises a ladder can see, stop and remove its webhooks."""
     webhooks = Receiver.objects.webhooks().select_related("ladder", "owner").order_by("pk")
-    return webhooks if account.is_superuser else webhooks.filter(ladder__in=organised_by(account))
+    return webhooks.overseen_by(account)
 
 
 def add_webhook(

@@ -52,6 +52,7 @@ def personal_data(account: Account) -> dict[str, Any]:
             | {
                 "email_addresses": list(addresses.values("email", "verified")),
                 "outside_accounts": list(outside_accounts(account).values(*OUTSIDE_FIELDS)),
+                "notice_channel": account.notice_channel,
                 "is_administrator": account.is_superuser,
                 "organises": list(account.ladders.values_list("slug", flat=True)),
                 "requests": list(

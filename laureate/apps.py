@@ -12,7 +12,7 @@ from ladder import actions
 # Importing these, with all that they import, files every event, job and previewable action.
 REGISTERING = (
     *(f"ladder.actions.{module.name}" for module in iter_modules(actions.__path__)),
-    *("announcing.outbox", "announcing.upkeep"),
+    *("announcing.notices.readers", "announcing.outbox", "announcing.upkeep"),
     *("ladder.accuracy.report", "ladder.accuracy.tuning"),
     *("desk.erasing", "desk.member_requests", "desk.imports.uploads", "desk.look"),
     *("desk.personal_links", "desk.sign_in_methods"),

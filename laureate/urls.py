@@ -9,7 +9,7 @@ from laureate.discord.views import interactions
 from laureate.web import jobs, languages, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches, queueing
-from laureate.web.members import admission, my_page, personal_links, sign_in_methods
+from laureate.web.members import admission, my_page, notices, personal_links, sign_in_methods
 from laureate.web.organising import ladders, look, roles, rules, seasons, site
 from laureate.web.results import views as results
 from laureate.web.screens import views as screens
@@ -106,6 +106,8 @@ urlpatterns = [
     path("join/<str:code>/", admission.join, name="join"),
     path("players/<slug:slug>/link/", personal_links.hand_out, name="personal_link"),
     path("link/<str:code>/", personal_links.use, name="use_personal_link"),
+    path("me/notices/", notices.notice_settings, name="notice_settings"),
+    path("unsubscribe/<str:code>/", notices.unsubscribe, name="unsubscribe"),
     path("me/sign-in/", sign_in_methods.overview, name="sign_in_methods"),
     path("accounts/with/<str:provider_id>/", sign_in_methods.go_to_provider, name="go_to_provider"),
     path("accounts/confirm/", sign_in_methods.confirm_at_provider, name="confirm_at_provider"),

@@ -33,11 +33,11 @@ PUBLIC = """
     roll_of_honour export_honours player_honours season_review review_image
     export_pgn export_tournament_pgn export_trf choose_language
 """
-BY_SECRET_LINK = "join welcome use_personal_link"
+BY_SECRET_LINK = "join welcome use_personal_link unsubscribe"
 BY_SIGNATURE = "discord_interactions"
 MEMBERS = """
     me choose_name ask_for_name find_claim withdraw_request claim_player my_data download_my_data
-    change_name sign_in_methods
+    change_name sign_in_methods notice_settings
     own_boards report_board play_tournament check_in
     erase_me sign_up_team tournament_sign_up invite queue report_played challenge
 """

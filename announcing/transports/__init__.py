@@ -1,5 +1,7 @@
 from announcing.transports.base import Transport
+from announcing.transports.direct_message import DirectMessage
 from announcing.transports.discord_channel import DiscordChannel
+from announcing.transports.mail import Mail
 from announcing.transports.signed import SignedWebhook
 from announcing.transports.slack_channel import SlackChannel
 
@@ -9,6 +11,8 @@ TRANSPORTS: dict[str, Transport] = {
     for transport in [
         DiscordChannel(),
         SlackChannel(),
+        Mail(),
+        DirectMessage(),
         SignedWebhook(),
     ]
 }

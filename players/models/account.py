@@ -12,6 +12,13 @@ from players.spelling import LONGEST_NAME
 class Account(AbstractUser):
     """Somebody who signs in. A superuser is one of the site's administrators."""
 
+    class NoticeChannel(models.TextChoices):
+        MAIL = "mail", _("By e-mail")
+        DISCORD = "discord", _("By direct message on Discord")
+        NONE = "none", _("Only on My page")
+
+    # Until they choose, it is the first that reaches them.
+    notice_channel = models.CharField(max_length=10, choices=NoticeChannel, blank=True)
     language = models.CharField(_("language"), max_length=10, choices=language_choices, blank=True)
     # What their browser asked for when they last signed in.
     browser_language = models.CharField(max_length=10, blank=True, editable=False)

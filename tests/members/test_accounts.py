@@ -183,7 +183,8 @@ def test_members_only_closes_every_route_but_the_ways_in(client, admin):
         assert b"Zebedee" not in response.getvalue()
         if "/login/?next=" not in response.get("Location", "") and response.status_code != 401:
             still_open.add(url.split("/")[1])
-    assert still_open - {"api"} == {"accounts", "join", "link", "language", "health", "welcome"}
+    ways_in = {"accounts", "join", "link", "welcome"}
+    assert still_open - {"api"} == ways_in | {"unsubscribe", "language", "health"}
     assert "members only" in words(client.get("/", follow=True))
     assert "My page" in log_in("root")
     page = admin.get("/ladders/ann/")

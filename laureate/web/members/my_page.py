@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from announcing.notices.channels import site_channels
 from core.once import submitted_once
 from desk import member_requests
 from desk.reports import brought_up_to_date
@@ -49,6 +50,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "member_requests": asked,
         "is_claiming": MemberRequest.Kind.CLAIM in undecided,
         "has_mail": bool(settings.EMAIL_URL),
+        "has_notices": bool(site_channels()),
         "can_sign_in": can_sign_in(account),
         **(_playing(account.own_player) if account.own_player else {}),
     }
