@@ -64,8 +64,8 @@ class Told(NamedTuple):
         }
         return Report(match=match, side=1, outcome=OUTCOMES[self.result], details=details)
 
-    def button(self, label: str, **answer: bool) -> Button:
-        return Button(label, custom_id("report", *self._replace(**answer)))
+    def button(self, label: str) -> Button:
+        return Button(label, custom_id("report", *self))
 
 
 @writes
@@ -118,7 +118,7 @@ def _send(player: Player, told: Told) -> Reply:
         is_about_scores = refusal.field == "outcome" and kind.goes_against_scores(report.as_draft())
         if told.despite_scores or not is_about_scores:
             raise
-        keep = told.button(_("Keep this result all the same"), despite_scores=True)
+        keep = told._replace(despite_scores=True).button(_("Keep this result all the same"))
         return Private(Message(refusal.message, buttons=[keep]))
     return Public(match_message(match))
 
@@ -126,7 +126,7 @@ def _send(player: Player, told: Told) -> Reply:
 def _ask_if_another(player: Player, told: Told, question: LikelyDuplicate) -> Reply:
     """Where the opponent has reported first, their report can be answered here."""
     lines = [game_on_record(game) for game in question.games[-MOST_LOOKALIKES:]]
-    buttons = [told.button(_("This is another game"), is_another=True)]
+    buttons = [told._replace(is_another=True).button(_("This is another game"))]
     if not question.matches:
         return Private(Message("\n".join(lines), buttons=buttons))
     match = question.matches[-1]
