@@ -18,7 +18,8 @@ def median_of(runs: int, work: Callable[[], object]) -> float:
     return statistics.median(seconds(work) for _ in range(runs))
 
 
-def peak_megabytes() -> float:
-    """This process's peak resident memory. Unlike `getrusage`, it leaves out the parent's."""
-    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+def peak_megabytes(pid: int | str = "self") -> float:
+    """A process's peak resident memory. Unlike `getrusage`, it leaves out the parent's."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    status = dict(line.split(":", 1) for line in lines)
     return int(status["VmHWM"].split()[0]) / 1024

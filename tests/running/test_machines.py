@@ -9,6 +9,7 @@ from itertools import cycle, islice
 import pytest
 import requests
 
+from desk.imports.recognising.fields import IGNORE
 from desk.imports.upload_files import PART_BYTES
 from tests.running.servers import wait_until
 from tests.running.site import Site
@@ -67,7 +68,9 @@ def test_a_worker_imports_a_file_that_another_machine_took(machines, administrat
         administrator, "/ladders/duel/import/", {}, files={"file": ("a.csv", sheet)}
     )
     preview = outcome(sent.url).url.removeprefix(second.url)
-    done = outcome(first.submit(administrator, preview, {"import": ""}).url)
+    read_as = ["played_at", "player1", "player2", "result", IGNORE]
+    answers = {f"column_{place}": field for place, field in enumerate(read_as)}
+    done = outcome(first.submit(administrator, preview, answers | {"import": ""}).url)
     assert "400 games" in done.text
     assert worker.log.count(": done") == 2
     assert first.query("SELECT count(*) FROM desk_uploadpart") == [0]

@@ -134,11 +134,12 @@ def split_player(request: HttpRequest, slug: str) -> HttpResponse:
 def duplicates(request: HttpRequest) -> HttpResponse:
     account = require_any_organiser(request)
     page = page_of(request, alike_pairs(), PAIRS_PER_PAGE)
-    players = Player.objects.in_bulk([pk for pair in page for pk in pair])
+    shown = [pair.tolist() for pair in page]
+    players = Player.objects.in_bulk([pk for pair in shown for pk in pair])
     seats = Seat.objects.filter(player__in=players).order_by()
     games = dict(seats.values_list("player").annotate(Count("pk")))
     pairs = []
-    for ids in page:
+    for ids in shown:
         # The one with more games stays, and otherwise the older.
         stays, goes = (players[pk] for pk in sorted(ids, key=lambda pk: -games.get(pk, 0)))
         if could_be_one(goes, stays):
