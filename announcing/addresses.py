@@ -1,8 +1,8 @@
 """Which addresses the site will send to."""
 
-import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from socket import SOCK_STREAM, getaddrinfo
 
 from django.utils.translation import gettext as _
 
@@ -29,7 +29,7 @@ def is_public(ip: IPv4Address | IPv6Address) -> bool:
 
 def resolve(host: str, *, is_trusted: bool) -> list[str]:
     """The host's IP addresses. Connect to these, for a second look-up could answer otherwise."""
-    found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    found = getaddrinfo(host, None, type=SOCK_STREAM)
     ips = list(dict.fromkeys(str(address[0]) for *_rest, address in found))
     if not is_trusted and not all(is_public(ip_address(ip)) for ip in ips):
         raise NotPublic

@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_lazy as _, pgettext_lazy
 
 from core.secrets import SecretField
 from ladder.access import organised_by
@@ -40,6 +40,10 @@ class ReceiverQuerySet(models.QuerySet["Receiver"]):
 
     def due(self) -> Self:
         return self.running().exclude(retry_at__gt=timezone.now())
+
+    def needing_attention(self) -> Self:
+        """Those that the site has stopped."""
+        return self.exclude(stopped__in=["", Receiver.Stopped.BY_HAND])
 
     def barred(self) -> Self:
         """A webhook lasts only while whoever answers for it could still connect it."""
@@ -99,6 +103,10 @@ class Receiver(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("webhook", args=[self.pk])
 
+    @property
+    def needs_attention(self) -> bool:
+        return self.stopped not in ("", Receiver.Stopped.BY_HAND)
+
 
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def waiting(self) -> Self:
@@ -109,9 +117,9 @@ class Delivery(models.Model):
     """One change on its way to one receiver."""
 
     class State(models.TextChoices):
-        WAITING = "waiting", _("Waiting")
-        DELIVERED = "delivered", _("Delivered")
-        FAILED = "failed", _("Failed")
+        WAITING = "waiting", pgettext_lazy("message", "Waiting")
+        DELIVERED = "delivered", pgettext_lazy("message", "Delivered")
+        FAILED = "failed", pgettext_lazy("message", "Failed")
 
     receiver = models.ForeignKey(Receiver, models.CASCADE, related_name="deliveries")
     change = models.ForeignKey(Change, models.CASCADE, related_name="+")

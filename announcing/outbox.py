@@ -40,7 +40,7 @@ _starting = Lock()
 
 
 def start_sending() -> None:
-    """Returns without waiting for any receiver."""
+    """Returns at once. A worker's process that is told to end waits for these threads."""
     lanes = _prepared_lanes()
     with _starting:
         lanes.sort(key=lambda lane: (lane.is_failing, _started_at.get(lane.name, 0)))
@@ -49,7 +49,7 @@ def start_sending() -> None:
             most = MOST_THREADS // 2 if lane.is_failing else MOST_THREADS
             if lane.name not in busy and len(busy) < most:
                 _started_at[lane.name] = time.monotonic()
-                _threads[lane.name] = Thread(target=_in_thread, args=[lane], daemon=True)
+                _threads[lane.name] = Thread(target=_in_thread, args=[lane])
                 _threads[lane.name].start()
 
 

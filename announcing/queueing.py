@@ -6,7 +6,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from announcing.models import Delivery, Receiver
 from announcing.reading import latest_change
+from announcing.topics import actions_in
 from announcing.transports import TRANSPORTS
+from core.bulk import id_list
 from core.locks import write_lock
 from ladder.models import Change, ChangedLadder
 from players.models import Account
@@ -23,8 +25,13 @@ def queue_notice(account: Account, transport: str, change: Change, **facts: Any)
 
 def unqueued_changes(webhook: Receiver) -> QuerySet[Change]:
     """What lies past its cursor, of the change feed's entries that it has chosen."""
-    actions = TRANSPORTS[webhook.transport].actions(webhook)
-    changes = Change.objects.filter(pk__gt=webhook.cursor, action__in=actions)
+    transport = TRANSPORTS[webhook.transport]
+    changes = Change.objects.filter(pk__gt=webhook.cursor, action__in=transport.actions(webhook))
+    if transport.folds_imports:
+        imports = changes.filter(action__in=actions_in(["imports"]))
+        details = imports.values_list("details", flat=True)
+        if parts := [pk for each in details for pk in each.get("parts", ())]:
+            changes = changes.exclude(pk__in=id_list(parts))
     if webhook.ladder_id:
         links = ChangedLadder.objects.filter(change=OuterRef("pk"))
         changes = changes.filter(Exists(links.filter(ladder=webhook.ladder_id)) | ~Exists(links))

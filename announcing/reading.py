@@ -27,6 +27,7 @@ class Reader(NamedTuple):
 
 
 READERS: dict[str, Reader] = {}
+CURSORS: set[str] = set()  # The names of all that follow the whole log.
 
 
 def log_reader(name: str, *events: type[Event]) -> Callable[[Read], Read]:
@@ -37,6 +38,7 @@ def log_reader(name: str, *events: type[Event]) -> Callable[[Read], Read]:
 
     def register(read: Read) -> Read:
         READERS[name] = Reader([event.action for event in events] or EVENTS, read)
+        CURSORS.add(name)
         return read
 
     return register
@@ -55,7 +57,8 @@ def position_of(name: str) -> int:
 
 
 def move_cursor(name: str, change: int) -> None:
-    Cursor(name, change).save()
+    with write_lock():
+        Cursor(name, change).save()
 
 
 def run_readers() -> None:

@@ -22,6 +22,9 @@ TOPICS = {
     "matches": _("Invitations, pairings and reports, which are not public"),
 }
 PUBLIC_TOPICS = [topic for topic in TOPICS if topic != "matches"]
+USUAL_TOPICS = [
+    *("results", "corrections", "imports", "tiers", "number_ones", "upsets", "rounds", "champions")
+]
 # By an event's whole action, or else by the noun before its dot.
 TOPIC_OF = {
     "game.recorded": "results",
@@ -35,6 +38,7 @@ TOPIC_OF = {
     "news.upset": "upsets",
     "tournament.paired": "rounds",
     "tournament.pairings_changed": "rounds",
+    "tournament.seeded": "rounds",
     "night.paired": "rounds",
     "news.champion": "champions",
     "news.champion_changed": "champions",

@@ -5,9 +5,10 @@ from typing import Any
 
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import ngettext
 
 from announcing.models import Cursor, Delivery, Receiver
-from announcing.reading import READERS, latest_change, move_cursor
+from announcing.reading import CURSORS, latest_change, move_cursor
 from core.locks import in_turns, write_lock
 from core.signals import site_restored
 
@@ -32,5 +33,15 @@ def silence_copy(**signal: Any) -> None:
         webhooks.running().update(stopped=Receiver.Stopped.RESTORED)
         webhooks.update(cursor=latest)
         Cursor.objects.all().delete()
-        for name in READERS:
+        for name in CURSORS:
             move_cursor(name, latest)
+
+
+def advice_after_restoring() -> list[str]:
+    count = Receiver.objects.filter(stopped=Receiver.Stopped.RESTORED).count()
+    message = ngettext(
+        "%(count)d webhook is stopped, in case this is only a copy. Resume it under Organise.",
+        "%(count)d webhooks are stopped, in case this is only a copy. Resume them under Organise.",
+        count,
+    )
+    return [message % {"count": count}] if count else []

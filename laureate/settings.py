@@ -315,6 +315,7 @@ CELERY_BEAT_SCHEDULE = {
     },
     "honours": {"task": "desk.tasks.sweep_honours", "schedule": 3, "options": {"expires": 3}},
     "outbox": {"task": "announcing.tasks.sweep", "schedule": 1, "options": {"expires": 3}},
+    "news": {"task": "announcing.tasks.sweep_news", "schedule": 3, "options": {"expires": 3}},
     "deliveries": {"task": "announcing.tasks.tidy", "schedule": 3600},
     "imports": {"task": "desk.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
     "matches": {"task": "desk.tasks.sweep_matches", "schedule": 5, "options": {"expires": 5}},

@@ -10,7 +10,7 @@ from laureate.web import jobs, languages, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches, queueing
 from laureate.web.members import admission, my_page, notices, personal_links, sign_in_methods
-from laureate.web.organising import ladders, look, roles, rules, seasons, site
+from laureate.web.organising import ladders, look, roles, rules, seasons, site, webhooks
 from laureate.web.results import views as results
 from laureate.web.screens import views as screens
 from laureate.web.sharing import views as sharing
@@ -59,6 +59,12 @@ urlpatterns = [
     path("desk/players/new/", players.new_player, name="new_player"),
     path("desk/keys/", site.keys, name="api_keys"),
     path("desk/keys/<int:pk>/revoke/", site.revoke, name="revoke_api_key"),
+    path("desk/webhooks/", webhooks.webhooks, name="webhooks"),
+    path("desk/webhooks/<int:pk>/", webhooks.webhook, name="webhook"),
+    path("desk/webhooks/<int:pk>/test/", webhooks.send_test, name="test_webhook"),
+    path("desk/webhooks/<int:pk>/stop/", webhooks.stop, name="stop_webhook"),
+    path("desk/webhooks/<int:pk>/resume/", webhooks.resume, name="resume_webhook"),
+    path("desk/webhooks/<int:pk>/remove/", webhooks.remove, name="remove_webhook"),
     path("desk/site/", site.club_settings, name="club_settings"),
     path("desk/site/look/", look.club_look, name="club_look"),
     path("logo.png", look.club_logo, name="club_logo"),

@@ -11,6 +11,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
+from announcing.webhooks import add_webhook
 from core.models import Job
 from desk.games import submit_game
 from ladder.accuracy.tuning import tune
@@ -42,7 +43,7 @@ MEMBERS = """
     erase_me sign_up_team tournament_sign_up invite queue report_played challenge
 """
 THE_TWO_PLAYERS = "match match_news answer_match"
-ANY_ORGANISER = "desk new_player changes duplicates requests disputes api_keys"
+ANY_ORGANISER = "desk new_player changes duplicates requests disputes api_keys webhooks"
 ITS_ORGANISERS = """
     desk_ladder ladder_settings ladder_tiers starting_ratings remove_starting_rating ladder_name
     ladder_roles ladder_seasons plan_seasons edit_season remove_season
@@ -53,6 +54,7 @@ ITS_ORGANISERS = """
     delete_tournament pair_round unpair_round edit_pairings enter_round import import_preview
     seed_bracket match_lengths personal_link
     deal pair_divisions start_next draw_knockout enter_team
+    webhook test_webhook stop_webhook resume_webhook remove_webhook
     import_done reorder_tournaments join_or_split
 """
 ADMINISTRATORS = "new_ladder club_settings club_look ladder_organisers members member erase_player"
@@ -129,6 +131,7 @@ class Site:
             "matches/": match.pk,
             "desk/disputes/": match.pk,
             "desk/keys/": create_key("Bot", [ladder], by=organiser)[0].pk,
+            "desk/webhooks/": add_webhook("https://bot.example/", ladder, by=None).pk,
             "desk/members/": accounts["player"].pk,
             "desk/requests/": claim.pk,
             "me/requests/": claim.pk,

@@ -47,7 +47,7 @@ class TournamentEvent(Event):
         return _(self.title_for_rounds) if spans_rounds else super().wording()
 
     def public_form(self) -> dict[str, Any]:
-        return {"tournament": self.tournament}
+        return {"tournament": self.tournament, "round": self.round}
 
 
 class TournamentCreated(TournamentEvent):

@@ -17,6 +17,7 @@ class Transport:
     topics: ClassVar[Sequence[str]] = ()  # Those that it can tell of, if it is for webhooks.
     is_signed: ClassVar[bool] = False  # Its receivers get a secret.
     has_language: ClassVar[bool] = True  # It sends words, rather than data.
+    folds_imports: ClassVar[bool] = False  # An import's message stands for its corrections too.
 
     def recognises(self, address: str) -> bool:
         """Whether a pasted address is one of its own."""

@@ -17,6 +17,7 @@ class SignedWebhook(Transport):
     topics = list(TOPICS)
     is_signed = True
     has_language = False
+    folds_imports = True
 
     def recognises(self, address: str) -> bool:
         return True

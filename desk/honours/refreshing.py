@@ -1,6 +1,7 @@
 """Stores the places and records that have changed. A worker does this every few seconds."""
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from core.bulk import id_list
@@ -15,6 +16,9 @@ from players.models import Club
 from tournaments.models import Tournament
 
 TOURNAMENTS_AT_A_TIME = 50
+
+# Sent with some tournaments' new `places`, unless all are being worked out afresh.
+places_changed = Signal()
 
 
 def refresh_honours(*, wait: bool = False) -> None:
@@ -47,6 +51,8 @@ def _refresh_tournaments() -> None:
         with write_lock():
             FinalPlace.objects.filter(tournament__in=some).delete()
             FinalPlace.objects.bulk_create(places)
+            if stored:
+                places_changed.send(None, places=places)
     with transaction.atomic():
         now.save()
         if was_pending:  # Otherwise pages have shown the same all along.

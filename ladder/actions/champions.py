@@ -104,7 +104,7 @@ def _events(news: News) -> Iterator[SeasonEnded]:
     for pk, (known, now) in news.items():
         if known is None:
             yield SeasonEnded(season=pk, champions=now or [])
-        elif now is not None and known.players is not None and _as_merged(known.players) != now:
+        elif now is not None and known.players is not None and as_merged(known.players) != now:
             changes.append(ChampionChanged(season=pk, champions=now, former=known.players))
     overtaken = [change for change in changes if change.former and change.champions]
     yield from overtaken if len(changes) - len(overtaken) > MOST_FILLED_OR_EMPTIED else changes
@@ -121,7 +121,7 @@ def _champions(seasons: list[Season]) -> dict[int, list[int]]:
     }
 
 
-def _as_merged(ids: list[int]) -> list[int]:
+def as_merged(ids: list[int]) -> list[int]:
     """A champion who has been merged into another player is still the same person."""
     players = Player.objects.in_bulk(ids)
     return sorted({players[pk].survivor.pk if pk in players else pk for pk in ids})

@@ -86,7 +86,7 @@ class Event(Logged):
         return ()
 
     def public_form(self) -> dict[str, Any]:
-        """What the feed adds: any of "games", "tournament", "batch" and "match", as ids."""
+        """What the feed adds: fields of its entries, such as "games" or "tournament", as ids."""
         return {}
 
     @property

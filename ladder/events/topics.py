@@ -14,6 +14,7 @@ TOPICS = {
     "tournaments": _("Tournaments"),
     "ladders": _("Ladders, seasons, settings and starting ratings"),
     "access": _("Organisers, keys and requests"),
+    "news": _("Tiers, upsets and champions"),
     "other": _("Other changes"),
     "undos": _("Undos"),
 }
@@ -36,6 +37,7 @@ TOPIC_OF = {
     "organiser": "access",
     "key": "access",
     "webhook": "access",
+    "news": "news",
     "request": "access",
 }
 

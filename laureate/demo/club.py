@@ -26,6 +26,7 @@ from laureate.demo.honours import crown_champions, dress_club
 from laureate.demo.leagues import hold_leagues
 from laureate.demo.night import hold_club_night
 from laureate.demo.tournaments import hold_tournaments
+from laureate.demo.webhooks import connect_scoreboard
 from matchmaking.matches import invite
 from matchmaking.models import LONGEST_STAY, Match, Report
 from matchmaking.queue import join_queue
@@ -83,6 +84,7 @@ def build_demo(password: str) -> None:
         hold_leagues(members, now)
         _add_oddities(members, now)
         _leave_errands(now)
+        connect_scoreboard()
         hold_club_night()
         _add_seasons(now)
     for ladder in Ladder.objects.all():

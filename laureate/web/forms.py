@@ -40,8 +40,12 @@ def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
         with transaction.atomic():
             yield
     except Refusal as refusal:
-        visible = {field.name for field in form.visible_fields()}
-        form.add_error(refusal.field if refusal.field in visible else None, refusal.message)
+        show_refusal(form, refusal)
+
+
+def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
+    visible = {field.name for field in form.visible_fields()}
+    form.add_error(refusal.field if refusal.field in visible else None, refusal.message)
 
 
 @contextmanager

@@ -137,4 +137,6 @@ def test_no_logged_action_is_kept_from_mirrors_by_oversight():
     private = EVENTS.keys() - set(actions_for(Audience.PUBLIC))
     quiet = {"tournament.checked_in", "tournament.checked_out", "player.external_id"}
     nouns = {action.partition(".")[0] for action in private - quiet}
-    assert nouns == {"key", "organiser", "match", "queue", "request", "site"}
+    assert nouns == {
+        *("account", "key", "link", "organiser", "match", "queue", "request", "site", "webhook")
+    }

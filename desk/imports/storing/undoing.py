@@ -28,12 +28,21 @@ class ImportEvent(Event):
     games: int
     # Those that it changed and that its games cannot tell of: by byes or days, or having gone.
     tournaments: Sequence[int] = ()
+    parts: Sequence[int] = ()  # The corrections and starting ratings that came with it, as changes.
 
     def words(self) -> dict[str, object]:
         return {"games": self.games}
 
     def public_form(self) -> dict[str, Any]:
-        return {"batch": self.batch}
+        games = sorted(self.other_games())
+        return {"batch": self.batch} | ({"games": games} if games else {})
+
+    def other_games(self) -> set[int]:
+        """Those of earlier imports that it changed."""
+        if not self.parts:
+            return set()
+        parts = Change.objects.filter(pk__in=id_list(self.parts))
+        return set(filter(None, parts.values_list("game", flat=True)))
 
 
 class ImportUndone(ImportEvent):
@@ -49,7 +58,6 @@ class ImportPublished(ImportEvent):
         "Imported a file with %(games)d game", "Imported a file with %(games)d games", "games"
     )
     new_players: int
-    parts: list[int]  # The corrections and starting ratings that came with it, as changes.
     revised: int = 0  # How many stored games it corrected, moved or voided.
     moves: Sequence[list[int]] = ()  # Of games among those of the same time.
     days: Sequence[dict[str, Any]] = ()  # Of tournaments, before and after.
@@ -66,9 +74,8 @@ class ImportPublished(ImportEvent):
         if self.old_byes:
             yield Difference(_("Byes deleted"), plain(None), str(len(self.old_byes)))
 
-    def public_form(self) -> dict[str, Any]:
-        moved = {"games": [pk for pk, *_sequences in self.moves]} if self.moves else {}
-        return super().public_form() | moved
+    def other_games(self) -> set[int]:
+        return super().other_games() | {pk for pk, *_sequences in self.moves}
 
     def undo(self, by: Actor, reason: str) -> Change:
         """Hides its games at once. They are deleted next, with all that only they needed."""
@@ -79,15 +86,14 @@ class ImportPublished(ImportEvent):
             self._restore_order(journal, batch)
             self._restore_tournaments()
             parts = Change.objects.filter(pk__in=id_list(self.parts), undone_by=None)
-            for part in parts.order_by("-pk"):
-                undo(part, by=by, reason=reason)
+            reversals = [undo(part, by=by, reason=reason).pk for part in parts.order_by("-pk")]
             games = Game.objects.filter(batch=batch).exclude(tournament=None)
             changed = sorted(
                 {*self.tournaments, *games.values_list("tournament", flat=True).distinct()}
             )
             count = _hide(journal, batch)
             restore_old_byes(self.old_byes)
-            undone = ImportUndone(batch=batch.pk, games=count, tournaments=changed)
+            undone = ImportUndone(batch=batch.pk, games=count, tournaments=changed, parts=reversals)
             reversal = journal.log(undone, batch.ladder)
         clear_soon(batch, count)
         return reversal

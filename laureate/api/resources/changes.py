@@ -45,6 +45,9 @@ class ChangeSerializer(Output):
         allow_null=True,
         help_text="For `season.ended` and `season.champion_changed`, whose `players` won it.",
     )
+    round = serializers.IntegerField(allow_null=True, help_text="For `tournament.paired`.")
+    tier = serializers.CharField(allow_null=True, help_text="For `news.tier`.")
+    chance = serializers.FloatField(allow_null=True, help_text="The winners', for `news.upset`.")
     batch = serializers.IntegerField(allow_null=True, help_text="See `imports/{id}/games/`.")
     match = MatchSerializer(
         allow_null=True, help_text="For `match.paired` and the like, as it is now."
@@ -85,7 +88,7 @@ def _shown(changes: list[Change]) -> list[Values]:
             "players": change.players.all(),
             "tournament": slugs.get(form.get("tournament", 0)),
             "season": season.slug if (season := seasons.get(form.get("season"))) else None,
-            "batch": form.get("batch"),
+            **{name: form.get(name) for name in ("round", "tier", "chance", "batch")},
             "match": matches_by_id.get(form.get("match")),
             "pending": not stale.isdisjoint(change.ladders.all()),
         }

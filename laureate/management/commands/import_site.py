@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from announcing.upkeep import advice_after_restoring
 from desk.exports.whole_site import import_site
 from ladder.models import Ladder
 from laureate.ops.commands import FileCommand, SiteCommand
@@ -12,4 +13,4 @@ class Command(FileCommand, SiteCommand):
         with file.open("rb") as opened:
             import_site(opened)
         counts = (f"  {each.slug}: {each.game_count:,} games" for each in Ladder.objects.all())
-        return "\n".join([f"Imported {file}.", *counts])
+        return "\n".join([f"Imported {file}.", *counts, *advice_after_restoring()])

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from announcing.upkeep import advice_after_restoring
 from core.signals import site_restored
 from laureate.ops.backups import restore
 from laureate.ops.commands import FileCommand, migrate_if_needed
@@ -12,4 +13,4 @@ class Command(FileCommand):
         restore(file)
         migrate_if_needed()
         site_restored.send(None)
-        return f"Restored from {file}."
+        return "\n".join([f"Restored from {file}.", *advice_after_restoring()])

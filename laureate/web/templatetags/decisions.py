@@ -4,6 +4,7 @@ from django import template
 from django.db.models import Subquery
 from django.utils.translation import gettext as _
 
+from announcing.webhooks import webhooks_overseen_by
 from desk.member_requests import requests_before
 from ladder.access import organised_by
 from laureate.web.templatetags.fragments import fragment
@@ -20,13 +21,18 @@ def _disputes_before(organiser: Account) -> MatchQuerySet:
 @register.filter
 def has_decisions_due(organiser: Account) -> bool:
     """Every page asks this, so it stops at the first that it finds."""
-    return _disputes_before(organiser).exists() or any(requests_before(organiser))
+    return (
+        _disputes_before(organiser).exists()
+        or any(requests_before(organiser))
+        or webhooks_overseen_by(organiser).needing_attention().exists()
+    )
 
 
 @register.inclusion_tag("organising/decisions.html")
 def decisions_due(organiser: Account) -> dict[str, int]:
     return {
         "dispute_count": _disputes_before(organiser).count(),
+        "stopped_webhook_count": webhooks_overseen_by(organiser).needing_attention().count(),
         "request_count": len(list(requests_before(organiser))),
     }
 
