@@ -42,7 +42,14 @@ def _ladder_ids_of_key(key_id: int) -> QuerySet[Ladder, Any]:
 def organised_ids(visitor: Visitor) -> list[int]:
     if isinstance(visitor, ApiKey):
         return [pk for (pk,) in _ladder_ids_of_key.rows(visitor.pk)]
-    return list(organised_by(visitor).values_list("pk", flat=True))
+    if isinstance(visitor, AnonymousUser) or not visitor.is_active:
+        return []
+    return [pk for (pk,) in _ladder_ids_of_account.rows(visitor.pk, every=visitor.is_superuser)]
+
+
+@prepared
+def _ladder_ids_of_account(account_id: int, *, every: bool) -> QuerySet[Ladder, Any]:
+    return Ladder.objects.filter(Q() if every else Q(organisers=account_id)).values_list("pk")
 
 
 def may_organise(visitor: Visitor, ladder: Ladder) -> bool:

@@ -164,9 +164,23 @@ def player_at(slug: str) -> Player:
 
 
 def player_once_at(slug: str) -> Player | None:
-    player = next(iter(Player.objects.filter(slug=slug)), None)
+    player = _players_at.first(slug)
     player = player or Player.objects.filter(former_slugs__slug=slug).first()
     return player.survivor if player else None
+
+
+@prepared
+def _players_at(slug: str) -> QuerySet[Player]:
+    return Player.objects.filter(slug=slug)
+
+
+def players_by_id(ids: list[int]) -> dict[int, Player]:
+    return {player.pk: player for player in _players_numbered.all(ids)} if ids else {}
+
+
+@prepared
+def _players_numbered(ids: list[int]) -> QuerySet[Player]:
+    return Player.objects.filter(pk__in=ids)
 
 
 def unambiguous(names: list[Name], matcher: Matcher = match_names) -> list[str]:

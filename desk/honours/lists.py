@@ -103,6 +103,8 @@ class HonourList:
 
 def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iterator[ListedPlace]:
     with_seasons = {ladder.pk: ladder for ladder in ladders if ladder.seasons_until}
+    if not with_seasons:
+        return
     seasons = {each.pk: each for each in Season.objects.ended().filter(ladder__in=with_seasons)}
     for pk, podium in podiums(seasons.values(), HONOURED_PLACES).items() if seasons else ():
         season = seasons[pk]

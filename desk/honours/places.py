@@ -1,11 +1,12 @@
 """Places in tournaments: those that are stored, with those that have changed since."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from desk.honours.models import Bookmark, FinalPlace
-from desk.honours.staleness import current_bookmark, stale_tournaments
+from desk.honours.models import FinalPlace
+from desk.honours.staleness import current_bookmark, stale_tournaments, stored_bookmarks
 from ladder.models import Game, Ladder
 from players.models import Player
 from tournaments.final_places import final_places
@@ -39,16 +40,18 @@ def places_in(tournament: Tournament) -> list[FinalPlace]:
 
 
 def places_of(player: Player) -> Places:
-    played = Exists(Game.objects.filter(tournament=OuterRef("pk"), seats__player=player))
-    placed = Exists(FinalPlace.objects.filter(tournament=OuterRef("pk"), player=player))
-    entered = Exists(player.entries.filter(tournament=OuterRef("pk")))
-    stored, fresh, is_pending = _places(_stale(), Q(entered) | Q(played) | Q(placed))
+    def concerned() -> Q:
+        played = Exists(Game.objects.filter(tournament=OuterRef("pk"), seats__player=player))
+        placed = Exists(FinalPlace.objects.filter(tournament=OuterRef("pk"), player=player))
+        return Q(Exists(player.entries.filter(tournament=OuterRef("pk")))) | Q(played) | Q(placed)
+
+    stored, fresh, is_pending = _places(_stale(), concerned)
     own = [each for each in fresh if each.player_id == player.pk]
     return Places(stored.filter(player=player), own, is_pending)
 
 
 def honoured_on(ladder: Ladder) -> Places:
-    stored, fresh, is_pending = _places(_stale().filter(ladder=ladder), Q())
+    stored, fresh, is_pending = _places(_stale().filter(ladder=ladder))
     honours = [each for each in fresh if each.is_honour]
     return Places(stored.filter(ladder=ladder, is_honour=True), honours, is_pending)
 
@@ -60,14 +63,14 @@ def is_quick_to_work_out(tournaments: QuerySet[Tournament]) -> bool:
 
 
 def _stale() -> QuerySet[Tournament]:
-    return stale_tournaments(Bookmark.objects.first(), current_bookmark())
+    return stale_tournaments(stored_bookmarks.first(), current_bookmark())
 
 
-def _places(stale: QuerySet[Tournament], concerned: Q) -> Places:
+def _places(stale: QuerySet[Tournament], concerned: Callable[[], Q] = Q) -> Places:
     if not stale.exists():
         return Places(FinalPlace.objects.all(), [], is_pending=False)
     if not is_quick_to_work_out(stale):
         return Places(FinalPlace.objects.all(), [], is_pending=True)
-    tournaments = list(stale.filter(concerned).select_related("ladder"))
+    tournaments = list(stale.filter(concerned()).select_related("ladder"))
     fresh = [place for tournament in tournaments for place in places_in(tournament)]
     return Places(FinalPlace.objects.exclude(tournament__in=tournaments), fresh, is_pending=False)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from core.bulk import id_list
+from core.prepared import prepared
 from desk.honours.models import Bookmark
 from desk.imports.storing.undoing import ImportEvent
 from ladder.actions.corrections import GameCorrected, GameEvent, GameRecorded
@@ -28,15 +30,32 @@ HARMLESS = {
 
 
 def current_bookmark() -> Bookmark:
-    latest = Change.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    [(latest,)] = _latest_change.rows() or [(0,)]
     return Bookmark(pk=1, change=latest, day=timezone.localdate())
+
+
+@prepared
+def _latest_change() -> QuerySet[Change, Any]:
+    return Change.objects.order_by("-pk").values_list("pk")[:1]
+
+
+@prepared
+def stored_bookmarks() -> QuerySet[Bookmark]:
+    return Bookmark.objects.all()
+
+
+@prepared
+def _change_that_may_move_places(after: int) -> QuerySet[Change, Any]:
+    """Nearly every change is a new game outside any tournament, which moves no place."""
+    changes = Change.objects.filter(pk__gt=after).order_by()
+    return changes.exclude(action=GameRecorded.action, game__tournament=None).values_list("pk")[:1]
 
 
 def stale_tournaments(stored: Bookmark | None, now: Bookmark) -> QuerySet[Tournament]:
     """A change to an event reaches its parts, and one to a part its event and its knockout."""
     if stored is None:
         return Tournament.objects.all()
-    if (stored.change, stored.day) == (now.change, now.day):
+    if stored.day == now.day and not _change_that_may_move_places.rows(stored.change):
         return Tournament.objects.none()
     ids, ladders = _touched_by(Change.objects.filter(pk__gt=stored.change))
     touched = Tournament.objects.filter(

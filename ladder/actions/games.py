@@ -53,10 +53,7 @@ def with_external_id(ladder: Ladder, external_id: str) -> Game | None:
 
 @prepared
 def _game_called(ladder_id: int, external_id: str) -> QuerySet[Game]:
-    # The last condition repeats the partial index's, which lets SQLite use it.
-    return Game.including_unpublished.filter(
-        ladder=ladder_id, external_id=external_id, external_id__gt=""
-    )
+    return Game.including_unpublished.filter(ladder=ladder_id).with_external_id(external_id)
 
 
 def likely_duplicate(ladder: Ladder, draft: GameDraft) -> Game | None:

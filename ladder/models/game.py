@@ -6,11 +6,10 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
-from django.urls import reverse
 from django.utils.functional import cached_property
 from django.utils.translation import gettext, gettext_lazy as _
 
-from core.bulk import id_list
+from core.addresses import address_of
 from core.prepared import prepared
 from ladder.kinds.checks import HIGHEST_K, LONGEST_EXTERNAL_ID
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
@@ -51,22 +50,29 @@ class GameQuerySet(models.QuerySet["Game"]):
         seats = Prefetch("seats", Seat.objects.select_related("player", "name"), to_attr="lineup")
         return self.select_related("tournament").prefetch_related(seats)
 
-    def listed(self, ids: Sequence[int], ladders: Iterable[Ladder]) -> list["Game"]:
-        """These games of these ladders with their seats, in the order of `ids`.
-
-        Missing ones are passed over: until its replay, a history still lists an undone import.
-        """
-        found = {game.pk: game for game in self.with_seats().filter(pk__in=id_list(ids))}
-        known = {ladder.pk: ladder for ladder in ladders}
-        for game in found.values():
-            game.ladder = known[game.ladder_id]
-        return [found[pk] for pk in ids if pk in found]
+    def with_external_id(self, external_id: str) -> Self:
+        # The last condition repeats the partial index's, which lets SQLite use it.
+        return self.filter(external_id=external_id, external_id__gt="")
 
 
 class PublishedGames(models.Manager["Game"]):
     def get_queryset(self) -> models.QuerySet["Game"]:
         hidden = Batch.objects.filter(pk=OuterRef("batch"), is_published=False)
         return super().get_queryset().filter(Q(batch=None) | ~Exists(hidden))
+
+    def listed(self, ids: Sequence[int], ladders: Iterable[Ladder]) -> list["Game"]:
+        """These games of these ladders with their seats, in the order of `ids`.
+
+        Missing ones are passed over: until its replay, a history still lists an undone import.
+        """
+        found = {game.pk: game for game in _with_tournaments.all(list(ids))}
+        known = {ladder.pk: ladder for ladder in ladders}
+        for game in found.values():
+            game.ladder, game.lineup = known[game.ladder_id], []
+        for seat in _seats_in.all(list(found)):
+            seat.game = found[seat.game_id]
+            seat.game.lineup.append(seat)
+        return [found[pk] for pk in ids if pk in found]
 
 
 PublishedGameManager = PublishedGames.from_queryset(GameQuerySet)
@@ -139,12 +145,12 @@ class Game(models.Model):
         return gettext("Game %d") % self.pk
 
     def get_absolute_url(self) -> str:
-        return reverse("game", args=[self.pk])
+        return address_of("game", self.pk)
 
     @cached_property
     def lineup(self) -> list["Seat"]:
         """The seats with their players and names. `with_seats` loads it for many games at once."""
-        seats = _seats_of.all(self.pk)
+        seats = _seats_in.all([self.pk])
         for seat in seats:
             seat.game = self
         return seats
@@ -239,5 +245,10 @@ def game_numbered(game_id: int) -> QuerySet[Game]:
 
 
 @prepared
-def _seats_of(game_id: int) -> QuerySet[Seat]:
-    return Seat.objects.filter(game=game_id).select_related("player", "name")
+def _with_tournaments(ids: list[int]) -> QuerySet[Game]:
+    return Game.objects.filter(pk__in=ids).select_related("tournament")
+
+
+@prepared
+def _seats_in(game_ids: list[int]) -> QuerySet[Seat]:
+    return Seat.objects.filter(game__in=game_ids).select_related("player", "name")

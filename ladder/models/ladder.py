@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Self
 from django.conf import settings as django_settings
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy as _
 
+from core.addresses import address_of
 from core.prepared import prepared
 from core.words import figure, signed
 from ladder.formulas.base import Formula
@@ -86,7 +86,7 @@ class Ladder(models.Model):
         return " · ".join(filter(None, [self.title, self.variant]))
 
     def get_absolute_url(self) -> str:
-        return reverse("ladder", args=[self.slug])
+        return address_of("ladder", self.slug)
 
     @property
     def variant(self) -> str:
@@ -189,4 +189,4 @@ class BaseTournament(models.Model):
         return shown_name(self.name, self.starts_on)
 
     def get_absolute_url(self) -> str:
-        return reverse("tournament", args=[self.slug])
+        return address_of("tournament", self.slug)

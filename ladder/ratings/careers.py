@@ -1,25 +1,25 @@
 """One player's games on one ladder, read from their history and so as quick for the busiest."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 
 from core.arrays import DAY, NEVER, Floats, Ints, Packed, from_micros
-from core.bulk import fetch_rows
+from core.prepared import prepared
 from ladder.kinds.columns import Result
-from ladder.models import BaseTournament, Game, Seat
+from ladder.models import BaseTournament, Game, Ladder, Seat
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.partners import Partnership, partners_in
 from ladder.ratings.picks import picks_in
 from ladder.ratings.places import Spread
 from ladder.ratings.tallies import Tally
-from ladder.ratings.timeline import Place
+from ladder.ratings.timeline import Place, around_page
 from ladder.replay import storage
-from ladder.replay.histories import ENTRY
 from ladder.replay.picks import own_parts
 from ladder.scopes import Scope
 from players.models import Player
@@ -99,13 +99,7 @@ class Career:
         """Oldest first, counted from the player's first game."""
         if self.scope.season:
             return self._whole[start:stop]
-        size = storage.CHUNK_ENTRIES
-        chunks = storage.chunks_of(self.scope).filter(
-            player=self.player, number__range=(start // size, stop // size)
-        )
-        rows = sorted(fetch_rows(chunks.values_list("number", "entries")))
-        entries: Packed = storage.unpack((blob for _, blob in rows), ENTRY)
-        return entries[start % size :][: stop - start]
+        return storage.entries_between(self.scope.ladder, self.player, start, stop)
 
     @cached_property
     def _whole(self) -> Packed:
@@ -130,7 +124,7 @@ class Career:
             last_games.setdefault(int(tournament_ids[position]), int(game_ids[position]))
             if len(last_games) == limit:
                 break
-        tournaments = BaseTournament.objects.in_bulk(last_games)
+        tournaments = {each.pk: each for each in _tournaments.all(list(last_games))}
         return [
             Appearance(tournaments[pk], int(np.count_nonzero(tournament_ids == pk)), game_id)
             for pk, game_id in last_games.items()
@@ -173,9 +167,29 @@ class Career:
 
     def brilliancies(self) -> list[float]:
         """In the latest games that have one, oldest first."""
-        seats = Seat.objects.filter(player=self.player, brilliancy__isnull=False)
-        if "brilliancy" not in self.scope.ladder.kind.fields or not seats.exists():
+        if "brilliancy" not in self.scope.ladder.kind.fields:
             return []
         games = self._whole["game"][-BRILLIANCY_SEARCHED:].tolist()
-        known = dict(fetch_rows(seats.filter(game__in=games).values_list("game", "brilliancy")))
+        known = dict(_brilliancies.rows(self.player.pk, games))
         return [known[game] for game in games if game in known][-BRILLIANCY_GAMES:]
+
+
+@prepared
+def _tournaments(ids: list[int]) -> QuerySet[BaseTournament]:
+    return BaseTournament.objects.filter(pk__in=ids)
+
+
+@prepared
+def _brilliancies(player_id: int, game_ids: list[int]) -> QuerySet[Seat, Any]:
+    seats = Seat.objects.filter(player=player_id, brilliancy__isnull=False, game__in=game_ids)
+    return seats.order_by().values_list("game", "brilliancy")
+
+
+def latest_games(player: Player, ladders: Iterable[Ladder], at: int, count: int) -> list[int]:
+    """The ids of the player's games around a page of `count` that ends at that time."""
+    histories = storage.load_across(ladders, [player.pk], until=at).values()
+    games, times = (
+        np.concatenate([np.empty(0, np.int64), *(each.entries[name] for each in histories)])
+        for name in ("game", "at")
+    )
+    return around_page(games, times, at, count)

@@ -1,6 +1,5 @@
 """What games did to their players' ratings, for lists of games."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +11,8 @@ from core.arrays import Flags, Floats, Ints, to_micros
 from core.prepared import prepared
 from ladder.models import Game, Ladder, Seat, StaleMark
 from ladder.models.ladder import Tier
-from ladder.replay.storage import load_histories
+from ladder.replay.histories import Histories
+from ladder.replay.storage import load_across, load_histories
 from ladder.scopes import Scope
 from players.models import Player
 
@@ -54,17 +54,13 @@ def rating_changes(
     """
     counted = [game for game in games if game.outcome and not game.is_void]
     pending = pending_games(counted)
-    by_ladder = defaultdict(list)
-    for game in counted:
-        if game.pk not in pending:
-            by_ladder[game.ladder].append(game)
-
-    changes = {}
-    for ladder, own in by_ladder.items():
-        times = [to_micros(game.played_at) for game in own]
-        players = [only] if only else [seat.player_id for game in own for seat in game.lineup]
-        ids = [game.pk for game in own]
-        found = changes_in(Scope(ladder), ids, players, min(times), max(times))
+    if not (rated := [game for game in counted if game.pk not in pending]):
+        return {}
+    times = [to_micros(game.played_at) for game in rated]
+    players = [only] if only else [seat.player_id for game in rated for seat in game.lineup]
+    ids, ladders, changes = [game.pk for game in rated], {game.ladder for game in rated}, {}
+    for ladder, histories in load_across(ladders, players, min(times), max(times)).items():
+        found = _changes_among(histories, ids)
         for game_id, player_id, *values in zip(*(column.tolist() for column in found), strict=True):
             changes[game_id, player_id] = RatingChange(ladder, *values)
     return changes
@@ -83,7 +79,10 @@ def changes_in(
     scope: Scope, games: Sequence[int] | Ints, players: Sequence[int] | Ints, since: int, until: int
 ) -> ChangeColumns:
     """What these games, played in that span of time, did to these players. In order of player."""
-    histories = load_histories(scope, players, since, until)
+    return _changes_among(load_histories(scope, players, since, until), games)
+
+
+def _changes_among(histories: Histories, games: Sequence[int] | Ints) -> ChangeColumns:
     found = np.flatnonzero(np.isin(histories.entries["game"], games))
     owners = histories.players[np.searchsorted(histories.bounds, found, "right") - 1]
     entries, before = histories.entries[found], histories.ratings_before()[found]

@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.arrays import NEVER, Floats, Ints, Packed, from_micros, to_micros
-from core.bulk import id_list
+from core.arrays import NEVER, Floats, Ints, from_micros, to_micros
+from core.prepared import prepared
 from ladder.formulas.base import Start
-from ladder.models import Ladder, Season
+from ladder.models import Ladder, Season, StartingRating
 from ladder.models.ladder import Tier
 from ladder.ratings.rankings import (
     IDLE,
     UNLISTED,
     current_ranking,
+    current_rankings,
     group_sizes,
     past_ranking,
     season_ranking,
@@ -23,6 +26,7 @@ from ladder.ratings.rankings import (
 from ladder.replay import storage
 from ladder.replay.histories import RECORD
 from ladder.scopes import Scope
+from players.lookup import players_by_id
 from players.models import Player
 
 
@@ -121,24 +125,20 @@ class Leaderboard:
         return self.ranked_count + self.provisional_count + self.idle_count * self.with_idle
 
     def __getitem__(self, positions: slice) -> list[LeaderboardRow]:
-        return self._rows_at(self._order[: len(self)][positions])
+        return _rows_at({self: self._indexes_at(positions)})[self]
 
-    def _rows_at(self, indexes: Ints) -> list[LeaderboardRow]:
-        ids = self._ranking.players[indexes].tolist()
-        players = {player.pk: player for player in Player.objects.filter(pk__in=id_list(ids))}
-        return self._rows(indexes, [players[pk] for pk in ids])
+    def _indexes_at(self, positions: slice) -> Ints:
+        return self._order[: len(self)][positions]
+
+    def _indexes_of(self, player_ids: list[int]) -> Ints:
+        known = self._ranking.players
+        indexes = np.searchsorted(known, player_ids).tolist()
+        pairs = zip(indexes, player_ids, strict=True)
+        return np.array([i for i, pk in pairs if i < len(known) and known[i] == pk], np.int64)
 
     def rows_of(self, players: Iterable[Player]) -> dict[int, LeaderboardRow]:
         """By player id, for those of `players` who have a game or a starting rating here."""
-        wanted, known = list(players), self._ranking.players
-        indexes = np.searchsorted(known, [player.pk for player in wanted]).tolist()
-        found = {
-            i: p
-            for i, p in zip(indexes, wanted, strict=True)
-            if i < len(known) and known[i] == p.pk
-        }
-        rows = self._rows(np.array(list(found), np.int64), list(found.values()))
-        return {row.player.pk: row for row in rows}
+        return {row.player.pk: row for row in _rows_of([self], players)}
 
     def row_of(self, player: Player) -> LeaderboardRow | None:
         return self.rows_of([player]).get(player.pk)
@@ -153,26 +153,17 @@ class Leaderboard:
         """Those of these players, idle ones aside, whose ratings are nearest to that."""
         ranking = self._ranking
         eligible = np.flatnonzero(np.isin(ranking.players, among) & (ranking.groups < IDLE))
-        return self._rows_at(
-            eligible[np.argsort(abs(ranking.now["rating"][eligible] - rating))[:limit]]
-        )
+        nearest = eligible[np.argsort(abs(ranking.now["rating"][eligible] - rating))[:limit]]
+        return _rows_at({self: nearest})[self]
 
     def sort_key(self, position: int) -> tuple[int, float, int]:
         """It rises down the list, and stays good while the player's own score does."""
         ranking, at = self._ranking, self._order[position]
         return int(ranking.groups[at]), -float(ranking.scores[at]), int(ranking.players[at])
 
-    def _peaks(self, players: Ints, records: Packed) -> list[float | None]:
-        """Records hold the highest rating after a game. A given starting rating counts too."""
-        peaks, seeded = records["peak"].copy(), np.flatnonzero(records["seeded"])
-        if len(seeded):
-            starts = self.ladder.starts.filter(player__in=id_list(players[seeded]))
-            given = dict(starts.values_list("player", "rating"))
-            ratings = [given.get(pk, -np.inf) for pk in players[seeded].tolist()]
-            peaks[seeded] = np.maximum(peaks[seeded], ratings)
-        return [peak if peak > -np.inf else None for peak in peaks.tolist()]
-
-    def _rows(self, indexes: Ints, players: list[Player]) -> list[LeaderboardRow]:
+    def _rows(
+        self, indexes: Ints, players: dict[int, Player], starts: dict[tuple[int, int], float]
+    ) -> list[LeaderboardRow]:
         ranking, formula = self._ranking, self.ladder.formula
         records = ranking.now[indexes]
         now = {name: records[name].tolist() for name in RECORD.names or ()}
@@ -187,9 +178,11 @@ class Leaderboard:
                 ranking.scores,
             )
         )
-        peaks = self._peaks(ranking.players[indexes], records)
         rows = []
-        for i, player in enumerate(players):
+        for i, pk in enumerate(ranking.players[indexes].tolist()):
+            # Records hold the highest rating after a game. A given starting rating counts too.
+            given = starts.get((self.ladder.pk, pk), -np.inf) if now["seeded"][i] else -np.inf
+            peak = max(now["peak"][i], given)
             rated_at, volatility = now["rated_at"][i], now["volatility"][i]
             deviation = formula.aged_deviation(
                 now["deviation"][i], volatility, rated_at, self.moment
@@ -198,11 +191,11 @@ class Leaderboard:
             rows.append(
                 LeaderboardRow(
                     ladder=self.ladder,
-                    player=player,
+                    player=players[pk],
                     rating=now["rating"][i],
                     deviation=deviation if formula.has_deviation else None,
                     volatility=volatility if formula.has_deviation else None,
-                    peak=peaks[i],
+                    peak=peak if peak > -np.inf else None,
                     games=now["games"][i],
                     played=now["played"][i],
                     wins=now["wins"][i],
@@ -226,10 +219,53 @@ class Leaderboard:
         return rows
 
 
+def _rows_at(
+    places: dict[Leaderboard, Ints], players: dict[int, Player] | None = None
+) -> dict[Leaderboard, list[LeaderboardRow]]:
+    """Any number of leaderboards take the same queries."""
+    ids, seeded = [], []
+    for leaderboard, indexes in places.items():
+        own = leaderboard._ranking.players[indexes]
+        ids += own.tolist()
+        seeded += own[leaderboard._ranking.now["seeded"][indexes].astype(bool)].tolist()
+    if players is None:
+        players = players_by_id(ids)
+    given = _starts.rows([each.ladder.pk for each in places], seeded) if seeded else []
+    starts = {(ladder_id, player_id): rating for ladder_id, player_id, rating in given}
+    return {each: each._rows(indexes, players, starts) for each, indexes in places.items()}
+
+
+@prepared
+def _starts(ladder_ids: list[int], player_ids: list[int]) -> QuerySet[StartingRating, Any]:
+    starts = StartingRating.objects.filter(ladder__in=ladder_ids, player__in=player_ids)
+    return starts.values_list("ladder", "player", "rating")
+
+
+def _rows_of(leaderboards: list[Leaderboard], players: Iterable[Player]) -> list[LeaderboardRow]:
+    wanted = {player.pk: player for player in players}
+    places = {each: each._indexes_of(list(wanted)) for each in leaderboards}
+    return [row for rows in _rows_at(places, wanted).values() for row in rows]
+
+
+def _lifetime_leaderboards(ladders: Sequence[Ladder]) -> list[Leaderboard]:
+    current_rankings(ladders)  # All at once, for each to find.
+    return [Leaderboard(Scope(ladder)) for ladder in ladders]
+
+
+def leaders_on(ladders: Sequence[Ladder], count: int) -> dict[Leaderboard, list[LeaderboardRow]]:
+    """Each ladder's leaderboard, with its first rows."""
+    leaderboards = _lifetime_leaderboards(ladders)
+    return _rows_at({each: each._indexes_at(slice(count)) for each in leaderboards})
+
+
+def rows_on(ladders: Sequence[Ladder], players: Iterable[Player]) -> list[LeaderboardRow]:
+    """These players on whichever of these ladders they have a row."""
+    return _rows_of(_lifetime_leaderboards(ladders), players)
+
+
 def rows_for(player: Player) -> list[LeaderboardRow]:
     """The player on each of their ladders, the one with most games first."""
-    ladders = storage.ladders_rating(player)
-    rows = filter(None, (Leaderboard(Scope(ladder)).row_of(player) for ladder in ladders))
+    rows = rows_on(storage.ladders_rating.all(player.pk), [player])
     return sorted(rows, key=lambda row: -row.played)
 
 

@@ -1,18 +1,22 @@
 """A whole ladder in order. Each process keeps these, and reads only what a replay has changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import F
+from django.db.models import F, QuerySet
 
-from core.arrays import DAY, NEVER, Floats, Ints, Packed, to_micros
-from core.bulk import fetch_columns, fetch_rows, id_list
+from core.arrays import DAY, NEVER, Flags, Floats, Ints, Packed, to_micros
+from core.bulk import Selected, fetch_rows
 from core.locks import snapshot
-from ladder.models import Ladder, Season, SeasonRanking
+from core.prepared import prepared, prepared_columns
+from ladder.models import Ladder, Season, SeasonRanking, Standing
 from ladder.replay import season_storage, storage
 from ladder.replay.engine import movement_date
 from ladder.replay.histories import RECORD, is_listed, opaque
@@ -95,43 +99,84 @@ class _Known(NamedTuple):
     stamps: Ints  # Of the standings that it was read from.
 
 
-_known: dict[Scope, _Known] = {}
+_known: dict[int, _Known] = {}  # By the ladder's id.
 
 
 def current_ranking(scope: Scope) -> Ranking:
-    ladder, known = scope.ladder, _known.get(scope)
-    if known is None or known.version != (ladder.ratings_version, limits_of(ladder)):
+    return current_rankings([scope.ladder])[0]
+
+
+def current_rankings(ladders: Sequence[Ladder]) -> list[Ranking]:
+    """Any number of ladders take the same few queries."""
+    found = {ladder.pk: known for ladder in ladders if (known := _known.get(ladder.pk))}
+    outdated = [
+        ladder
+        for ladder in ladders
+        if ladder.pk not in found
+        or found[ladder.pk].version != (ladder.ratings_version, limits_of(ladder))
+    ]
+    if outdated:
         with snapshot():
-            known = _known[scope] = _brought_up_to_date(scope, known)
-    return known.ranking
+            fresh = _brought_up_to_date(outdated, found)
+        found |= fresh
+        _known.update(fresh)
+    return [found[ladder.pk].ranking for ladder in ladders]
 
 
-def _brought_up_to_date(scope: Scope, known: _Known | None) -> _Known:
-    ladder = scope.ladder
-    # `ladder` may be older than this transaction's own writes, which could yet be rolled back.
-    ratings_version = Ladder.objects.values_list("ratings_version", flat=True).get(pk=ladder.pk)
-    standings = storage.standings_of(scope)
-    listed = fetch_columns(standings, {name: (F(name), np.int64) for name in ("player", "stamp")})
-    order = np.argsort(listed["player"])
-    players, stamps = listed["player"][order], listed["stamp"][order]
+def _brought_up_to_date(ladders: list[Ladder], known: dict[int, _Known]) -> dict[int, _Known]:
+    ids = [ladder.pk for ladder in ladders]
+    # A ladder may be older than this transaction's own writes, which could yet be rolled back.
+    versions = {ladder.pk: ladder.ratings_version for ladder in _versions.all(ids)}
+    listed = _stamps.fetch(ids)
+    order = np.lexsort((listed["player"], listed["ladder"]))
+    owners, players, stamps = (listed[name][order] for name in ("ladder", "player", "stamp"))
 
-    if known and len(known.stamps):
-        old = np.searchsorted(known.ranking.players, players).clip(max=len(known.stamps) - 1)
-        now, earlier = known.ranking.now.take(old), known.ranking.earlier.take(old)
-        changed = (known.ranking.players[old] != players) | (known.stamps[old] != stamps)
-    else:
+    fresh, changed = {}, []
+    for ladder in ladders:
+        own = slice(*np.searchsorted(owners, [ladder.pk, ladder.pk + 1]))
+        now, earlier, is_changed = _carried_over(known.get(ladder.pk), players[own], stamps[own])
+        ranking = Ranking(players[own].copy(), now, earlier, *limits_of(ladder))
+        version = versions[ladder.pk], limits_of(ladder)
+        fresh[ladder.pk] = _Known(version, ranking, stamps[own].copy())
+        changed.append(ranking.players[is_changed])
+
+    rows = sorted(_records.rows(ids, np.unique(np.concatenate(changed))))
+    for ladder_id, own_rows in groupby(rows, itemgetter(0)):
+        _ladder, player_ids, *columns = zip(*own_rows, strict=True)
+        ranking = fresh[ladder_id].ranking
+        places = np.searchsorted(ranking.players, player_ids)
+        for records, blobs in zip((ranking.now, ranking.earlier), columns, strict=True):
+            opaque(records)[places] = opaque(storage.unpack(blobs, RECORD))
+    return fresh
+
+
+def _carried_over(
+    known: _Known | None, players: Ints, stamps: Ints
+) -> tuple[Packed, Packed, Flags]:
+    """These players' records now and earlier, and which of them have to be read afresh."""
+    if not (known and len(known.stamps)):
         now, earlier = np.empty((2, len(players)), RECORD)
-        changed = np.ones(len(players), bool)
-    wanted = standings.filter(player__in=id_list(players[changed]))
-    rows = sorted(fetch_rows(wanted.values_list("player", "now", "earlier")))
-    places = np.searchsorted(players, [row[0] for row in rows])
-    for records, column in ((now, 1), (earlier, 2)):
-        opaque(records)[places] = opaque(storage.unpack((row[column] for row in rows), RECORD))
-    return _Known(
-        (ratings_version, limits_of(ladder)),
-        Ranking(players, now, earlier, *limits_of(ladder)),
-        stamps,
-    )
+        return now, earlier, np.ones(len(players), bool)
+    old = np.searchsorted(known.ranking.players, players).clip(max=len(known.stamps) - 1)
+    is_changed = (known.ranking.players[old] != players) | (known.stamps[old] != stamps)
+    return known.ranking.now.take(old), known.ranking.earlier.take(old), is_changed
+
+
+@prepared
+def _versions(ladder_ids: list[int]) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(pk__in=ladder_ids).only("ratings_version")
+
+
+@prepared_columns
+def _stamps(ladder_ids: list[int]) -> tuple[QuerySet[Standing], Selected]:
+    columns: Selected = {name: (F(name), np.int64) for name in ("ladder", "player", "stamp")}
+    return Standing.objects.filter(ladder__in=ladder_ids), columns
+
+
+@prepared
+def _records(ladder_ids: list[int], players: Ints) -> QuerySet[Standing, Any]:
+    standings = Standing.objects.filter(ladder__in=ladder_ids, player__in=players)
+    return standings.values_list("ladder", "player", "now", "earlier")
 
 
 def past_ranking(scope: Scope, as_of: datetime) -> Ranking:

@@ -9,18 +9,18 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from core.arrays import Ints, from_micros
-from core.bulk import fetch_rows
 from core.words import ordinal
 from ladder.kinds.columns import Result
 from ladder.models import Game, Ladder, Seat
 from ladder.ratings.changes import GameLine, game_lines
 from ladder.ratings.leaderboards import strengths
 from ladder.replay import storage
-from ladder.replay.histories import MEETING
-from ladder.scopes import Scope
+from ladder.replay.histories import Histories
+from players.lookup import players_by_id
 from players.models import Player
 
 MEETINGS_TO_BE_RIVALS = 2
+NO_MEETINGS: Ints = np.empty((3, 0), np.int64)
 
 
 @dataclass
@@ -120,16 +120,18 @@ def streak_in(results: Ints) -> int:
 
 
 def shared_ladders(player: Player, opponent: Player) -> list[Ladder]:
-    return list(storage.ladders_rating(player) & storage.ladders_rating(opponent))
+    theirs = {*storage.ladders_rating.all(opponent.pk)}
+    return [ladder for ladder in storage.ladders_rating.all(player.pk) if ladder in theirs]
 
 
 def rivalry_between(player: Player, opponent: Player, ladder: Ladder | None = None) -> Rivalry:
     """Over one ladder, or over all."""
-    meetings = {
-        shared: _meetings(shared, player, opponent)
-        for shared in ([ladder] if ladder else shared_ladders(player, opponent))
+    ladders = [ladder] if ladder else shared_ladders(player, opponent)
+    meetings = dict.fromkeys(ladders, NO_MEETINGS) | {
+        shared: _meetings(own, opponent)
+        for shared, own in storage.load_across(ladders, [player.pk]).items()
     }
-    game_ids, times, results = np.hstack([np.empty((3, 0), np.int64), *meetings.values()])
+    game_ids, times, results = np.hstack([NO_MEETINGS, *meetings.values()])
     order = np.argsort(times, kind="stable")
     _undecided, losses, draws, wins = np.bincount(results, minlength=len(Result)).tolist()
     counts = sorted(
@@ -148,8 +150,7 @@ def rivalry_between(player: Player, opponent: Player, ladder: Ladder | None = No
     )
 
 
-def _meetings(ladder: Ladder, player: Player, opponent: Player) -> Ints:
-    own = storage.load_histories(Scope(ladder), [player.pk])
+def _meetings(own: Histories, opponent: Player) -> Ints:
     found = np.flatnonzero(own.meetings >> 2 == opponent.pk)
     entries = own.entries.take(np.searchsorted(own.meeting_bounds, found, "right") - 1)
     return np.array([entries["game"], entries["at"], own.meetings[found] & 3], np.int64)
@@ -157,14 +158,12 @@ def _meetings(ladder: Ladder, player: Player, opponent: Player) -> Ints:
 
 def rivals_of(player: Player, ladder: Ladder | None = None, limit: int = 5) -> list[Score]:
     """Those whom the player has met most often."""
-    ladders = [ladder] if ladder else storage.ladders_rating(player)
-    chunks = (storage.chunks_of(Scope(each)).filter(player=player) for each in ladders)
-    blobs = (blob for own in chunks for (blob,) in fetch_rows(own.values_list("meetings")))
-    meetings = storage.unpack(blobs, MEETING)
+    ladders = [ladder] if ladder else storage.ladders_rating.all(player.pk)
+    meetings = storage.meetings_of(player, ladders)
     met = np.bincount(meetings >> 2)
     rivals = np.flatnonzero(met >= MEETINGS_TO_BE_RIVALS)
     rivals = rivals[np.argsort(-met[rivals], kind="stable")][:limit].tolist()
-    players = Player.objects.in_bulk(rivals)
+    players = players_by_id(rivals)
     return [
         Score(
             players[pk],

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import groupby, repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -64,8 +65,9 @@ def chunks_of(scope: Scope) -> QuerySet[HistoryChunk]:
     return HistoryChunk.objects.filter(**scope.key)
 
 
-def ladders_rating(player: Player) -> QuerySet[Ladder]:
-    return Ladder.objects.filter(pk__in=Standing.objects.filter(player=player).values("ladder"))
+@prepared
+def ladders_rating(player_id: int) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(pk__in=Standing.objects.filter(player=player_id).values("ladder"))
 
 
 def everyone_on(scope: Scope) -> Ints:
@@ -114,11 +116,27 @@ def load_lifetimes(
     scope: Scope, player_ids: Sequence[int] | Ints, since: int, until: int, seasonal: bool = False
 ) -> Histories:
     players = np.unique(np.array(player_ids, np.int64))
-    rows = sorted(_chunks.rows(scope.ladder.pk, players, since, until, seasonal=seasonal))
+    rows = sorted(_chunks.rows([scope.ladder.pk], players, since, until, seasonal=seasonal))
+    return _joined(scope, players, rows, seasonal)
+
+
+def load_across(
+    ladders: Iterable[Ladder], player_ids: list[int], since: int = NEVER, until: int = FOREVER
+) -> dict[Ladder, Histories]:
+    """As `load_histories`, in one query. Players and ladders without a game are left out."""
+    by_id, found = {ladder.pk: ladder for ladder in ladders}, {}
+    rows = sorted(_chunks.rows(list(by_id), player_ids, since, until, seasonal=False))
+    for ladder_id, group in groupby(rows, itemgetter(0)):
+        ladder, own = by_id[ladder_id], list(group)
+        found[ladder] = _joined(Scope(ladder), np.unique([row[1] for row in own]), own, False)
+    return found
+
+
+def _joined(scope: Scope, players: Ints, rows: list[tuple[Any, ...]], seasonal: bool) -> Histories:
     if not rows:
         return Histories.blank(players, starting_records(scope, players))
 
-    owner_ids, _, openings, meetings, entries, *in_seasons = zip(*rows, strict=True)
+    _ladder, owner_ids, _number, openings, meetings, entries, *in_seasons = zip(*rows, strict=True)
     owners = np.searchsorted(players, owner_ids)
     known, first_chunks = np.unique(owners, return_index=True)
     opening = np.empty(len(players), RECORD)
@@ -138,13 +156,38 @@ def load_lifetimes(
 
 @prepared
 def _chunks(
-    ladder_id: int, players: Ints, since: int, until: int, *, seasonal: bool
+    ladder_ids: list[int], players: Ints | list[int], since: int, until: int, *, seasonal: bool
 ) -> QuerySet[HistoryChunk, Any]:
     chunks = HistoryChunk.objects.filter(
-        ladder=ladder_id, player__in=players, until__gte=since, since__lte=until
+        ladder__in=ladder_ids, player__in=players, until__gte=since, since__lte=until
     )
-    columns = ("player", "number", "opening", "meetings", "entries", *["seasonal"] * seasonal)
-    return chunks.values_list(*columns)
+    columns = ("opening", "meetings", "entries", *["seasonal"] * seasonal)
+    return chunks.values_list("ladder", "player", "number", *columns)
+
+
+def meetings_of(player: Player, ladders: Iterable[Ladder]) -> Ints:
+    rows = _meetings.rows([ladder.pk for ladder in ladders], player.pk)
+    meetings: Ints = unpack((blob for (blob,) in rows), MEETING)
+    return meetings
+
+
+@prepared
+def _meetings(ladder_ids: list[int], player_id: int) -> QuerySet[HistoryChunk, Any]:
+    chunks = HistoryChunk.objects.filter(ladder__in=ladder_ids, player=player_id)
+    return chunks.values_list("meetings")
+
+
+def entries_between(ladder: Ladder, player: Player, start: int, stop: int) -> Packed:
+    """Oldest first, counted from the player's first game."""
+    rows = _entries.rows(ladder.pk, player.pk, start // CHUNK_ENTRIES, stop // CHUNK_ENTRIES)
+    entries: Packed = unpack((blob for _number, blob in sorted(rows)), ENTRY)
+    return entries[start % CHUNK_ENTRIES :][: stop - start]
+
+
+@prepared
+def _entries(ladder_id: int, player_id: int, first: int, last: int) -> QuerySet[HistoryChunk, Any]:
+    chunks = HistoryChunk.objects.filter(ladder=ladder_id, player=player_id)
+    return chunks.filter(number__gte=first, number__lte=last).values_list("number", "entries")
 
 
 def _each_packed(array: Packed) -> list[bytes]:

@@ -1,23 +1,17 @@
-from functools import lru_cache
 from typing import Self, cast
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from core.addresses import address_of
 from core.prepared import prepared
 from core.stock_phrases import stock_phrase, translated
 from players.spelling import LONGEST_NAME, name_key, search_key, sort_key
 
 FORMER_PLAYER = stock_phrase("Former player %s")
 GOLDEN_ANGLE = 137  # Spreads neighbouring ids round the colour wheel.
-
-
-@lru_cache(maxsize=4096)  # A leaderboard asks for fifty, and `reverse` is slow.
-def _profile_address(slug: str) -> str:
-    return reverse("player", args=[slug])
 
 
 class SortKeyField(models.TextField[str, str]):
@@ -87,7 +81,7 @@ class Player(models.Model):
         return f"{self.label} ({self.slug})" if self.has_namesake else self.label
 
     def get_absolute_url(self) -> str:
-        return _profile_address(self.slug)
+        return address_of("player", self.slug)
 
     @property
     def label(self) -> str:

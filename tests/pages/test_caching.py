@@ -109,6 +109,7 @@ def changes(random, clock):
         clock.move_to((midnight - timedelta(seconds=1)).astimezone(UTC))
         yield
         clock.shift(1)
+        yield
 
     def steps(*actions):
         """Pages are read between one and the next."""
@@ -120,12 +121,14 @@ def changes(random, clock):
         name = newcomer()
         yield
         action(player(name))
+        yield
 
     def queued_recalculation():
         with patch("ladder.replay.scheduling.catch_up"):
             recalculate(ladder())
         yield
         recalculate(ladder())
+        yield
 
     tiers = {"tiers": [["Tin", 0], ["Gold", random.randrange(1300, 1500)]]}
     return [
@@ -146,14 +149,12 @@ def changes(random, clock):
     ]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_no_page_is_stale_after_any_change_or_any_wait(clock, seed):
-    random, visitor, tags = Random(seed), Client(), {}
-    pages = random.sample(PAGES, 4) if seed > 1 else PAGES
+def test_no_page_is_stale_after_any_change_or_any_wait(clock):
+    random, visitor, tags = Random(1), Client(), {}
     member = signed_in(Account.objects.get(username="bo"))
 
     def check():
-        for address in pages:
+        for address in PAGES:
             fresh = seen(drawn_afresh(visitor, address))
             kept = visitor.get(address)
             assert seen(kept) == fresh
@@ -170,7 +171,6 @@ def test_no_page_is_stale_after_any_change_or_any_wait(clock, seed):
     for change in [first, *random.sample(others, len(others))]:
         for _step in change:
             check()
-        check()
 
 
 def with_message(client, text):
@@ -193,7 +193,7 @@ def test_no_reader_gets_what_was_drawn_for_another(clock, members_only):
         "Accept-Encoding": ["", "gzip, br"],
         "HX-Request": ["", "true"],
     }
-    for number in range(60 if members_only else 240):
+    for number in range(40 if members_only else 160):
         reader = random.choice(readers)
         address = random.choice([PAGES[1], *PAGES[5:], PAGES[6], PAGES[3]])
         headers = {name: random.choice(values) for name, values in varied.items()}

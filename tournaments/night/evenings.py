@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.prepared import prepared
 from ladder.kinds.base import Kind
 from ladder.models import Ladder, Seat
 from ladder.ratings.leaderboards import strengths
@@ -33,7 +36,12 @@ def tonight(ladder: Ladder) -> Tournament | None:
 
 
 def night_ids(ladder: Ladder) -> list[int]:
-    return list(Tournament.objects.casual().filter(ladder=ladder).values_list("pk", flat=True))
+    return [pk for (pk,) in _night_ids.rows(ladder.pk)]
+
+
+@prepared
+def _night_ids(ladder_id: int) -> QuerySet[Tournament, Any]:
+    return Tournament.objects.casual().filter(ladder=ladder_id).values_list("pk")
 
 
 def regulars(ladder: Ladder) -> list[Player]:

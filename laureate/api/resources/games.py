@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _, ngettext
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from core.bulk import id_list
 from core.refusals import Refusal, blaming
 from desk.games import hand_over_race, submit_correction, submit_game, submit_games
 from ladder.actions.corrections import restore_game, void_game
-from ladder.actions.games import with_external_id
 from ladder.actions.naming import name_for, seat_for
 from ladder.models import ApiKey, Batch, Game, Ladder, Seat
-from ladder.ratings.careers import Career
-from ladder.ratings.timeline import latest_before, place_of
+from ladder.models.game import GameQuerySet
+from ladder.ratings.careers import latest_games
+from ladder.ratings.timeline import around_page, latest_before, latest_of_each, place_of
 from ladder.replay.scheduling import stale_ladders
-from ladder.scopes import Scope
 from laureate.api.callers import caller, require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing, path_of
@@ -69,17 +68,19 @@ def page_of_games(request: Request, query: Values, selections: Iterable[QuerySet
 
 
 def selections_for(request: Request, query: Values) -> Iterator[QuerySet[Game]]:
-    """The games that `GameQuery` asks for, a ladder at a time.
+    """The games that `GameQuery` asks for.
 
-    Each filter has a way in that does not walk the ladder.
+    Each filter has a way in that walks no ladder, and that takes no query for each.
     """
-    ladders = [ladder_at(query["ladder"], "ladder")] if "ladder" in query else Ladder.objects.all()
+    ladders = (
+        [ladder_at(query["ladder"], "ladder")] if "ladder" in query else [*Ladder.objects.all()]
+    )
     player = (
         player_asked_for(caller(request), query["player"], "player") if "player" in query else None
     )
     tournament = tournament_at(query["tournament"], "tournament") if "tournament" in query else None
     status = query.get("status", "any" if "external_id" in query else "finished")
-    games = {
+    games: GameQuerySet = {
         "finished": Game.objects.counted(),
         "in_progress": Game.objects.in_progress(),
         "any": Game.objects.all(),
@@ -88,22 +89,23 @@ def selections_for(request: Request, query: Values) -> Iterator[QuerySet[Game]]:
         games = games.filter(Exists(Seat.objects.filter(game=OuterRef("pk"), player=player)))
     if tournament:
         games = games.filter(tournament__in=with_parts(tournament))
-        ladders = [ladder for ladder in ladders if ladder == tournament.ladder]
-    stale = set(stale_ladders()) if player else set()
+    ladder_ids = id_list(ladder.pk for ladder in ladders)
+    place, count = place_in_time(query), query["limit"] + 1
 
-    for ladder in ladders:
-        if "external_id" in query:
-            if game := with_external_id(ladder, query["external_id"]):
-                yield games.filter(pk=game.pk)
-        elif tournament:
+    if "external_id" in query:
+        yield games.filter(ladder__in=ladder_ids).with_external_id(query["external_id"])
+    elif tournament:
+        if tournament.ladder in ladders:
             yield games
-        elif player and status == "finished" and ladder not in stale:
-            career = Career(Scope(ladder), player, place_in_time(query))
-            yield games.filter(pk__in=[entry.game for entry in career[: query["limit"] + 1]])
-        elif player and status != "in_progress":
-            yield games.filter(ladder=ladder).played_by(player)
-        else:
-            yield games.filter(ladder=ladder)
+    elif player and status != "in_progress":
+        # A history lists only finished games, and only those that have been rated.
+        unlisted = {*stale_ladders()} & {*ladders} if status == "finished" else {*ladders}
+        listed = latest_games(player, {*ladders} - unlisted, place.at, count)
+        yield games.filter(pk__in=id_list(listed))
+        if unlisted:
+            yield games.filter(ladder__in=id_list(each.pk for each in unlisted)).played_by(player)
+    else:
+        yield latest_of_each(ladders, games, place, count)
 
 
 class Meetings(Endpoint):
@@ -111,10 +113,8 @@ class Meetings(Endpoint):
     def get(self, request: Request, query: Values, slug: str, other: str) -> Values:
         """List the games of a rivalry, newest first."""
         rivalry, at = rivalry_at(request, slug, other, query), place_in_time(query).at
-        # Enough for a page, and whatever shares a time with either end of it.
-        earliest = rivalry.times[rivalry.times < at][-query["limit"] - 1 :].min(initial=at)
-        ids = rivalry.game_ids[np.logical_and(earliest <= rivalry.times, rivalry.times <= at)]
-        return page_of_games(request, query, [Game.objects.filter(pk__in=ids.tolist())])
+        ids = around_page(rivalry.game_ids, rivalry.times, at, query["limit"] + 1)
+        return page_of_games(request, query, [Game.objects.filter(pk__in=id_list(ids))])
 
 
 class ImportedGames(Endpoint):

@@ -44,8 +44,8 @@ def accuracy(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _upsets(ladder: Ladder, report: Accuracy) -> list[tuple[Game, float]]:
     chances = dict(report["upsets"])
-    games = Game.objects.counted().listed(list(chances), [ladder])
-    return [(game, chances[game.pk]) for game in games]
+    games = Game.objects.listed(list(chances), [ladder])
+    return [(game, chances[game.pk]) for game in games if game.outcome and not game.is_void]
 
 
 def _calibration(report: Accuracy) -> Any:

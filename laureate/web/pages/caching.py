@@ -1,5 +1,7 @@
-"""Public pages, kept whole and compressed for visitors until the site's version changes."""
+"""Public pages, kept until the site's version changes: whole for visitors, in parts for members."""
 
+import sys
+from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,10 +17,12 @@ from core.versions import site_version
 from laureate.web.languages import asked_by_browser
 from laureate.web.middleware import Handler
 
-VISITORS_VERSION, IS_PUBLIC = "laureate.visitors_version", "laureate.is_public_page"
+# Keys of `request.META`.
+VISITORS_VERSION, MEMBERS_VERSION = "laureate.visitors_version", "laureate.members_version"
+IS_PUBLIC = "laureate.is_public_page"
 OWN_COOKIES = {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}
 VARY_IN_KEY = {"Accept-Encoding", "Accept-Language", "Cookie"}
-ENTRY_BYTES = 3000  # For the headers and the key, apart from its address.
+ENTRY_BYTES = 3000  # For a page's headers, or whatever else is kept beside the content.
 
 
 class Page(NamedTuple):
@@ -39,6 +43,18 @@ def page_version() -> str:
     return f"{site_version()}-{quarter}{settings.STATIC_URL}"
 
 
+def kept_text(key: tuple[Hashable, ...], version: Hashable, draw: Callable[[], str]) -> str:
+    kept: tuple[Hashable, str] | None = page_cache().get(key)
+    if kept is None or kept[0] != version:
+        kept = version, draw()
+        _keep(key, kept, kept[1])
+    return kept[1]
+
+
+def _keep(key: tuple[Hashable, ...], entry: object, content: str | bytes) -> None:
+    page_cache().set(key, entry, ENTRY_BYTES + sum(map(sys.getsizeof, (content, *key))))
+
+
 def page_cache_middleware(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not _is_visitor_reading(request):
@@ -53,7 +69,7 @@ def page_cache_middleware(get_response: Handler) -> Handler:
         response = get_response(request)
         if isinstance(response, HttpResponse) and _suits_every_visitor(request, response):
             page = Page(version, response.content, dict(response.headers))
-            page_cache().set(key, page, len(page.content) + len(repr(key)) + ENTRY_BYTES)
+            _keep(key, page, page.content)
         return response
 
     return middleware
@@ -64,7 +80,7 @@ def _is_visitor_reading(request: HttpRequest) -> bool:
     return is_page and OWN_COOKIES.isdisjoint(request.COOKIES)
 
 
-def _key_of(request: HttpRequest) -> tuple[object, ...]:
+def _key_of(request: HttpRequest) -> tuple[Hashable, ...]:
     """Without a language it is in the club's, which cannot change within a version."""
     meta = request.META
     return (

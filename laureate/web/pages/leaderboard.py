@@ -9,24 +9,27 @@ import numpy as np
 from django import forms
 from django.core.paginator import Paginator
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _, gettext_lazy, pgettext_lazy
 
+from core.prepared import prepared
 from ladder.access import may_organise
 from ladder.kinds.checks import EARLIEST
-from ladder.models import Game, Ladder
+from ladder.models import Game, Ladder, Season, StaleMark
 from ladder.ratings.changes import game_lines
-from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
+from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, leaders_on
 from ladder.ratings.picks import picks_on
 from ladder.ratings.receipts import receipt_of
-from ladder.ratings.timeline import latest_before
+from ladder.ratings.timeline import latest_before, latest_of_each
 from ladder.scopes import Scope
 from ladder.seasons import seasons_of
 from laureate.web.pages.reading import reading
 from laureate.web.pages.seasons import season_context, season_shown
+from laureate.web.templatetags.shared_parts import SharedPart
 from players.models import Player
 from tournaments.models import Tournament
 
@@ -45,10 +48,10 @@ LAST_DAY = date(9000, 1, 1)
 def home(request: HttpRequest) -> HttpResponse:
     ladders = list(Ladder.objects.all())
     active = [ladder for ladder in ladders if not ladder.is_archived]
-    latest = latest_before((ladder.games.counted() for ladder in active), None, GAMES_ON_HOME_PAGE)
-    leaderboards = [Leaderboard(Scope(ladder)) for ladder in active]
+    newest = latest_of_each(active, Game.objects.counted(), None, GAMES_ON_HOME_PAGE)
+    latest = latest_before([newest], None, GAMES_ON_HOME_PAGE)
     context = {
-        "leaderboards": [(each, each[:LEADERS]) for each in leaderboards],
+        "leaderboards": list(leaders_on(active, LEADERS).items()),
         "archived": [ladder for ladder in ladders if ladder.is_archived],
         "game_count": sum(ladder.game_count for ladder in ladders),
         "lines": game_lines(Game.objects.listed(latest, active)),
@@ -80,7 +83,7 @@ class Bar:
 
 @reading
 def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
-    ladders = {ladder.slug: ladder for ladder in Ladder.objects.all()}
+    ladders = {ladder.slug: ladder for ladder in _same_game.all(slug)}
     ladder = ladders.get(slug) or get_object_or_404(Ladder, slug=slug)
     seasons = seasons_of(ladder)
     season, form = season_shown(request, ladder, seasons), ViewForm(request.GET)
@@ -96,15 +99,30 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         leaderboard.with_idle |= followed.is_idle
         number = number or followed.position // PAGE_SIZE + 1
     found: Any = _matching(leaderboard, query) if query else leaderboard
-    page = Paginator(found, PAGE_SIZE).get_page(number)
+    positions = Paginator(range(len(found)), PAGE_SIZE).get_page(number).object_list
+    is_on_page = followed and (query or followed.position in positions)
+    marked = followed.player.pk if followed and is_on_page else None
+
+    def table() -> dict[str, Any]:
+        page = Paginator(found, PAGE_SIZE).get_page(number)
+        return {
+            "ladder": ladder,
+            "kind": ladder.kind,
+            "season": season,
+            "day": day,
+            "page": page,
+            "marked": marked,
+            "groups": [(title, list(group)) for title, group in groupby(page, _group_title)],
+        }
 
     shown = {"as_of": day, "all": int(leaderboard.with_idle)}
     context = {
         "ladder": ladder,
         "kind": ladder.kind,
         "leaderboard": leaderboard,
-        "page": page,
-        "groups": [(title, list(rows)) for title, rows in groupby(page.object_list, _group_title)],
+        "has_rows": bool(positions),
+        "table": SharedPart(table, marked),
+        "lately": SharedPart(lambda: _beside_the_table(ladder, season, day)),
         "form": form,
         "day": day,
         "query": query,
@@ -116,16 +134,22 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         "followed": followed,
         "standing": followed and followed.rank and _standing(leaderboard, followed),
         "bars": _distribution(leaderboard, followed),
-        "is_pending": ladder.stale_marks.exists(),
+        "is_pending": bool(_any_mark.rows(ladder.pk)),
         "may_organise": may_organise(request.user, ladder),
     }
     if seasons:
         context |= season_context(request, leaderboard, seasons)
-    if not day and (season is None or season.is_running):
-        context |= _lately(ladder)
-    if not (day or season):
-        context["picks"] = [pick for pick in picks_on(ladder, PICKS_LISTED) if pick.games]
     return render(request, "pages/leaderboard.html", context)
+
+
+@prepared
+def _same_game(slug: str) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(title__in=Ladder.objects.filter(slug=slug).values("title"))
+
+
+@prepared
+def _any_mark(ladder_id: int) -> QuerySet[StaleMark, Any]:
+    return StaleMark.objects.filter(ladder=ladder_id).values_list("pk")[:1]
 
 
 def _query_of(filters: dict[str, Any]) -> str:
@@ -161,11 +185,7 @@ def _group_title(row: LeaderboardRow) -> str:
 
 def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladder]]:
     """For language and for board, the ladder that each choice leads to."""
-    family = [
-        other
-        for other in ladders
-        if other.title == ladder.title and (other == ladder or not other.is_archived)
-    ]
+    family = [other for other in ladders if other == ladder or not other.is_archived]
     switches = {}
     for label, varied, kept in (
         (_("Language"), "language", "board"),
@@ -208,16 +228,34 @@ def _distribution(leaderboard: Leaderboard, followed: LeaderboardRow | None) -> 
     ]
 
 
+def _beside_the_table(ladder: Ladder, season: Season | None, day: date | None) -> dict[str, Any]:
+    context: dict[str, Any] = {"ladder": ladder, "kind": ladder.kind}
+    if not day and (season is None or season.is_running):
+        context |= _lately(ladder)
+    if not (day or season):
+        context["picks"] = [pick for pick in picks_on(ladder, PICKS_LISTED) if pick.games]
+    return context
+
+
 def _lately(ladder: Ladder) -> dict[str, Any]:
-    latest = ladder.games.counted().newest_first().with_seats()[:LATEST_GAMES]
-    begun = Tournament.objects.competitive().filter(
-        ladder=ladder, starts_on__lte=timezone.localdate()
-    )
+    latest = [pk for (pk,) in _latest_games.rows(ladder.pk)]
     lately: dict[str, Any] = {
-        "lines": game_lines(list(latest)),
-        "tournament": begun.order_by("-starts_on", "-pk").first(),
+        "lines": game_lines(Game.objects.listed(latest, [ladder])),
+        "tournament": _latest_tournament.first(ladder.pk, timezone.localdate()),
     }
     if "started_at" in ladder.kind.fields:
         games = ladder.games.in_progress().newest_first().with_seats()[:GAMES_IN_PROGRESS]
         lately["in_progress"] = [(game, receipt_of(game)) for game in games]
     return lately
+
+
+@prepared
+def _latest_games(ladder_id: int) -> QuerySet[Game, Any]:
+    games = Game.objects.filter(ladder=ladder_id).counted().newest_first()
+    return games.values_list("pk")[:LATEST_GAMES]
+
+
+@prepared
+def _latest_tournament(ladder_id: int, today: date) -> QuerySet[Tournament]:
+    begun = Tournament.objects.competitive().filter(ladder=ladder_id, starts_on__lte=today)
+    return begun.order_by("-starts_on", "-pk")[:1]

@@ -3,22 +3,25 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from core.prepared import prepared
 from desk.profiles import LadderProfile, Trophies
 from ladder.access import may_change_player
 from ladder.models import Game, Ladder
 from ladder.ratings.careers import Career
 from ladder.ratings.changes import game_lines
-from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow, rows_for
-from ladder.ratings.rivalries import rivalry_between, rivals_of, shared_ladders
+from ladder.ratings.leaderboards import LeaderboardRow, rows_for, rows_on
+from ladder.ratings.rivalries import Rivalry, rivalry_between, rivals_of, shared_ladders
 from ladder.scopes import Scope
 from laureate.web.graphs import figure_response, rating_graph, rivalry_graph
 from laureate.web.pages.reading import moved_to, page_of, reading
 from laureate.web.pickers import PlayerField
+from laureate.web.templatetags.shared_parts import SharedPart
 from players.lookup import near_matches, player_at
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME
@@ -36,15 +39,13 @@ def players(request: HttpRequest) -> HttpResponse:
     everyone = Player.objects.current().filter(is_erased=False).by_name()
     matching = everyone.search(query) if query else everyone
     page = page_of(request, matching.prefetch_related("names"), PLAYERS_PER_PAGE)
-    found = list(page)
-    by_ladder = [Leaderboard(Scope(ladder)).rows_of(found) for ladder in Ladder.objects.all()]
+    found: dict[Player, list[LeaderboardRow]] = {player: [] for player in page}
+    for row in rows_on(list(Ladder.objects.all()), found):
+        found[row.player].append(row)
     context = {
         "query": query,
         "page": page,
-        "found": [
-            (player, [rows[player.pk] for rows in by_ladder if player.pk in rows])
-            for player in found
-        ],
+        "found": list(found.items()),
         "suggestions": near_matches(query) if query and not found else [],
     }
     return render(request, "pages/players.html", context)
@@ -55,20 +56,33 @@ def profile(request: HttpRequest, slug: str) -> HttpResponse:
     player = player_at(slug)
     if player.slug != slug:
         return moved_to(request, "player", player.slug)
-    rows, names = rows_for(player), list(player.names.order_by("pk"))
+    rows = rows_for(player)
     row = next((row for row in rows if row.ladder.slug == request.GET.get("ladder")), None)
     row = row or next(iter(rows), None)
-    context: dict[str, Any] = {
+
+    def details() -> dict[str, Any]:
+        names = _names_of.rows(player.pk)
+        return {
+            "player": player,
+            "aliases": [text for kind, text in names if kind == Name.Kind.ALIAS],
+            "characters": [text for kind, text in names if kind == Name.Kind.CHARACTER],
+            "row": row,
+            "other_rows": [other for other in rows if other is not row],
+            **(_on_ladder(request, row, Trophies.of(player, rows)) if row else {}),
+        }
+
+    context = {
         "player": player,
-        "aliases": [name.text for name in names if name.kind == Name.Kind.ALIAS],
-        "characters": [name.text for name in names if name.kind == Name.Kind.CHARACTER],
         "row": row,
-        "other_rows": [other for other in rows if other is not row],
+        "details": SharedPart(details),
         "may_change": request.user.is_authenticated and may_change_player(request.user, player),
     }
-    if row:
-        context |= _on_ladder(request, row, Trophies.of(player, rows))
     return render(request, "pages/profile.html", context)
+
+
+@prepared
+def _names_of(player_id: int) -> QuerySet[Name, Any]:
+    return Name.objects.filter(player=player_id).order_by("pk").values_list("kind", "text")
 
 
 def _on_ladder(request: HttpRequest, row: LeaderboardRow, trophies: Trophies) -> dict[str, object]:
@@ -130,8 +144,6 @@ def rivalry(request: HttpRequest, slug: str, other: str) -> HttpResponse:
         return moved_to(request, "rivalry", player.slug, opponent.slug)
     chosen = ladder_in_query(request) if request.GET.get("ladder") else None
     rivalry = rivalry_between(player, opponent, chosen)
-    page = page_of(request, rivalry.game_ids[::-1], GAMES_PER_PAGE)
-    games = Game.objects.listed(list(map(int, page.object_list)), rivalry.ladders)
     by_age = sorted(rivalry.ladders, key=lambda ladder: ladder.pk)
     query = {"ladder": chosen.slug} if chosen else None
     image = reverse("rivalry_image", args=[slug, other], query=query)
@@ -141,13 +153,24 @@ def rivalry(request: HttpRequest, slug: str, other: str) -> HttpResponse:
         "opponent": opponent,
         "chosen": chosen,
         "ladders": shared_ladders(player, opponent) if chosen else by_age,
-        "several": len(rivalry.ladders) > 1,
         "rematch": rematch_for(request, player, opponent),
         "image_url": request.build_absolute_uri(image),
+        "card": SharedPart(lambda: {"rivalry": rivalry}),
+        "meetings": SharedPart(lambda: _meetings(request, rivalry)),
+    }
+    return render(request, "pages/rivalry.html", context)
+
+
+def _meetings(request: HttpRequest, rivalry: Rivalry) -> dict[str, Any]:
+    page = page_of(request, rivalry.game_ids[::-1], GAMES_PER_PAGE)
+    games = Game.objects.listed(list(map(int, page.object_list)), rivalry.ladders)
+    return {
+        "rivalry": rivalry,
+        "player": rivalry.player,
+        "several": len(rivalry.ladders) > 1,
         "page": page,
         "lines": rivalry.meetings_in(games),
     }
-    return render(request, "pages/rivalry.html", context)
 
 
 @reading

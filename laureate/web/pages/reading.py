@@ -11,7 +11,7 @@ from django.utils.translation import get_language
 from django.views.decorators.http import conditional_page, etag, require_safe
 
 from core.locks import snapshot
-from laureate.web.pages.caching import IS_PUBLIC, VISITORS_VERSION
+from laureate.web.pages.caching import IS_PUBLIC, MEMBERS_VERSION, VISITORS_VERSION, page_version
 
 
 def reading(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -20,14 +20,16 @@ def reading(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     Visitors share one copy of it, so it may show only what raises `site_version` when it changes.
     A member's copy has its digest as its ETag.
     """
-    drawn = conditional_page(etag(_tag_for_visitors)(snapshot()(view)))
 
     @wraps(view)
     def page(request: HttpRequest, **path: Any) -> HttpResponse:
         request.META[IS_PUBLIC] = True
-        return drawn(request, **path)
+        with snapshot():
+            if VISITORS_VERSION not in request.META:
+                request.META[MEMBERS_VERSION] = page_version()
+            return view(request, **path)
 
-    return require_safe(page)
+    return require_safe(conditional_page(etag(_tag_for_visitors)(page)))
 
 
 def _tag_for_visitors(request: HttpRequest, **path: Any) -> str | None:

@@ -1,21 +1,29 @@
 """What waits for a member's answer, or an organiser's decision."""
 
+from typing import Any
+
 from django import template
-from django.db.models import Subquery
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from announcing.webhooks import webhooks_overseen_by
+from core.prepared import prepared
 from desk.member_requests import requests_before
-from ladder.access import organised_by
+from ladder.access import organised_by, organised_ids
 from laureate.web.templatetags.fragments import fragment
 from matchmaking.models import Match, MatchQuerySet, QueueEntry
-from players.models import Account, Player
+from players.models import Account
 
 register = template.Library()
 
 
 def _disputes_before(organiser: Account) -> MatchQuerySet:
     return Match.objects.referred_on(organised_by(organiser)).decidable_by(organiser)
+
+
+@register.filter
+def is_organiser(account: Account) -> bool:
+    return account.is_superuser or bool(organised_ids(account))
 
 
 @register.filter
@@ -40,6 +48,17 @@ def decisions_due(organiser: Account) -> dict[str, int]:
 @register.simple_tag
 def answers_due(account: Account) -> str:
     """A badge that counts this account's invitations, pairings, reports and unread rulings."""
-    asks = QueueEntry.objects.asking(Subquery(Player.objects.filter(account=account).values("pk")))
-    count = Match.objects.awaiting(account).count() + asks.count()
+    count = len(_awaiting.rows(account.pk))
+    for friend in {pk for (pk,) in _named_as_friend.rows(account.pk)}:
+        count += QueueEntry.objects.asking(friend).count()
     return fragment("count_badge", count, _("to answer"))
+
+
+@prepared
+def _awaiting(account: Any) -> QuerySet[Match, Any]:
+    return Match.objects.awaiting(account).order_by().values_list("pk")
+
+
+@prepared
+def _named_as_friend(account_id: int) -> QuerySet[QueueEntry, Any]:
+    return QueueEntry.objects.filter(friend__account=account_id).values_list("friend")

@@ -1,6 +1,7 @@
 """The filters and tags that every template has, so that all pages write a thing alike."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from datetime import date
 from functools import cache, lru_cache
 from secrets import token_urlsafe
@@ -8,14 +9,13 @@ from typing import Any
 
 from django import template
 from django.conf import settings
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext as _, ngettext, pgettext
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from core import words
+from core.addresses import address_of
 from core.dates import days_in_words, written
 from core.once import TOKEN
 from core.stock_phrases import translated
@@ -29,9 +29,10 @@ from ladder.kinds.points import POINTS
 from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
 from ladder.models import BaseTournament, Ladder, Season, Seat
 from ladder.ratings.changes import GameLine
-from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 from ladder.ratings.rivalries import Rivalry
 from ladder.scopes import Scope
+from laureate.web.pages.caching import kept_text
 from tournaments.models import Tournament
 
 register = template.Library()
@@ -42,20 +43,17 @@ register.filter(translated)
 # The macros of templates/fragments.html.
 FILTERS = """
     avatar ai_badge person coloured rating status record record_heading places form chip sparkline
-    team table_entrant meeting
+    team table_entrant meeting game_badge
 """
 TAGS = """
-    bracket_cards leaderboard_rows season_rows season_links season_finishes podium
-    medal table_rows division_rows once_token
+    bracket_cards season_rows season_links season_finishes podium
+    medal table_rows division_rows once_token game_rows latest_games rival_lines histogram bar_rows
 """
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
 RESULTS = {"side1": "1–0", "side2": "0–1", "draw": "½–½"}
 RECENT_MEETINGS = 10
-
-
-def url(route: str, *values: Any) -> str:
-    return reverse(route, args=values)
+ROW_VALUES = [each.name for each in fields(LeaderboardRow) if each.name not in ("ladder", "player")]
 
 
 def spark_points(values: Sequence[float]) -> str:
@@ -79,9 +77,11 @@ def _macros() -> Any:
     environment = Environment(
         loader=FileSystemLoader(settings.ASSETS_DIR / "templates"), autoescape=True
     )
-    helpers = (spark_points, letters, token_urlsafe, halves, scoreline, url, words.percent)
+    helpers = (spark_points, letters, token_urlsafe, halves, scoreline, written, words.percent)
     names = {
         "_": _,
+        "url": address_of,
+        "Kind": Kind,
         "intcomma": words.counted,
         "ngettext": ngettext,
         "pgettext": pgettext,
@@ -115,6 +115,24 @@ for name in TAGS.split():
 @register.filter("written")
 def written_if_any(value: date | None, shape: str = "day") -> str:
     return written(value, shape) if value else ""
+
+
+@register.simple_tag
+def leaderboard_rows(rows: list[LeaderboardRow], marked: int | None) -> SafeString:
+    """A game changes few rows, so each is drawn again only if a value that it is made of has."""
+    ladder, language = rows[0].ladder, get_language()
+    rules = ladder.slug, ladder.preset, repr(ladder.settings)
+
+    def drawn(row: LeaderboardRow) -> str:
+        player, is_marked = row.player, row.player.pk == marked
+        # Deviations age all the time, and are shown whole.
+        values = vars(row) | {"deviation": row.deviation and round(row.deviation)}
+        who = str(player), player.name, player.slug, player.is_ai
+        key = ("leaderboard row", ladder.pk, player.pk, language, is_marked)
+        made_of = (rules, who, *(values[name] for name in ROW_VALUES))
+        return kept_text(key, made_of, lambda: fragment("leaderboard_row", row, is_marked))
+
+    return SafeString("".join(map(drawn, rows)))
 
 
 @register.filter
@@ -175,12 +193,6 @@ def dates(held: BaseTournament | Season) -> str:
     if isinstance(held, Season):
         return days_in_words(held.first_day, held.last_day)
     return days_in_words(held.starts_on, held.ends_on)
-
-
-@register.filter
-def meeting_chip(result: int) -> SafeString:
-    """Won or lost, even where the kind has other words for how a player's own game went."""
-    return format_html('<span class="form">{}</span>', fragment("letter", result, Kind))
 
 
 @register.inclusion_tag("ladder/rivalry_card.html")
