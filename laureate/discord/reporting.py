@@ -1,4 +1,4 @@
-"""/report: a player's word on a game for two."""
+"""/report: a player's word on a game of two sides."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from announcing.discord.buttons import answer_buttons, custom_id
 from announcing.discord.messages import Button, Message
 from core.refusals import Refusal
 from desk.games import LikelyDuplicate
-from desk.reports import send_played_game
+from desk.reports import change_report, send_played_game
 from ladder.kinds.matches import LENGTH
 from ladder.kinds.two_sides import SCORE
 from ladder.models import Ladder
@@ -26,11 +26,10 @@ from laureate.discord.options import (
     player_option,
 )
 from laureate.discord.replies import Private, Public, Reply
-from matchmaking.matches import check_takes_reports, duelling_ladders
+from matchmaking.matches import check_takes_reports, duelling_ladders, queueing_ladders
 from matchmaking.models import Match, Report
 from players.models import Player
 
-OUTCOMES = {"won": "side1", "lost": "side2", "drew": "draw"}
 MOST_LOOKALIKES = 3
 
 
@@ -49,20 +48,36 @@ class Told(NamedTuple):
     despite_scores: bool = False
 
     def as_report(self, player: Player) -> Report:
-        match = Match(
-            ladder=Ladder.objects.get(pk=self.ladder_id),
-            player1=player,
-            player2=Player.objects.get(pk=self.opponent_id),
-            origin=Match.Origin.TABLE,
-            is_rated=self.is_rated,
-        )
+        match = self._match(player)
+        own = match.side_of(player)
+        outcome = {"won": f"side{own}", "lost": f"side{3 - own}", "drew": "draw"}[self.result]
         details = {
-            "score1": self.my_score,
-            "score2": self.their_score,
+            f"score{own}": self.my_score,
+            f"score{3 - own}": self.their_score,
             "length": self.length,
             "gammon": self.gammon,
         }
-        return Report(match=match, side=1, outcome=OUTCOMES[self.result], details=details)
+        return Report(match=match, side=own, outcome=outcome, details=details)
+
+    def _match(self, player: Player) -> Match:
+        """A new one for two, or the one in which the queue has seated two teams."""
+        ladder = Ladder.objects.get(pk=self.ladder_id)
+        opponent = Player.objects.get(pk=self.opponent_id)
+        if ladder.kind.two_player:
+            pair = {"player1": player, "player2": opponent}
+            return Match(ladder=ladder, origin=Match.Origin.TABLE, is_rated=self.is_rated, **pair)
+        pairing = next(
+            (each for each in _arranged(player, opponent) if each.ladder == ladder), None
+        )
+        if pairing and ladder.kind.two_sided:
+            if not self.is_rated:
+                raise Refusal(_("A game from the queue is rated."))
+            return pairing.told_by(player)
+        check_takes_reports(ladder)
+        path = (
+            pairing.get_absolute_url() if pairing else reverse("report_played", args=[ladder.slug])
+        )
+        raise SeeTheSite(_("A game with places is reported on the site."), path)
 
     def button(self, label: str) -> Button:
         return Button(label, custom_id("report", *self))
@@ -84,10 +99,6 @@ def report(
     chosen = ladder_called(ladder) if ladder else None
     other = player_called(opponent, chosen)
     chosen = chosen or _likely_ladder(player, other)
-    check_takes_reports(chosen)
-    if not chosen.kind.two_player:
-        message = _("A game of more than two is reported on the site.")
-        raise SeeTheSite(message, reverse("report_played", args=[chosen.slug]))
     length = None if first_to == 1 else first_to or chosen.kind.usual_length
     told = Told(chosen.pk, other.pk, result, my_score, their_score, length, gammon, rated)
     return _send(player, told)
@@ -99,18 +110,25 @@ def report_again(interaction: Interaction, player: Player, *told: Any) -> Reply:
     return once(interaction.payload["message"]["id"], lambda: _send(player, Told(*told)))
 
 
+def _arranged(player: Player, opponent: Player) -> list[Match]:
+    going = Match.objects.of(player).of(opponent).going().order_by("pk").with_lineups()
+    return [match for match in going if opponent in match.opponents_of(player)]
+
+
 def _likely_ladder(player: Player, opponent: Player) -> Ladder:
-    ladders = duelling_ladders()
-    arranged = set(Match.objects.between(player, opponent).going().values_list("ladder", flat=True))
-    return only_ladder([ladder for ladder in ladders if ladder.pk in arranged] or ladders)
+    arranged = list(dict.fromkeys(match.ladder for match in _arranged(player, opponent)))
+    return only_ladder(arranged or duelling_ladders() or queueing_ladders())
 
 
 def _send(player: Player, told: Told) -> Reply:
     report = told.as_report(player)
     try:
-        match = send_played_game(
-            report, is_another=told.is_another, despite_scores=told.despite_scores
-        )
+        if report.match.pk:
+            match = change_report(report, player, despite_scores=told.despite_scores)
+        else:
+            match = send_played_game(
+                report, is_another=told.is_another, despite_scores=told.despite_scores
+            )
     except LikelyDuplicate as question:
         return _ask_if_another(player, told, question)
     except Refusal as refusal:
@@ -160,7 +178,7 @@ COMMAND = Command(
                 "drew": gettext_lazy("Draw"),
             },
         ),
-        ladder_option(duelling_ladders),
+        ladder_option(queueing_ladders),
         Option("my_score", gettext_lazy("Your score"), OptionType.NUMBER, limits=SCORES),
         Option(
             "their_score", gettext_lazy("Your opponent’s score"), OptionType.NUMBER, limits=SCORES

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -150,6 +151,26 @@ def test_a_report_takes_its_ladders_own_facts(ann, bo):
     assert "Unrated" in single.text
     ann.press(single, "Withdraw")
     assert "Ann beat Bo (first to 5)" in ann.run("report", **report).text
+
+
+def test_teams_that_the_queue_made_report_and_confirm(ann, bo):
+    make_ladder("teams")
+    users = {"Ann": ann, "Bo": bo, "Cy": User("Cy"), "Di": User("Di")}
+    for user in users.values():
+        user.run("queue", ladder="teams")
+    (loser, _), (winner, partner) = (
+        [each.name for each in team] for team in Match.objects.get().teams
+    )
+    told = {"opponent": loser, "result": "won", "my_score": 10, "their_score": 4}
+    assert (
+        users[winner].run("report", **told, rated=False).text == "A game from the queue is rated."
+    )
+    reported = users[winner].run("report", **told)
+    assert "another side has to confirm" in users[partner].press(reported, "Confirm").text
+    users[loser].press(reported, "Confirm")
+    assert re.fullmatch(
+        f"{winner} & {partner} beat {loser} & .*, 10–4", Game.objects.get().headline
+    )
 
 
 def test_the_ladder_is_asked_for_unless_a_game_is_arranged(ann, bo):
