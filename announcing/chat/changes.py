@@ -40,8 +40,6 @@ def _is_part_of_import(change: Change) -> bool:
     """An import is one message, and so is its undo. Each is logged right after its parts."""
     imports = Change.objects.filter(action__in=[ImportPublished.action, ImportUndone.action])
     whole = imports.filter(pk__gt=change.pk).order_by("pk").first()
-    if whole and whole.undoes:
-        return change.undoes_id in whole.undoes.details["parts"]
     return whole is not None and change.pk in whole.details.get("parts", ())
 
 
