@@ -1,11 +1,14 @@
+import re
 from datetime import timedelta
 
 import pytest
 import time_machine
+from django.urls import reverse
 from django.utils import timezone, translation
 
 from announcing import http
 from announcing.models import Delivery, Receiver
+from announcing.news.games import find_news
 from announcing.outbox import send_now
 from announcing.webhooks import add_webhook, send_test
 from core.refusals import Refusal
@@ -16,6 +19,7 @@ from ladder.actions.corrections import correct_game, restore_game, void_game
 from ladder.actions.undoing import undo
 from ladder.actions.voiding import void_games_of
 from ladder.models import Change
+from tests.announcing.test_news import lately, seeded
 from tests.builders import (
     board,
     conquest_game,
@@ -28,7 +32,9 @@ from tests.builders import (
     player,
 )
 from tests.imports.running import run_import
+from tests.members.visitors import signed_in, words
 from tests.tournaments.builders import make_tournament
+from tournaments.brackets.actions import draw_bracket
 from tournaments.round_actions import pair_round, unpair_round
 
 pytestmark = pytest.mark.usefixtures("application", "discord")
@@ -67,8 +73,12 @@ def later(**span):
     return time_machine.travel(timezone.now() + timedelta(**span))
 
 
-def test_pasting_an_address_is_all_that_it_takes(ladder, channel, posts, settings, discord):
+def test_pasting_an_address_is_all_that_it_takes(ladder, organiser, posts, settings, discord):
     settings.DISCORD_BOT_TOKEN = settings.DISCORD_PUBLIC_KEY = ""
+    form = {"address": DISCORD, "ladder": ladder.slug, "topics": GAMES}
+    page = signed_in(organiser).post(reverse("webhooks"), form, follow=True)
+    assert "Discord channel" in words(page)
+    assert "Secret_token" not in page.text
     game = play(ladder, "Ann", "Bo")
     ann, bo = (round(row.rating) for row in board(ladder).values())
     assert posts() == [
@@ -145,6 +155,28 @@ def test_a_round_lists_its_boards_until_it_is_taken_back(ladder, posts):
     unpair_round(tournament, 1, by=None)
     [post] = posts()
     assert "No games are paired in this round." in post
+
+
+def test_a_bracket_lists_its_first_round(ladder, posts):
+    add_webhook(DISCORD, ladder, ["rounds"], by=None)
+    names = ["Ann", "Bo", "Cy", "Di"]
+    cup = make_tournament(ladder, "Cup", names, format="knockout")
+    draw_bracket(cup, list(map(player, names)), by=None)
+    [post] = posts()
+    assert "Cup**\n1. Ann – Di\n2. Bo – Cy\n<" in post
+
+
+def test_news_shows_what_became_of_its_game(db, posts):
+    add_webhook(DISCORD, ladder := seeded("word"), ["upsets"], by=None)
+    find_news()
+    game = play(ladder, "Ed", "Ada", at=lately())
+    find_news()
+    [post] = posts()
+    assert re.match(r"\*\*Won with a chance of \d%: Ed\*\*\nEd beat Ada\n", post)
+    void_game(game, by=None)
+    assert posts() == [post.replace("Ed beat", "Void: Ed beat")]
+    erase_player(player("Ada"), by=None)
+    assert "Ada" not in str(posts())
 
 
 def test_an_import_is_one_message_and_so_are_its_corrections(ladder, channel, titles, tmp_path):
