@@ -300,6 +300,7 @@ CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
 CELERY_TASK_DEFAULT_QUEUE = "sweeps"
 CELERY_TASK_ROUTES = {
     "ladder.tasks.replay": {"queue": "ratings"},
+    "ladder.tasks.replay_all": {"queue": "ratings"},
     "ladder.tasks.run": {"queue": "jobs"},
 }
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Or Celery warns.

@@ -32,15 +32,19 @@ from benchmarks.visiting import as_bot, as_organiser
 print(json.dumps([as_bot(), as_organiser()]))
 """
 MANY_LADDERS = f"""
+import logging
+from django.db import transaction
 from benchmarks.leagues import League, create_ladder, enrol, store_games
 from benchmarks.replays import recalculate
+logging.disable(logging.INFO)
 names = enrol(12)
-for number in range({LADDERS}):
-    ladder = create_ladder(f"ladder-{{number}}", "duel", title=f"Game {{number}}", by=None)
-    league = League.simulate("duel", 20, 10, number)
-    league.lineups[0] = 10, 0  # Player 10 is on every ladder, and Player 11 on none.
-    store_games(ladder, list(league.drafts(names, 0, 20)))
-    recalculate(ladder)
+with transaction.atomic():
+    for number in range({LADDERS}):
+        ladder = create_ladder(f"ladder-{{number}}", "duel", title=f"Game {{number}}", by=None)
+        league = League.simulate("duel", 20, 10, number)
+        league.lineups[0] = 10, 0  # Player 10 is on every ladder, and Player 11 on none.
+        store_games(ladder, list(league.drafts(names, 0, 20)))
+        recalculate(ladder)
 """
 
 
@@ -125,7 +129,7 @@ def merging(run: Run) -> None:
 
 def merge_times(site: Site) -> tuple[float, float]:
     """Until the organiser has an answer, and until no ladder is pending."""
-    site.manage("migrate")
+    site.manage("migrate", "--verbosity=0")
     site.manage("shell", "--command", MANY_LADDERS)
     organiser = Keys.of(site).organiser
     with site.up() as server:

@@ -21,14 +21,14 @@ from ladder.replay import engine
 logger = logging.getLogger(__name__)
 
 MOST_SEATS_IN_A_REQUEST = 2000
-MOST_LADDERS_IN_A_REQUEST = 10
+FEW_LADDERS = 10  # A write that reaches more leaves them to a worker, and lets go of the lock.
 PAUSE_AFTER_FAILURE = timedelta(seconds=30)
 CUT_OFF = "The replay was cut off. If its worker keeps being killed, suspect a lack of memory."
 
 
 def replay_or_enqueue(ladders: Sequence[Ladder]) -> None:
     """Call this in the transaction that marked the ladders stale."""
-    are_few = len(ladders) <= MOST_LADDERS_IN_A_REQUEST
+    are_few = len(ladders) <= FEW_LADDERS
     for ladder in ladders:
         if ladder.formula.can_refuse_in_replay or (are_few and _is_short(ladder)):
             _held.rows(ladder.pk)
@@ -36,7 +36,7 @@ def replay_or_enqueue(ladders: Sequence[Ladder]) -> None:
         elif are_few:
             enqueue("ladder.tasks.replay", ladder.pk)
     if not are_few:
-        enqueue("ladder.tasks.sweep")
+        enqueue("ladder.tasks.replay_all")
 
 
 @prepared

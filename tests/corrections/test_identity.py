@@ -7,6 +7,7 @@ from core.locks import write_lock
 from core.refusals import Refusal
 from desk.games import submit_game
 from desk.merging import merge_players
+from ladder import tasks
 from ladder.actions.corrections import void_game
 from ladder.actions.naming import seat_for
 from ladder.actions.starting_ratings import set_starting_ratings
@@ -15,6 +16,7 @@ from ladder.actions.undoing import undo
 from ladder.kinds.conquest import hand_over
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Change, Seat, StartingRating
+from ladder.replay import scheduling
 from matchmaking.models import Match
 from players.enrolment import create_player
 from players.lookup import find_name, player_at
@@ -284,4 +286,21 @@ def test_a_replay_does_not_depend_on_the_order_in_which_the_database_gives_seats
         return {name: column[::-1] for name, column in split_columns(joined, columns).items()}
 
     monkeypatch.setattr("core.prepared.split_columns", backwards)
+    assert_fresh()
+
+
+def test_a_merge_on_many_ladders_costs_no_more_queries_and_leaves_the_replays_to_a_worker():
+    def queries_to_merge(ladders, name):
+        for number in range(ladders):
+            play(make_ladder(slug=f"{name}-{number}"), name, "Rival")
+        source, target = player(name), create_player(f"Heir of {name}")
+        with CaptureQueriesContext(connection) as queries:
+            merge_players(source, target, by=None)
+        assert scheduling.stale_ladders().count() == ladders
+        tasks.replay_all()
+        assert not scheduling.stale_ladders().exists()
+        return len(queries)
+
+    many = scheduling.FEW_LADDERS + 1
+    assert queries_to_merge(many, "gus") == queries_to_merge(many + 5, "hal")
     assert_fresh()

@@ -1,13 +1,18 @@
 import random
+from importlib import import_module
+from statistics import fmean
 
 import pytest
+from django.apps import apps
 from hypothesis import given, strategies as st
 
 from core.refusals import Refusal
 from desk.games import submit_game, submit_games
-from ladder.actions.corrections import correct_game
+from ladder.actions.corrections import correct_game, void_game
 from ladder.kinds.conquest import hand_over
+from ladder.models import RatingTotal, Standing
 from ladder.ratings.receipts import receipt_of
+from ladder.replay.audit import audit
 from tests.builders import assert_fresh, board, conquest_game, day, make_ladder, ratings, seat
 from tests.ratings.arithmetic import changes, formula_of
 
@@ -135,4 +140,51 @@ def test_the_published_formula_refuses_the_game_that_diverges():
             submit_game(ladder, game, by=None)
     assert 5 < ladder.games.count() < 300
     assert max(ratings(ladder).values()) <= 1e12
+    assert_fresh()
+
+
+def overlapping_games(seed):
+    """Entered in no order, with many starts and ends on the same days."""
+    rng = random.Random(seed)
+    for _ in range(20):
+        ended, names = rng.randrange(8), rng.sample(["Ann", "Bo", "Cy", "Di", "Ed", "Flo"], 3)
+        yield win(*names, at=day(ended), started_at=day(ended - rng.randrange(3)))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("seed", range(3))
+def test_each_game_is_measured_against_the_mean_of_everyone_at_its_start(seed):
+    ladder = make_ladder("galaxy")
+    for draft in overlapping_games(seed):
+        submit_game(ladder, draft, by=None)
+    void_game(ladder.games.earliest("pk"), by=None)
+    assert_fresh()
+
+    ended = []
+    for game in ladder.games.counted().oldest_first():
+        receipt = receipt_of(game)
+        then = {pk: rating for at, pk, rating in ended if at <= game.started_at}
+        assert receipt.by_key["ladder_mean"].values == pytest.approx([fmean(then.values() or [1])])
+        for own, rating in zip(game.by_side, receipt.after, strict=True):
+            ended.append((game.played_at, own.player_id, rating))
+    latest = {pk: rating for _at, pk, rating in ended}
+    assert sorted(latest.values()) == pytest.approx(sorted(ratings(ladder).values()))
+
+
+@pytest.mark.django_db
+def test_a_game_rewrites_only_its_own_players():
+    ladder = make_ladder("galaxy")
+    submit_game(ladder, win("Ann", "Bo", "Cy", at=day(1), started_at=day(0)), by=None)
+    others = set(Standing.objects.values_list("pk", "stamp"))
+    submit_game(ladder, win("Di", "Ed", "Flo", at=day(3), started_at=day(2)), by=None)
+    assert others < set(Standing.objects.values_list("pk", "stamp"))
+
+
+@pytest.mark.django_db
+def test_an_upgrade_works_out_the_means_from_the_stored_histories():
+    ladder = make_ladder("galaxy")
+    submit_games(ladder, list(overlapping_games(0)), by=None)
+    RatingTotal.objects.all().delete()
+    assert audit(ladder) == ["the mean rating"]
+    import_module("ladder.migrations.0011_rating_totals").add_up_histories(apps, None)
     assert_fresh()
