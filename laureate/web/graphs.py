@@ -45,16 +45,19 @@ def as_text(text: object) -> str:
     return escape(str(text), quote=False).replace("(", "&#40;").replace("%", "&#37;")
 
 
-def figure(traces: list[dict[str, Any]], **layout: Any) -> Any:
-    """A `plotly.graph_objects.Figure`. `xaxis` and `yaxis` add to the shared axis style."""
-    from plotly.graph_objects import Figure  # Too slow to load for pages that have no graph.
+def figure(traces: list[dict[str, Any]], **layout: Any) -> dict[str, Any]:
+    """`xaxis` and `yaxis` add to the shared axis style.
 
+    Plotly's `Figure` would keep 16 MB of validators in each process, so only tests use those.
+    """
     axes = {name: AXIS | layout.pop(name, {}) for name in ("xaxis", "yaxis")}
-    return Figure(traces, LAYOUT | axes | layout)
+    return {"data": traces, "layout": LAYOUT | axes | layout}
 
 
-def figure_response(built: Any) -> HttpResponse:
-    return HttpResponse(built.to_json(validate=False), content_type="application/json")
+def figure_response(built: dict[str, Any]) -> HttpResponse:
+    from plotly.io.json import to_json_plotly  # Pages that have no graph are spared the import.
+
+    return HttpResponse(to_json_plotly(built), content_type="application/json")
 
 
 def _thinned(points: Curve) -> Ints:

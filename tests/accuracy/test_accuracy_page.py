@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.utils import timezone
+from plotly.graph_objects import Figure
 
 from core.models import Job
 from ladder.accuracy import report
@@ -52,6 +53,7 @@ def test_the_figures_are_those_worked_out_by_hand(client):
     ]
     assert response.context["upsets"] == [(upset, pytest.approx(1 - chance))]
     assert "F beat E" in response.text
+    assert Figure(response.context["calibration"]).data[1].y == (0.625,)
 
 
 def test_a_game_is_predicted_without_its_own_result(client):

@@ -1,9 +1,8 @@
-import base64
 import math
 from dataclasses import replace
 
-import numpy as np
 import pytest
+from plotly.graph_objects import Figure
 
 from desk.games import submit_game, submit_games
 from ladder.actions.naming import seat_for
@@ -35,12 +34,13 @@ def ladder():
     return ladder
 
 
-def values(array):
-    return np.frombuffer(base64.b64decode(array["bdata"]), array["dtype"]).tolist()
-
-
 def curve(client, slug, **query):
     return client.get(f"/players/{slug}/graph.json", query).json()["data"][-2]
+
+
+@pytest.mark.parametrize("address", ["/players/ase/", "/rivalries/ase/bo/"])
+def test_plotly_accepts_a_graph(client, ladder, address):
+    assert Figure(client.get(f"{address}graph.json?ladder=word").json()).data
 
 
 def test_a_profile_has_rank_peak_record_rivals_and_other_ladders(client, ladder):
@@ -68,8 +68,8 @@ def test_a_profile_pages_through_every_game_once(client):
 
 def test_graph_points_carry_their_games_within_the_range(client, ladder):
     games = list(ladder.games.oldest_first().values_list("pk", flat=True))
-    assert values(curve(client, "ase", ladder="word")["customdata"]) == games
-    assert values(curve(client, "ase", ladder="word", range="3m")["customdata"]) == games[-1:]
+    assert curve(client, "ase", ladder="word")["customdata"] == games
+    assert curve(client, "ase", ladder="word", range="3m")["customdata"] == games[-1:]
 
 
 def test_a_long_graph_is_thinned_but_keeps_its_peak(client):
@@ -83,7 +83,7 @@ def test_a_long_graph_is_thinned_but_keeps_its_peak(client):
         by=None,
     )
     work()
-    drawn = values(curve(client, "a", ladder="teams")["y"])
+    drawn = curve(client, "a", ladder="teams")["y"]
     assert len(drawn) <= 502
     assert f"Peak {max(drawn):.0f}" in text_at(client, "/players/a/")
 

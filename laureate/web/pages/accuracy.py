@@ -82,7 +82,7 @@ def _calibration(report: Accuracy) -> Any:
         margin={"l": 4, "r": 20, "t": 8, "b": 4},
         xaxis={"title": {"text": _("The favourite’s chance")}, "tickformat": ".0%"},
         yaxis={"title": {"text": _("The favourite’s score")}, "tickformat": ".0%"},
-    ).to_plotly_json()
+    )
 
 
 @login_required
