@@ -2,17 +2,15 @@ import json
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
 
 from desk.exports.standings import leaderboard_export, rows_of
 from desk.exports.writers import csv_pieces
 from ladder.models import Ladder, Season
-from ladder.ratings.leaderboards import Leaderboard
+from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 from ladder.scopes import Scope
 from ladder.seasons import ALL_TIME, season_among, seasons_of
 from laureate.ops.commands import SiteCommand, ladder_called
+from laureate.ops.text_tables import text_table
 
 
 def _season(ladder: Ladder, slug: str) -> Season | None:
@@ -23,6 +21,14 @@ def _season(ladder: Ladder, slug: str) -> Season | None:
         advice = f"The latest are: {latest}." if seasons else "It has no seasons."
         raise CommandError(f"{ladder} has no season “{slug}”. {advice}")
     return season
+
+
+def _standing(row: LeaderboardRow) -> str:
+    if row.is_idle:
+        return "idle"
+    if row.is_provisional:
+        return "provisional"
+    return tier.name if (tier := row.tier) else ""
 
 
 class Command(SiteCommand):
@@ -63,28 +69,19 @@ class Command(SiteCommand):
 
     def print_table(self, leaderboard: Leaderboard) -> None:
         ladder, season = leaderboard.ladder, leaderboard.season
-        table = Table(
-            Column("rank", justify="right"),
-            Column("player", overflow="fold"),
-            Column(season.ranked_by if season else "rating", justify="right"),
-            Column("games", justify="right"),
-            Column(ladder.kind.record_title.lower(), justify="right"),
-            "",
-            title=f"{ladder} · {season}" if season else str(ladder),
-            box=box.SIMPLE_HEAD,
-        )
-        for row in rows_of(leaderboard):
-            standing = row.tier.name if row.tier else "provisional" if row.is_provisional else ""
-            table.add_row(
+        kind = ladder.kind
+        score = season.ranked_by if season else "rating"
+        headings = ("rank", "player", score, "games", kind.record_title.lower(), "")
+        rows = [
+            (
                 str(row.rank or ""),
                 str(row.player),
                 row.shown_score,
                 str(row.games),
-                ladder.kind.record_in_words(row.wins, row.draws, row.losses),
-                "idle" if row.is_idle else standing,
+                kind.record_in_words(row.wins, row.draws, row.losses),
+                _standing(row),
             )
-        # A name is text, whatever brackets or colons it holds.
-        console = Console(markup=False, emoji=False, force_terminal=self.stdout.isatty())
-        with console.capture() as printed:
-            console.print(table)
-        self.stdout.write(printed.get())
+            for row in rows_of(leaderboard)
+        ]
+        self.stdout.write(f"{ladder} · {season}\n\n" if season else f"{ladder}\n\n")
+        self.stdout.write(text_table(headings, rows, alignments="><>>><"))
