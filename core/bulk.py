@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-import psycopg
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models import QuerySet
@@ -66,6 +65,8 @@ def fetch_sql(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
         if connection.vendor != "postgresql":
             cursor.execute(sql, params)
             return list(cursor.fetchall())
+        import psycopg  # On SQLite, every command would wait for it in vain.
+
         with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as binary:
             return binary.execute(cursor.mogrify(sql, params), binary=True).fetchall()
 

@@ -1,8 +1,10 @@
+import gc
 import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
@@ -24,4 +26,13 @@ def main() -> None:
     except OSError as error:
         sys.exit(UNUSABLE_FOLDER % error)
     with exiting_on_outage():
+        set_up_django()
         execute_from_command_line()
+
+
+def set_up_django() -> None:
+    """What is imported lives until the end, so collecting garbage among it only takes time."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()

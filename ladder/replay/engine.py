@@ -14,14 +14,17 @@ from django.db.models import QuerySet
 
 from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, from_micros, to_micros
 from core.bulk import fetch_rows
+from core.locks import snapshot
 from core.prepared import prepared, prepared_update
 from core.versions import bump_version
 from ladder.columns import read_bonuses, read_ladder
 from ladder.formulas.base import Past
+from ladder.formulas.compiling import loading_numba_during
 from ladder.kinds.columns import GameColumns
 from ladder.models import Change, Ladder, RecordMark, StaleMark, Standing
 from ladder.models.ladder import ladders_numbered
 from ladder.replay import picks, storage, totals
+from ladder.replay.comparing import holds_exactly
 from ladder.replay.filing import file_by_player
 from ladder.replay.histories import RECORD, Histories, ratings_of
 from ladder.replay.season_storage import SeasonTables, load_scores, load_tables, replace_tables
@@ -124,7 +127,8 @@ def read(ladder_id: int, *, from_start: bool = False) -> Inputs:
     [ladder] = ladders_numbered.all([ladder_id])
     scope, marks = Scope(ladder), marks_of.all(ladder_id)
     since = None if from_start else stale_since(marks)
-    played = read_ladder(ladder, since)
+    least_seats = 0 if since else 2 * ladder.game_count
+    played = loading_numba_during(lambda: read_ladder(ladder, since), least_seats)
     if len(played):
         last_played_at: datetime | None = from_micros(played.at[-1])
     else:
@@ -208,13 +212,18 @@ def publish(outcome: Outcome) -> bool:
     Changes made meanwhile are not lost: their marks stay, for a further and usually short replay.
     """
     inputs, ladder = outcome.inputs, outcome.inputs.scope.ladder
-    chunks, standings, moves = outcome.chunk_rows(), outcome.standing_rows(), outcome.moves()
-    pick_gains = outcome.pick_gains()
+    chunks, standings = list(outcome.chunk_rows()), list(outcome.standing_rows())
+    moves, pick_gains = outcome.moves(), outcome.pick_gains()
+    is_stored = False
+    if inputs.since is None and not moves["count"]:
+        with snapshot():  # Reading the rows is much quicker than writing them, and needs no turn.
+            is_stored = holds_exactly(inputs.scope, chunks, standings)
     versions = (ladder.ratings_version, uuid.uuid4())
     with transaction.atomic():
         if not _move_on.run(ladder.pk, *versions, outcome.game_count, inputs.last_played_at):
             return False
-        storage.replace_rows(inputs.scope, inputs.players, inputs.cut, chunks, standings)
+        if not is_stored:
+            storage.replace_rows(inputs.scope, inputs.players, inputs.cut, chunks, standings)
         if inputs.calendar or not inputs.since:
             ends = inputs.calendar.ends if inputs.calendar else {}
             replace_tables(ladder, inputs.players, inputs.cut, ends, outcome.tables)

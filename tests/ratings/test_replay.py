@@ -9,7 +9,7 @@ from ladder.models import HistoryChunk, Seat, Standing
 from ladder.ratings.changes import rating_changes
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.receipts import receipt_of
-from ladder.replay import engine, scheduling
+from ladder.replay import comparing, engine, scheduling
 from ladder.scopes import Scope
 from tests.builders import assert_fresh, board, day, duel, make_ladder, play, ratings, work
 
@@ -71,13 +71,17 @@ def test_an_overtaken_replay_publishes_nothing(ladder):
     [
         lambda: Standing.objects.first().delete(),
         lambda: HistoryChunk.objects.all().delete(),
+        lambda: HistoryChunk.objects.order_by("player_id").last().delete(),
+        lambda: HistoryChunk.objects.filter(player__name="C").update(meetings=b""),
+        lambda: Standing.objects.update(games=99),
         lambda: (
             Seat.objects.filter(name__text="A").update(side=2)
             + Seat.objects.filter(name__text="B", game__played_at=day(0)).update(side=1)
         ),
     ],
 )
-def test_check_finds_wrong_numbers_and_recalculating_mends_them(ladder, damage):
+def test_check_finds_wrong_numbers_and_recalculating_mends_them(ladder, damage, monkeypatch):
+    monkeypatch.setattr(comparing, "PLAYERS_AT_ONCE", 2)
     damage()
     for _twice_because_checking_writes_nothing in range(2):
         with pytest.raises(CommandError, match="differs from a fresh replay"):
@@ -85,6 +89,13 @@ def test_check_finds_wrong_numbers_and_recalculating_mends_them(ladder, damage):
     call_command("recalculate", "duel", stdout=StringIO())
     call_command("recalculate", "--check", stdout=(output := StringIO()))
     assert output.getvalue() == "duel: every stored number is right\n"
+
+
+def test_recalculating_leaves_rows_that_are_right_alone(ladder, monkeypatch):
+    monkeypatch.setattr(comparing, "PLAYERS_AT_ONCE", 2)
+    stamps = set(Standing.objects.values_list("stamp"))
+    call_command("recalculate", stdout=StringIO())
+    assert set(Standing.objects.values_list("stamp")) == stamps
 
 
 def test_a_leaderboard_read_within_a_write_that_is_rolled_back_is_forgotten(ladder):
