@@ -13,6 +13,9 @@ from benchmarks.table import heading
 from tests.running.servers import Postgres
 from tests.running.site import plain_environment
 
+# The day's backup would otherwise start with the site, and share the cores with what is measured.
+UNDISTURBED = {"LAUREATE_API_PUBLIC_RATE": "0", "LAUREATE_BACKUP_DAYS": "0"}
+
 
 def measure(title: str, new_database: Callable[[], str], options: argparse.Namespace) -> None:
     heading(title)
@@ -23,7 +26,7 @@ def measure(title: str, new_database: Callable[[], str], options: argparse.Names
                 "LAUREATE_DATA_DIR": tempfile.mkdtemp(dir=folder),
                 "DATABASE_URL": new_database(),
             }
-            return Site(plain_environment() | own | {"LAUREATE_API_PUBLIC_RATE": "0"})
+            return Site(plain_environment() | own | UNDISTURBED)
 
         baseline = check_out(options.baseline, Path(folder, "baseline"))
         run = Run(new_site, options.games, options.players, options.seed, baseline)

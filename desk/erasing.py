@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.locks import exclusive, write_lock
 from core.refusals import Refusal
+from core.sqlite3.scrubbing import scrub_soon
 from core.words import gettext_noop
 from desk import traces
 from ladder.access import ladders_of
@@ -38,6 +39,7 @@ def erase_account(account: Account) -> bool:
         player = Player.objects.filter(account=account).first()
         revoke_keys_made_by(account)
         traces.remove_account(account)
+        scrub_soon()
         if player:
             erase_player(player, by=None)
     return player is not None
@@ -71,6 +73,7 @@ def erase_player(player: Player, *, by: Actor) -> Change:
         tournaments.forget_player(player)
         _make_anonymous(family)
         traces.remove_mentions(player, names | slugs, account_ids)
+        scrub_soon()
         return journal.log(PlayerErased(player=player.pk), *ladders_of(player))
 
 

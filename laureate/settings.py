@@ -177,6 +177,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 else:
     options = DATABASES["default"].setdefault("OPTIONS", {})
     options.setdefault("connect_timeout", 5)
+BACKUP_DAYS = environment.count("LAUREATE_BACKUP_DAYS", 7, least=0)
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 # Sign-in rate limits need a cache that processes share, and that is there when Redis is not.
 CACHES = {
@@ -314,6 +315,12 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 3600,
         "last_run_at": datetime.fromtimestamp(0, UTC),  # So that it also runs at every start.
     },
+    "backups": {
+        "task": "laureate.tasks.back_up_daily",
+        "schedule": 3600,
+        "last_run_at": datetime.fromtimestamp(0, UTC),
+    },
+    "scrub": {"task": "laureate.tasks.scrub", "schedule": 10, "options": {"expires": 10}},
     "honours": {"task": "desk.tasks.sweep_honours", "schedule": 3, "options": {"expires": 3}},
     "outbox": {"task": "announcing.tasks.sweep", "schedule": 1, "options": {"expires": 3}},
     "news": {"task": "announcing.tasks.sweep_news", "schedule": 3, "options": {"expires": 3}},

@@ -10,7 +10,7 @@ from laureate.web import jobs, languages, pickers
 from laureate.web.corrections import changes, leaving, players
 from laureate.web.matchmaking import finding, matches, queueing
 from laureate.web.members import admission, my_page, notices, personal_links, sign_in_methods
-from laureate.web.organising import ladders, look, roles, rules, seasons, site, webhooks
+from laureate.web.organising import backups, ladders, look, roles, rules, seasons, site, webhooks
 from laureate.web.results import views as results
 from laureate.web.screens import views as screens
 from laureate.web.sharing import views as sharing
@@ -67,6 +67,9 @@ urlpatterns = [
     path("desk/webhooks/<int:pk>/remove/", webhooks.remove, name="remove_webhook"),
     path("desk/site/", site.club_settings, name="club_settings"),
     path("desk/site/look/", look.club_look, name="club_look"),
+    path("desk/backups/", backups.backups, name="backups"),
+    path("desk/backups/fresh.backup", backups.download_backup, name="download_fresh_backup"),
+    path("desk/backups/<slug:name>/", backups.download_backup, name="download_backup"),
     path("logo.png", look.club_logo, name="club_logo"),
     path("ladders/<slug:slug>/manage/", include(one_ladder)),
     # Results

@@ -57,7 +57,10 @@ ITS_ORGANISERS = """
     webhook test_webhook stop_webhook resume_webhook remove_webhook
     import_done reorder_tournaments join_or_split
 """
-ADMINISTRATORS = "new_ladder club_settings club_look ladder_organisers members member erase_player"
+ADMINISTRATORS = """
+    new_ladder club_settings club_look ladder_organisers members member erase_player
+    backups download_backup download_fresh_backup
+"""
 
 # Each route with somebody who may use it, and those who may not.
 GUARDED = {
@@ -159,6 +162,7 @@ class Site:
             "ladder_slug": "word",
             "format": "csv",
             "code": "guess",
+            "name": "2024-01-01T000000Z-daily",
         }
         return reverse(name, kwargs={argument: values[argument] for argument in arguments})
 

@@ -35,6 +35,7 @@ class Connection(sqlite3.Connection):
         # A commit is on the disk before it returns, whatever this build's defaults are.
         self.execute("PRAGMA synchronous = FULL")
         self.execute("PRAGMA fullfsync = ON")
+        self.execute("PRAGMA secure_delete = ON")
 
     def take_turn(self) -> None:
         if self.turn:
@@ -77,13 +78,18 @@ class Connection(sqlite3.Connection):
         """
         size = self._wal_bytes()
         if size // LONG_WAL_BYTES > self.wal_bytes_before // LONG_WAL_BYTES:
-            self.execute(f"PRAGMA busy_timeout = {MILLISECONDS_FOR_READERS}")
-            try:
-                self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-            finally:
-                self.execute(f"PRAGMA busy_timeout = {self.timeout * 1000:.0f}")
+            self.empty_wal()
         elif size > USUAL_WAL_BYTES:
             self.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+    def empty_wal(self) -> bool:
+        """Call this within a turn. Returns whether the WAL's readers finished in time."""
+        self.execute(f"PRAGMA busy_timeout = {MILLISECONDS_FOR_READERS}")
+        try:
+            [(is_busy, *_pages)] = self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {self.timeout * 1000:.0f}")
+        return not is_busy
 
     def _wal_bytes(self) -> int:
         with suppress(FileNotFoundError):

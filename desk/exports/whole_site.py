@@ -193,7 +193,7 @@ def _models_as_migrated() -> Models:
 
 def _migrate() -> None:
     ContentType.objects.clear_cache()
-    call_command("migrate", verbosity=0, interactive=False)
+    call_command("migrate", verbosity=0, interactive=False, backup=False)
 
 
 def _fill(file: IO[bytes], header: dict[str, Any], models: Models) -> None:

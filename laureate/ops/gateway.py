@@ -6,7 +6,6 @@ Downloads are made by a thread of their own, so that pages never queue behind th
 
 import asyncio
 import io
-import logging
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -23,14 +22,13 @@ from granian.rsgi import RSGIProtocolClosed, RSGIReadError, Scope
 from laureate.ops.wsgi_calls import Reply, call, environ_of
 from laureate.web.turning_away import TURNED_AWAY
 
-logger = logging.getLogger(__name__)
-
 DOWNLOAD = re.compile(r"\.(csv|xlsx|pgn|trf|backup)$|^/me/data\.json$")
 PIECE = 64 * 2**10  # Also the largest request that stays in memory.
 ROOM_ON_DISK = 512 * 2**20  # For uploads on their way in, and again for downloads on their way out.
 SECONDS_OF_SILENCE = 120
 SECONDS_IN_THE_QUEUE = 120
 
+Obstacle = HTTPStatus | OSError
 Protocol = Any  # Granian does not export the type of its asyncio protocol.
 
 
@@ -73,7 +71,7 @@ class Gateway:
                 cleanup.callback(self.page_threads.submit, reply.body.close)
                 await _send_file(protocol.writer(reply.status, reply.headers), reply.body)
 
-    async def _receive(self, protocol: Protocol, body: IO[bytes], length: int) -> HTTPStatus | None:
+    async def _receive(self, protocol: Protocol, body: IO[bytes], length: int) -> Obstacle | None:
         """Stores the request's body, or returns why not."""
         if length > ROOM_ON_DISK:
             return HTTPStatus.REQUEST_ENTITY_TOO_LARGE
@@ -89,8 +87,7 @@ class Gateway:
                 body.write(piece)
                 body.flush()
             except OSError as error:
-                logger.error("An upload cannot be stored: %s", error)
-                return HTTPStatus.INSUFFICIENT_STORAGE
+                return error
         if body.tell() < length:
             raise RSGIReadError
         body.seek(0)

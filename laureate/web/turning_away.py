@@ -17,28 +17,26 @@ REASONS = {
     HTTPStatus.SERVICE_UNAVAILABLE: _(
         "The site is busy with other people’s files. Try again in a minute."
     ),
-    HTTPStatus.INSUFFICIENT_STORAGE: _(
-        "The site has no room on its disk for this file. Tell the administrator."
-    ),
 }
 
 
 def turning_away_middleware(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        status = request.META.get(TURNED_AWAY)
-        return turned_away(request, status) if status else get_response(request)
+        obstacle = request.META.get(TURNED_AWAY)
+        if isinstance(obstacle, OSError):
+            raise obstacle  # The error page explains a full disk.
+        return _turned_away(request, obstacle) if obstacle else get_response(request)
 
     return middleware
 
 
-def turned_away(request: HttpRequest, reason: HTTPStatus) -> HttpResponse:
-    message = str(REASONS[reason])
-    status = 413 if reason == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else 503
+def _turned_away(request: HttpRequest, status: HTTPStatus) -> HttpResponse:
+    message = str(REASONS[status])
     if request.path_info.startswith("/api/"):
         response: HttpResponse = plain_error(status, message)
     else:
         response = render(request, "turned_away.html", {"message": message}, status=status)
-    if status == 503:
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
         response["Retry-After"] = SECONDS_TO_WAIT
     add_never_cache_headers(response)
     return response

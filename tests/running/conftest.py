@@ -5,8 +5,8 @@ from tests.running.league import League
 from tests.running.servers import Postgres, Redis
 from tests.running.site import Site
 
-# PostgreSQL queues its writers by itself.
-collect_ignore = [] if connection.vendor == "sqlite" else ["test_writers.py"]
+ONLY_FOR_SQLITE = ["test_writers.py", "test_kept_backups.py", "test_scrubbing.py"]
+collect_ignore = [] if connection.vendor == "sqlite" else ONLY_FOR_SQLITE
 
 
 @pytest.fixture(scope="package")

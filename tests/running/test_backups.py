@@ -1,15 +1,27 @@
+import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.conftest import require_program
+from tests.running.site import Site
+
 pytestmark = pytest.mark.processes
+
+SIGN_IN = """
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.cache import cache
+SessionStore().create()
+cache.set("attempts", 1)
+"""
 
 
 @pytest.fixture(scope="module")
 def backup(league):
     """Taken while results arrive. It comes with the ids that were accepted before it began."""
     file, earlier = league.site.folder / "club's backup", list(league.accepted["east"])
+    league.site.python(SIGN_IN)
     with ThreadPoolExecutor() as pool:
         taking = pool.submit(league.site.command, "backup", file)
         for number in range(500):
@@ -28,6 +40,9 @@ def test_a_backup_of_a_live_site_restores_to_a_working_one(league, backup, new_s
     restored = copy.query("SELECT id FROM ladder_game WHERE ladder_id = 1 ORDER BY id")
     assert restored == sorted(league.accepted["east"])[: len(restored)]
     assert len(restored) >= len(earlier)
+    for table in ("django_session", "cache"):
+        assert league.site.query(f"SELECT 1 FROM {table}")
+        assert not copy.query(f"SELECT 1 FROM {table}")
 
     heir = league.moved_to(copy, east=restored)
     with copy.running():
@@ -62,3 +77,21 @@ def test_the_wrong_site_does_not_replace_a_good_backup(new_site):
 )
 def test_a_wrong_target_is_explained(league, target, reason):
     assert reason in league.site.attempt("backup", target).stderr
+
+
+def test_a_restore_leaves_out_settings_that_only_a_newer_client_knows(postgres, tmp_path):
+    first, second = (
+        Site(tmp_path / name, DATABASE_URL=postgres.new_database()) for name in ("one", "two")
+    )
+    first.command("create_ladder", "chess", "--preset=duel")
+    first.command("backup", tmp_path / "backup")
+    newer = tmp_path / "pg_restore"
+    newer.write_text(
+        f'#!/bin/sh\n{require_program("pg_restore")} "$@" &&\n'
+        "sed -i 's/^SET lock_timeout.*/&\\nSET later_timeout = 0;/' \"${3#--file=}\" &&\n"
+        'grep -q later_timeout "${3#--file=}"'
+    )
+    newer.chmod(0o700)
+    second.environment["PATH"] = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    second.command("restore", tmp_path / "backup")
+    assert second.query("SELECT slug FROM ladder_ladder") == ["chess"]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from django.template.defaultfilters import filesizeformat
 
-from laureate.ops.backups import back_up
+from laureate.ops.backups.copying import back_up
 from laureate.ops.commands import FileCommand
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from desk.exports.whole_site import export_site
-from laureate.ops.backups import private_draft
+from laureate.ops.backups.copying import private_draft
 from laureate.ops.commands import FileCommand, SiteCommand
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from announcing.upkeep import advice_after_restoring
 from core.signals import site_restored
-from laureate.ops.backups import restore
+from laureate.ops.backups.copying import restore
 from laureate.ops.commands import FileCommand, migrate_if_needed
 
 

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from core.languages import in_english
 from desk.erasing import erase_account, erase_player
 from desk.personal_data import personal_data
+from laureate.ops.backups.kept import days_kept
 from laureate.web.access import account_of, require_administrator
 from laureate.web.forms import refusals_shown_on
 from players.lookup import player_at
@@ -61,6 +62,7 @@ def erase_me(request: HttpRequest) -> HttpResponse:
         "form": form,
         "player": account.own_player,
         "is_own": True,
+        "backup_days": days_kept(),
         "left_behind": _left_behind(account),
     }
     return render(request, "corrections/erase.html", context)
@@ -92,4 +94,5 @@ def erase(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             return redirect(erase_player(player, by=administrator))
-    return render(request, "corrections/erase.html", {"form": form, "player": player})
+    context = {"form": form, "player": player, "backup_days": days_kept()}
+    return render(request, "corrections/erase.html", context)

@@ -4,27 +4,21 @@ So the snapshot ends before a slow client has begun to read. And the reply state
 which a client tells a broken download from a whole one, even through a proxy that speaks HTTP/1.0.
 """
 
-import errno
-import logging
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, nullcontext
 from gzip import GzipFile
-from http import HTTPStatus
 from itertools import chain
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponseBase
-from django.middleware.gzip import re_accepts_gzip
+from django.middleware.gzip import re_accepts_gzip  # type: ignore[attr-defined]
 from django.utils.cache import patch_vary_headers
 
 from core.languages import in_english
 from core.locks import snapshot
 from desk.exports.writers import Export, csv_pieces, write_workbook
-from laureate.web.turning_away import turned_away
-
-logger = logging.getLogger(__name__)
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -33,6 +27,7 @@ CONTENT_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 QUICKEST_COMPRESSION = 1
+SMALL_FILE = 256 * 2**10  # It stays in memory, and so can be had when the disk is full.
 
 
 def sheet_download(
@@ -55,7 +50,7 @@ def text_download(request: HttpRequest, pieces: Iterable[str], name: str) -> Htt
 
     response = _download(request, write, name)
     patch_vary_headers(response, ["Accept-Encoding"])
-    if compress and response.status_code == HTTPStatus.OK:
+    if compress:
         response["Content-Encoding"] = "gzip"
     return response
 
@@ -63,17 +58,11 @@ def text_download(request: HttpRequest, pieces: Iterable[str], name: str) -> Htt
 def _download(
     request: HttpRequest, write: Callable[[IO[bytes]], None], name: str
 ) -> HttpResponseBase:
-    try:
-        with ExitStack() as on_failure, snapshot(), in_english():
-            # The system's own temporary folder may be in memory.
-            file = on_failure.enter_context(TemporaryFile(dir=settings.DATA_DIR))
-            write(file)
-            file.seek(0)
-            on_failure.pop_all()  # The response closes the file.
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-            raise
-        logger.error("A download cannot be made: %s", error)
-        return turned_away(request, HTTPStatus.INSUFFICIENT_STORAGE)
+    with ExitStack() as on_failure, snapshot(), in_english():
+        # The system's own temporary folder may be in memory.
+        file = on_failure.enter_context(SpooledTemporaryFile(SMALL_FILE, dir=settings.DATA_DIR))
+        write(file)
+        file.seek(0)
+        on_failure.pop_all()  # The response closes the file.
     content_type = CONTENT_TYPES[name.rpartition(".")[2]]
     return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)

@@ -1,0 +1,1 @@
+"""Exact copies of the database, each in its own database's format."""
