@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable, RawSQL
 
 from core.arrays import Ints
@@ -124,6 +124,38 @@ def _split_text(value: bytes | None, dtype: type) -> Ints:
     if dtype is np.datetime64:
         return np.array((value or b"").split(b","), "datetime64[us]")[:-1].view(np.int64)
     return np.fromstring(value or b"", dtype, sep=",")
+
+
+def fetch_lists(rows: QuerySet[Any], names: Sequence[str]) -> dict[str, Any]:
+    """Whole columns of the model's own fields, in the order of the rows.
+
+    Times are arrays of `datetime64` in UTC, and flags may be 0 and 1. Each column travels as one
+    JSON value: the driver would give up the GIL for every row, and wait for any busy thread.
+    """
+    aliases = {f"column_{name}": F(name) for name in names}
+    fields = [rows.model._meta.get_field(name) for name in names]
+    sql, params = rows.values(**aliases).query.sql_with_params()
+    joined = ", ".join(map(_join_json, aliases, fields))
+    [values] = fetch_sql(f"SELECT {joined} FROM ({sql}) AS selected", params)
+    return dict(zip(names, map(_split_json, values, fields), strict=True))
+
+
+def _join_json(column: str, field: object) -> str:
+    if connection.vendor == "postgresql":
+        in_utc = " AT TIME ZONE 'UTC'" if isinstance(field, models.DateTimeField) else ""
+        return f"json_agg({column}{in_utc})::text"
+    if isinstance(field, models.FloatField):  # Any other way to text keeps only 15 digits.
+        return f"json_group_array(CASE WHEN {column} IS NOT NULL THEN quote({column}) END)"
+    return f"json_group_array({column})"
+
+
+def _split_json(text: str | None, field: object) -> Any:
+    values = json.loads(text or "[]")
+    if isinstance(field, models.DateTimeField):
+        return np.array(values, "datetime64[us]")
+    if isinstance(field, models.FloatField) and values.count(None) < len(values):
+        return [None if value is None else float(value) for value in values]
+    return values
 
 
 def insert_rows(

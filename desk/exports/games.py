@@ -1,72 +1,33 @@
 """A ladder's record, under the column names that an import reads back."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from core.bulk import id_list
-from desk.exports.writers import Cell, Export
-from desk.imports.cells.values import NOTHING, is_placeholder
-from desk.imports.cells.words import INCIDENTS
+from desk.exports.game_blocks import (
+    FIRST_DAY,
+    Block,
+    Cells,
+    Columns,
+    blocks_of,
+    converted,
+    field_names,
+    picked,
+)
+from desk.exports.people import People
+from desk.exports.writers import ByColumn, Export, Stretch
 from desk.imports.parsing.parts import Part
-from ladder.actions.ladder_names import LadderNames
-from ladder.kinds import TIMES
-from ladder.kinds.base import Kind
-from ladder.kinds.fields import Field
-from ladder.kinds.mafia import Mafia
 from ladder.models import Game, Ladder, Season, Seat
 from ladder.scopes import Scope
-from players.lookup import qualified, unambiguous
 from players.models import Name
 from tournaments.models import Bye, Tournament
 
-GAMES_AT_ONCE = 1000
-COMMON_FIELDS = ["played_at", "unrated", "k", "round", "external_id"]
 CLOSING_COLUMNS = ["rated", "unrated", "k", "tournament", "tournament_k", "round", "external_id"]
 BYE_RESULTS = {1: "side1", 0.5: "draw", 0: "side2"}
-FIRST_DAY = "tournament_starts_on"  # It keeps tournaments of one name apart.
 SETUP = "tournament_setup"
-
-Cells = dict[str, Any]
-
-
-class Person(NamedTuple):
-    player: str | None = None  # Spelled so that it fits no namesake.
-    character: str | None = None
-    ai: str | None = None
-
-
-class People(dict[int | None, Person]):
-    """How an export spells each name, by its id. None stands for nobody."""
-
-    def __init__(self, ladder: Ladder) -> None:
-        super().__init__({None: Person()})
-        self.match = LadderNames(ladder).match
-
-    def learn(self, name_ids: set[int | None]) -> None:
-        if not (unknown := [pk for pk in name_ids if pk and pk not in self]):
-            return
-        names = list(Name.objects.filter(pk__in=id_list(unknown)).select_related("player"))
-        mains = [Name(player=n.player, kind=Name.Kind.MAIN, text=n.player.name) for n in names]
-        for name, main, text in zip(names, mains, unambiguous(mains, self.match), strict=True):
-            # A name such as Bye would be read as the lack of an opponent.
-            is_nobody = INCIDENTS(text) in ("bye", "forfeit") or is_placeholder(text)
-            is_unclear = name.player.qualifier or (is_nobody and text not in NOTHING)
-            self[name.pk] = Person(
-                qualified(main) if is_unclear else text,
-                name.text if name.kind == Name.Kind.CHARACTER else None,
-                "yes" if name.player.is_ai else None,
-            )
-
-
-def _yes(flag: bool) -> str:
-    return "yes" if flag else "no"
 
 
 def _exported(ladder: Ladder, season: Season | None) -> QuerySet[Game]:
@@ -84,9 +45,9 @@ def has_more_rows_than(ladder: Ladder, limit: int, season: Season | None = None)
 def games_export(ladder: Ladder, season: Season | None = None) -> Export:
     """In rating order: a row for each game between two players, and otherwise for each seat."""
     kind = ladder.kind
-    of_game = _names(kind, kind.game_fields)
+    of_game = field_names(kind, kind.game_fields)
     of_seat = ["character", "ai"]
-    for name in _names(kind, kind.seat_fields):
+    for name in field_names(kind, kind.seat_fields):
         of_seat += ["handover", "handover_character"] if name == "handover_name_id" else [name]
 
     if kind.two_player:
@@ -100,7 +61,7 @@ def games_export(ladder: Ladder, season: Season | None = None) -> Export:
     columns += [FIRST_DAY] if ladder.tournaments.exists() else []
     setups = _setups(ladder)
     columns += [SETUP] if setups else []
-    return Export("Games", columns, _rows(ladder, season, columns, setups))
+    return Export("Games", columns, ByColumn(_stretches(ladder, season, columns, setups)))
 
 
 def _setups(ladder: Ladder) -> dict[int, str]:
@@ -109,38 +70,47 @@ def _setups(ladder: Ladder) -> dict[int, str]:
     return {each.pk: cell for each in tournaments if (cell := Part.of(each).as_cell())}
 
 
-def _names(kind: Kind, declared: Iterable[Field]) -> list[str]:
-    return [field.name for field in declared if field.name in kind.fields]
-
-
-def _rows(
+def _stretches(
     ladder: Ladder, season: Season | None, columns: list[str], setups: dict[int, str]
-) -> Iterator[tuple[Cell, ...]]:
-    chosen = itemgetter(*columns)
-    games = (
-        (game | {SETUP: setups.get(game["tournament_id"])}, seats)
-        for game, seats in games_with_seats(ladder, _exported(ladder, season))
-    )
-    if not ladder.kind.two_player:
-        yield from (chosen(game | seat) for game, seats in games for seat in seats)
-        return
-    paired = {
-        side: [(column, column[:-1]) for column in columns if column.endswith(str(side))]
-        for side in (1, 2)
-    }
-    for game, seats in games:
-        for seat in seats:
-            for column, name in paired[seat["side"]]:
-                game[column] = seat[name]
-        yield chosen(game)
+) -> Iterator[Stretch]:
+    games, is_paired = _exported(ladder, season), ladder.kind.two_player
+    for block in blocks_of(ladder, games) if is_paired else blocks_of(ladder, games, "id"):
+        block.games[SETUP] = converted(block.games["tournament_id"], setups.get)
+        cells = _row_for_each_game(block, columns) if is_paired else _row_for_each_seat(block)
+        yield [cells[name] for name in columns]
+    if is_paired and (byes := _bye_rows(ladder, season)):
+        yield [[bye.get(name) for bye in byes] for name in columns]
+
+
+def _row_for_each_game(block: Block, columns: list[str]) -> Columns:
+    order = block.seat_order("side")
+    sides = {"1": order[0::2], "2": order[1::2]}
+    paired = [name for name in columns if name[-1] in sides]
+    return block.games | {name: picked(block.seats[name[:-1]], sides[name[-1]]) for name in paired}
+
+
+def _row_for_each_seat(block: Block) -> Columns:
+    order = block.seat_order("id")
+    games = {name: picked(column, block.owners[order]) for name, column in block.games.items()}
+    return games | {name: picked(column, order) for name, column in block.seats.items()}
+
+
+def _bye_rows(ladder: Ladder, season: Season | None) -> list[Cells]:
     tournaments = Tournament.objects.filter(ladder=ladder)
     if season:
         tournaments = tournaments.filter(pk__in=_exported(ladder, season).values("tournament"))
-    for bye in byes_in(ladder, tournaments):
-        told = {"player1": bye.player, "player2": "BYE", "result": BYE_RESULTS[bye.points]}
-        told |= {"played_at": timezone.localtime(bye.played_at).isoformat(" ")}
-        where = {"tournament": bye.tournament.name, "tournament_k": bye.tournament.k}
-        yield chosen(dict.fromkeys(columns) | told | where | {"round": bye.round})
+    return [
+        {
+            "played_at": timezone.localtime(bye.played_at).isoformat(" "),
+            "player1": bye.player,
+            "player2": "BYE",
+            "result": BYE_RESULTS[bye.points],
+            "tournament": bye.tournament.name,
+            "tournament_k": bye.tournament.k,
+            "round": bye.round,
+        }
+        for bye in byes_in(ladder, tournaments)
+    ]
 
 
 class ExportedBye(NamedTuple):
@@ -162,49 +132,7 @@ def byes_in(ladder: Ladder, tournaments: QuerySet[Tournament]) -> Iterator[Expor
     people.learn({bye.name_id for bye in found})
     for bye in found:
         points = bye.tournament.rules.bye_worth(bye.points)
-        yield ExportedBye(bye.tournament, bye.round, bye.at, people[bye.name_id].player, points)
-
-
-def games_with_seats(ladder: Ladder, chosen: QuerySet[Game]) -> Iterator[tuple[Cells, list[Cells]]]:
-    kind, zone, people = ladder.kind, timezone.get_current_timezone(), People(ladder)
-
-    def time(moment: datetime | None) -> str | None:
-        return moment.astimezone(zone).isoformat(" ") if moment else None
-
-    spellings: dict[str, Callable[[Any], Cell]] = {
-        **dict.fromkeys(TIMES, time),
-        **dict.fromkeys((name for name, field in kind.fields.items() if field.type is bool), _yes),
-        "first": lambda side: side or None,
-    }
-    if isinstance(kind, Mafia):
-        spellings["role"] = {role.key: role.name or role.key for role in kind.roles}.get
-
-    def spelled(rows: Iterable[Cells], fields: list[str]) -> list[Cells]:
-        found = list(rows)
-        for name in spellings.keys() & fields:
-            for row in found:
-                row[name] = spellings[name](row[name])
-        return found
-
-    game_fields = [*COMMON_FIELDS, "tournament_id", *_names(kind, kind.game_fields)]
-    seat_fields = ["game_id", "player_id", "name_id", "side", *_names(kind, kind.seat_fields)]
-    ordered = chosen.filter(is_void=False).order_by("played_at", "sequence", "pk")
-    renamed = {"game": F("pk"), "result": F("outcome"), "tournament_k": F("tournament__k")}
-    renamed[FIRST_DAY] = F("tournament__starts_on")
-    stored = ordered.values(*game_fields, "tournament__name", **renamed).iterator(GAMES_AT_ONCE)
-    while games := spelled(islice(stored, GAMES_AT_ONCE), game_fields):
-        selected = Seat.objects.filter(game__in=[game["game"] for game in games])
-        seats = spelled(selected.values(*seat_fields), seat_fields)
-        people.learn({seat.get(name) for seat in seats for name in ("name_id", "handover_name_id")})
-        by_game = defaultdict(list)
-        for seat in seats:
-            seat["player"], seat["character"], seat["ai"] = people[seat["name_id"]]
-            seat["handover"], seat["handover_character"], _ = people[seat.get("handover_name_id")]
-            by_game[seat["game_id"]].append(seat)
-        for game in games:
-            game["rated"], game["tournament"] = _yes(not game["unrated"]), game["tournament__name"]
-            game[FIRST_DAY] = game[FIRST_DAY] and str(game[FIRST_DAY])
-            yield game, by_game[game["game"]]
+        yield ExportedBye(bye.tournament, bye.round, bye.at, people.players[bye.name_id], points)
 
 
 def starts_export(ladder: Ladder) -> Export:
@@ -212,5 +140,5 @@ def starts_export(ladder: Ladder) -> Export:
     columns = ["rating", *(["deviation"] if ladder.formula.has_deviation else []), "games"]
     rows, people = list(starts.values_list("player__names", *columns)), People(ladder)
     people.learn({name_id for name_id, *_ in rows})
-    cells = ([people[name_id].player, *rest] for name_id, *rest in rows)
+    cells = ([people.players[name_id], *rest] for name_id, *rest in rows)
     return Export("Starting ratings", ["player", *columns], cells)

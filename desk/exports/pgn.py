@@ -6,7 +6,8 @@ from datetime import UTC, datetime, time
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from desk.exports.games import Cells, byes_in, games_with_seats
+from desk.exports.game_blocks import Cells, games_with_seats
+from desk.exports.games import byes_in
 from ladder.models import Game, Ladder
 from players.models import Club
 from tournaments.models import Tournament

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
-from desk.exports.games import Cells, People, games_with_seats
+from desk.exports.game_blocks import Cells, games_with_seats
+from desk.exports.people import People
 from players.models import Name
 from tournaments.tables import Table
 
@@ -61,7 +62,9 @@ def _lines(table: Table) -> Iterator[str]:
     yield f"062 {len(rows)}"
     yield f"092 Individual: {tournament.rules.label}" if tournament.rules.is_paired else "092"
     yield "132".ljust(FIRST_ROUND) + "  ".join(days.get(round, "").ljust(8) for round in rounds)
-    names = _fitted([people[name_ids.get(row.player.pk)].player or str(row.player) for row in rows])
+    names = _fitted(
+        [people.players.get(name_ids.get(row.player.pk), str(row.player)) for row in rows]
+    )
     for number, (row, name) in enumerate(zip(rows, names, strict=True), 1):
         # Sex, title, FIDE's rating, federation, FIDE's id and birthday stay empty.
         start = f"001 {number:4}      {name}".ljust(80) + f"{row.points:4.1f} {row.place:4}  "

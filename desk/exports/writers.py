@@ -1,17 +1,20 @@
 """Rows on their way out of the site, and their spelling as CSV or XLSX."""
 
-import csv
-import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain, groupby, islice
 from typing import IO, NamedTuple
 
 from desk.imports.cells.values import NOTHING, protected
 from ladder.kinds import TIMES
 
 Cell = str | int | float | None
+Stretch = Sequence[Sequence[Cell]]  # Some rows, as columns that each hold one type.
 
 ROWS_PER_PIECE = 2000
+CELLS_REMEMBERED = 2**16
+NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 NARROWEST_COLUMN, NAME_COLUMN = 10, 26
 WIDE = ("player", "character", "handover", "tournament", *TIMES)
 
@@ -22,14 +25,73 @@ class Export(NamedTuple):
     rows: Iterable[Sequence[Cell]]
 
 
+@dataclass
+class ByColumn:
+    """Rows that are at hand as columns, in which form CSV is quickest to write."""
+
+    stretches: Iterable[Stretch]
+
+    def __iter__(self) -> Iterator[Sequence[Cell]]:
+        return chain.from_iterable(zip(*columns, strict=True) for columns in self.stretches)
+
+
+class Harmless(list[str]):
+    """A column of text that is known to need neither quotes nor protection."""
+
+
+def is_constant(column: Sequence[object]) -> bool:
+    """Most columns of most ladders are, and then need no work for each row."""
+    return column[0] == column[-1] and column.count(column[0]) == len(column)
+
+
 def csv_pieces(export: Export) -> Iterator[str]:
-    rows = chain([export.columns], export.rows)
+    yield _csv_lines([map(_csv_cell, export.columns)])
+    if isinstance(export.rows, ByColumn):
+        writers = [CsvColumn() for _name in export.columns]
+        for stretch in export.rows.stretches:
+            yield _csv_lines(_csv_rows(writers, stretch))
+        return
+    rows = iter(export.rows)
     while some := list(islice(rows, ROWS_PER_PIECE)):
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(
-            [protected(cell) if isinstance(cell, str) else cell for cell in row] for row in some
-        )
-        yield text.getvalue()
+        yield _csv_lines(map(_csv_cell, row) for row in some)
+
+
+class CsvColumn(dict[Cell, str]):
+    """Spells each value once, where the `csv` module would spell a name for each of its games."""
+
+    def __missing__(self, cell: Cell) -> str:
+        self[cell] = text = _csv_cell(cell)
+        return text
+
+    def spell(self, cells: Sequence[Cell]) -> Iterable[str]:
+        if isinstance(cells, Harmless):
+            return cells
+        if len(self) > CELLS_REMEMBERED:
+            self.clear()
+        return map(self.__getitem__, cells)
+
+
+def _csv_rows(writers: list[CsvColumn], stretch: Stretch) -> Iterable[Iterable[str]]:
+    """Neighbouring columns that are constant are joined once, not in every row."""
+    parts: list[Iterable[str]] = []
+    columns = zip(writers, stretch, strict=True)
+    for are_constant, some in groupby(columns, lambda column: is_constant(column[1])):
+        if are_constant:
+            parts.append([",".join(writer[cells[0]] for writer, cells in some)] * len(stretch[0]))
+        else:
+            parts += [writer.spell(cells) for writer, cells in some]
+    return zip(*parts, strict=True)
+
+
+def _csv_lines(rows: Iterable[Iterable[str]]) -> str:
+    return "\n".join(map(",".join, rows)) + "\n"
+
+
+def _csv_cell(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    text = protected(cell)
+    return '"{}"'.format(text.replace('"', '""')) if NEEDS_QUOTES.search(text) else text
 
 
 def write_workbook(export: Export, file: IO[bytes]) -> None:
