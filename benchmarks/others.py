@@ -41,7 +41,6 @@ def waits() -> dict[str, float]:
             RUNS, lambda: get("/rivalries/player-0/player-1/graph.json?ladder=duel")
         ),
         "Leaderboard as CSV": median_of(RUNS, lambda: get("/ladders/duel/leaderboard.csv")),
-        "All games as CSV": seconds(lambda: get("/ladders/duel/games.csv")),
         "Preview of a setting": seconds(lambda: _preview(ladder)),
         "Merging the busiest player, and rating": _merge(ladder),
         f"Pairing a queue of {QUEUE:,}": _queue(ladder),
