@@ -4,6 +4,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 UP_OPTIONS := $(if $(HOST_ADDRESS),--host $(HOST_ADDRESS)) $(if $(PORT),--port $(PORT))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements" pyproject.toml
+# Numba has no wheels for musl, which no marker in the requirements can name.
+PINS_IN := $(if $(findstring musl,$(shell ldd --version 2>&1)),grep -vE '^(numba|llvmlite)==',cat)
 
 .PHONY: install demo run test lint bench translations requirements
 
@@ -49,10 +51,13 @@ $(BIN)/pip:
 
 .venv/has-requirements: requirements.txt | $(BIN)/pip
 	@echo "Installing the libraries that Laureate needs. This happens once."
-	@$(PIP) --no-compile --requirement $<
+	@$(PINS_IN) $< | $(PIP) --no-compile --requirement /dev/stdin
+	@# Bytecode for only what a site imports. Its user may be unable to write that, and start slowly.
+	@PYTHONDONTWRITEBYTECODE= LAUREATE_DATA_DIR=.venv/unused-data $(BIN)/python manage.py shell -v 0 \
+		-c "import laureate.urls, laureate.ops.services, ladder.formulas.compiling as c; c.load_numba()"
 	@touch $@
 
 .venv/has-dev-requirements: requirements-dev.txt | .venv/has-requirements
 	@echo "Installing the tools for tests and checks. This happens once."
-	@$(PIP) --no-compile --requirement $<
+	@$(PINS_IN) $< | $(PIP) --no-compile --requirement /dev/stdin
 	@touch $@

@@ -1,5 +1,7 @@
 """The arithmetic, whole recalculations, and a correction near the end."""
 
+import shutil
+
 from django.db import connection
 from django.utils import timezone
 
@@ -9,8 +11,9 @@ from desk.games import submit_game
 from desk.honours.refreshing import refresh_honours
 from ladder.actions.corrections import correct_game
 from ladder.actions.naming import seat_for
+from ladder.formulas import compiling
 from ladder.kinds.drafts import MOST_SEATS, GameDraft
-from ladder.models import Ladder
+from ladder.models import Ladder, Standing
 from ladder.replay import engine
 from ladder.replay.histories import ratings_of
 from ladder.replay.scheduling import catch_up, recalculate
@@ -62,3 +65,16 @@ def late_correction(slug: str) -> float:
         catch_up(ladder.pk)
 
     return best_of(2 * RUNS, correct)
+
+
+def forget_compiled_code() -> None:
+    shutil.rmtree(compiling.cache_folder, ignore_errors=True)
+
+
+def spoil_standings() -> None:
+    Standing.objects.update(games=0)
+
+
+def leave_to_a_worker() -> None:
+    """The next sweep has the whole ladder replayed."""
+    Ladder.objects.get().stale_marks.create(since=None)

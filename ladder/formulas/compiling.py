@@ -54,14 +54,16 @@ def choose(loop: Function, seats: int, compiled: bool | None) -> Function:
 
 def loading_numba_during(read: Callable[[], Read], seats: int) -> Read:
     """Reading leaves Python idle for about as long as Numba takes to load."""
-    if seats < LONG_REPLAY_SEATS or not HAS_NUMBA:
+    if seats < LONG_REPLAY_SEATS:
         return read()
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(_load_numba)
+        thread.submit(load_numba)
         return read()
 
 
-def _load_numba() -> None:
+def load_numba() -> None:
+    if not HAS_NUMBA:
+        return
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import cpu_target
 
