@@ -46,6 +46,14 @@ def test_the_table_shows_names_as_they_are_spelled(ladder):
     assert "1 [bold]Åse :smile: 1662 1 1–0–0" in " ".join(printed("duel").split())
 
 
+def test_the_tables_columns_line_up_whatever_the_script():
+    play(make_ladder(established_games=0), "山田太郎", "Bo")
+    assert printed("duel").splitlines()[-2:] == [
+        "   1   山田太郎     1662       1            1–0–0",
+        "   2   Bo           1338       1            0–0–1",
+    ]
+
+
 def test_an_unknown_ladder_is_answered_with_the_known_ones(ladder):
     with pytest.raises(CommandError, match="There are: duel"):
         printed("chess")

@@ -3,13 +3,13 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 import requests
 
 from tests.running.servers import wait_until
-from tests.running.site import descendants
+from tests.running.site import descendants, is_alive
 
 pytestmark = pytest.mark.processes
 with_servers = pytest.mark.parametrize("new_site", ["servers"], indirect=True)
@@ -58,10 +58,19 @@ def test_a_workers_idle_processes_killed(league):
         parent = os.getpgid(held())
     league.wait_until_rated("east")
     for pid, command in descendants(parent).items():
-        if not command.startswith("/bin/sh"):
-            kill_one_process(pid)
+        if command.startswith("laureate"):
+            with suppress(ProcessLookupError):  # It may just have been dismissed.
+                kill_one_process(pid)
     league.post("east", late=True)
     league.assert_whole()
+
+
+def test_a_process_ends_once_its_replay_is_done(league):
+    with league.site.gate("ratings", REPLAY_HAS_BEGUN) as held:
+        league.post("east", late=True)
+        process = held()
+    league.wait_until_rated("east")
+    wait_until(lambda: not is_alive(process), "the process has ended")
 
 
 def test_the_web_process_killed_during_a_write(league):

@@ -3,6 +3,8 @@ import re
 import signal
 import socket
 import stat
+import sys
+from pathlib import Path
 
 import pytest
 import requests
@@ -69,6 +71,21 @@ def test_static_files_are_compressed_and_kept_for_good(site):
         assert not any("celery" in line for line in descendants(up.pid).values())
     assert home.headers["Content-Encoding"] == styles.headers["Content-Encoding"] == "gzip"
     assert "immutable" in styles.headers["Cache-Control"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells what a process shares.")
+def test_web_processes_share_most_of_their_memory(site):
+    site.environment["LAUREATE_WEB_PROCESSES"] = "3"
+    with site.running("--only=web") as up:
+
+        def all_three():
+            found = [pid for pid, line in descendants(up.pid).items() if "server worker" in line]
+            return len(found) == 3 and found
+
+        for pid in wait_until(all_three, "the web processes have started"):
+            rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+            sizes = dict(re.findall(r"(\w+): +(\d+)", rollup))
+            assert int(sizes["Shared_Dirty"]) > 2 * int(sizes["Private_Dirty"])
 
 
 def test_a_taken_port_is_explained(site):
