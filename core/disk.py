@@ -39,7 +39,9 @@ FAULTS: dict[object, DiskFault] = {
 
 def fault_behind(error: BaseException | None) -> DiskFault | None:
     """Looks at the errors that led to this one too, because cleaning up may fail in its turn."""
-    while error:
+    seen = set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
         for attribute in CODE_ATTRIBUTES:
             if fault := FAULTS.get(getattr(error, attribute, None)):
                 return fault

@@ -11,13 +11,19 @@ SECONDS_BETWEEN_TICKS = 0.1  # A tick sends at most one task.
 
 
 class Scheduler(beat.Scheduler):
-    """Keeps no file, which a crash could leave broken, and logs a missed beat in one line."""
+    """Keeps no file, which a crash could leave broken, and logs missed beats in one line."""
+
+    missed_the_last = False
 
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
         try:
             self.apply_async(entry, producer=producer, advance=False)
         except beat.SchedulingError as error:
-            logger.warning("The clock missed a beat. %s", error)
+            if not self.missed_the_last:
+                logger.warning("The clock missed a beat. %s", error)
+            self.missed_the_last = True
+        else:
+            self.missed_the_last = False
 
 
 class Clock(bootsteps.StartStopStep):

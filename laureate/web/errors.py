@@ -3,6 +3,7 @@
 import sys
 
 from allauth.core import ratelimit
+from django.contrib.messages import get_messages
 from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
@@ -35,6 +36,7 @@ def too_many_tries(request: HttpRequest) -> HttpResponse:
 
 def _outage_page(request: HttpRequest, message: str) -> HttpResponse:
     """Drawn without the request, whose context would need the database."""
+    list(get_messages(request))  # Drops any “Saved” from a write that then failed to commit.
     context = {
         "message": message,
         "was_sent": request.method == "POST",

@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.contrib.sessions.models import Session
-from django.db import OperationalError
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import OperationalError, connection
 from django.urls import path
 from django.utils import timezone
 
@@ -131,3 +132,26 @@ def test_tidying_removes_only_what_is_finished_with(client, settings):
     assert set(Job.objects.values_list("title", flat=True)) == {"Recent", "Waiting"}
     assert not (settings.DATA_DIR / "locks" / f"job-{old.pk}").exists()
     assert not Session.objects.exists()
+
+
+def cache_keys():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT cache_key FROM cache")
+        return [key for (key,) in cursor.fetchall()]
+
+
+def test_a_visitors_address_is_counted_in_disguise_and_then_forgotten(client):
+    client.post("/accounts/login/", {"login": "ada", "password": "x"}, REMOTE_ADDR="192.0.2.7")
+    tidy()
+    assert cache_keys()
+    assert "192.0.2.7" not in str(cache_keys())
+    with later(minutes=6):
+        tidy()
+    assert cache_keys() == []
+
+
+def test_migrating_removes_the_addresses_that_an_older_version_stored():
+    with connection.cursor() as cursor:
+        cursor.execute("INSERT INTO cache VALUES (':1:login:ip:192.0.2.7', '', '2999-01-01')")
+    emit_post_migrate_signal(verbosity=0, interactive=False, db="default")
+    assert cache_keys() == []
