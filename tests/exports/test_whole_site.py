@@ -9,11 +9,14 @@ from importlib import import_module
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.core.files.base import ContentFile
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection
 
 from desk.exports.whole_site import MADE_BY_ITSELF, site_models
+from desk.imports import upload_files
+from desk.imports.uploads import keep_upload
 from ladder.models import Game, Ladder, Season
 from ladder.ratings.rivalries import rivals_of
 from players.enrolment import create_player
@@ -86,6 +89,18 @@ def test_an_imported_site_goes_on_working(exported, client):
     assert client.login(username="olga", password=PASSWORD)
     play(Ladder.objects.get(), "Olga", "Newcomer")
     assert Ladder.objects.get().game_count == 2
+
+
+def test_a_file_that_waits_to_be_imported_moves_too(exported, monkeypatch):
+    monkeypatch.setattr(upload_files, "PART_BYTES", 7)
+    contents = [bytes(range(256)), b"", b"Ann,Bo"]
+    files = [ContentFile(content, "sheet") for content in contents]
+    upload = keep_upload(Ladder.objects.get(), Account.objects.get(), files)
+    run("export_site", exported)
+    empty_the_site()
+    run("import_site", exported)
+    with upload_files.working_copies(upload) as sources:
+        assert [source.path.read_bytes() for source in sources] == contents
 
 
 def test_a_site_moves_in_from_sqlite(tmp_path):

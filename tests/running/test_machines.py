@@ -11,7 +11,7 @@ import requests
 
 from desk.imports.recognising.fields import IGNORE
 from desk.imports.upload_files import PART_BYTES
-from tests.running.servers import wait_until
+from tests.running.servers import Redis, wait_until
 from tests.running.site import Site
 
 pytestmark = pytest.mark.processes
@@ -81,8 +81,11 @@ def test_the_rate_limit_counts_requests_to_all_web_servers(machines):
     assert allowed_in_one_minute(machines[:2]) == RATE
 
 
-def test_the_rate_limit_counts_requests_to_all_processes_without_redis(tmp_path):
-    site = Site(tmp_path, LAUREATE_API_PUBLIC_RATE=str(RATE), LAUREATE_WEB_PROCESSES="3")
+def test_one_servers_processes_count_together_while_redis_is_away(tmp_path):
+    variables = {"LAUREATE_API_PUBLIC_RATE": str(RATE), "LAUREATE_WEB_PROCESSES": "3"}
+    site = Site(tmp_path, **variables)
+    with Redis() as stopped:
+        site.environment["REDIS_URL"] = stopped.url
     with site.running("--only=web"):
         assert allowed_in_one_minute([site]) == RATE
 
