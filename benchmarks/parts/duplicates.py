@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from benchmarks.memory import megabytes, peak_during
 from benchmarks.serving import connect, get
 from benchmarks.sites import Run
-from benchmarks.table import ms, show
-from benchmarks.timing import peak_megabytes, seconds
+from benchmarks.table import show
+from benchmarks.timing import peak_megabytes
 from tests.running.site import descendants
 
 PLAYERS = 100_000
@@ -18,8 +19,10 @@ def report(run: Run) -> None:
     with replace(site, environment=site.environment | {"LAUREATE_WEB_PROCESSES": "1"}).up() as up:
         get(connect(up.port), "/desk/", organiser)
         web = [pid for pid, command in descendants(up.pid).items() if "web server" in command]
-        before = max(map(peak_megabytes, web))
-        wait = seconds(lambda: get(connect(up.port), "/desk/duplicates/", organiser))
-        peak = max(map(peak_megabytes, web))
-    work = f"Likely duplicates among {PLAYERS:,} players: the web process's peak, in MB"
-    show(work, f"{ms(wait)}, from {before:.0f} MB", peak, most=MOST_MEGABYTES)
+        peak = peak_during(
+            lambda: get(connect(up.port), "/desk/duplicates/", organiser),
+            lambda: megabytes(web[-1]),  # The first only looks after the one that serves.
+        )
+        resident = peak_megabytes(web[-1])
+    work = f"Likely duplicates among {PLAYERS:,} players: the web process's peak PSS, in MB"
+    show(work, f"{resident:.0f} MB resident, with what it shares", peak, most=MOST_MEGABYTES)

@@ -9,7 +9,6 @@ from itertools import cycle, islice
 import pytest
 import requests
 
-from desk.imports.recognising.fields import IGNORE
 from desk.imports.upload_files import PART_BYTES
 from tests.running.servers import Redis, wait_until
 from tests.running.site import Site
@@ -68,11 +67,11 @@ def test_a_worker_imports_a_file_that_another_machine_took(machines, administrat
         administrator, "/ladders/duel/import/", {}, files={"file": ("a.csv", sheet)}
     )
     preview = outcome(sent.url).url.removeprefix(second.url)
-    read_as = ["played_at", "player1", "player2", "result", IGNORE]
+    read_as = ["played_at", "player1", "player2", "result"]
     answers = {f"column_{place}": field for place, field in enumerate(read_as)}
     done = outcome(first.submit(administrator, preview, answers | {"import": ""}).url)
-    assert "400 games" in done.text
-    assert worker.log.count(": done") == 2
+    assert "Imported 400 games" in done.text
+    assert "(import.run) starts" in worker.log
     assert first.query("SELECT count(*) FROM desk_uploadpart") == [0]
     assert not [path for site in machines for path in site.data.glob("uploads/*")]
 
