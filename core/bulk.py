@@ -4,7 +4,8 @@ The queries still come from the ORM. Only the transport differs between the two 
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -162,18 +163,25 @@ def insert_rows(
     model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
     """Insert rows of values that are ready for the database."""
-    quote = connection.ops.quote_name
-    fields = [
-        field for name in names for field in model._meta.concrete_fields if field.attname == name
-    ]
-    columns = [str(field.column) for field in fields]
-    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    if isinstance(rows, Sized) and not rows:
+        return
+    target, fields = _target(model, tuple(names))
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor != "postgresql":
-            sql = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
+            sql = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})"
             cursor.executemany(sql, rows)  # type: ignore[arg-type]  # It takes iterators too.
             return
         with cursor.copy(f"COPY {target} FROM STDIN (FORMAT BINARY)") as copy:
             copy.set_types([str(field.db_type(connection)).split("(")[0] for field in fields])
             for row in rows:
                 copy.write_row(row)
+
+
+@lru_cache
+def _target(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, list[Any]]:
+    """The table and its columns in SQL, and the columns' fields."""
+    quote = connection.ops.quote_name
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in names]
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    return f"{quote(model._meta.db_table)} ({columns})", fields

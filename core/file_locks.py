@@ -50,7 +50,8 @@ def lock_in_turn(path: Path, seconds: float) -> FileIO:
     deadline, file = time.monotonic() + seconds, open_lock(path)
     try:
         with open_lock(path.with_name(f"{path.name}-next")) as next_in_line:
-            if not (lock_by(next_in_line, deadline) and lock_by(file, deadline)):
+            wait_for_lock(next_in_line)  # Those ahead give up before this one's deadline.
+            if not lock_by(file, deadline):
                 raise TimeoutError
     except BaseException:
         file.close()

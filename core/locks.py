@@ -1,8 +1,8 @@
-"""The three ways to hold the database. Each behaves alike on SQLite and PostgreSQL."""
+"""The ways to hold the database. Each behaves alike on SQLite and PostgreSQL."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -11,6 +11,8 @@ from django.db import connection, transaction
 from core.file_locks import open_lock, try_lock, wait_for_lock
 
 WRITERS_LOCK = 0
+
+T = TypeVar("T")
 
 
 def _select(sql: str, *params: int) -> Any:
@@ -54,6 +56,40 @@ def snapshot() -> Iterator[None]:
 
 
 @contextmanager
+def snapshot_after(write: Callable[[], T]) -> Iterator[T]:
+    """Calls `write` within `write_lock`, and yields its result in a snapshot of what it left.
+
+    The next writer need not wait while a reply is made, and the reply shows nothing of theirs.
+    """
+    if connection.in_atomic_block:
+        with write_lock():
+            yield write()
+        return
+    with ExitStack() as reading:
+        with _between_writers():
+            with write_lock():
+                result = write()
+            reading.enter_context(snapshot())
+            _select("max(id) FROM django_migrations")  # Its first read fixes its moment.
+        yield result
+
+
+@contextmanager
+def _between_writers() -> Iterator[None]:
+    """Keeps other writers waiting, beyond the end of a transaction."""
+    if connection.vendor == "sqlite":
+        connection.ensure_connection()
+        with connection.wrap_database_errors, connection.connection.keeping_turn():
+            yield
+        return
+    _select("pg_advisory_lock(%s)", WRITERS_LOCK)
+    try:
+        yield
+    finally:
+        _select("pg_advisory_unlock(%s)", WRITERS_LOCK)
+
+
+@contextmanager
 def exclusive(name: str, *, wait: bool = False) -> Iterator[bool]:
     """Yields whether this process now has `name` to itself. A killed process lets go at once."""
     if connection.vendor == "postgresql":
@@ -80,9 +116,6 @@ def remove_lock_files(names: Iterable[str]) -> None:
     """Only for names that guard nothing any more: a holder would not notice."""
     for name in names:
         (settings.DATA_DIR / "locks" / name).unlink(missing_ok=True)
-
-
-T = TypeVar("T")
 
 
 def in_turns(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

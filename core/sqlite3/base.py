@@ -29,6 +29,11 @@ class Cursor(base.SQLiteCursorWrapper):
     def executemany(self, query: str, param_list: Any) -> Any:
         return self._run(super().executemany, query, param_list)
 
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        if param_names is None and "%%" not in query:
+            return query.replace("%s", "?")  # As Django's regular expression would, but sooner.
+        return super().convert_query(query, param_names=param_names)
+
     def _run(self, execute: Callable[[str, Any], Any], query: str, params: Any) -> Any:
         self.returned = None
         if ONLY_READS.match(query):

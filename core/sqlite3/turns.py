@@ -7,7 +7,8 @@ https://sqlite.org/wal.html#walresetbug
 
 import logging
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ class Connection(sqlite3.Connection):
         self.timeout = timeout
         self.lock_file, self.wal_file = Path(f"{database}-writer"), Path(f"{database}-wal")
         self.turn: FileIO | None = None
+        self.keeps_turn = False
         self.wal_bytes_before = 0
         self.execute("PRAGMA wal_autocheckpoint = 0")
         self.execute(f"PRAGMA journal_size_limit = {USUAL_WAL_BYTES}")
@@ -50,13 +52,26 @@ class Connection(sqlite3.Connection):
 
     def end_turn(self) -> None:
         """Does nothing until the transaction is over."""
-        if self.turn and not self.in_transaction:
-            with self.turn:
-                self.turn = None
-                try:
-                    self._checkpoint()
-                except sqlite3.OperationalError as error:  # The write itself is safe in the WAL.
-                    logger.warning("A checkpoint is left to the next writer: %s", error)
+        if not self.turn or self.in_transaction:
+            return
+        try:
+            self._checkpoint()
+        except sqlite3.OperationalError as error:  # The write itself is safe in the WAL.
+            logger.warning("A checkpoint is left to the next writer: %s", error)
+        finally:
+            if not self.keeps_turn:
+                self._let_go()
+
+    @contextmanager
+    def keeping_turn(self) -> Iterator[None]:
+        """One turn for several transactions, or for a write that is no SQL statement."""
+        self.take_turn()
+        self.keeps_turn = True
+        try:
+            yield
+        finally:
+            self.keeps_turn = False
+            self._let_go()
 
     def commit(self) -> None:
         super().commit()
@@ -68,8 +83,12 @@ class Connection(sqlite3.Connection):
 
     def close(self) -> None:
         super().close()
+        self._let_go()
+
+    def _let_go(self) -> None:
         if self.turn:
             self.turn.close()
+            self.turn = None
 
     def _checkpoint(self) -> None:
         """Readers that overlap keep the WAL from starting again, so a long one waits for them.

@@ -3,6 +3,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
 
+from django.db import connection
+from django.utils import timezone
 from django.utils.translation import ngettext
 
 from core.bulk import insert_rows
@@ -51,8 +53,7 @@ class Journal:
             for change, event in zip(changes, events, strict=True)
             for player_id in {*event.about()}
         ]
-        if of_players:
-            insert_rows(Change.players.through, ["change_id", "player_id"], of_players)
+        insert_rows(Change.players.through, ["change_id", "player_id"], of_players)
         self.changes += changes
         self.events += events
         return changes
@@ -121,14 +122,14 @@ def changing(
                 bump_version()
             # Before the followers, or they would read tables as they were before this write.
             stale = ladders_numbered.all(list(journal.stale)) if journal.stale else []
-            marks = []
+            marks, adapt = [], connection.ops.adapt_datetimefield_value
             for ladder in stale:
                 store_due_seasons(ladder)
                 times = journal.stale[ladder.pk]
                 since = None if None in times else min(filter(None, times))
-                marks.append(StaleMark(ladder=ladder, since=since, change=change))
+                marks.append((ladder.pk, adapt(since), change and change.pk, adapt(timezone.now())))
                 if waits_for:
                     waits_for.mark_stale(ladder, since)
-            StaleMark.objects.bulk_create(marks)
+            insert_rows(StaleMark, ["ladder_id", "since", "change_id", "made_at"], marks)
         if not waits_for:
             replay_or_enqueue(stale)

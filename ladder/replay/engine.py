@@ -9,11 +9,11 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from core.arrays import DAY, FOREVER, NEVER, Floats, Ints, from_micros, to_micros
-from core.bulk import fetch_rows
+from core.bulk import fetch_rows, insert_rows
 from core.locks import snapshot
 from core.prepared import prepared, prepared_update
 from core.versions import bump_version
@@ -188,7 +188,7 @@ def _outdated(ladder_id: int, since: int, earlier_at: int) -> QuerySet[Standing,
 def compute(inputs: Inputs, *, compiled: bool | None = None) -> Outcome:
     ladder, published = inputs.scope.ladder, inputs.histories
     is_kept = published.entries["at"] < inputs.cut
-    kept = published.keeping(is_kept)
+    kept = published if is_kept.all() else published.keeping(is_kept)
     past = Past(inputs.cut, kept.ratings_at, inputs.earlier.total_at)
     rated = ladder.formula.rate(inputs.played, ratings_of(kept.closing), past, compiled=compiled)
     histories = kept.followed_by(file_by_player(ladder, inputs.played, rated, kept.opening))
@@ -219,7 +219,7 @@ def publish(outcome: Outcome) -> bool:
         with snapshot():  # Reading the rows is much quicker than writing them, and needs no turn.
             is_stored = holds_exactly(inputs.scope, chunks, standings)
     versions = (ladder.ratings_version, uuid.uuid4())
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         if not _move_on.run(ladder.pk, *versions, outcome.game_count, inputs.last_played_at):
             return False
         if not is_stored:
@@ -233,7 +233,8 @@ def publish(outcome: Outcome) -> bool:
         if len({mark.change_id for mark in inputs.marks} - {None}) > 1:
             moves["is_shared"] = True
         _settle_marks(inputs.marks, {str(ladder.pk): moves})
-        RecordMark.objects.create(ladder=ladder, since=inputs.since)
+        since = connection.ops.adapt_datetimefield_value(inputs.since)
+        insert_rows(RecordMark, ["ladder_id", "since"], [(ladder.pk, since)])
         bump_version(f"ratings-{ladder.pk}")
     return True
 

@@ -18,7 +18,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from core.locks import snapshot, write_lock
+from core.locks import snapshot, snapshot_after, write_lock
 from core.questions import Question, answering
 from core.refusals import Conflict
 from ladder.models import ApiKey
@@ -125,10 +125,12 @@ def writes(
     query: type[Query] = Query,
     status: int = 200,
     is_poll: bool = False,
+    read_back: Callable[[Any], Any] | None = None,
 ) -> Callable[..., Handler]:
     """The handler gets the key and the values sent. All that it does is one transaction.
 
     A poll seldom writes, and so takes the lock by itself when it has to.
+    `read_back` gets what the handler returns, and reads the rest of the reply.
     """
     status = status if reply else 204
 
@@ -149,12 +151,20 @@ def writes(
 
             def perform() -> Any:
                 with _answered(values.pop("confirm", False)):
-                    outcome = handler(view, key, values, **path)
+                    return handler(view, key, values, **path)
+
+            def shown(outcome: Any) -> Any:
+                outcome = read_back(outcome) if read_back else outcome
                 return _shared(reply).to_representation(outcome) if reply else None
+
+            # A reply that is stored for retries has to be made within the transaction.
+            if read_back and retries.HEADER not in request.headers:
+                with snapshot_after(perform) as outcome:
+                    return Response(with_external_ids(shown(outcome), key), status)
 
             locks_by_itself = is_poll and retries.HEADER not in request.headers
             with nullcontext() if locks_by_itself else write_lock():
-                data, is_replay = retries.once(request, key, perform)
+                data, is_replay = retries.once(request, key, lambda: shown(perform()))
             headers = {"Idempotent-Replay": "true"} if is_replay else {}
             return Response(with_external_ids(data, key), status, headers=headers)
 

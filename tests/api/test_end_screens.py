@@ -1,19 +1,25 @@
 """One reply says what the leaderboards and rivalries said before a game, and say after it."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
+from core.locks import snapshot_after
+from core.refusals import Refusal
 from ladder.actions.keys import create_key
 from ladder.actions.seasons import add_season
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import StartingRating
 from ladder.replay import scheduling
+from laureate.api.resources.end_screens import end_screen
 from players.enrolment import create_player
 from tests.api.conftest import Api
-from tests.builders import make_ladder
+from tests.builders import make_ladder, play
 
 NAMES = ["Anna", "Bob", "Cleo", "Dan", "Eve", "Finn", "Gus"]
 TIERS = [["Low", 0], ["Middle", 1500], ["High", 1600]]
@@ -142,3 +148,33 @@ def test_a_pairings_result_fills_the_screen_and_a_batch_does_not(api):
 
     [batched] = api.post("games/batch/", {"ladder": "word", "games": [result]})["results"]
     assert "rank_after" not in batched["seats"][0]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_next_writer_neither_waits_for_a_reply_nor_shows_in_it():
+    ladder = make_ladder()
+
+    def play_again():
+        with closing(connection):
+            play(ladder, "Bo", "Ann")
+
+    with snapshot_after(lambda: play(ladder, "Ann", "Bo")) as game:
+        with ThreadPoolExecutor() as pool:
+            pool.submit(play_again).result()
+        assert end_screen(game)["is_latest"]
+    assert not end_screen(game)["is_latest"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_refused_game_keeps_no_other_writer_waiting():
+    ladder = make_ladder()
+    with pytest.raises(Refusal), snapshot_after(lambda: play(ladder, "Ann", "Ann")):
+        pass
+
+    def play_another():
+        with closing(connection):
+            play(ladder, "Ann", "Bo")
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(play_another).result()
+    assert ladder.games.count() == 1

@@ -17,7 +17,7 @@ with_servers = pytest.mark.parametrize("new_site", ["servers"], indirect=True)
 # Statements that mark a moment. The last two come before their transactions commit.
 REPLAY_HAS_BEGUN = '"ladder_stalemark"."since"'
 RATINGS_ARE_WRITTEN = 'DELETE FROM "ladder_stalemark"'
-GAME_IS_WRITTEN = 'INSERT INTO "ladder_stalemark"'
+GAME_IS_WRITTEN = 'INSERT INTO "ladder_change"'
 
 
 def kill_one_process(pid):

@@ -159,8 +159,14 @@ class Games(Endpoint):
         """List games, newest first."""
         return page_of_games(request, query, selections_for(request, query))
 
-    @writes("record_game", EndScreenSerializer, requests.NewGameSerializer, status=201)
-    def post(self, key: ApiKey, values: Values) -> Values:
+    @writes(
+        "record_game",
+        EndScreenSerializer,
+        requests.NewGameSerializer,
+        status=201,
+        read_back=end_screen,
+    )
+    def post(self, key: ApiKey, values: Values) -> Game:
         """Record a game.
 
         The reply has each seat's rating, rank and tier before and after, its season and its
@@ -169,7 +175,7 @@ class Games(Endpoint):
         """
         ladder = own_ladder(key, values)
         draft = requests.Drafter(ladder, key, values).new_game(values)
-        return end_screen(submit_game(ladder, draft, by=key))
+        return submit_game(ladder, draft, by=key)
 
 
 class Batches(Endpoint):
