@@ -78,5 +78,7 @@ def site_is_empty() -> bool:
 
 def _own_files() -> list[Path]:
     database = Path(connection.settings_dict["NAME"]).resolve()
-    parts = [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-writer")]
+    parts = [
+        Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-writer", "-writer-next")
+    ]
     return [*parts, settings.DATA_DIR / "secret_key"]
