@@ -5,6 +5,7 @@ from standardwebhooks import Webhook
 
 from announcing.models import Receiver
 from announcing.outbox import send_now
+from core.secrets import seal, unseal
 from desk.erasing import erase_account
 from ladder.actions.corrections import void_game
 from players.models import Account, Club
@@ -128,3 +129,13 @@ def test_choosing_other_events(client, ladder, organiser, webhook, listener):
     void_game(play(ladder, "Ada", "Bo"), by=None)
     send_now()
     assert listener.actions == ["game.voided"]
+
+
+def test_one_that_another_secret_key_exported_must_be_added_again(
+    client, organiser, webhook, settings
+):
+    sealed, settings.SECRET_KEY = seal(webhook.address), "another"
+    Receiver.objects.update(address=unseal(sealed), stopped="restored")
+    client.force_login(organiser)
+    assert "Add it again" in press(client, "resume").text
+    assert Receiver.objects.get().stopped

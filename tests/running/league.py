@@ -34,6 +34,10 @@ class League:
                 self.accepted[slug] += [game["id"] for game in reply.json()["results"]]
             self.wait_until_rated(slug)
 
+    def enrol(self):
+        for name in PLAYERS:
+            self._send("/api/v1/players/", {"name": name}, uuid.uuid4())
+
     def moved_to(self, site, **accepted):
         """The same game server with the same key, posting to a restored site."""
         moved = copy.copy(self)

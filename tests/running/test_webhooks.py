@@ -38,6 +38,7 @@ def test_killing_the_worker_and_the_receiver_loses_nothing(new_site, listener):
         handler.connection.close()
 
     with site.running("--only=web"), site.running("--only=worker") as worker:
+        league.enrol()
         for _ in range(GAMES // GAMES_BETWEEN_BLOWS):
             blows = [kill_worker, dice.choice([hang_up, 500])]
             listener.answers += dice.sample(blows + [204] * 10, 12)
@@ -59,6 +60,7 @@ def test_killing_the_worker_and_the_receiver_loses_nothing(new_site, listener):
     assert [game["id"] for game in games] == league.accepted["east"]
     assert all(seat["rating_after"] for game in games for seat in game["seats"])
     assert len(listener.requests) > len(once_each)
+    print(f"{len(games)} games in {len(listener.requests)} requests")
     assert Webhook(secret).verify(listener.requests[-1].body, listener.requests[-1].headers)
     assert secret not in site.log
     assert "private-path" not in site.log
@@ -75,13 +77,9 @@ def test_a_copy_is_silent_and_an_export_holds_no_secret(new_site, listener, tmp_
     assert secret not in export.read_text()
     assert "private-path" not in export.read_text()
 
-    for command, file, key, kept in [
-        ("restore", backup, "new", secret),
-        ("import_site", export, "old", secret),
-        ("import_site", export, "new", ""),
-    ]:
+    for command, file, key in [("restore", backup, "new"), ("import_site", export, "old")]:
         copy = new_site(LAUREATE_SECRET_KEY=key)
         assert "1 webhook is stopped" in copy.command(command, file)
-        assert copy.query("SELECT secret FROM announcing_receiver") == [kept]
+        assert copy.query("SELECT secret FROM announcing_receiver") == [secret]
         [latest] = copy.query("SELECT max(id) FROM ladder_change")
         assert copy.query("SELECT cursor FROM announcing_receiver") == [latest]
