@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 LONGEST_WAIT = timedelta(hours=1)
 LONGEST_WAIT_ASKED_FOR = timedelta(days=1)
 GIVEN_UP_AFTER = timedelta(days=3)
+FEWEST_TRIES = 10  # The site itself may have been off for those days.
 
 
 def deliver_next(receiver_id: int) -> bool:
@@ -118,5 +119,6 @@ def _back_off(receiver: Receiver, seconds_asked_for: float) -> None:
     receiver.failing_since = receiver.failing_since or now
     receiver.retry_at = now + timedelta(seconds=max(own, asked))
     receiver.save()
-    if not receiver.account_id and now - receiver.failing_since >= GIVEN_UP_AFTER:
+    has_lasted = now - receiver.failing_since >= GIVEN_UP_AFTER
+    if has_lasted and receiver.failures >= FEWEST_TRIES and not receiver.account_id:
         stop_webhook(receiver, Receiver.Stopped.FAILING, by=None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from announcing.models import Cursor
@@ -53,7 +53,11 @@ def position_of(name: str) -> int:
     if cursor := Cursor.objects.filter(name=name).first():
         return cursor.change
     old = Change.objects.filter(made_at__lt=timezone.now() - FIRST_LOOK_BACK)
-    return old.order_by("-pk").values_list("pk", flat=True).first() or 0
+    position = old.order_by("-pk").values_list("pk", flat=True).first() or 0
+    if latest_change():  # `import_site` needs an empty site to stay empty.
+        with write_lock():
+            return Cursor.objects.get_or_create(name=name, defaults={"change": position})[0].change
+    return position
 
 
 def move_cursor(name: str, change: int) -> None:
@@ -64,17 +68,27 @@ def move_cursor(name: str, change: int) -> None:
 def run_readers() -> None:
     for name, reader in READERS.items():
         try:
-            while position_of(name) < latest_change():
+            while _is_worth_the_lock(name, reader):
                 if _read_some(name, reader) < CHANGES_AT_A_TIME:
                     break
         except Exception:  # It gets the same events next time, and holds up no other.
             logger.exception("The log’s reader “%s” failed", name)
 
 
+def _is_worth_the_lock(name: str, reader: Reader) -> bool:
+    """Merely moving its cursor would keep writers waiting every second."""
+    position = position_of(name)
+    behind = latest_change() - position
+    return behind > CHANGES_AT_A_TIME or (behind > 0 and _unread(reader, position).exists())
+
+
+def _unread(reader: Reader, position: int) -> QuerySet[Change]:
+    return Change.objects.filter(pk__gt=position, action__in=reader.actions).order_by("pk")
+
+
 def _read_some(name: str, reader: Reader) -> int:
     with write_lock():
-        unread = Change.objects.filter(pk__gt=position_of(name), action__in=reader.actions)
-        changes = list(unread.order_by("pk")[:CHANGES_AT_A_TIME])
+        changes = list(_unread(reader, position_of(name))[:CHANGES_AT_A_TIME])
         if changes:
             reader.read([Event.of(change) for change in changes])
         move_cursor(name, changes[-1].pk if len(changes) == CHANGES_AT_A_TIME else latest_change())

@@ -1,5 +1,6 @@
 """The news in games that have just been entered: tiers, number ones and upsets."""
 
+import logging
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -15,6 +16,8 @@ from ladder.events.journal import changing
 from ladder.models import Change, ChangedLadder, Game, Ladder
 from ladder.ratings.highlights import Highlights, Promotion
 from matchmaking.odds import joint_strength
+
+logger = logging.getLogger(__name__)
 
 NEWS_FOR = timedelta(days=7)
 SAME_TIER_AGAIN_AFTER = timedelta(days=30)  # Somebody at its edge may cross it every other game.
@@ -34,7 +37,13 @@ def find_news() -> None:
             return
         changed = ChangedLadder.objects.filter(ladder=OuterRef("pk"), change__gt=start)
         ladders = Ladder.objects.filter(Exists(changed)).values_list("pk", flat=True)
-        if all([_read_ladder(pk, start) for pk in list(ladders)]):  # noqa: C419  # Try every one.
+        up_to_date = dict.fromkeys(ladders, False)
+        for pk in up_to_date:
+            try:
+                up_to_date[pk] = _read_ladder(pk, start)
+            except Exception:
+                logger.exception("Looking for news on ladder %d failed", pk)
+        if all(up_to_date.values()):
             move_cursor(CURSOR, end)
 
 
@@ -66,7 +75,7 @@ def _new_games(ladder: Ladder, after: int) -> QuerySet[Game]:
 
 def _news_in(ladder: Ladder, games: QuerySet[Game]) -> Iterator[GameNews]:
     highlights = Highlights(ladder, games)
-    yield from _upsets(ladder, highlights)
+    yield from _upsets(ladder, highlights, games)
     for promotion in highlights.promotions():
         if not _was_told(ladder, promotion):
             game, player, tier = promotion
@@ -77,13 +86,15 @@ def _news_in(ladder: Ladder, games: QuerySet[Game]) -> Iterator[GameNews]:
         yield NewNumberOne(game=takeover.game, players=takeover.leaders, former=former)
 
 
-def _upsets(ladder: Ladder, highlights: Highlights) -> list[Upset]:
+def _upsets(ladder: Ladder, highlights: Highlights, games: QuerySet[Game]) -> list[Upset]:
     """At most one for a game: its least likely win."""
     formula, upsets = ladder.formula, dict[int, Upset]()
+    lengths = dict(games.values_list("pk", "length"))
     for game, winners, losers in highlights.wins():
-        chance = formula.win_chance(*(joint_strength(side.strengths) for side in (winners, losers)))
+        sides = [joint_strength(side.strengths) for side in (winners, losers)]
+        chance = float(formula.win_chances(sides, lengths[game])[0, 1])  # NaN if it has none.
         least = upsets[game].chance if game in upsets else LIKELIEST_UPSET
-        if chance is not None and chance < least:
+        if chance < least:
             upsets[game] = Upset(game=game, players=winners.players, chance=round(chance, 4))
     return list(upsets.values())
 
@@ -92,6 +103,7 @@ def _was_told(ladder: Ladder, promotion: Promotion) -> bool:
     about = Change.players.through.objects.filter(player=promotion.player).values("change")
     return ladder.changes.filter(
         pk__in=about,
+        action=TierReached.action,
         details__tier=promotion.tier.name,
         made_at__gte=timezone.now() - SAME_TIER_AGAIN_AFTER,
     ).exists()

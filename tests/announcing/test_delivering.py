@@ -118,10 +118,10 @@ def test_after_days_it_stops_tells_the_organiser_and_has_lost_nothing(
     monkeypatch.setattr("announcing.queueing.QUEUED_AT_A_TIME", 2)
     games = [play(ladder, "Ada", "Bo", at=day(n)).pk for n in range(3)]
     listener.stop()
-    for _ in range(4):
+    for _ in range(13):
         assert not Receiver.objects.get().stopped
         send_now()
-        clock.shift(timedelta(days=1))
+        clock.shift(timedelta(hours=6))
     client.force_login(organiser := make_account("olga", organises=[ladder]))
     assert "1 webhook has stopped" in client.get("/desk/").text
     assert 'class="dot"' in client.get("/").text
@@ -131,6 +131,15 @@ def test_after_days_it_stops_tells_the_organiser_and_has_lost_nothing(
     resume_webhook(webhook, by=organiser)
     send_now()
     assert listener.games == games
+
+
+def test_days_for_which_the_site_was_off_do_not_stop_it(ladder, webhook, listener, clock):
+    play(ladder, "Ada", "Bo")
+    listener.usual_answer = 500
+    send_now()
+    clock.shift(timedelta(days=7))
+    send_now()
+    assert (len(listener.requests), Receiver.objects.get().stopped) == (2, "")
 
 
 def test_gone_stops_it_at_once(ladder, webhook, listener):

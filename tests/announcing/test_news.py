@@ -106,6 +106,14 @@ def test_an_upset_among_several_is_told_once(news):
     assert news() == [("upset", "Ed")]
 
 
+def test_an_upset_takes_the_length_of_a_match_into_account(news):
+    ladder = seeded("backgammon")
+    play(ladder, "Ed", "Bo", at=lately(), length=1)
+    assert news() == []
+    play(ladder, "Ed", "Bo", at=lately(), length=11)
+    assert news() == [("upset", "Ed")]
+
+
 def test_a_newcomers_win_is_no_upset(ladder, news):
     play(ladder, "New", "Bo", at=lately())
     assert news() == []
