@@ -37,8 +37,8 @@ def lately():
     return timezone.now() - timedelta(days=1) + timedelta(minutes=next(MINUTES))
 
 
-def seeded(preset="duel"):
-    ladder = make_ladder(preset, tiers=TIERS, established_games=10)
+def seeded(preset="duel", **settings):
+    ladder = make_ladder(preset, tiers=TIERS, established_games=10, **settings)
     starts = [
         StartingRating(player=find_or_create_name(name).player, rating=at, deviation=60, games=20)
         for name, at in STARTS.items()
@@ -107,7 +107,7 @@ def test_an_upset_among_several_is_told_once(news):
 
 
 def test_an_upset_takes_the_length_of_a_match_into_account(news):
-    ladder = seeded("backgammon")
+    ladder = seeded("backgammon", usual_length=7)
     play(ladder, "Ed", "Bo", at=lately(), length=1)
     assert news() == []
     play(ladder, "Ed", "Bo", at=lately(), length=11)
