@@ -50,9 +50,8 @@ class ReceiverQuerySet(models.QuerySet["Receiver"]):
         has_right = Q(owner__is_superuser=True)
         if not Club.current().members_only:
             organisers = Ladder.organisers.through.objects
-            has_right |= Exists(
-                organisers.filter(ladder=OuterRef("ladder"), account=OuterRef("owner"))
-            )
+            organises = organisers.filter(ladder=OuterRef("ladder"), account=OuterRef("owner"))
+            has_right |= Q(Exists(organises))
         return self.webhooks().filter(is_trusted=False).exclude(has_right, owner__is_active=True)
 
 

@@ -4,11 +4,10 @@ import base64
 import secrets
 from collections.abc import Collection
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from announcing import events
-from announcing.models import Delivery, Receiver
+from announcing.models import Delivery, Receiver, ReceiverQuerySet
 from announcing.reading import latest_change
 from announcing.topics import PUBLIC_TOPICS, TOPICS
 from announcing.transports import TRANSPORTS, transport_for
@@ -29,7 +28,7 @@ def may_connect(account: Account, ladder: Ladder | None) -> bool:
     return bool(ladder and not Club.current().members_only and may_organise(account, ladder))
 
 
-def webhooks_overseen_by(account: Account) -> QuerySet[Receiver]:
+def webhooks_overseen_by(account: Account) -> ReceiverQuerySet:
     webhooks = Receiver.objects.webhooks().select_related("ladder", "owner").order_by("pk")
     return webhooks.overseen_by(account)
 
