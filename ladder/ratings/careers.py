@@ -22,7 +22,7 @@ from ladder.ratings.timeline import Place, around_page
 from ladder.replay import storage
 from ladder.replay.picks import own_parts
 from ladder.scopes import Scope
-from players.models import Player
+from players.models import Name, Player
 
 BRILLIANCY_GAMES = 20
 BRILLIANCY_SEARCHED = 200  # How far back to look for games that have one.
@@ -120,7 +120,7 @@ class Career:
         """The player's latest tournaments, the latest first."""
         tournament_ids, game_ids = self._whole["tournament"][::-1], self._whole["game"][::-1]
         last_games: dict[int, int] = {}
-        for position in np.flatnonzero(~np.isin(tournament_ids, [0, *ignoring])):
+        for position in np.flatnonzero(~np.isin(tournament_ids, [0, *ignoring], kind="sort")):
             last_games.setdefault(int(tournament_ids[position]), int(game_ids[position]))
             if len(last_games) == limit:
                 break
@@ -133,7 +133,7 @@ class Career:
 
     def tallies(self) -> dict[str, list[Tally]]:
         """The record in rated games by side, role or race, where the kind has such things."""
-        groups = self.scope.ladder.kind.part_groups(self.player.names.values_list("pk", "text"))
+        groups = self.scope.ladder.kind.part_groups(_names.rows(self.player.pk))
         if not groups:
             return {}
         parts, results = self._rated["part"], self._rated["result"]
@@ -172,6 +172,11 @@ class Career:
         games = self._whole["game"][-BRILLIANCY_SEARCHED:].tolist()
         known = dict(_brilliancies.rows(self.player.pk, games))
         return [known[game] for game in games if game in known][-BRILLIANCY_GAMES:]
+
+
+@prepared
+def _names(player_id: int) -> QuerySet[Name, Any]:
+    return Name.objects.filter(player=player_id).values_list("pk", "text")
 
 
 @prepared

@@ -22,7 +22,7 @@ VISITORS_VERSION, MEMBERS_VERSION = "laureate.visitors_version", "laureate.membe
 IS_PUBLIC = "laureate.is_public_page"
 OWN_COOKIES = {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}
 VARY_IN_KEY = {"Accept-Encoding", "Accept-Language", "Cookie"}
-ENTRY_BYTES = 3000  # For a page's headers, or whatever else is kept beside the content.
+ENTRY_BYTES = 4000  # For what is kept beside the content, such as headers.
 
 
 class Page(NamedTuple):
@@ -43,8 +43,9 @@ def page_version() -> str:
     return f"{site_version()}-{quarter}{settings.STATIC_URL}"
 
 
-def kept_text(key: tuple[Hashable, ...], version: Hashable, draw: Callable[[], str]) -> str:
-    kept: tuple[Hashable, str] | None = page_cache().get(key)
+def kept_text(key: tuple[Hashable, ...], version: object, draw: Callable[[], str]) -> str:
+    """`version` is whatever differs when the text has to."""
+    kept: tuple[object, str] | None = page_cache().get(key)
     if kept is None or kept[0] != version:
         kept = version, draw()
         _keep(key, kept, kept[1])

@@ -6,13 +6,15 @@ from django import template
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from announcing.models import Receiver
 from announcing.webhooks import webhooks_overseen_by
 from core.prepared import prepared
 from desk.member_requests import requests_before
 from ladder.access import organised_by, organised_ids
+from ladder.models import Ladder
 from laureate.web.templatetags.fragments import fragment
 from matchmaking.models import Match, MatchQuerySet, QueueEntry
-from players.models import Account
+from players.models import Account, MemberRequest
 
 register = template.Library()
 
@@ -28,12 +30,25 @@ def is_organiser(account: Account) -> bool:
 
 @register.filter
 def has_decisions_due(organiser: Account) -> bool:
-    """Every page asks this, so it stops at the first that it finds."""
-    return (
+    """Every page asks this, so it first asks whether anybody has anything to decide."""
+    return bool(_anything_undecided.rows()) and (
         _disputes_before(organiser).exists()
         or any(requests_before(organiser))
         or webhooks_overseen_by(organiser).needing_attention().exists()
     )
+
+
+@prepared
+def _anything_undecided() -> QuerySet[Match, Any]:
+    disputes, *others = (
+        rows.order_by().values_list("pk")
+        for rows in (
+            Match.objects.referred_on(Ladder.objects.all()),
+            MemberRequest.objects.filter(is_declined=False),
+            Receiver.objects.needing_attention(),
+        )
+    )
+    return disputes.union(*others, all=True)[:1]
 
 
 @register.inclusion_tag("organising/decisions.html")

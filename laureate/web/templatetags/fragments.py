@@ -1,7 +1,6 @@
 """The filters and tags that every template has, so that all pages write a thing alike."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from datetime import date
 from functools import cache, lru_cache
 from secrets import token_urlsafe
@@ -29,10 +28,9 @@ from ladder.kinds.points import POINTS
 from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
 from ladder.models import BaseTournament, Ladder, Season, Seat
 from ladder.ratings.changes import GameLine
-from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
+from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
 from ladder.scopes import Scope
-from laureate.web.pages.caching import kept_text
 from tournaments.models import Tournament
 
 register = template.Library()
@@ -47,13 +45,13 @@ FILTERS = """
 """
 TAGS = """
     bracket_cards season_rows season_links season_finishes podium
-    medal table_rows division_rows once_token game_rows latest_games rival_lines histogram bar_rows
+    medal table_rows division_rows once_token recent_meetings
+    latest_games rival_lines histogram bar_rows
 """
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
 RESULTS = {"side1": "1–0", "side2": "0–1", "draw": "½–½"}
 RECENT_MEETINGS = 10
-ROW_VALUES = [each.name for each in fields(LeaderboardRow) if each.name not in ("ladder", "player")]
 
 
 def spark_points(values: Sequence[float]) -> str:
@@ -115,24 +113,6 @@ for name in TAGS.split():
 @register.filter("written")
 def written_if_any(value: date | None, shape: str = "day") -> str:
     return written(value, shape) if value else ""
-
-
-@register.simple_tag
-def leaderboard_rows(rows: list[LeaderboardRow], marked: int | None) -> SafeString:
-    """A game changes few rows, so each is drawn again only if a value that it is made of has."""
-    ladder, language = rows[0].ladder, get_language()
-    rules = ladder.slug, ladder.preset, repr(ladder.settings)
-
-    def drawn(row: LeaderboardRow) -> str:
-        player, is_marked = row.player, row.player.pk == marked
-        # Deviations age all the time, and are shown whole.
-        values = vars(row) | {"deviation": row.deviation and round(row.deviation)}
-        who = str(player), player.name, player.slug, player.is_ai
-        key = ("leaderboard row", ladder.pk, player.pk, language, is_marked)
-        made_of = (rules, who, *(values[name] for name in ROW_VALUES))
-        return kept_text(key, made_of, lambda: fragment("leaderboard_row", row, is_marked))
-
-    return SafeString("".join(map(drawn, rows)))
 
 
 @register.filter
