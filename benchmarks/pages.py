@@ -9,14 +9,26 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from benchmarks.leagues import enrol
 from benchmarks.timing import median_of, seconds
 from benchmarks.visiting import as_bot, as_organiser, factory, send
+from core.versions import bump_version
+from desk.games import submit_game
+from ladder.actions.ladders import create_ladder
+from ladder.actions.naming import seat_for
+from ladder.kinds.drafts import GameDraft
 from ladder.models import Ladder
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.scopes import Scope
 
 RUNS = 41
+ACROSS_LADDERS = {
+    "Home": "/",
+    "Rivalry": "/rivalries/player-0/player-1/",
+    "API games": "/api/v1/games/",
+}
 
 
 def addresses() -> dict[str, str]:
@@ -56,9 +68,12 @@ def reads() -> dict[str, dict[str, float]]:
 
 
 def in_turns(
-    visits: dict[str, str], before_each: Callable[[], object] = lambda: None
+    visits: dict[str, str], before_each: Callable[[], object] = bump_version
 ) -> dict[str, float]:
-    """The addresses take turns, so that a slow moment of the machine's hits them all alike."""
+    """The addresses take turns, so that a slow moment of the machine's hits them all alike.
+
+    The site's version changes before each, so that no page comes whole from the cache.
+    """
     site = WSGIHandler()
     times: dict[str, list[float]] = {name: [] for name in visits}
     for _ in range(RUNS):
@@ -69,7 +84,17 @@ def in_turns(
     return {name: statistics.median(own) for name, own in times.items()}
 
 
+def queries_with(ladders: int) -> dict[str, int]:
+    """The same two players have met on each ladder. Those that there are already count."""
+    for number in range(Ladder.objects.count(), ladders):
+        seats = [seat_for(name, side=side) for side, name in enumerate(enrol(2), 1)]
+        ladder = create_ladder(f"ladder-{number}", "duel", by=None)
+        submit_game(ladder, GameDraft(timezone.now(), seats, "side1"), by=None)
+    return {name: _queries(address) for name, address in ACROSS_LADDERS.items()}
+
+
 def _queries(address: str) -> int:
+    bump_version()
     with CaptureQueriesContext(connection) as queries:
         Client(SERVER_NAME="localhost").get(address)
     return len(queries)

@@ -1,9 +1,10 @@
 """The ways in which dates are written for people. Each language has its own pattern for each."""
 
 from datetime import date, datetime
+from functools import lru_cache
 
 from django.utils import dateformat, timezone
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import get_language, pgettext_lazy
 
 # Translators: patterns for Django's `date` filter.
 SHAPES = {
@@ -25,7 +26,12 @@ SHAPES = {
 def written(value: date, shape: str = "day") -> str:
     """A moment is shown in the zone that is active."""
     if isinstance(value, datetime) and timezone.is_aware(value):
-        value = timezone.localtime(value)
+        value = timezone.make_naive(value)
+    return _written_in(get_language(), value, shape)
+
+
+@lru_cache(maxsize=1024)  # Lists repeat the same dates, and Django is slow to write one.
+def _written_in(language: str, value: date, shape: str) -> str:
     return dateformat.format(value, str(SHAPES[shape]))
 
 

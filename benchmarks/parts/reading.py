@@ -1,4 +1,4 @@
-"""The three busiest pages over HTTP, on the small league, against the baseline."""
+"""The three busiest pages over HTTP, on the small league, against the baseline; many ladders."""
 
 import json
 import statistics
@@ -19,7 +19,7 @@ PAGES = {
     "Rivalry": "/rivalries/player-0/player-1/",
 }
 SPELLS, SPELL_SECONDS = 3, 1
-RUNS = 41
+RUNS = 31
 GAME = {
     "ladder": "duel",
     "outcome": "side1",
@@ -59,9 +59,25 @@ class Contender(NamedTuple):
         post_game(self.connection, GAME, self.bot)
         return seconds(partial(get, self.connection, address, BROWSER))
 
+    def as_member_after_a_game(self, address: str) -> float:
+        post_game(self.connection, GAME, self.bot)
+        return self.as_member(address)
+
 
 def report(run: Run) -> None:
-    site, earlier = run.small, run.baseline.small
+    _over_http(run.small, run.baseline.small)
+    site = run.new_site()
+    few, many = (site("pages", "queries_with", ladders) for ladders in (3, 300))
+    for name, count in many.items():
+        show(
+            f"{name}: 300 ladders ÷ 3",
+            f"{count} and {few[name]} queries",
+            count / few[name],
+            most=1,
+        )
+
+
+def _over_http(site: Site, earlier: Site) -> None:
     with site.up() as server, earlier.up() as earlier_server:
         both = Contender.of(site, server), Contender.of(earlier, earlier_server)
 
@@ -76,7 +92,10 @@ def report(run: Run) -> None:
             ours, theirs = medians(SPELLS, Contender.rate, page)
             rates = f"{ours:,.0f} and {theirs:,.0f} a second"
             show(f"{page}, 8 visitors: ours ÷ baseline", rates, ours / theirs, least=10)
-        for page in PAGES:
-            faster(f"{page}, a member", *medians(RUNS, Contender.as_member, page), least=2)
-        for page in PAGES:
-            faster(f"{page}, after a game", *medians(RUNS, Contender.after_a_game, page), least=2)
+        for case, measure in (
+            ("a member", Contender.as_member),
+            ("after a game", Contender.after_a_game),
+            ("a member after a game", Contender.as_member_after_a_game),
+        ):
+            for page in PAGES:
+                faster(f"{page}, {case}", *medians(RUNS, measure, page), least=2)

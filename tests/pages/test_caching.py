@@ -66,6 +66,7 @@ def clock():
         add_season(ladder, first_day=date(2024, 1, 1), last_day=date(2024, 1, 31), by=None)
         plan_seasons(ladder, repeat=1, by=None)
         make_tournament(ladder, "Cup", ["Ann"], date(2024, 1, 31), format="swiss", signup_open=True)
+        play(ladder, "Cy", "Ann", tournament_id=Tournament.objects.get().pk, at=START)
         make_account("ann", plays_as="Ann")
         make_account("bo", plays_as="Bo")
         make_account("root", admin=True)
@@ -141,6 +142,8 @@ def changes(random, clock):
         steps(lambda: void_game(Game.objects.counted().latest("pk"), by=None)),
         steps(lambda: change_settings(ladder(), tiers, by=None)),
         steps(lambda: rename_ladder(ladder(), title="Go", language="", board="9×9", by=None)),
+        steps(lambda: change_settings(ladder(), {"decimals": 1}, by=None)),
+        steps(lambda: change_site(time_zone="Pacific/Auckland")),
         steps(lambda: change_look({"welcome": "Hello"}, by=None)),
         steps(lambda: unlink_player(Account.objects.get(username="ann"))),
         steps(lambda: change_site(name="Rooks"), lambda: change_site(language="de")),
@@ -215,7 +218,8 @@ def test_a_kept_page_takes_one_query_whatever_the_browser_calls_its_language(cli
     first = client.get("/ladders/duel/", headers={"Accept-Language": "de-AT"})
     with CaptureQueriesContext(connection) as queries:
         again = Client().get("/ladders/duel/", headers={"Accept-Language": "de,en;q=0.3"})
-    assert (len(queries), again.content) == (1, first.content)
+    assert (again.templates, again.content) == ([], first.content)
+    assert len(queries) <= 1
 
 
 @pytest.mark.parametrize("username", [None, "ann"])
@@ -233,7 +237,11 @@ def test_the_cache_keeps_to_its_size_and_holds_on_to_what_is_read(client, clock,
         client.get("/")
         client.get(f"/?{number}={'x' * 2000}")
         assert 0 < page_cache.bytes <= 50_000
-    for address, is_kept in (("/", True), (f"/?0={'x' * 2000}", False)):
-        with CaptureQueriesContext(connection) as queries:
-            client.get(address)
-        assert (len(queries) == 1) is is_kept
+    assert not client.get("/").templates
+    assert client.get(f"/?0={'x' * 2000}").templates
+
+
+def test_members_share_what_is_not_their_own(clock):
+    ann, bo = (signed_in(Account.objects.get(username=name)) for name in ("ann", "bo"))
+    drawn = [[each.name for each in member.get("/players/cy/").templates] for member in (ann, bo)]
+    assert ["pages/_game_table.html" in names for names in drawn] == [True, False]

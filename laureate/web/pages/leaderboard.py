@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.http import urlencode
-from django.utils.translation import gettext as _, gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy, pgettext
 
 from core.prepared import prepared
 from ladder.access import may_organise
@@ -99,7 +99,7 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         leaderboard.with_idle |= followed.is_idle
         number = number or followed.position // PAGE_SIZE + 1
     found: Any = _matching(leaderboard, query) if query else leaderboard
-    positions = Paginator(range(len(found)), PAGE_SIZE).get_page(number).object_list
+    positions: Any = Paginator(range(len(found)), PAGE_SIZE).get_page(number).object_list
     is_on_page = followed and (query or followed.position in positions)
     marked = followed.player.pk if followed and is_on_page else None
 
@@ -189,7 +189,7 @@ def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladd
     switches = {}
     for label, varied, kept in (
         (_("Language"), "language", "board"),
-        (pgettext_lazy("variant of a game", "Board"), "board", "language"),
+        (pgettext("variant of a game", "Board"), "board", "language"),
     ):
         choices: dict[str, Ladder] = {}
         for other in family:

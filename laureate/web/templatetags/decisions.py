@@ -40,15 +40,10 @@ def has_decisions_due(organiser: Account) -> bool:
 
 @prepared
 def _anything_undecided() -> QuerySet[Match, Any]:
-    disputes, *others = (
-        rows.order_by().values_list("pk")
-        for rows in (
-            Match.objects.referred_on(Ladder.objects.all()),
-            MemberRequest.objects.filter(is_declined=False),
-            Receiver.objects.needing_attention(),
-        )
-    )
-    return disputes.union(*others, all=True)[:1]
+    disputes = Match.objects.referred_on(Ladder.objects.all())
+    others = MemberRequest.objects.filter(is_declined=False), Receiver.objects.needing_attention()
+    ids = (rows.order_by().values_list("pk") for rows in others)
+    return disputes.order_by().values_list("pk").union(*ids, all=True)[:1]
 
 
 @register.inclusion_tag("organising/decisions.html")

@@ -41,7 +41,7 @@ register.filter(translated)
 # The macros of templates/fragments.html.
 FILTERS = """
     avatar ai_badge person coloured rating status record record_heading places form chip sparkline
-    team table_entrant meeting game_badge
+    team table_entrant game_badge
 """
 TAGS = """
     bracket_cards season_rows season_links season_finishes podium

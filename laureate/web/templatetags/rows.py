@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any
 
@@ -51,9 +51,20 @@ def leaderboard_rows(rows: list[LeaderboardRow], marked: int | None) -> SafeStri
         deviation = row.deviation and round(row.deviation)  # It ages all the time.
         key = ("leaderboard row", ladder.pk, row.player.pk, is_marked, language)
         made_of = (rules, _stored(row.player), _figures_of(row), deviation)
-        return kept_text(key, made_of, lambda: fragment("leaderboard_row", row, is_marked))
+        return kept_text(key, made_of, partial(fragment, "leaderboard_row", row, is_marked))
 
     return SafeString("".join(map(drawn, rows)))
+
+
+def _line_made_of(line: GameLine) -> object:
+    game = line.game
+    return (
+        _rules_of(game.ladder),
+        _stored(game, game.tournament),
+        [_stored(seat, seat.player, seat.name) for seat in game.lineup],
+        {pk: (own.before, own.after, own.result, own.rated) for pk, own in line.changes.items()},
+        (line.result, line.pair[1].pk) if isinstance(line, Meeting) else None,
+    )
 
 
 @register.simple_tag
@@ -61,14 +72,15 @@ def game_rows(lines: list[GameLine], following: Player | None, several: bool) ->
     reader = get_language(), timezone.get_current_timezone()
 
     def drawn(line: GameLine) -> str:
-        game, change = line.game, line.change
-        meeting = (line.result, line.pair[1].pk) if isinstance(line, Meeting) else None
-        seats = [_stored(seat, seat.player, seat.name) for seat in game.lineup]
-        outcome = change and (change.before, change.after, change.result, change.rated)
-        key = ("game row", game.pk, following and following.pk, several, bool(meeting), *reader)
-        made_of = (_rules_of(game.ladder), _stored(game, game.tournament), seats, outcome, meeting)
-        return kept_text(
-            key, made_of, lambda: fragment("game_row", line, following, several, bool(meeting))
-        )
+        is_meeting = isinstance(line, Meeting)
+        key = ("game row", line.game.pk, following and following.pk, several, is_meeting, *reader)
+        draw = partial(fragment, "game_row", line, following, several, is_meeting)
+        return kept_text(key, _line_made_of(line), draw)
 
     return SafeString("".join(map(drawn, lines)))
+
+
+@register.filter
+def meeting(line: GameLine) -> str:
+    key = ("meeting", line.game.pk, get_language())
+    return kept_text(key, _line_made_of(line), partial(fragment, "meeting", line))
