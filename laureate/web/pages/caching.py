@@ -48,12 +48,12 @@ def kept_text(key: tuple[Hashable, ...], version: object, draw: Callable[[], str
     kept: tuple[object, str] | None = page_cache().get(key)
     if kept is None or kept[0] != version:
         kept = version, draw()
-        _keep(key, kept, kept[1])
+        _keep(key, kept, *kept)
     return kept[1]
 
 
-def _keep(key: tuple[Hashable, ...], entry: object, content: str | bytes) -> None:
-    page_cache().set(key, entry, ENTRY_BYTES + sum(map(sys.getsizeof, (content, *key))))
+def _keep(key: tuple[Hashable, ...], entry: object, *contents: object) -> None:
+    page_cache().set(key, entry, ENTRY_BYTES + sum(map(sys.getsizeof, (*contents, *key))))
 
 
 def page_cache_middleware(get_response: Handler) -> Handler:

@@ -56,15 +56,17 @@ def leaderboard_rows(rows: list[LeaderboardRow], marked: int | None) -> SafeStri
     return SafeString("".join(map(drawn, rows)))
 
 
-def _line_made_of(line: GameLine) -> object:
+def _line_made_of(line: GameLine) -> str:
+    """As text, whose size the cache can count: a game may have hundreds of seats."""
     game = line.game
-    return (
+    values = (
         _rules_of(game.ladder),
         _stored(game, game.tournament),
         [_stored(seat, seat.player, seat.name) for seat in game.lineup],
         {pk: (own.before, own.after, own.result, own.rated) for pk, own in line.changes.items()},
         (line.result, line.pair[1].pk) if isinstance(line, Meeting) else None,
     )
+    return repr(values)
 
 
 @register.simple_tag
