@@ -15,7 +15,7 @@ from players.models import Name, Player
 SHORTEST_TO_MISTYPE = 5
 MOST_ALIKE = 8  # More names than this with one likeness are a fashion, not a mistake.
 SPELLING, SLIP, INITIAL = DISTANCES = range(3)
-BUCKETS = 64
+BUCKETS = 256
 IDS = 2**31  # A pair is kept as one number: newer * IDS + older.
 
 

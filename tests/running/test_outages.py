@@ -18,11 +18,10 @@ from core import disk
 from core.jobs import job_called, run_job, start_job
 from ladder.actions.keys import create_key
 from ladder.models import Game
-from laureate import cli
 from laureate.ops import environment, outages
 from players.models import Player
 from tests.builders import PASSWORD, assert_fresh, make_account, make_ladder, play
-from tests.running.site import Site
+from tests.running.site import CHECKOUT, Site
 
 pytestmark = pytest.mark.django_db
 
@@ -187,7 +186,12 @@ def test_a_command_names_the_data_folder_when_a_file_in_it_is_closed(settings):
         raise error
 
 
-def test_windows_is_told_what_to_use(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
-    with pytest.raises(SystemExit, match="WSL"):
-        cli.main()
+@pytest.mark.processes
+def test_windows_is_told_what_to_use(tmp_path):
+    as_on_windows = (
+        "import sys; sys.modules |= dict.fromkeys(['fcntl', 'grp', 'pwd', 'resource']);"
+        "from laureate.cli import main; sys.platform = 'win32'; main()"
+    )
+    site = Site(tmp_path, (sys.executable, "-c", as_on_windows), PYTHONPATH=str(CHECKOUT))
+    (line,) = site.attempt("up").stderr.splitlines()
+    assert "WSL" in line
