@@ -39,9 +39,8 @@ def _measure(site: Site, games: int) -> Waits:
         assert gzip.decompress(sheet).count(b"\n") == 1 + games
 
         for _ in range(DOWNLOADERS):
-            stack.enter_context(closing(connect(server.port))).request(
-                "GET", GAMES, None, organiser
-            )
+            downloader = stack.enter_context(closing(connect(server.port)))
+            downloader.request("GET", GAMES, headers=organiser)
         return Waits(alone, _longest_wait(server.port, organiser))
 
 

@@ -1,12 +1,17 @@
 import csv
 import io
 import zipfile
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
+import numpy as np
 import pytest
+from django.db import OperationalError
 from hypothesis import example, given, strategies as st
 from python_calamine import CalamineWorkbook
 
+from desk.exports import game_blocks, games
+from desk.exports.local_times import local_times_in_order
 from desk.exports.writers import Export, csv_pieces, write_workbook
 from desk.games import submit_game
 from desk.imports.cells.values import read_text
@@ -118,3 +123,40 @@ def test_long_lists_are_for_organisers_and_the_longest_only_as_csv(client, monke
 def test_other_formats_are_not_found(client):
     make_ladder()
     assert client.get("/ladders/duel/games.pdf").status_code == 404
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Europe/Oslo", "Australia/Lord_Howe", "Africa/Monrovia"])
+@given(st.lists(st.integers(0, 400 * 24), min_size=1), st.sampled_from([1971, 2024]))
+def test_times_are_written_as_isoformat_writes_them(zone, hours, year):
+    start = datetime(year, 1, 1, 0, 0, 7)  # noqa: DTZ001  # As NumPy takes it.
+    moments = [start + timedelta(hours=hour, microseconds=hour % 2) for hour in sorted(hours)]
+    expected = [m.replace(tzinfo=UTC).astimezone(ZoneInfo(zone)).isoformat(" ") for m in moments]
+    assert local_times_in_order(np.array(moments, "datetime64[us]"), ZoneInfo(zone)) == expected
+
+
+def test_games_at_one_time_keep_their_order_and_digits_from_block_to_block(client, monkeypatch):
+    monkeypatch.setattr(game_blocks, "DUELS_AT_ONCE", 2)
+    ladder, ks = make_ladder(), [0.1 + 0.2, 1 / 3, 2.0, None, 1e-7]
+    for number, k in enumerate(ks):
+        play(ladder, f'Ann, "{number}"', "Bo", at=day(number // 4), k=k)
+    assert [(row["player1"], row["k"]) for row in download(client, "/ladders/duel/games.csv")] == [
+        (f'Ann, "{number}"', "" if k is None else repr(k)) for number, k in enumerate(ks)
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_a_download_states_its_length_so_that_a_broken_one_shows(client, encoding):
+    play(make_ladder(), "Ann", "Bo")
+    reply = client.get("/ladders/duel/games.pgn", headers={"Accept-Encoding": encoding})
+    assert reply.get("Content-Encoding", "identity") == encoding
+    assert int(reply["Content-Length"]) == len(reply.getvalue())
+
+
+def test_a_download_that_fails_on_the_way_is_an_error_and_not_a_short_file(client, monkeypatch):
+    def fail(*arguments):
+        raise OperationalError
+
+    play(make_ladder(), "Ann", "Bo")
+    monkeypatch.setattr(games, "byes_in", fail)  # They come after all the games.
+    client.raise_request_exception = False
+    assert client.get("/ladders/duel/games.csv").status_code == 503

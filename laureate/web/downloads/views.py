@@ -50,7 +50,7 @@ def games(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     ladder = get_object_or_404(Ladder, slug=slug)
     season = season_in_query(request, ladder)
     if format == "xlsx" and has_more_rows_than(ladder, MOST_ROWS_IN_A_WORKBOOK, season):
-        context = {"ladder": ladder, "limit": MOST_ROWS_IN_A_WORKBOOK}
+        context = {"ladder": ladder, "most": MOST_ROWS_IN_A_WORKBOOK}
         return render(request, "exports/too_long.html", context, status=400)
     name = f"{slug}-{season.slug}-games" if season else f"{slug}-games"
     turned_away = _limit(request, ladder, format, season)
