@@ -116,8 +116,11 @@ class Gateway:
         await asyncio.wait(
             [turn, leaving], timeout=SECONDS_IN_THE_QUEUE, return_when=asyncio.FIRST_COMPLETED
         )
+        has_left = leaving.done()
         leaving.cancel()
         turn.cancel()
+        if has_left and not turn.done():
+            raise RSGIProtocolClosed
         return turn.done()
 
     def _call(self, environ: WSGIEnvironment) -> Reply:
