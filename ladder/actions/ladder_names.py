@@ -19,6 +19,14 @@ class LadderNames:
         self.ladder = ladder
         self.joining: set[int] = set()  # Players whose first game here is about to be stored.
         self._ladders_of = cache(lambda player: set(ladders_of(player)))
+        self._expected: dict[str, list[Name]] = {}
+
+    def expect(self, texts: Iterable[str]) -> None:
+        """Looks these up together. Call `forget` as soon as any name changes."""
+        self._expected = match_names(texts)
+
+    def forget(self) -> None:
+        self._expected = {}
 
     def plays_here(self, name: Name) -> bool:
         """Somebody who plays nowhere yet may begin anywhere, under any of their names."""
@@ -40,7 +48,10 @@ class LadderNames:
         return [name for name in names if name not in characters]
 
     def match(self, texts: Iterable[str]) -> dict[str, list[Name]]:
-        return {text: self.narrowed(text, names) for text, names in match_names(texts).items()}
+        wanted = list(texts)
+        is_expected = all(text in self._expected for text in wanted)
+        found = self._expected if is_expected else match_names(wanted)
+        return {text: self.narrowed(text, found[text]) for text in wanted}
 
     def find(self, text: str) -> Name:
         try:

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from core.prepared import prepared
 from core.refusals import Refusal, blaming
 from ladder.actions.ladder_names import LadderNames
 from ladder.actions.names import add_player_name
@@ -60,10 +62,26 @@ def name_for(who: Who, character: str = "", *, by: Actor, on: LadderNames | None
         return name
     player = name.player
     with blaming("character"):
-        names = player.names.filter(key__in=keys_like(tidy_name(character)))
-        if not names.exists():
-            add_player_name(player, character, Name.Kind.CHARACTER, by=by)
-    return names.earliest("pk")
+        keys = keys_like(tidy_name(character))
+        if known := _own_names.first(player.pk, keys):
+            known.player = player
+            return known
+        add_player_name(player, character, Name.Kind.CHARACTER, by=by)
+    if on:
+        on.forget()
+    return player.names.filter(key__in=keys).earliest("pk")
+
+
+@prepared
+def _own_names(player_id: int, keys: set[str]) -> QuerySet[Name]:
+    return Name.objects.filter(player=player_id, key__in=keys).order_by("pk")
+
+
+def _newcomer(name: str, by: Actor, on: LadderNames | None, **details: Any) -> Name:
+    if on:
+        on.forget()
+    with blaming("player"):
+        return add_player(name, by=by, **details).main_name
 
 
 def _found(who: Given, by: Actor, on: LadderNames | None) -> Name:
@@ -71,8 +89,7 @@ def _found(who: Given, by: Actor, on: LadderNames | None) -> Name:
         if player := by and player_with_external_id(by, who.text):
             return player.main_name
         if isinstance(who.name, NewName):
-            with blaming("player"):
-                return add_player(who.name, external_id=who.text, by=by).main_name
+            return _newcomer(who.name, by, on, external_id=who.text)
         message = _(
             "No player that this key may write for has this account id. "
             "Add a new account at players/ first."
@@ -84,8 +101,7 @@ def _found(who: Given, by: Actor, on: LadderNames | None) -> Name:
         raise Refusal(_("No player has the id %d.") % who, "player")
     if isinstance(who, NewName) and not (on.match if on else match_own_names)([who])[who]:
         name, qualifier = name_and_qualifier(who)
-        with blaming("player"):
-            return add_player(name, qualifier=qualifier, by=by).main_name
+        return _newcomer(name, by, on, qualifier=qualifier)
     return on.find(who) if on else find_name(who, match_own_names)
 
 
@@ -94,14 +110,20 @@ class SeatResolver:
 
     def __init__(self, ladder: Ladder, by: Actor) -> None:
         self.names = LadderNames(ladder)
+        self.seen: set[str] = set()
         self.name_for = cache(partial(name_for, by=by, on=self.names))
 
     def resolve(self, seats: list[SeatDraft]) -> None:
+        given = (seat.who for seat in seats if isinstance(seat, UnresolvedSeat))
+        if texts := {who for who in given if isinstance(who, str)} - self.seen:
+            self.names.expect(texts)
+            self.seen |= texts
         for index, seat in enumerate(seats):
             if isinstance(seat, UnresolvedSeat):
                 with blaming(seat=index):
                     name = self.name_for(seat.who, seat.character)
                 seats[index] = seat_for(name, **details_of(seat))
+        self.names.forget()
         self.names.joining.update(seat.player_id for seat in seats)
 
 
