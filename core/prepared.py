@@ -126,7 +126,9 @@ def _select_instances(rows: QuerySet[Any, Any]) -> Statement:
     own = compiler.klass_info["select_fields"]
     names = [selected[at].target.attname for at in own]
     converters = compiler.get_converters(selected)
-    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    related = get_related_populators(  # type: ignore[call-arg]  # The stubs are of a later Django.
+        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+    )
 
     def instance_from(stored: Sequence[Any]) -> Model:
         [row] = compiler.apply_converters([stored], converters)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import IntEnum
 from itertools import product
 
@@ -80,8 +81,8 @@ class Matches:
         new = self.having(Status.NEW)
         if not len(new):
             return
-        nearby = self.ladder.games.filter(played_at__range=days.span_of(times[new]))
-        if not nearby.exists():
+        span = days.span_of(times[new])
+        if not _played_within(self.ladder.pk, *span).exists():
             return
         kind, drafts = self.ladder.kind, [rows[at] for at in new.data]
         played = columns_of(kind, drafts)
@@ -93,7 +94,7 @@ class Matches:
             days.are_midnight(played.at),
             played.per_game(~np.isnan(scores)) == 0,
         )
-        ids, theirs = _stored_traits(self.ladder, nearby, days)
+        ids, theirs = _stored_traits(self.ladder, span, days)
         # A row that was voided for leaving its sheet is welcome back.
         taken = np.concatenate([self.games, but, Import.objects.voided_games(self.ladder)])
         unmatched, free = np.ones(len(new), bool), ~np.isin(ids, taken)
@@ -129,9 +130,20 @@ def _line_ups(kind: Kind, games: GameColumns) -> Hashes:
     return hashes
 
 
-def _stored_traits(ladder: Ladder, games: QuerySet[Game], days: Days) -> tuple[Ints, Traits]:
+def _played_within(ladder_id: int, first: datetime, last: datetime) -> QuerySet[Game]:
+    return Game.objects.filter(ladder=ladder_id, played_at__gte=first, played_at__lte=last)
+
+
+def _finished_within(ladder_id: int, first: datetime, last: datetime) -> QuerySet[Game]:
+    return _played_within(ladder_id, first, last).exclude(outcome="")
+
+
+def _stored_traits(
+    ladder: Ladder, span: tuple[datetime, datetime], days: Days
+) -> tuple[Ints, Traits]:
     """Void games count here, or a sheet would bring them back."""
-    finished = read_columns(ladder, games.exclude(outcome=""))
+    games = _played_within(ladder.pk, *span)
+    finished = read_columns(ladder, _finished_within, ladder.pk, *span)
     running = list(games.filter(outcome="").prefetch_related("seats__player", "seats__name"))
     both = (finished, columns_of(ladder.kind, [game.as_draft() for game in running]))
     ids = np.concatenate([finished.ids, np.array([game.pk for game in running], np.int32)])
