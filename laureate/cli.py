@@ -10,6 +10,8 @@ from django.core.management import execute_from_command_line
 
 from laureate.ops.outages import UNUSABLE_FOLDER, exiting_on_outage
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At Python's 700, a long list is looked through many times.
+
 
 def main() -> None:
     if sys.platform == "win32":  # It lacks fork, flock and process groups.
@@ -35,4 +37,5 @@ def set_up_django() -> None:
     gc.disable()
     django.setup()
     gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()

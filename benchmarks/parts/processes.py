@@ -13,12 +13,13 @@ from benchmarks.serving import connect, get
 from benchmarks.sites import Run, Site
 from benchmarks.table import compare, faster, ms, show
 from benchmarks.timing import best_of, seconds
+from laureate.ops.refreshing import SECONDS_OF_QUIET
 from tests.running.servers import wait_until
 
 RUNS = 3
 IMPORTED_GAMES = 100_000
 SECONDS_OF_VISITS = 4
-SECONDS_TO_SETTLE = 10
+SECONDS_TO_SETTLE = 8
 DOING_NOTHING = ("shell", "--no-imports", "--command", "pass")
 
 
@@ -72,7 +73,7 @@ def report_memory(run: Run) -> None:
         everything = partial(megabytes, os.getpid(), with_itself=False)
         peak = peak_during(partial(use, site, server.port), everything)
         show_memory("Importing 100,000 games, replaying and serving them", peak, most=512)
-        time.sleep(SECONDS_TO_SETTLE)
+        time.sleep(SECONDS_OF_QUIET + 5)
         show_memory("Idle memory after that", megabytes(server.pid), most=250)
 
 

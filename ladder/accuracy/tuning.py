@@ -163,7 +163,7 @@ def _search(
 ) -> Formula:
     from scipy.optimize import minimize  # Too slow to load for anything else.
 
-    compiled = len(fitted.games.player) * MOST_REPLAYS > 2 * LONG_REPLAY_SEATS or None
+    compiled = len(fitted.games.player) * MOST_REPLAYS > LONG_REPLAY_SEATS or None
     # The settings are for games yet to come, so a game counts for more the newer it is.
     weights = np.linspace(0, 2, len(fitted)) * fitted.worths
     lowest, highest = np.array(list(ranges.values()), np.float64).T

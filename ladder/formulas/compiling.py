@@ -21,7 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Read = TypeVar("Read")
 
 HAS_NUMBA = find_spec("numba") is not None
-LONG_REPLAY_SEATS = 200_000
+LONG_REPLAY_SEATS = 400_000
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True}
 SOURCES = [Path(__file__).parents[2] / package for package in ("core", "ladder")]
 

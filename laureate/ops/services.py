@@ -7,6 +7,8 @@ from importlib import import_module
 
 from django.conf import settings
 from django.db import connection
+from django.template.loader import get_template
+from django.urls import reverse
 from django.utils.module_loading import import_string
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -17,16 +19,28 @@ from laureate.celery import app
 from laureate.ops.clock import Clock
 from laureate.ops.gateway import Gateway
 from laureate.ops.pool import OnDemandPool
+from laureate.ops.refreshing import Refresher
 from laureate.ops.supervisor import Service
+from laureate.web.templatetags.fragments import load_macros
 
 WEB_THREADS = 4  # With more, a write waits so long for its turn on the core that others queue.
 WEB_SQLITE_CACHE_KB = 1024  # For each thread. The system's own cache has the rest.
+COMMON_TEMPLATES = ("base.html", "pages/home.html", "pages/leaderboard.html", "pages/profile.html")
 
 
 def web_server(host: str, port: int) -> Service:
-    for module in ("laureate.wsgi", settings.ROOT_URLCONF):
-        import_module(module)
+    _load_what_pages_need()
     return Service("web server", partial(_serve, host, port), ends_by_itself=True)
+
+
+def _load_what_pages_need() -> None:
+    """Or each web process would, and keep a copy of its own."""
+    for module in ("laureate.wsgi", "plotly.io.json", "numpy.ma"):
+        import_module(module)
+    reverse("home")  # This compiles every address.
+    for name in COMMON_TEMPLATES:
+        get_template(name)
+    load_macros()
 
 
 def _serve(host: str, port: int) -> None:
@@ -40,9 +54,11 @@ def _serve(host: str, port: int) -> None:
         websockets=False,
         workers=settings.WEB_PROCESSES,
         respawn_failed_workers=True,
+        respawn_interval=1,
         log_level=LogLevels.error,
         process_name="laureate web server",
     )
+    Refresher(server).start()
     server.serve(target_loader=_gateway)
 
 

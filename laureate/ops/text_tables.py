@@ -16,9 +16,7 @@ def text_table(headings: Sequence[str], rows: Sequence[Sequence[str]], alignment
 
 def _padded(cells: Sequence[str], alignment: str) -> list[str]:
     # A letter may take two places on the screen, or none.
-    lengths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
-    width = max(lengths)
-    return [
-        " " * (width - length) + cell if alignment == ">" else cell + " " * (width - length)
-        for cell, length in zip(cells, lengths, strict=True)
-    ]
+    lengths = {cell: len(cell) if cell.isascii() else cell_len(cell) for cell in set(cells)}
+    width, pad = max(lengths.values()), str.rjust if alignment == ">" else str.ljust
+    padded = {cell: pad(cell, width + len(cell) - length) for cell, length in lengths.items()}
+    return [padded[cell] for cell in cells]

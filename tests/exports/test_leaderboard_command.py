@@ -25,7 +25,8 @@ def ladder():
 
 
 def test_json_is_unrounded_and_leaves_out_idle_players(ladder):
-    rows = json.loads(printed("duel", "--format", "json"))
+    rows = json.loads(text := printed("duel", "--format", "json"))
+    assert text == json.dumps(rows, ensure_ascii=False, indent=2) + "\n"
     assert [(row["rank"], row["player"], row["rating"], row["games"]) for row in rows] == [
         (1, "[bold]Åse :smile:", ratings(ladder)["[bold]Åse :smile:"], 1),
         (2, "=1+1", ratings(ladder)["=1+1"], 1),

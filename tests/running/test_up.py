@@ -4,6 +4,7 @@ import signal
 import socket
 import stat
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import requests
 
 from tests.builders import PASSWORD
 from tests.running.servers import wait_until
-from tests.running.site import Site, descendants, is_alive
+from tests.running.site import CHECKOUT, Site, descendants, is_alive
 
 pytestmark = pytest.mark.processes
 
@@ -86,6 +87,41 @@ def test_web_processes_share_most_of_their_memory(site):
             rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
             sizes = dict(re.findall(r"(\w+): +(\d+)", rollup))
             assert int(sizes["Shared_Dirty"]) > 2 * int(sizes["Private_Dirty"])
+
+
+def is_listening(pid):
+    sockets = (line.split() for line in Path("/proc/net/tcp").read_text().splitlines())
+    listening = {f"socket:[{fields[9]}]" for fields in sockets if fields[3] == "0A"}
+    return any(file.resolve().name in listening for file in Path(f"/proc/{pid}/fd").iterdir())
+
+
+IMPATIENT = """
+from laureate import cli
+from laureate.ops import refreshing
+
+refreshing.SECONDS_OF_QUIET, refreshing.MOST_UNSHARED_KB = 1, 0
+cli.main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells what a process shares.")
+def test_a_grown_web_process_is_replaced_and_finishes_its_reply(site):
+    site.program = [sys.executable, "-c", IMPATIENT]
+    site.environment["PYTHONPATH"] += f"{os.pathsep}{CHECKOUT}"
+    site.environment["LAUREATE_WEB_PROCESSES"] = "1"
+    with site.running("--only=web") as up, ThreadPoolExecutor() as pool:
+
+        def is_replaced():
+            return any("worker" in line for pid, line in descendants(up.pid).items() if pid != old)
+
+        with site.gate("web", '"players_club"') as held:
+            slow = pool.submit(site.get, "/")
+            old = held()
+            wait_until(is_replaced, "a new process has started")
+            wait_until(lambda: not is_listening(old), "the old one takes no more requests")
+            assert site.get("/").ok
+        assert slow.result().ok
+        wait_until(lambda: not is_alive(old), "the old process has ended")
 
 
 def test_a_taken_port_is_explained(site):

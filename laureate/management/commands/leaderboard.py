@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from desk.exports.standings import leaderboard_export, rows_of
-from desk.exports.writers import csv_pieces
+from desk.exports.writers import Export, csv_pieces
 from ladder.models import Ladder, Season
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 from ladder.scopes import Scope
@@ -21,6 +21,14 @@ def _season(ladder: Ladder, slug: str) -> Season | None:
         advice = f"The latest are: {latest}." if seasons else "It has no seasons."
         raise CommandError(f"{ladder} has no season “{slug}”. {advice}")
     return season
+
+
+def _indented_json(export: Export) -> str:
+    """As with `indent=2`, which would take three times as long."""
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",\n    ", ": ")).encode
+    fields = (encode(dict(zip(export.columns, row, strict=True)))[1:-1] for row in export.rows)
+    objects = ",\n".join(f"  {{\n    {each}\n  }}" for each in fields)
+    return f"[\n{objects}\n]" if objects else "[]"
 
 
 def _standing(row: LeaderboardRow) -> str:
@@ -56,8 +64,7 @@ class Command(SiteCommand):
             for piece in csv_pieces(export):
                 self.stdout.write(piece)
         elif format == "json":
-            rows = [dict(zip(export.columns, row, strict=True)) for row in export.rows]
-            self.stdout.write(json.dumps(rows, ensure_ascii=False, indent=2))
+            self.stdout.write(_indented_json(export))
         elif len(leaderboard):
             self.print_table(leaderboard)
         elif season:

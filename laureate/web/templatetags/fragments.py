@@ -67,11 +67,11 @@ def letters(results: Sequence[int], kind: Kind) -> Markup:
 
 @lru_cache
 def _letters(kind: type[Kind], language: str) -> dict[int, str]:
-    return {result: _macros().letter(result, kind) for result in kind.result_words}
+    return {result: load_macros().letter(result, kind) for result in kind.result_words}
 
 
 @cache
-def _macros() -> Any:
+def load_macros() -> Any:
     environment = Environment(
         loader=FileSystemLoader(settings.ASSETS_DIR / "templates"), autoescape=True
     )
@@ -93,7 +93,7 @@ def _macros() -> Any:
 
 
 def fragment(name: str, *values: Any) -> SafeString:
-    return SafeString(getattr(_macros(), name)(*values))
+    return SafeString(getattr(load_macros(), name)(*values))
 
 
 def _as_filter(name: str) -> Callable[..., SafeString]:

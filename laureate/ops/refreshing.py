@@ -1,0 +1,51 @@
+"""Gives back the memory that a busy spell has left in web processes, by replacing them.
+
+Python cannot return memory in which a few objects live on, and a new fork costs almost none.
+"""
+
+import multiprocessing
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from django.core.signals import request_finished, request_started
+from granian.server import MPServer
+
+SECONDS_OF_QUIET = 20  # Replacing a process closes its connections, so it waits for a pause.
+MOST_UNSHARED_KB = 30 * 1024  # For the average process.
+
+
+class Refresher(Thread):
+    """Make it before the server forks, so that every process notes its requests here."""
+
+    def __init__(self, server: MPServer) -> None:
+        super().__init__(name="refresher", daemon=True)
+        self.server = server
+        self.busy_at = multiprocessing.RawValue("d", 0)
+        for signal in (request_started, request_finished):
+            signal.connect(self._note_request, weak=False)
+
+    def _note_request(self, **details: Any) -> None:
+        self.busy_at.value = time.monotonic()
+
+    def run(self) -> None:
+        checked = 0.0
+        while True:
+            time.sleep(SECONDS_OF_QUIET / 20)
+            busy_at = self.busy_at.value
+            if busy_at > checked and time.monotonic() - busy_at > SECONDS_OF_QUIET:
+                checked = busy_at
+                sizes = [_unshared_kb(worker.inner.pid) for worker in self.server.wrks]
+                if sum(sizes) > MOST_UNSHARED_KB * len(sizes):
+                    # Each new process starts first. The old one then finishes its replies.
+                    self.server.signal_handler_reload()
+
+
+def _unshared_kb(pid: int | None) -> int:
+    with suppress(OSError):  # The process has ended, or this is not Linux.
+        usage = Path(f"/proc/{pid}/smaps_rollup").read_text()
+        return sum(map(int, re.findall(r"Private_Dirty: +(\d+)", usage)))
+    return 0
