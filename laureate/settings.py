@@ -221,8 +221,6 @@ ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60
 
 # Signing in with an outside account. A provider that is not set up is not imported.
 
-DISCORD_CLIENT_ID = env.str("LAUREATE_DISCORD_CLIENT_ID", "").strip()
-DISCORD_CLIENT_SECRET = env.str("LAUREATE_DISCORD_CLIENT_SECRET", "").strip()
 SOCIALACCOUNT_PROVIDERS = environment.sign_in_providers()
 SOCIALACCOUNT_ADAPTER = "laureate.web.members.outside_adapter.OutsideAdapter"
 SOCIALACCOUNT_FORMS = {"signup": "laureate.web.members.outside_adapter.OutsideSignUpForm"}
