@@ -85,3 +85,14 @@ def unlink_outside_account(account: Account, provider: str, *, by: Account) -> N
             raise Refusal(_("That is your only way to sign in. Add another first."))
         with changing(by, privately=True) as journal:
             journal.log(OutsideAccountUnlinked(account=account.pk, provider=provider))
+
+
+def unlink_if_unconfirmed(account: Account) -> None:
+    """After a reset of the password.
+
+    Whoever typed somebody else's address must not keep a way into the account that its real owner
+    has just taken over by mail.
+    """
+    if settings.EMAIL_URL and account.email and not confirmed_address(account):
+        for linked in outside_accounts(account):
+            unlink_outside_account(account, linked.provider, by=account)

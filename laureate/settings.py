@@ -207,6 +207,7 @@ ACCOUNT_FORMS = {
     "add_email": "laureate.web.members.adapter.NewAddressForm",
     "login": "laureate.web.members.adapter.SignInForm",
     "request_login_code": "laureate.web.members.adapter.RequestCodeForm",
+    "reset_password_from_key": "laureate.web.members.adapter.NewPasswordForm",
     "signup": "laureate.web.members.adapter.SignUpForm",
 }
 ACCOUNT_SIGNUP_FORM_CLASS = "laureate.web.members.forms.OwnNameForm"

@@ -6,19 +6,18 @@ No event says so: a bracket's boards follow from results, and a correction can c
 from collections import defaultdict
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from announcing.models import ToldPairings
 from core.bulk import id_list
 from players.models import Account, Player
 from tournaments.editions import LONGEST_BREAK
-from tournaments.models import Board, Tournament
+from tournaments.models import Board, Tournament, TournamentQuerySet
 from tournaments.own_boards import boards_of
 from tournaments.rounds import Schedule
 
 
-def tournaments_to_tell_of() -> QuerySet[Tournament]:
+def tournaments_to_tell_of() -> TournamentQuerySet:
     """Those on My page, except club nights, whose players are in the room."""
     since = timezone.localdate() - LONGEST_BREAK
     return Tournament.objects.competitive().filter(ends_on__gte=since, ladder__is_archived=False)

@@ -34,7 +34,7 @@ def tell_of_matches(events: Sequence[Event]) -> None:
         assert isinstance(event, MatchEvent)
         kind = MATCH_NOTICES[type(event)]
         players = Account.objects.filter(player__in=event.about())
-        concerned = (each for each in players if KINDS[kind](each, event.match))
+        concerned = (a for a in players if channel_of(a) and KINDS[kind](a, event.match))
         _tell(concerned, kind, event.match, event.change)
 
 

@@ -8,7 +8,7 @@ from announcing.chat.posts import site_url
 from announcing.discord.buttons import answer_buttons
 from announcing.discord.client import DiscordError, send_direct_message
 from announcing.discord.messages import Message
-from announcing.models import Delivery, Problem
+from announcing.models import Delivery
 from announcing.notices.kinds import Notice
 from announcing.outcomes import Delivered, Outcome, Rejected, Retry
 from announcing.transports.notices import NoticeTransport
@@ -22,11 +22,11 @@ class DirectMessage(NoticeTransport):
     label = _("A direct message on Discord")
 
     def lay_out(self, notice: Notice, account: Account, address: str) -> tuple[str, Message]:
-        text = "\n".join([notice.title, *notice.lines])
+        text = "\n".join(notice.lines)
         # Without the key, the site does not hear a button pressed.
         report = notice.report if settings.DISCORD_PUBLIC_KEY else None
         buttons = answer_buttons(report) if report else []
-        return address, Message(text, site_url(notice.path), buttons)
+        return address, Message(text, site_url(notice.path), buttons, title=notice.title)
 
     def send(self, delivery: Delivery, message: tuple[str, Message]) -> Outcome:
         try:
@@ -39,8 +39,6 @@ class DirectMessage(NoticeTransport):
 
 def _failure(error: DiscordError) -> Outcome:
     """A wrong token is the administrator's to mend, so notices wait for that."""
-    if not error.status:
-        return Retry(problem=Problem.UNREACHABLE)
     if error.is_temporary or error.status == HTTPStatus.UNAUTHORIZED:
-        return Retry(status=error.status, problem=Problem.REFUSED, after=error.retry_after or 0)
-    return Rejected(status=error.status, problem=Problem.REFUSED)
+        return Retry(status=error.status or None, problem=error.problem, after=error.retry_after)
+    return Rejected(status=error.status, problem=error.problem)

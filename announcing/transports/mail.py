@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.translation import get_language, gettext_lazy as _
+from django.utils.translation import gettext_lazy as _
 
 from announcing.models import Delivery, Problem
 from announcing.notices.kinds import Notice
@@ -40,7 +40,7 @@ class Mail(NoticeTransport):
                 "List-Unsubscribe": f"<{links['unsubscribe_url']}>",
                 "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",  # RFC 8058.
                 "Auto-Submitted": "auto-generated",
-                "Content-Language": get_language(),
+                "Content-Language": account.reading_language,
             },
         )
 

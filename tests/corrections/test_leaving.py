@@ -295,4 +295,5 @@ def test_merging_and_erasing_know_of_every_reference_to_a_player_or_a_name():
         "players.Player.merged_into",
     }
     replayed = {"desk.FinalPlace.player", "ladder.HistoryChunk.player", "ladder.Standing.player"}
-    assert references == moved_by_a_merge | left_with_the_merged_player | replayed
+    dropped = {"players.PersonalLink.player"}
+    assert references == moved_by_a_merge | left_with_the_merged_player | replayed | dropped

@@ -9,14 +9,17 @@ from importlib import import_module
 
 import pytest
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from django.core.files.base import ContentFile
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection
 
+from announcing.notices.channels import choose_channel
 from desk.exports.whole_site import MADE_BY_ITSELF, site_models
 from desk.imports import upload_files
 from desk.imports.uploads import keep_upload
+from desk.personal_links import make_link
 from ladder.models import Game, Ladder, Season
 from ladder.ratings.rivalries import rivals_of
 from players.enrolment import create_player
@@ -101,6 +104,22 @@ def test_a_file_that_waits_to_be_imported_moves_too(exported, monkeypatch):
     run("import_site", exported)
     with upload_files.working_copies(upload) as sources:
         assert [source.path.read_bytes() for source in sources] == contents
+
+
+def test_ways_to_sign_in_and_the_choice_of_notices_move_too(tmp_path, client):
+    play(make_ladder(), "Ann", "Bo")
+    root = make_account("root", admin=True)
+    SocialAccount.objects.create(user=root, provider="discord", uid="42", extra_data={"name": "R"})
+    choose_channel(root, "none")
+    secret = make_link(Player.objects.get(name="Ann"), by=root)
+    run("export_site", tmp_path / "site.jsonl")
+    assert secret not in (tmp_path / "site.jsonl").read_text()
+    empty_the_site()
+    run("import_site", tmp_path / "site.jsonl")
+    linked = SocialAccount.objects.get(uid="42")
+    assert (linked.extra_data, linked.user.notice_channel) == ({"name": "R"}, "none")
+    client.post(f"/link/{secret}/")
+    assert Player.objects.get(name="Ann").account.username == "ann"
 
 
 def test_a_site_moves_in_from_sqlite(tmp_path):

@@ -93,6 +93,15 @@ def test_an_address_belongs_to_one_account(client, inbox):
     assert len(inbox) == 1
 
 
+def test_the_old_address_stays_until_a_new_one_is_confirmed(client, inbox):
+    sign_up(client, email=ADDRESS)
+    client.post(link_in(inbox[0]))
+    page = client.post("/accounts/email/", {"action_add": "", "email": "a@b.example"}, follow=True)
+    assert f"Your address is {ADDRESS}. To confirm a@b.example," in words(page)
+    client.post(link_in(inbox[1]))
+    assert "Your address is a@b.example." in words(client.get("/accounts/email/"))
+
+
 def ask_for_code(client):
     return words(client.post("/accounts/login/code/", {"email": ADDRESS}, follow=True))
 

@@ -22,12 +22,13 @@ from ladder.actions.players import rename_player
 from matchmaking.models import Match
 from matchmaking.rulings import dismiss
 from players.models import Account, Club
-from tests.builders import duel, make_account, make_ladder, player
+from tests.builders import duel, find_or_create_name, make_account, make_ladder, player
 from tests.matchmaking.playing import answer, invite, played
 from tests.members.visitors import signed_in, words
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.brackets.actions import draw_bracket
 from tournaments.round_actions import pair_round, set_boards, unpair_round
+from tournaments.teams.actions import enter_team
 
 pytestmark = pytest.mark.django_db
 
@@ -324,6 +325,17 @@ def test_a_bracket_tells_a_winner_once_their_next_opponent_is_known(post, ladder
         winner, loser = sorted(map(str, (board.first, board.second)))
         submit_round(cup, 1, [duel(winner, loser, at=timezone.now())], by=None)
         assert post.sweep() == told
+
+
+def test_every_member_of_a_fixed_team_is_told(post):
+    doubles = make_ladder("teams")
+    member("Bo")
+    cup = make_tournament(doubles, "Open", (), timezone.localdate(), format="knockout", team_size=2)
+    for names in (["Ann", "Bo"], ["Cy", "Di"]):
+        enter_team(cup, [find_or_create_name(name).player for name in names], by=None)
+    draw_bracket(cup, by=None)
+    assert post.sweep() == paired("bo")
+    assert "Cy & Di" in post.text
 
 
 @pytest.mark.parametrize(

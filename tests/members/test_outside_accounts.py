@@ -27,6 +27,7 @@ from players.models import Account, Club
 from tests.builders import make_account, player
 from tests.members import provider_urls
 from tests.members.provider import CLIENT_ID, SECRET, Provider
+from tests.members.test_accounts import link_in, reset_by
 from tests.members.visitors import signed_in, words
 
 pytestmark = pytest.mark.django_db
@@ -57,11 +58,15 @@ def provider(settings, monkeypatch):
     server.server_close()
 
 
+def way_out(page):
+    return unescape(re.search(r'content="0;url=([^"]+)"', page.text)[1])
+
+
 def round_trip(client, provider, provider_id="discord", consents=True, **data):
     leaving = client.post(f"/accounts/with/{provider_id}/", data)
-    if not (address := re.search(r'content="0;url=([^"]+)"', leaving.text)):
+    if leaving.status_code != 200:
         return leaving
-    return client.get(provider.answer(unescape(address[1]), consents), follow=True)
+    return client.get(provider.answer(way_out(leaving), consents), follow=True)
 
 
 def finish(client, **data):
@@ -104,6 +109,18 @@ def test_a_matching_address_joins_nobody(client, with_mail, provider, provider_i
     finish(client)
     assert SocialAccount.objects.get().user.username == "ann"
     assert EmailAddress.objects.get().user == owner
+
+
+@pytest.mark.parametrize("is_confirmed", [True, False])
+def test_a_typed_address_is_no_way_into_its_owners_account(
+    client, with_mail, provider, mailoutbox, is_confirmed
+):
+    round_trip(client, provider)
+    finish(client, email="ann@example.org")
+    EmailAddress.objects.update(verified=is_confirmed)
+    Client().post("/accounts/password/reset/", {"email": "ann@example.org"})
+    reset_by(link_in(mailoutbox[-1].body))
+    assert round_trip(Client(), provider).wsgi_request.user.is_authenticated == is_confirmed
 
 
 def test_one_id_at_two_providers_is_two_people(client, provider):
@@ -160,6 +177,12 @@ def test_a_failing_provider_is_explained(client, provider, caplog, provider_id, 
     assert "did not confirm who you are" in words(round_trip(client, provider, provider_id))
     assert "failed: HTTPError" in caplog.text
     assert SECRET not in caplog.text
+
+
+def test_a_provider_that_fails_halfway_is_explained(client, provider):
+    leaving = client.post(f"/accounts/with/{OIDC}/")
+    provider.failing = "/.well-known/openid-configuration"
+    assert "did not confirm who you are" in words(client.get(provider.answer(way_out(leaving))))
 
 
 def test_changing_ones_mind_at_the_provider_changes_nothing(client, provider):

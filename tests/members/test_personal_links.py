@@ -53,6 +53,17 @@ def test_one_press_makes_the_account_and_claims_the_player(client, olga):
     assert "Signed in with the personal link of Ann" in log
 
 
+def test_a_double_tap_signs_in_that_browser_and_no_other(olga):
+    link, first, second, other = hand_out(olga), Client(), Client(), Client()
+    first.get(link)
+    other.get(link)
+    second.cookies["csrftoken"] = first.cookies["csrftoken"].value
+    for tap in (first, second):
+        assert "You now play as Ann" in use(link, tap)
+    assert "no longer works" in use(link, other)
+    assert Change.objects.filter(action="link.used").count() == 1
+
+
 def test_the_secret_is_shown_once_and_kept_nowhere(olga):
     organiser = signed_in(olga)
     assert PAGE in organiser.get("/players/ann/manage/").text

@@ -7,7 +7,13 @@ from typing import Any
 from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.authentication import get_authentication_records
-from allauth.account.forms import AddEmailForm, LoginForm, RequestLoginCodeForm, SignupForm
+from allauth.account.forms import (
+    AddEmailForm,
+    LoginForm,
+    RequestLoginCodeForm,
+    ResetPasswordKeyForm,
+    SignupForm,
+)
 from allauth.account.utils import filter_users_by_email
 from allauth.core import ratelimit
 from django.conf import settings
@@ -19,16 +25,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _, gettext_lazy
 
 from desk.admission import INVITATION, is_invitation
-from desk.sign_in_methods import confirmed_address, usable_outside_accounts
+from desk.sign_in_methods import confirmed_address, unlink_if_unconfirmed, usable_outside_accounts
 from laureate.web.middleware import club_of
 from players.models import Account
 
 logger = logging.getLogger(__name__)
 
-SENT_MESSAGES = (
-    "account/messages/email_confirmation_sent.txt",
-    "account/messages/login_code_sent.txt",
-)
+CONFIRMATION_SENT = "account/messages/email_confirmation_sent.txt"
+CODE_SENT = "account/messages/login_code_sent.txt"
 # Without an @, because others can see a username, and must never see an e-mail address.
 USERNAME_VALIDATORS = [
     RegexValidator(
@@ -73,6 +77,12 @@ class RequestCodeForm(RequestLoginCodeForm):  # type: ignore[misc]
         return address
 
 
+class NewPasswordForm(ResetPasswordKeyForm):  # type: ignore[misc]
+    def save(self) -> None:
+        super().save()
+        unlink_if_unconfirmed(self.user)
+
+
 class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         club = club_of(request)
@@ -96,7 +106,9 @@ class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **more: Any
     ) -> None:
-        if not (message_template in SENT_MESSAGES and mail_has_failed(request)):
+        if message_template == CODE_SENT:  # Untrue of a wrong address. The next page explains.
+            return
+        if not (message_template == CONFIRMATION_SENT and mail_has_failed(request)):
             super().add_message(request, level, message_template, *args, **more)
 
     def get_reauthentication_methods(self, user: Account) -> list[dict[str, Any]]:
@@ -113,9 +125,8 @@ class ClubAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if account.has_usable_password():
             return True
         since = time.time() - app_settings.REAUTHENTICATION_TIMEOUT
-        is_fresh = any(
-            each["at"] > since for each in get_authentication_records(self.request, account)
-        )
+        records = get_authentication_records(self.request, account)
+        is_fresh = any(record["at"] > since for record in records)
         return not is_fresh and bool(self.get_reauthentication_methods(account))
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:

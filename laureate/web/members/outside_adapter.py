@@ -6,6 +6,7 @@ from typing import Any
 from allauth.account.forms import BaseSignupForm
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
+from allauth.socialaccount.helpers import render_authentication_error
 from allauth.socialaccount.models import SocialAccount, SocialLogin
 from django import forms
 from django.contrib import messages
@@ -64,13 +65,24 @@ class OutsideAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return reverse("sign_in_methods")
 
     def get_requests_session(self) -> Any:
-        """allauth would read an error from Discord as somebody's profile."""
+        """allauth would crash on some failures, and read Discord's errors as somebody's profile."""
         session = super().get_requests_session()
-        session.hooks["response"].append(lambda response, **others: response.raise_for_status())
+        send = session.request
+
+        def checked(*args: Any, **options: Any) -> Any:
+            try:
+                response = send(*args, **options)
+                response.raise_for_status()
+            except OSError as error:
+                failure = render_authentication_error(self.request, None, exception=error)
+                raise ImmediateHttpResponse(failure) from None
+            return response
+
+        session.request = checked
         return session
 
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, exception: Exception | None = None, **others: Any
     ) -> None:
         if exception:  # Its text may hold a token.
-            logger.error("Signing in with %s failed: %s", provider.name, type(exception).__name__)
+            logger.error("Signing in with an outside account failed: %s", type(exception).__name__)

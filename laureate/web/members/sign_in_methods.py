@@ -45,7 +45,7 @@ def go_to_provider(request: HttpRequest, provider_id: str) -> HttpResponse:
     provider = get_adapter().get_provider(request, provider_id)
     try:
         address = provider.redirect_from_request(request).url
-    except (OSError, KeyError) as error:  # It is away, or is no OpenID Connect provider.
+    except (ValueError, KeyError) as error:  # What answers is no OpenID Connect provider.
         failure: HttpResponse = render_authentication_error(request, provider, exception=error)
         return failure
     context = {"provider": provider, "redirect_to": address}
