@@ -1,12 +1,25 @@
 import pytest
 from django.db import connection
 
+from laureate.ops import outages
 from tests.running.league import League
 from tests.running.servers import Postgres, Redis
 from tests.running.site import Site
 
-ONLY_FOR_SQLITE = ["test_writers.py", "test_kept_backups.py", "test_scrubbing.py"]
+ONLY_FOR_SQLITE = [
+    "test_writers.py",
+    "test_kept_backups.py",
+    "test_scrubbing.py",
+    "test_full_sqlite.py",
+]
 collect_ignore = [] if connection.vendor == "sqlite" else ONLY_FOR_SQLITE
+
+
+@pytest.fixture(autouse=True)
+def _forget_full_disks():
+    yield
+    for refusal in outages.last_refusals.values():
+        refusal[0] = 0
 
 
 @pytest.fixture(scope="package")

@@ -16,24 +16,15 @@ from psycopg.errors import AdminShutdown, DiskFull
 
 from core import disk
 from core.jobs import job_called, run_job, start_job
-from ladder.actions.keys import create_key
-from ladder.models import Game
 from laureate.ops import environment, outages
 from players.models import Player
-from tests.builders import PASSWORD, assert_fresh, make_account, make_ladder, play
+from tests.builders import PASSWORD, make_account, make_ladder, play
 from tests.running.site import CHECKOUT, Site
 
 pytestmark = pytest.mark.django_db
 
 FULL = "The site’s disk is full"
 ODD_NAME = 'Zed "Å" <b>'
-
-
-@pytest.fixture(autouse=True)
-def _forget_refusals():
-    yield
-    for refusal in outages.last_refusals.values():
-        refusal[0] = 0
 
 
 @pytest.fixture
@@ -123,28 +114,6 @@ def test_a_sign_in_blames_the_disk_and_does_not_repeat_its_password(client, no_r
         page = client.post("/accounts/login/", {"login": "olga", "password": PASSWORD})
     assert FULL in page.text
     assert PASSWORD not in page.text
-
-
-@pytest.mark.django_db(transaction=True)
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="SQLite's limits are not here")
-def test_a_full_sqlite_file_refuses_whole_games_and_takes_them_later(client, ladder):
-    headers = {"Authorization": f"Bearer {create_key('Server', [ladder], by=None)[1]}"}
-    seats = [{"player": "Ann", "side": 1}, {"player": "Bo", "side": 2}]
-    games = [{"outcome": "draw", "seats": seats, "note": "x" * 100}] * 500
-
-    def post():
-        body = {"ladder": ladder.slug, "games": games}
-        return client.post("/api/v1/games/batch/", body, "application/json", headers=headers)
-
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM")
-        cursor.execute("PRAGMA max_page_count = 1")  # It stops at the present size.
-        refused = post()
-        cursor.execute("PRAGMA max_page_count = 1000000")
-    assert (refused.status_code, FULL in refused.text) == (503, True)
-    assert Game.objects.count() == 1
-    assert post().status_code == 201
-    assert_fresh()
 
 
 def test_a_file_without_room_is_refused_with_the_cells_that_were_pasted(client, ladder, no_room):
