@@ -55,7 +55,9 @@ class Gateway:
         # These three mean that the client has left or fallen silent.
         with suppress(RSGIProtocolClosed, RSGIReadError, TimeoutError), ExitStack() as cleanup:
             if length := int(environ.get("CONTENT_LENGTH", 0)):  # Or Django reads no body.
-                body = cleanup.enter_context(SpooledTemporaryFile(PIECE, dir=settings.DATA_DIR))
+                body = cleanup.enter_context(
+                    SpooledTemporaryFile(PIECE, dir=str(settings.DATA_DIR))
+                )
                 cleanup.callback(self.uploads.pop, protocol, 0)
                 environ[TURNED_AWAY] = await self._receive(protocol, body, length)
                 environ["wsgi.input"] = io.BytesIO() if environ[TURNED_AWAY] else body

@@ -138,7 +138,8 @@ def test_games_at_one_time_keep_their_order_and_digits_from_block_to_block(clien
     monkeypatch.setattr(game_blocks, "DUELS_AT_ONCE", 2)
     ladder, ks = make_ladder(), [0.1 + 0.2, 1 / 3, 2.0, None, 1e-7]
     for number, k in enumerate(ks):
-        play(ladder, f'Ann, "{number}"', "Bo", at=day(number // 4), k=k)
+        game = play(ladder, f'Ann, "{number}"', "Bo", at=day(number // 4))
+        ladder.games.filter(pk=game.pk).update(k=k)
     assert [(row["player1"], row["k"]) for row in download(client, "/ladders/duel/games.csv")] == [
         (f'Ann, "{number}"', "" if k is None else repr(k)) for number, k in enumerate(ks)
     ]

@@ -13,7 +13,7 @@ from typing import IO
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponseBase
-from django.middleware.gzip import re_accepts_gzip  # type: ignore[attr-defined]
+from django.middleware.gzip import re_accepts_gzip
 from django.utils.cache import patch_vary_headers
 
 from core.languages import in_english
@@ -60,7 +60,9 @@ def _download(
 ) -> HttpResponseBase:
     with ExitStack() as on_failure, snapshot(), in_english():
         # The system's own temporary folder may be in memory.
-        file = on_failure.enter_context(SpooledTemporaryFile(SMALL_FILE, dir=settings.DATA_DIR))
+        file = on_failure.enter_context(
+            SpooledTemporaryFile(SMALL_FILE, dir=str(settings.DATA_DIR))
+        )
         write(file)
         file.seek(0)
         on_failure.pop_all()  # The response closes the file.
