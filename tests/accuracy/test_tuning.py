@@ -99,8 +99,9 @@ def test_the_search_never_sees_the_held_back_games():
 @pytest.mark.parametrize("preset", ["duel", "mafia"])
 def test_too_few_games_are_said_to_be_too_few(preset, games):
     ladder = simulate(make_ladder(preset), games, win_rate=0.8)
+    verb = "is" if games == 1 else "are"
     assert printed(ladder, "--apply") == (
-        f"Too few games to tune: {games} are rated, and it takes 500.\n"
+        f"Too few games to tune: {games} {verb} rated, and it takes 500.\n"
     )
     result = tuned(ladder)
     assert result["tuned"] == result["current"]

@@ -179,8 +179,8 @@ def test_no_other_kind_of_workbook_is_read_unmeasured(tmp_path, part, reason):
     [
         ("LARGEST_FILE", "larger than"),
         ("LARGEST_UNPACKED", "unpacks to more than"),
-        ("MOST_ROWS", "more than 1 rows"),
-        ("MOST_COLUMNS", "more than 1 columns"),
+        ("MOST_ROWS", "more than 1 row"),
+        ("MOST_COLUMNS", "more than 1 column"),
     ],
 )
 def test_limits(tmp_path, monkeypatch, limit, reason):

@@ -413,7 +413,7 @@ def test_a_one_letter_name_is_not_like_every_name_that_holds_it(tmp_path):
 def test_a_new_field_is_read_from_its_declaration_alone():
     suit = Field("suit", "Suit", str, choices={"hearts": "Hearts", "no_trumps": "No trumps"})
     assert field_reader(suit, [], None)("No trumps") == "no_trumps"
-    with pytest.raises(Refusal, match="is not a suit"):
+    with pytest.raises(Refusal, match="is not a value of “Suit”"):
         field_reader(suit, [], None)("Cups")
     assert field_reader(Field("table", "Table", int, choices={1: "One"}), [], None)("1") == 1
     with pytest.raises(Refusal, match="not a whole number"):

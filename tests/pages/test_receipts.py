@@ -26,7 +26,7 @@ def test_a_backgammon_receipt_shows_each_factor_and_the_limit(client):
         "Masters, K × 3 × 3",
         "Limit −334.8 +334.8",
         "Rating after 2200.0 +700.0 800.0 −700.0",
-        "Ann moved 700 points, the most that one game allows.",
+        "Ann moved by 700, the most that one game allows.",
         "First meeting",
     ):
         assert part in text

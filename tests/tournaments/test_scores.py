@@ -78,7 +78,7 @@ def test_every_score_box_takes_halves_and_commas(client, swiss, typed, meant):
 
 
 def test_a_comma_that_may_mark_thousands_is_not_guessed_at(organiser, swiss):
-    assert "Enter a number" in on_screen(organiser, "Ann", "Bob", ("1,000", 9))
+    assert "could mean 1000 or 1.000" in on_screen(organiser, "Ann", "Bob", ("1,000", 9))
 
 
 @pytest.mark.parametrize("scores", [(1, 0), (40, 2)])
