@@ -1,6 +1,7 @@
 """A ladder's leaderboard and roll of honour, and a tournament's table."""
 
 from collections.abc import Callable, Iterator
+from datetime import tzinfo
 
 from django.utils import timezone
 
@@ -12,26 +13,28 @@ from tournaments.models import Tournament
 from tournaments.tables import Table, TableRow
 
 PLAYERS_AT_ONCE = 2000
-
-COLUMNS: dict[str, Callable[[LeaderboardRow], Cell]] = {
-    "rank": lambda row: row.rank,
-    "player": lambda row: str(row.player),
-    "points": lambda row: row.score,
-    "gain": lambda row: row.score,
-    "rating": lambda row: row.rating,
-    "deviation": lambda row: row.deviation,
-    "volatility": lambda row: row.volatility,
-    "games": lambda row: row.games,
-    "wins": lambda row: row.wins,
-    "draws": lambda row: row.draws,
-    "losses": lambda row: row.losses,
-    "peak": lambda row: row.peak,
-    "tier": lambda row: row.tier.name if row.tier else None,
-    "status": lambda row: "idle" if row.is_idle else "ranked" if row.rank else "provisional",
-    "last_rated": lambda row: str(timezone.localdate(row.rated_at)) if row.rated_at else None,
-}
 RECORD = ["played", "won", "drawn", "lost", "byes"]
 RATINGS = ["rating_before", "rating_after", "rating_change"]
+
+
+def _readers(zone: tzinfo) -> dict[str, Callable[[LeaderboardRow], Cell]]:
+    return {
+        "rank": lambda row: row.rank,
+        "player": lambda row: str(row.player),
+        "points": lambda row: row.score,
+        "gain": lambda row: row.score,
+        "rating": lambda row: row.rating,
+        "deviation": lambda row: row.deviation,
+        "volatility": lambda row: row.volatility,
+        "games": lambda row: row.games,
+        "wins": lambda row: row.wins,
+        "draws": lambda row: row.draws,
+        "losses": lambda row: row.losses,
+        "peak": lambda row: row.peak,
+        "tier": lambda row: tier.name if (tier := row.tier) else None,
+        "status": lambda row: "idle" if row.is_idle else "ranked" if row.rank else "provisional",
+        "last_rated": lambda row: row.rated_at and str(row.rated_at.astimezone(zone).date()),
+    }
 
 
 def rows_of(leaderboard: Leaderboard) -> Iterator[LeaderboardRow]:
@@ -47,9 +50,10 @@ def leaderboard_export(leaderboard: Leaderboard) -> Export:
     applies |= {"points": False, "gain": False}
     if season:
         applies |= {season.ranked_by: True, "tier": False}
-    columns = [name for name in COLUMNS if applies.get(name, True)]
-    rows = ([COLUMNS[name](row) for name in columns] for row in rows_of(leaderboard))
-    return Export("Leaderboard", columns, rows)
+    readers = _readers(timezone.get_current_timezone())
+    columns = {name: read for name, read in readers.items() if applies.get(name, True)}
+    rows = ([read(row) for read in columns.values()] for row in rows_of(leaderboard))
+    return Export("Leaderboard", list(columns), rows)
 
 
 def honours_export(ladder: Ladder) -> Export:

@@ -3,7 +3,8 @@
 Python cannot return memory in which a few objects live on, and a new fork costs almost none.
 """
 
-import multiprocessing
+import ctypes
+import mmap
 import re
 import time
 from contextlib import suppress
@@ -24,7 +25,7 @@ class Refresher(Thread):
     def __init__(self, server: MPServer) -> None:
         super().__init__(name="refresher", daemon=True)
         self.server = server
-        self.busy_at = multiprocessing.RawValue("d", 0)
+        self.busy_at = ctypes.c_double.from_buffer(mmap.mmap(-1, 8))  # Shared with every fork.
         for signal in (request_started, request_finished):
             signal.connect(self._note_request, weak=False)
 
