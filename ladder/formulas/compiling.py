@@ -82,13 +82,13 @@ def _compile(loop: Callable[..., Any], values: tuple[Any, ...]) -> Any:
 
     while _unregistered:
         numba.extending.register_jitable(**OPTIONS)(_unregistered.pop())
-    jit = partial(numba.njit, loop, nogil=True, **OPTIONS)
+    jit: Any = partial(numba.njit, loop, nogil=True, **OPTIONS)
     if cache_folder is None:
         return jit()
     # Numba itself notices changes only in the loop's own file.
     folder = cache_folder / _digest_of_sources()
-    numba.config.CACHE_DIR = str(folder)
-    numba.config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"
+    config: Any = numba.config
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
     try:
         cached = jit(cache=True)
         cached.compile(tuple(map(numba.typeof, values)))
