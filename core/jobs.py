@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import OperationalError
 from django.utils import timezone
 from django.utils.translation import get_language, gettext as _, ngettext, override
@@ -52,7 +53,7 @@ def start_job(name: str, title: str, *, owner: Any, ladder: Any = None, **argume
         owner=owner,
         ladder=ladder,
         arguments=arguments,
-        language=get_language(),
+        language=get_language() or settings.LANGUAGE_CODE,
     )
     enqueue("ladder.tasks.run", str(job.pk))
     return job
