@@ -97,7 +97,7 @@ class Career:
 
     def _entries(self, start: int, stop: int) -> Packed:
         """Oldest first, counted from the player's first game."""
-        if self.scope.season:
+        if "_whole" in vars(self):  # As for any season, or a profile.
             return self._whole[start:stop]
         return storage.entries_between(self.scope.ladder, self.player, start, stop)
 
