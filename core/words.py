@@ -32,6 +32,14 @@ def uncapitalised(label: str) -> str:
     return label if pgettext("nouns have capitals", "no") == "yes" else label.lower()
 
 
+def side_in_words(players: Iterable[object]) -> str:
+    return " & ".join(map(str, players))
+
+
+def sides_in_words(sides: Iterable[Iterable[object]], joint: str = " – ") -> str:
+    return joint.join(map(side_in_words, sides))
+
+
 def localised(number: str) -> str:
     """A number that Python wrote, with the reader's separators and a real minus."""
     text = number.replace("-", "−")

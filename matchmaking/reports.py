@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
+from core.stock_phrases import stock_phrase
+from core.words import sides_in_words
 from ladder.actions.games import check_game, check_open
 from ladder.kinds.drafts import GameDraft
 from ladder.models import Actor
@@ -23,6 +25,7 @@ from matchmaking.models import Match, Report
 from players.models import Player
 
 TIME_TO_OBJECT = timedelta(hours=48)
+NO_REASON = stock_phrase("No reason given.")
 
 
 def check_result(match: Match, draft: GameDraft) -> None:
@@ -50,7 +53,7 @@ def check_result(match: Match, draft: GameDraft) -> None:
 
 def _check_teams(match: Match, draft: GameDraft) -> None:
     if not match.is_seated_like(draft):
-        teams = "; ".join(" & ".join(map(str, team)) for team in match.teams)
+        teams = sides_in_words(match.teams, "; ")
         raise Refusal(_("The sides of this game are: %s.") % teams, "seats")
 
 
@@ -136,6 +139,7 @@ def note_seen(match: Match, player: Player) -> None:
 
 
 def dispute(match: Match, player: Player, report_id: int, objection: str, by: Actor = None) -> None:
+    objection = objection or NO_REASON
     with write_lock():
         match = latest_match(match, State.REPORTED, State.REFERRED)
         report = report_to(match, player, report_id)

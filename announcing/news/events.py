@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from core.words import gettext_noop, percent
 from ladder.events.base import Event, Ref
 from ladder.models import BaseTournament
+from ladder.models.ladder import tier_label
 from players.models import Player
 
 
@@ -31,7 +32,7 @@ class TierReached(GameNews):
     tier: str
 
     def words(self) -> dict[str, object]:
-        return super().words() | {"tier": self.tier}
+        return super().words() | {"tier": tier_label(self.tier)}
 
     def public_form(self) -> dict[str, Any]:
         return {"tier": self.tier}

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _, ngettext
 
 from announcing.models import Receiver
 from announcing.notices.boards import waiting_boards
+from core.words import sides_in_words
 from matchmaking.models import Match, Report
-from players.models import Account, Player
+from players.models import Account
 from tournaments.models import Board, Tournament
 
 MOST_BOARDS_LISTED = 10
@@ -33,7 +34,7 @@ def challenge(account: Account, pk: int) -> Notice | None:
 def pairing(account: Account, pk: int) -> Notice | None:
     if not (match := _own_match(account, pk, Match.State.AGREED)):
         return None
-    return _about(match, _("The queue has found you a game"), _lineup(match.teams))
+    return _about(match, _("The queue has found you a game"), sides_in_words(match.teams))
 
 
 def report(account: Account, pk: int) -> Notice | None:
@@ -52,7 +53,7 @@ def ruling(account: Account, pk: int) -> Notice | None:
     title = _("An organiser has ruled on your game")
     if match.game and not match.game.is_void:
         return _about(match, title, match.game.headline)
-    return _about(match, title, _lineup(match.teams), _("The game does not count."))
+    return _about(match, title, sides_in_words(match.teams), _("The game does not count."))
 
 
 def boards(account: Account, pk: int) -> Notice | None:
@@ -98,10 +99,10 @@ def _about(match: Match, title: str, *lines: str) -> Notice:
     return Notice(title, [str(match.tournament or match.ladder), *lines], match.get_absolute_url())
 
 
-def _lineup(sides: list[list[Player]]) -> str:
-    return " – ".join(" & ".join(map(str, side)) for side in sides)
-
-
 def _board_line(board: Board) -> str:
-    words = {"round": board.round_name, "number": board.number, "players": _lineup(board.sides)}
+    words = {
+        "round": board.round_name,
+        "number": board.number,
+        "players": sides_in_words(board.sides),
+    }
     return _("%(round)s, board %(number)d: %(players)s") % words

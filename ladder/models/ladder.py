@@ -20,6 +20,10 @@ from ladder.presets import PRESETS, USUAL_TIERS, Preset
 from players.models import Player
 
 
+def tier_label(name: str) -> str:
+    return gettext(name) if name in USUAL_TIERS else name
+
+
 class Tier(NamedTuple):
     name: str
     floor: float
@@ -27,7 +31,7 @@ class Tier(NamedTuple):
 
     @property
     def label(self) -> str:
-        return gettext(self.name) if self.name in USUAL_TIERS else self.name
+        return tier_label(self.name)
 
 
 class LadderQuerySet(models.QuerySet["Ladder"]):

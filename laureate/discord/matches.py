@@ -106,7 +106,7 @@ def ask_for_objection(interaction: Interaction, match_id: int, report_id: int) -
 @writes
 def dispute(interaction: Interaction, player: Player, match_id: int, report_id: int) -> Reply:
     match = desk.brought_up_to_date(_own_match(player, match_id))
-    objection = interaction.dialog_text[:LONGEST_OBJECTION] or _("No reason given.")
+    objection = interaction.dialog_text[:LONGEST_OBJECTION]
     reports.dispute(match, player, report_id, objection)
     return Update(match_message(match))
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _, gettext_lazy, ngettext
 from announcing.chat.posts import site_url
 from announcing.discord.buttons import custom_id
 from announcing.discord.messages import Button, Message, Style
+from core.words import sides_in_words
 from ladder.models import Ladder
 from laureate.discord.commands import Command, Handler, Option, OptionType
 from laureate.discord.interactions import Interaction
@@ -63,7 +64,7 @@ def _status(ladder: Ladder, place: Place) -> Message:
 
 
 def _paired(pairing: Match) -> str:
-    sides = " – ".join(" & ".join(map(str, team)) for team in pairing.teams)
+    sides = sides_in_words(pairing.teams)
     return _("You are paired. Time to play: %(sides)s") % {"sides": sides}
 
 

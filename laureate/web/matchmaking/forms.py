@@ -6,7 +6,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext as _, gettext_lazy
 
-from core.words import uncapitalised
+from core.words import side_in_words, uncapitalised
 from ladder.kinds.matches import turned_sets
 from ladder.models import Ladder
 from laureate.web.editing import EditingForm
@@ -73,7 +73,7 @@ class ResultForm(EditingForm):
     def __init__(self, *args: Any, match: Match, side: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.match, self.side, kind = match, side, match.ladder.kind
-        names = dict(enumerate((" & ".join(map(str, team)) for team in match.teams), 1))
+        names = dict(enumerate(map(side_in_words, match.teams), 1))
         self.names = names or {1: str(match.player1), 2: _("My opponent")}
         self.sides = sorted(self.names, key=lambda each: each != side)
         self.of_seats = kind.typed(kind.seat_fields)

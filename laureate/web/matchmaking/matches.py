@@ -13,7 +13,6 @@ from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
 
 from core.once import submitted_once
 from core.refusals import Refusal
-from core.stock_phrases import stock_phrase
 from desk.board_reports import may_replace
 from desk.games import LikelyDuplicate
 from desk.reports import brought_up_to_date, change_report, confirm, has_lost_its_board, rule_on
@@ -32,8 +31,6 @@ from matchmaking import matches, reports, rulings
 from matchmaking.models import LONGEST_OBJECTION, Match
 from matchmaking.odds import odds_of
 from players.models import Player
-
-NO_REASON = stock_phrase("No reason given.")
 
 
 def _own_match(player: Player, pk: int) -> Match:
@@ -154,7 +151,7 @@ def _act(
     elif action == "withdraw":
         reports.withdraw_report(match, player, report)
     elif action == "dispute":
-        reports.dispute(match, player, report, objection or NO_REASON)
+        reports.dispute(match, player, report, objection)
 
 
 @login_required

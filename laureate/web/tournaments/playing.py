@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from core.once import submitted_once
+from core.words import sides_in_words
 from desk.board_reports import match_on, may_replace, players_report, report_board, reported_on
 from laureate.web.access import account_of, for_players, tournament_at
 from laureate.web.forms import refusals_shown_on
@@ -45,7 +46,7 @@ class OwnBoard:
     @property
     def opponents(self) -> str:
         others = (side for side in self.board.sides if self.player not in side)
-        return ", ".join(" & ".join(map(str, side)) for side in others)
+        return sides_in_words(others, ", ")
 
     @property
     def moves_first(self) -> bool:
