@@ -90,7 +90,7 @@ def sign_in(client, live_server):
 @pytest.fixture
 def discord(settings):
     """A stand-in for Discord and Slack. A request that Discord's API forbids fails the test."""
-    from tests.discord.stand_in import BOT_TOKEN, StandIn
+    from tests.laureate.discord.stand_in import BOT_TOKEN, StandIn
 
     with StandIn() as stand_in:
         settings.DISCORD_API_URL = f"{stand_in.url}/discord"

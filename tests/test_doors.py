@@ -15,10 +15,10 @@ from ladder.models import Game, Seat
 from matchmaking.models import Match, QueueEntry
 from players.enrolment import create_player
 from players.models import Name
-from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import day, make_account, make_ladder, player, ratings
-from tests.members.visitors import signed_in
-from tests.results.sending import seats, send
+from tests.laureate.api.conftest import Api, key_for_every_ladder
+from tests.laureate.web.members.visitors import signed_in
+from tests.laureate.web.results.sending import seats, send
 from tests.tournaments.builders import make_tournament, rows, tie_breaks
 from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule

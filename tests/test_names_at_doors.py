@@ -9,8 +9,8 @@ from players.enrolment import create_player
 from players.models import Name, Player
 from players.spelling import name_key
 from tests.builders import add_name, board, make_account, make_ladder, play, player
-from tests.members.visitors import signed_in, words
-from tests.results.sending import seats, send
+from tests.laureate.web.members.visitors import signed_in, words
+from tests.laureate.web.results.sending import seats, send
 from tests.test_doors import Doors
 from tests.tournaments.builders import make_tournament
 

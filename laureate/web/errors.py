@@ -2,11 +2,11 @@
 
 import sys
 
-from allauth.core import ratelimit
 from django.contrib.messages import get_messages
 from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
@@ -30,8 +30,7 @@ def too_many_tries(request: HttpRequest) -> HttpResponse:
     """allauth also refuses a sign-in that it cannot count, as on a full disk."""
     if fault := current_disk_fault():
         return _outage_page(request, fault.message)
-    response: HttpResponse = ratelimit.handler429(request)
-    return response
+    return render(request, "429.html", status=429)
 
 
 def _outage_page(request: HttpRequest, message: str) -> HttpResponse:

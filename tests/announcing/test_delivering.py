@@ -25,7 +25,7 @@ from ladder.models import Change
 from matchmaking.matches import invite
 from tests.announcing.conftest import connect
 from tests.builders import day, make_account, make_ladder, play, player, work
-from tests.imports.running import run_import
+from tests.desk.imports.running import run_import
 from tests.running.servers import wait_until
 
 

@@ -23,7 +23,7 @@ from tests.builders import (
     player,
     work,
 )
-from tests.imports.running import run_import
+from tests.desk.imports.running import run_import
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.round_actions import pair_round
 

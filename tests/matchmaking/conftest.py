@@ -5,7 +5,7 @@ import time_machine
 
 from matchmaking.models import Match
 from tests.builders import day, make_account, make_ladder
-from tests.members.visitors import signed_in
+from tests.laureate.web.members.visitors import signed_in
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 from ladder.models import Ladder
 from matchmaking.models import Match, Report
-from tests.members.visitors import words
-from tests.results import sending
+from tests.laureate.web.members.visitors import words
+from tests.laureate.web.results import sending
 
 
 def send(client, url, **data):

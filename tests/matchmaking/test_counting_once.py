@@ -17,8 +17,10 @@ from ladder.actions.undoing import undo
 from ladder.models import Change, Game
 from matchmaking.models import Match, Report
 from players.models import Account
-from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import day, make_account, make_ladder, play
+from tests.laureate.api.conftest import Api, key_for_every_ladder
+from tests.laureate.web.members.visitors import words
+from tests.laureate.web.results.sending import form_of
 from tests.matchmaking.playing import (
     answer,
     enter,
@@ -29,8 +31,6 @@ from tests.matchmaking.playing import (
     send,
     state,
 )
-from tests.members.visitors import words
-from tests.results.sending import form_of
 from tests.tournaments.builders import formset, make_tournament
 from tournaments.round_actions import pair_round
 

@@ -19,11 +19,11 @@ from matchmaking.models import Match, QueueEntry
 from matchmaking.queue import join_queue, join_together
 from matchmaking.shapes import Shape
 from matchmaking.windows import Seeker, Window
-from tests.api.conftest import Api, fresh_rate_limits  # noqa: F401
 from tests.builders import make_ladder, player
+from tests.laureate.api.conftest import Api, fresh_rate_limits  # noqa: F401
+from tests.laureate.web.members.visitors import words
 from tests.matchmaking.playing import answer, fill_in, ruling_page, send, state
 from tests.matchmaking.test_queue import rate
-from tests.members.visitors import words
 
 QUEUE = "/ladders/teams/queue/"
 

@@ -19,12 +19,12 @@ from ladder.kinds.drafts import GameDraft
 from ladder.models import Game
 from matchmaking.models import Match
 from players.models import Account, Club
-from tests.api.conftest import Api
 from tests.builders import make_account, make_ladder, player
+from tests.laureate.api.conftest import Api
+from tests.laureate.web.members.visitors import signed_in, words
+from tests.laureate.web.results import sending
+from tests.laureate.web.results.sending import seats
 from tests.matchmaking.playing import answer, fill_in, ruling_page, state
-from tests.members.visitors import signed_in, words
-from tests.results import sending
-from tests.results.sending import seats
 
 pytestmark = pytest.mark.django_db
 

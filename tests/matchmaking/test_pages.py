@@ -12,9 +12,9 @@ from matchmaking.models import Match, QueueEntry, Report
 from players.enrolment import create_player
 from players.models import Account, Club
 from tests.builders import assert_fresh, duel, make_account, make_ladder, play, ratings
+from tests.laureate.web.members.visitors import signed_in, words
 from tests.matchmaking.playing import answer, fill_in, invite, played, ruling_page, send, state
 from tests.matchmaking.test_queue import rate
-from tests.members.visitors import signed_in, words
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("wait")]
 

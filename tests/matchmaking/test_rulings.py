@@ -5,10 +5,10 @@ from ladder.actions.keys import create_key
 from ladder.models import Game
 from matchmaking.models import Match
 from players.models import Account
-from tests.api.conftest import Api
 from tests.builders import make_account
+from tests.laureate.api.conftest import Api
+from tests.laureate.web.members.visitors import words
 from tests.matchmaking.playing import answer, enter, fill_in, ruling_page, send, state
-from tests.members.visitors import words
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("wait")]
 OWN = "another organiser has to decide"

@@ -9,11 +9,11 @@ from ladder.actions.keys import create_key
 from ladder.actions.settings import change_settings
 from ladder.events.log import latest_changes
 from matchmaking.models import Match, QueueEntry
-from tests.api.conftest import Api, fresh_rate_limits  # noqa: F401
 from tests.builders import make_account, make_ladder, player
+from tests.laureate.api.conftest import Api, fresh_rate_limits  # noqa: F401
+from tests.laureate.web.members.visitors import words
+from tests.laureate.web.results.sending import Forms
 from tests.matchmaking.test_queue import rate
-from tests.members.visitors import words
-from tests.results.sending import Forms
 
 pytestmark = pytest.mark.django_db
 QUEUE = "ladders/word/queue/"

@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import make_account, make_ladder
+from tests.laureate.api.conftest import Api, key_for_every_ladder
 from tests.tournaments.brackets import CUP, NAMES
 from tests.tournaments.builders import make_tournament
 

@@ -5,7 +5,7 @@ import pytest
 from core.models import Job
 from ladder.models import Change
 from tests.builders import make_account, make_ladder, play
-from tests.results.sending import form_of
+from tests.laureate.web.results.sending import form_of
 from tests.tournaments.builders import formset, make_tournament
 from tournaments.actions import edit_tournament
 from tournaments.round_actions import pair_round

@@ -10,8 +10,8 @@ from desk.games import submit_round
 from ladder.models import Game
 from matchmaking.models import Match
 from tests.builders import duel, make_account, make_ladder, play, player
+from tests.laureate.web.members.visitors import signed_in, words
 from tests.matchmaking.playing import answer, fill_in, ruling_page, send, state
-from tests.members.visitors import signed_in, words
 from tests.tournaments.builders import make_tournament
 from tournaments.round_actions import pair_round, set_boards
 from tournaments.rounds import Schedule

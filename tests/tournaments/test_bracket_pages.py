@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from ladder.models import Change, Game
 from tests.builders import make_account, player
+from tests.laureate.web.members.visitors import signed_in, words
+from tests.laureate.web.results.sending import Forms, seats, send
 from tests.matchmaking.playing import answer, fill_in, played
-from tests.members.visitors import signed_in, words
-from tests.results.sending import Forms, seats, send
 from tests.tournaments.brackets import CUP, NAMES, places, unplayed, win
 from tests.tournaments.builders import make_tournament
 from tournaments.own_boards import tournaments_of

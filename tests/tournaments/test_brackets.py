@@ -9,9 +9,9 @@ from desk.merging import merge_players
 from ladder.actions.undoing import undo
 from ladder.actions.voiding import void_games_of
 from ladder.models import Change, Game
-from tests.api.conftest import game
 from tests.builders import play, player
-from tests.imports.running import run_import
+from tests.desk.imports.running import run_import
+from tests.laureate.api.conftest import game
 from tests.tournaments.brackets import CUP, NAMES, places, unplayed, win
 from tests.tournaments.builders import make_tournament
 

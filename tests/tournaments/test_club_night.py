@@ -11,10 +11,10 @@ from hypothesis import given, settings, strategies as st
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.even_teams import even_splits
 from ladder.models import Game, StartingRating
-from tests.api.conftest import Api, key_for_every_ladder
 from tests.builders import find_or_create_name, make_account, make_ladder, player
+from tests.laureate.api.conftest import Api, key_for_every_ladder
+from tests.laureate.web.members.visitors import signed_in, words
 from tests.matchmaking.playing import answer, fill_in, ruling_page, send
-from tests.members.visitors import signed_in, words
 from tournaments.models import Tournament
 from tournaments.night.evenings import open_boards, tonight
 from tournaments.night.mixing import Evening

@@ -10,7 +10,7 @@ from ladder.actions.settings import change_k
 from ladder.actions.undoing import undo
 from ladder.models import Change, Game
 from tests.builders import assert_fresh, make_account, make_ladder, player, ratings
-from tests.imports.running import run_import
+from tests.desk.imports.running import run_import
 from tests.tournaments.builders import make_tournament, standings
 from tournaments.actions import enter
 from tournaments.joining import join_tournaments, split_tournament

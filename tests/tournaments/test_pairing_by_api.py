@@ -1,9 +1,9 @@
 """What the organiser's pages do with rounds, by API."""
 
 from ladder.actions.keys import create_key
-from tests.api.conftest import Api
 from tests.builders import make_ladder
-from tests.members.visitors import words
+from tests.laureate.api.conftest import Api
+from tests.laureate.web.members.visitors import words
 from tests.tournaments.builders import make_tournament
 
 ROUNDS = "tournaments/open/rounds/"

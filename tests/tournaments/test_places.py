@@ -5,8 +5,8 @@ from django.test import Client
 
 from desk.games import submit_game
 from ladder.actions.settings import change_settings
-from tests.api.conftest import Api
 from tests.builders import make_ladder, placings_game
+from tests.laureate.api.conftest import Api
 from tests.tournaments.builders import make_tournament, rows, standings, tie_breaks
 from tournaments.models import Tournament
 

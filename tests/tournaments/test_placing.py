@@ -1,9 +1,9 @@
 from django.utils import timezone
 
 from ladder.models import Game
-from tests.api.conftest import Api, game, key_for_every_ladder
 from tests.builders import assert_fresh, play
-from tests.results.sending import form_of, seats, send
+from tests.laureate.api.conftest import Api, game, key_for_every_ladder
+from tests.laureate.web.results.sending import form_of, seats, send
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.round_actions import pair_round
 from tournaments.rounds import Schedule

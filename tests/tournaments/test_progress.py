@@ -8,7 +8,7 @@ from django.utils import timezone
 from ladder.actions.corrections import void_game
 from ladder.models import Game
 from tests.builders import duel, find_or_create_name, play, player
-from tests.results.sending import send
+from tests.laureate.web.results.sending import send
 from tests.tournaments.builders import boards, finish_round, make_tournament, rows
 from tournaments.actions import edit_tournament, enter
 from tournaments.placing import board_awaiting

@@ -9,7 +9,7 @@ from django.utils import timezone
 from ladder.actions.undoing import undo
 from ladder.models import Change, Game
 from tests.builders import assert_fresh, day, play, ratings, work
-from tests.results.sending import form_of, seats, send
+from tests.laureate.web.results.sending import form_of, seats, send
 from tests.tournaments.builders import make_tournament
 
 MIDNIGHT = datetime(2024, 1, 1, tzinfo=UTC)

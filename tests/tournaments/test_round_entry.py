@@ -9,7 +9,7 @@ from ladder.models import Game
 from laureate.web.tournaments.round_forms import MOST_ROWS
 from players.models import Club, Player
 from tests.builders import assert_fresh, day, make_account, make_ladder, play
-from tests.results.sending import send
+from tests.laureate.web.results.sending import send
 from tests.tournaments.builders import formset, make_tournament, rows
 from tournaments.round_actions import pair_round
 

@@ -11,7 +11,7 @@ from ladder.actions.undoing import undo
 from ladder.models import Change, StartingRating
 from players.models import Player
 from tests.builders import assert_fresh, make_account, make_ladder, play, player, ratings
-from tests.results.sending import form_of
+from tests.laureate.web.results.sending import form_of
 from tests.tournaments.builders import boards, finish_round, formset, make_tournament, rows
 from tournaments.actions import edit_tournament
 from tournaments.models import Tournament

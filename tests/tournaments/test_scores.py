@@ -8,7 +8,7 @@ from ladder.actions.settings import change_settings
 from ladder.models import Change, Game
 from matchmaking.models import Match, Report
 from tests.builders import find_or_create_name, make_account, make_ladder, play
-from tests.results.sending import seats, send
+from tests.laureate.web.results.sending import seats, send
 from tests.tournaments.builders import rows, tie_breaks
 from tournaments.tables import Table
 

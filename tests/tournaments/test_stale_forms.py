@@ -2,7 +2,7 @@ import pytest
 
 from ladder.models import Game
 from tests.builders import player
-from tests.results.sending import send
+from tests.laureate.web.results.sending import send
 from tournaments.actions import edit_tournament
 from tournaments.round_actions import pair_round, set_boards
 

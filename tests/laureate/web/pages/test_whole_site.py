@@ -1,0 +1,180 @@
+"""Walks the demo by its links, as each kind of visitor."""
+
+from collections import Counter
+from html.parser import HTMLParser
+from io import StringIO
+from urllib.parse import parse_qs, urldefrag, urljoin, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.core.management import call_command
+from django.test import Client
+from django.urls import resolve
+
+from ladder.models import Game, Ladder
+from players.models import Account
+from tests.builders import assert_fresh
+
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+LOOKS = [(1280, "light"), (390, "dark")]
+GRAPHS_FIT = """() => [...document.querySelectorAll(".graph")].every(
+    (graph) => graph.querySelector("svg").clientWidth <= graph.clientWidth + 1)"""
+WHAT_STICKS_OUT = """() => [
+    ...(document.documentElement.scrollWidth > innerWidth ? ["the page"] : []),
+    ...[...document.querySelectorAll(".button, .card, h1, nav, dt")]
+        .filter((each) => getComputedStyle(each).overflowX === "visible")
+        .filter((each) => each.clientWidth && each.scrollWidth > each.clientWidth + 1)
+        .map((each) => each.innerText.slice(0, 40)),
+]"""
+NOT_OURS = ("/admin/", "/api/v1/")
+
+
+class Links(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.found = []
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        self.found += [
+            url for name, url in attributes if url and name in ("href", "src", "data-src")
+        ]
+
+
+def kind_of(address):
+    """Pages of one kind differ only in their figures: the same view, query and rating system."""
+    parts = urlsplit(address)
+    if parts.path.startswith("/static/"):
+        return parts.path
+    match, query = resolve(parts.path), parse_qs(parts.query, keep_blank_values=True)
+    values = match.kwargs
+    if match.route.startswith("games/"):
+        game = Game.objects.get(pk=values["pk"])
+        about = (game.ladder.preset, bool(game.outcome))
+    else:
+        slugs = [values.get("slug"), *query.get("ladder", [])]
+        ladders = Ladder.objects.filter(slug__in=slugs) or Ladder.objects.filter(
+            tournaments__slug=slugs[0]
+        )
+        about = (ladders[0].preset if ladders else None, values.get("format"))
+    return match.route, about, frozenset(query) - {"page", "ladder", "range", "next"}
+
+
+def crawl(client, starts):
+    """Follows links, two of each kind, and returns one page of each kind."""
+    waiting, seen, kinds, pages = [(start, "") for start in starts], set(), Counter(), {}
+    for address, referrer in waiting:
+        address = address.removeprefix("http://testserver")
+        if address in seen or urlsplit(address).netloc:
+            continue
+        seen.add(address)
+        kinds[kind := kind_of(address)] += 1
+        if kinds[kind] > 2:
+            continue
+        response = client.get(address, follow=True)
+        assert response.status_code == 200, f"{referrer} links to {address}"
+        if response["Content-Type"].startswith("text/html") and not address.startswith(NOT_OURS):
+            landed = response.redirect_chain[-1][0] if response.redirect_chain else address
+            pages.setdefault(kind_of(landed), landed)
+            links = Links(response.text).found
+            waiting += [
+                (urldefrag(urljoin(landed, link)).url, landed)
+                for link in links
+                if not link.startswith(("data:", "mailto:"))
+            ]
+        else:
+            b"".join(response)
+    return pages
+
+
+def faults_on(page, address):
+    page.goto(address)
+    for graph in page.locator(".graph").all():
+        graph.locator(".main-svg").first.wait_for()
+    for width, scheme in LOOKS:
+        page.set_viewport_size({"width": width, "height": 900})
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_function(GRAPHS_FIT)
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            yield f"{address} scrolls sideways at {width} px"
+        options = {"runOnly": WCAG_22_AA, "resultTypes": ["violations"]}
+        for fault in Axe().run(page, options=options).response["violations"]:
+            yield f"{address} at {width} px, {scheme}: {fault['id']} in {fault['nodes'][0]['html']}"
+
+
+@pytest.fixture
+def demo(transactional_db):
+    call_command("seed_demo", stdout=(output := StringIO()))
+    return output.getvalue()
+
+
+def test_the_demo_has_every_system_and_prints_logins_that_work(demo, client):
+    assert set(Ladder.objects.values_list("preset", flat=True)) >= {
+        "word",
+        "backgammon",
+        "mafia",
+        "galaxy",
+    }
+    password = demo.split("password ")[1].split()[0]
+    assert client.login(username="organiser", password=password)
+    call_command("seed_demo", stdout=(again := StringIO()))
+    assert password in again.getvalue()
+    assert_fresh()
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("username", [None, "ase", "admin"])
+def test_every_page_is_sound(demo, page, sign_in, username):
+    starts = [
+        "/",
+        "/players/maximiliana-featherstonehaugh-cholmondel/",
+        "/players/?q=преображенская",
+        "/tournaments/knockout-night/",
+        "/tournaments/knockout-night/bracket/",
+    ]
+    client, public = Client(), crawl(Client(), starts)
+    if username:
+        account = Account.objects.get(username=username)
+        client.force_login(account)
+        sign_in(page, account)
+    pages = crawl(client, starts) if username else public
+    faults = []
+    page.on(
+        "console",
+        lambda message: message.type == "error" and faults.append(f"{page.url}: {message.text}"),
+    )
+    # Of the pages that a visitor sees too, one for each view shows what signing in adds.
+    addresses = {
+        kind[0] if username and kind in public else kind: address for kind, address in pages.items()
+    }
+    for address in addresses.values():
+        faults += faults_on(page, address)
+    assert len(addresses) > 20
+    assert faults == []
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("language", ["ru", "de"])
+def test_the_longest_words_fit_a_phone(demo, open_page, sign_in, language):
+    page = open_page(locale=language, viewport={"width": 390, "height": 900})
+    faults = []
+    for username in ("admin", "ase"):
+        (client := Client()).force_login(account := Account.objects.get(username=username))
+        sign_in(page, account)
+        pages = crawl(client, ["/", "/tournaments/knockout-night/"])
+        for address in {kind[0]: address for kind, address in pages.items()}.values():
+            page.goto(address)
+            assert page.get_attribute("html", "lang") == language
+            faults += [f"{address}: {text}" for text in page.evaluate(WHAT_STICKS_OUT)]
+    assert faults == []
+
+
+@pytest.mark.browser
+def test_a_point_on_the_graph_leads_to_its_game(demo, page):
+    page.goto("/players/ase-holm/?ladder=word-english")
+    diamond = page.locator(".graph .point").first
+    diamond.scroll_into_view_if_needed()
+    box = diamond.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.wait_for_url("**/games/*/")
+    assert "Åse Holm" in page.inner_text("h1")
