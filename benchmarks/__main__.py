@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks import parts
 from benchmarks.sites import BASELINE, Run, Site, check_out
 from benchmarks.table import heading
-from tests.running.servers import Postgres
-from tests.running.site import plain_environment
+from tests.laureate.ops.servers import Postgres
+from tests.laureate.ops.site import plain_environment
 
 # The day's backup would otherwise start with the site, and share the cores with what is measured.
 UNDISTURBED = {"LAUREATE_API_PUBLIC_RATE": "0", "LAUREATE_BACKUP_DAYS": "0"}

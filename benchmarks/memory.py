@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from tests.running.site import descendants
+from tests.laureate.ops.site import descendants
 
 SECONDS_BETWEEN_SAMPLES = 0.2
 

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tests.running.servers import free_port, wait_until
+from tests.laureate.ops.servers import free_port, wait_until
 
 
 class Server(NamedTuple):

@@ -25,10 +25,10 @@ from matchmaking.matches import invite
 from matchmaking.models import Match, Report
 from players.models import MemberRequest
 from tests.builders import assert_fresh, day, make_account, make_ladder, play, player, seat, work
+from tests.laureate.ops.site import CHECKOUT, plain_environment
 from tests.laureate.web.members.visitors import signed_in, words
 from tests.laureate.web.results.sending import send
 from tests.matchmaking.playing import fill_in, ruling_page
-from tests.running.site import CHECKOUT, plain_environment
 from tests.tournaments.builders import finish_round, make_tournament
 from tournaments.formats import ALL_FORMATS, FORMATS
 from tournaments.formats.base import Draw, Format

@@ -7,7 +7,7 @@ from benchmarks.serving import connect, get
 from benchmarks.sites import Run
 from benchmarks.table import show
 from benchmarks.timing import peak_megabytes
-from tests.running.site import descendants
+from tests.laureate.ops.site import descendants
 
 PLAYERS = 100_000
 MOST_MEGABYTES = 100

@@ -14,7 +14,7 @@ from benchmarks.sites import Run, Site
 from benchmarks.table import compare, faster, ms, show
 from benchmarks.timing import best_of, seconds
 from laureate.ops.refreshing import SECONDS_OF_QUIET
-from tests.running.servers import wait_until
+from tests.laureate.ops.servers import wait_until
 
 RUNS = 3
 IMPORTED_GAMES = 100_000

@@ -16,7 +16,7 @@ from benchmarks.serving import connect, get, post_game
 from benchmarks.sites import SMALL, Run, Site
 from benchmarks.table import compare, faster, show
 from benchmarks.timing import seconds
-from tests.running.servers import wait_until
+from tests.laureate.ops.servers import wait_until
 
 SPELLS, SPELL_SECONDS = 3, 3
 RUNS = 41

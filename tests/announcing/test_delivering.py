@@ -26,7 +26,7 @@ from matchmaking.matches import invite
 from tests.announcing.conftest import connect
 from tests.builders import day, make_account, make_ladder, play, player, work
 from tests.desk.imports.running import run_import
-from tests.running.servers import wait_until
+from tests.laureate.ops.servers import wait_until
 
 
 def seconds_until_retry():

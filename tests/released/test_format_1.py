@@ -20,8 +20,8 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.running.servers import Postgres, wait_until
-from tests.running.site import Site
+from tests.laureate.ops.servers import Postgres, wait_until
+from tests.laureate.ops.site import Site
 
 pytestmark = pytest.mark.processes
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.builders import DATA, read_csv
-from tests.running.site import CHECKOUT, Site, plain_environment
+from tests.laureate.ops.site import CHECKOUT, Site, plain_environment
 
 pytestmark = pytest.mark.processes
 

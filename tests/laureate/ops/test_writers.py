@@ -16,7 +16,7 @@ from core.locks import snapshot, write_lock
 from core.models import Job, Revision
 from core.sqlite3 import turns
 from players.models import Logo
-from tests.running.servers import wait_until
+from tests.laureate.ops.servers import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

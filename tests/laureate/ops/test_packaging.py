@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import require_program
-from tests.running.site import CHECKOUT, Site, plain_environment
+from tests.laureate.ops.site import CHECKOUT, Site, plain_environment
 
 pytestmark = pytest.mark.processes
 

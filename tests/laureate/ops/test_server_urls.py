@@ -16,8 +16,8 @@ from hypothesis import example, given, strategies as st
 from kombu import Connection
 
 from laureate.ops import environment
-from tests.running.servers import Redis, free_port
-from tests.running.site import Site
+from tests.laureate.ops.servers import Redis, free_port
+from tests.laureate.ops.site import Site
 
 ODD_PASSWORD = "12/a#b?c@d:e[f;g %h"
 READERS = {

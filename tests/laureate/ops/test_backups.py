@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.conftest import require_program
-from tests.running.site import Site
+from tests.laureate.ops.site import Site
 
 pytestmark = pytest.mark.processes
 

@@ -19,7 +19,7 @@ from core.jobs import job_called, run_job, start_job
 from laureate.ops import environment, outages
 from players.models import Player
 from tests.builders import PASSWORD, make_account, make_ladder, play
-from tests.running.site import CHECKOUT, Site
+from tests.laureate.ops.site import CHECKOUT, Site
 
 pytestmark = pytest.mark.django_db
 

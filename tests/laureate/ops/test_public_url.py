@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.running.site import Site
+from tests.laureate.ops.site import Site
 
 pytestmark = pytest.mark.processes
 

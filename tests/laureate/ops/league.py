@@ -9,7 +9,7 @@ import requests
 
 from ladder.replay.scheduling import MOST_SEATS_IN_A_REQUEST
 from tests.builders import day
-from tests.running.servers import wait_until
+from tests.laureate.ops.servers import wait_until
 
 LADDERS = ("east", "west")
 PLAYERS = [f"Player {number}" for number in range(20)]

@@ -10,9 +10,9 @@ import pytest
 from standardwebhooks import Webhook
 
 from tests.announcing.receiver import Listener
-from tests.running.league import League
-from tests.running.servers import wait_until
-from tests.running.site import descendants
+from tests.laureate.ops.league import League
+from tests.laureate.ops.servers import wait_until
+from tests.laureate.ops.site import descendants
 
 pytestmark = pytest.mark.processes
 GAMES = int(os.environ.get("LAUREATE_CHAOS_GAMES", 40))

@@ -11,9 +11,9 @@ from pathlib import Path
 import psycopg
 import requests
 
-from tests.running.servers import PATIENCE, free_port, wait_until
+from tests.laureate.ops.servers import PATIENCE, free_port, wait_until
 
-CHECKOUT = Path(__file__).parents[2]
+CHECKOUT = Path(__file__).parents[3]
 
 
 def plain_environment():

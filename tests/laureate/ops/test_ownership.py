@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.running.servers import wait_until
-from tests.running.site import Site
+from tests.laureate.ops.servers import wait_until
+from tests.laureate.ops.site import Site
 
 pytestmark = [
     pytest.mark.processes,

@@ -1,6 +1,6 @@
 """Throwaway PostgreSQL and Redis servers on loopback.
 
-`python -m tests.running.servers COMMAND…` runs a command with DATABASE_URL and REDIS_URL set.
+`python -m tests.laureate.ops.servers COMMAND…` runs a command with DATABASE_URL and REDIS_URL set.
 """
 
 import os

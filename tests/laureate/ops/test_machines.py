@@ -10,8 +10,8 @@ import pytest
 import requests
 
 from desk.imports.upload_files import PART_BYTES
-from tests.running.servers import Redis, wait_until
-from tests.running.site import Site
+from tests.laureate.ops.servers import Redis, wait_until
+from tests.laureate.ops.site import Site
 
 pytestmark = pytest.mark.processes
 

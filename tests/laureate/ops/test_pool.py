@@ -10,7 +10,7 @@ import pytest
 from kombu.asynchronous import Hub
 
 from laureate.ops import pool
-from tests.running.servers import wait_until
+from tests.laureate.ops.servers import wait_until
 
 pytestmark = pytest.mark.processes
 

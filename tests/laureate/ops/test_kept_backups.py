@@ -19,7 +19,7 @@ from laureate.ops.backups import kept
 from laureate.ops.backups.kept import backups_folder, kept_backups
 from laureate.tasks import back_up_daily
 from tests.builders import PASSWORD, make_account, make_ladder, play
-from tests.running.site import Site
+from tests.laureate.ops.site import Site
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -11,8 +11,8 @@ import requests
 
 from desk.imports.readers.sheets import QUICK_BYTES
 from tests.builders import PASSWORD, day
-from tests.running.league import PLAYERS
-from tests.running.servers import wait_until
+from tests.laureate.ops.league import PLAYERS
+from tests.laureate.ops.servers import wait_until
 
 pytestmark = pytest.mark.processes
 

@@ -2,9 +2,9 @@ import pytest
 from django.db import connection
 
 from laureate.ops import outages
-from tests.running.league import League
-from tests.running.servers import Postgres, Redis
-from tests.running.site import Site
+from tests.laureate.ops.league import League
+from tests.laureate.ops.servers import Postgres, Redis
+from tests.laureate.ops.site import Site
 
 ONLY_FOR_SQLITE = [
     "test_writers.py",

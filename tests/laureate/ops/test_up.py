@@ -11,8 +11,8 @@ import pytest
 import requests
 
 from tests.builders import PASSWORD
-from tests.running.servers import wait_until
-from tests.running.site import CHECKOUT, Site, descendants, is_alive
+from tests.laureate.ops.servers import wait_until
+from tests.laureate.ops.site import CHECKOUT, Site, descendants, is_alive
 
 pytestmark = pytest.mark.processes
 

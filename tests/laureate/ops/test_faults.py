@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 import pytest
 import requests
 
-from tests.running.servers import wait_until
-from tests.running.site import descendants, is_alive
+from tests.laureate.ops.servers import wait_until
+from tests.laureate.ops.site import descendants, is_alive
 
 pytestmark = pytest.mark.processes
 with_servers = pytest.mark.parametrize("new_site", ["servers"], indirect=True)
