@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sqlite3
@@ -16,13 +17,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def lower_variable_limit(connection, **kwargs):
-    """Debian's SQLite allows 250,000 query variables, but most builds 32,766."""
+def set_up_sqlite(connection, **kwargs):
     if connection.vendor == "sqlite":
+        # Debian's SQLite allows 250,000 query variables, but most builds 32,766.
         connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 32_766)
+        # A test's database need not outlive a power cut.
+        connection.connection.execute("PRAGMA synchronous=OFF")
 
 
-connection_created.connect(lower_variable_limit)
+connection_created.connect(set_up_sqlite)
+
+# At its usual pace the garbage collector takes an eighth of a run, going over the same modules.
+gc.set_threshold(50_000, 20, 100)
 
 
 def require_program(name, path=None):
