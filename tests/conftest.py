@@ -17,15 +17,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def set_up_sqlite(connection, **kwargs):
+def lower_variable_limit(connection, **kwargs):
+    """Debian's SQLite allows 250,000 query variables, but most builds 32,766."""
     if connection.vendor == "sqlite":
-        # Debian's SQLite allows 250,000 query variables, but most builds 32,766.
         connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 32_766)
-        # A test's database need not outlive a power cut.
-        connection.connection.execute("PRAGMA synchronous=OFF")
 
 
-connection_created.connect(set_up_sqlite)
+connection_created.connect(lower_variable_limit)
 
 # At its usual pace the garbage collector takes an eighth of a run, going over the same modules.
 gc.set_threshold(50_000, 20, 100)

@@ -8,6 +8,7 @@ import tempfile
 os.environ["LAUREATE_DATA_DIR"] = tempfile.mkdtemp(prefix="laureate-tests-")
 atexit.register(shutil.rmtree, os.environ["LAUREATE_DATA_DIR"], ignore_errors=True)
 os.environ["LAUREATE_SECRET_KEY"] = "only for tests"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As the `laureate` command has it.
 # Playwright runs an event loop in the test's own thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
