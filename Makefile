@@ -4,10 +4,12 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 UP_OPTIONS := $(if $(HOST_ADDRESS),--host $(HOST_ADDRESS)) $(if $(PORT),--port $(PORT))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements" pyproject.toml
+# Without bytecode, each of the many processes that tests start would compile Django anew.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 # Numba has no wheels for musl, which no marker in the requirements can name.
 PINS_IN := $(if $(findstring musl,$(shell ldd --version 2>&1)),grep -vE '^(numba|llvmlite)==',cat)
 
-.PHONY: install demo run test lint bench translations requirements
+.PHONY: install demo run test test-servers lint bench translations requirements
 
 install: .venv/has-requirements
 
@@ -18,7 +20,10 @@ run: install
 	@$(BIN)/python manage.py up $(UP_OPTIONS)
 
 test: .venv/has-dev-requirements
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not browser and not processes" $(ARGS)
+
+test-servers: .venv/has-dev-requirements
+	$(PYTEST) -m "browser or processes" $(ARGS)
 
 lint: .venv/has-dev-requirements
 	$(BIN)/ruff check .

@@ -29,6 +29,28 @@ connection_created.connect(lower_variable_limit)
 gc.set_threshold(50_000, 20, 100)
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--database-dependent",
+        action="store_true",
+        help="Runs only the tests whose result can depend on the kind of database.",
+    )
+
+
+def depends_on_the_database(test):
+    """pytest-django keeps the database from any test that does not ask for it."""
+    has_fixture = not {"django_db_setup", "live_server"}.isdisjoint(test.fixturenames)
+    asks_for_it = has_fixture or test.get_closest_marker("django_db")
+    return asks_for_it and not test.get_closest_marker("database_independent")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-dependent"):
+        others = [test for test in items if not depends_on_the_database(test)]
+        config.hook.pytest_deselected(items=others)
+        items[:] = filter(depends_on_the_database, items)
+
+
 def require_program(name, path=None):
     """The program's path. Without it the test is skipped."""
     return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")

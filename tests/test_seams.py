@@ -116,6 +116,7 @@ def test_a_format_may_draw_boards_whose_players_are_not_known_yet(client, db, mo
         assert "Cy" in client.get(f"/tournaments/cup/{page}").text
 
 
+@pytest.mark.processes
 def test_a_worker_knows_every_event_job_and_preview_without_loading_the_pages(tmp_path):
     code = """
 import django

@@ -23,7 +23,8 @@ import requests
 from tests.laureate.ops.servers import Postgres, wait_until
 from tests.laureate.ops.site import Site
 
-pytestmark = pytest.mark.processes
+# These start their own database, but of the run's kind, so `--database-dependent` must take them.
+pytestmark = [pytest.mark.processes, pytest.mark.django_db]
 
 STORED = Path(__file__).parent / "format_1"
 OWN, OTHER = (

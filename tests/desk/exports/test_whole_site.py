@@ -122,6 +122,7 @@ def test_ways_to_sign_in_and_the_choice_of_notices_move_too(tmp_path, client):
     assert Player.objects.get(name="Ann").account.username == "ann"
 
 
+@pytest.mark.processes
 def test_a_site_moves_in_from_sqlite(tmp_path):
     """Run against PostgreSQL, this is the move from one database to the other."""
     environment = os.environ | {

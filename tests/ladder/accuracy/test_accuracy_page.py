@@ -108,6 +108,7 @@ def test_a_ladder_without_predictions_says_why(client, preset, words):
     assert words in visit(client, make_ladder(preset)).text
 
 
+@pytest.mark.processes
 def test_the_pages_load_no_heavy_library():
     script = (
         "import sys, django; django.setup(); import laureate.web.pages.accuracy;"

@@ -230,6 +230,7 @@ def test_a_member_without_a_password_takes_their_data_and_leaves(client, provide
     assert {change.reason for change in Change.objects.all()} == {"", "[erased] is [erased]"}
 
 
+@pytest.mark.processes
 def test_a_site_without_providers_offers_and_loads_none(client, tmp_path):
     assert "Sign in with" not in words(client.get("/accounts/login/"))
     assert client.post("/accounts/with/discord/").status_code == 404

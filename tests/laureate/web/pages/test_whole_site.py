@@ -6,7 +6,7 @@ from io import StringIO
 from urllib.parse import parse_qs, urldefrag, urljoin, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from django.core.management import call_command
 from django.test import Client
 from django.urls import resolve
@@ -17,6 +17,11 @@ from tests.builders import assert_fresh
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 LOOKS = [(1280, "light"), (390, "dark")]
+# Only the violations leave the browser: Axe's whole report is slow to carry over.
+VIOLATIONS = """async (rules) => {
+    const report = await axe.run({runOnly: rules, resultTypes: ["violations"]});
+    return report.violations.map((fault) => `${fault.id} in ${fault.nodes[0].html}`);
+}"""
 GRAPHS_FIT = """() => [...document.querySelectorAll(".graph")].every(
     (graph) => graph.querySelector("svg").clientWidth <= graph.clientWidth + 1)"""
 WHAT_STICKS_OUT = """() => [
@@ -91,15 +96,15 @@ def faults_on(page, address):
     page.goto(address)
     for graph in page.locator(".graph").all():
         graph.locator(".main-svg").first.wait_for()
+    page.evaluate(AXE_SCRIPT)
     for width, scheme in LOOKS:
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(color_scheme=scheme)
         page.wait_for_function(GRAPHS_FIT)
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             yield f"{address} scrolls sideways at {width} px"
-        options = {"runOnly": WCAG_22_AA, "resultTypes": ["violations"]}
-        for fault in Axe().run(page, options=options).response["violations"]:
-            yield f"{address} at {width} px, {scheme}: {fault['id']} in {fault['nodes'][0]['html']}"
+        for fault in page.evaluate(VIOLATIONS, WCAG_22_AA):
+            yield f"{address} at {width} px, {scheme}: {fault}"
 
 
 @pytest.fixture
@@ -123,6 +128,7 @@ def test_the_demo_has_every_system_and_prints_logins_that_work(demo, client):
 
 
 @pytest.mark.browser
+@pytest.mark.database_independent
 @pytest.mark.parametrize("username", [None, "ase", "admin"])
 def test_every_page_is_sound(demo, page, sign_in, username):
     starts = [
@@ -154,8 +160,11 @@ def test_every_page_is_sound(demo, page, sign_in, username):
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize("language", ["ru", "de"])
+@pytest.mark.parametrize(
+    "language", ["ru", pytest.param("de", marks=pytest.mark.database_independent)]
+)
 def test_the_longest_words_fit_a_phone(demo, open_page, sign_in, language):
+    """One language is walked on each database, which shows that no link is broken on either."""
     page = open_page(locale=language, viewport={"width": 390, "height": 900})
     faults = []
     for username in ("admin", "ase"):
