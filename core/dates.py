@@ -15,6 +15,7 @@ SHAPES = {
     "day_in_month": pgettext_lazy("date pattern", "j"),
     "month": pgettext_lazy("date pattern", "M Y"),
     "long_month": pgettext_lazy("date pattern", "F Y"),
+    "since_month": pgettext_lazy("date pattern after “since”", "F Y"),
     "month_in_year": pgettext_lazy("date pattern", "M"),
     "moment": pgettext_lazy("date pattern", "j M Y, H:i"),
     "long_moment": pgettext_lazy("date pattern", "j F Y, H:i"),

@@ -80,7 +80,7 @@ def _heading(rivalry: Rivalry) -> str:
         return _("Yet to meet")
     return ngettext(
         "First meeting · %(since)s", "Rivalry · %(games)s games since %(since)s", rivalry.games
-    ) % {"games": rivalry.games, "since": written(rivalry.since, "long_month")}
+    ) % {"games": rivalry.games, "since": written(rivalry.since, "since_month")}
 
 
 @lru_cache(maxsize=32)

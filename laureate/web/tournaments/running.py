@@ -56,7 +56,12 @@ class EntrantListForm(forms.Form):
         names = list(dict.fromkeys(filter(None, map(str.strip, lines))))
         if len(names) > MOST_ENTRIES:
             raise forms.ValidationError(
-                gettext_lazy("A tournament takes at most %d entries.") % MOST_ENTRIES
+                ngettext(
+                    "A tournament takes at most %d entry.",
+                    "A tournament takes at most %d entries.",
+                    MOST_ENTRIES,
+                )
+                % MOST_ENTRIES
             )
         return names
 
