@@ -4,7 +4,7 @@ import logging
 from datetime import timedelta
 from typing import Any
 
-from django.db import OperationalError
+from django.db import DatabaseError
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.urls import resolve, reverse
@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 
 from core.models import Job
 from ladder.replay.scheduling import stale_ladders
+from laureate.ops.backups import kept
 from laureate.ops.outages import current_disk_fault
 from laureate.web.middleware import Handler
 from players.models import Club
@@ -49,11 +50,13 @@ def liveness(request: HttpRequest) -> HttpResponseBase:
 def health(request: HttpRequest) -> HttpResponseBase:
     try:
         report = _report()
-    except OperationalError as error:
+    except DatabaseError as error:
         logger.error("The database cannot be read: %s", error)
         report = {"status": "down"}
     if fault := current_disk_fault():
         report["status"] = fault
+    elif report["status"] == "ok" and kept.is_failing():
+        report["status"] = "backup_failing"
     return JsonResponse(report, status=200 if report["status"] == "ok" else 503)
 
 

@@ -15,6 +15,7 @@ from laureate.ops.shared_memory import shared_integers
 
 SECONDS_REMEMBERED = 60
 UNUSABLE_FOLDER = "The data folder cannot be used (%s). LAUREATE_DATA_DIR names another."
+SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 # The database's disk may be another than the data folder's, and then only its refusals tell.
 last_refusals = {fault: shared_integers(1) for fault in DiskFault}
@@ -46,6 +47,11 @@ def exiting_on_outage() -> Iterator[None]:
     except (OSError, DatabaseError) as error:
         if fault_behind(error) is DiskFault.FULL:
             sys.exit(f"The disk is full ({error}). Make room, and try again.")
+        if getattr(error.__cause__, "sqlite_errorname", "").startswith(SIGNS_OF_DAMAGE):
+            sys.exit(
+                f"The database is damaged ({error}). Move the data folder aside, and run restore "
+                "with a backup. The site keeps its own in that folder, under backups/."
+            )
         if isinstance(error, OperationalError):
             sys.exit(f"The database cannot be used: {error}")
         if Path(str(getattr(error, "filename", ""))).is_relative_to(settings.DATA_DIR):

@@ -4,7 +4,7 @@ import logging
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +26,7 @@ DAILY = "daily"
 STAMP = "%Y-%m-%dT%H%M%SZ"
 NAME = re.compile(r"(\d{4}-\d\d-\d\dT\d{6}Z)-(daily|before-migration-\d+)\.backup")
 OVERDUE_AFTER = timedelta(days=1, hours=3)
+LONGEST_BACKUP = timedelta(minutes=10)
 
 
 class KeptBackup(NamedTuple):
@@ -67,6 +68,20 @@ def is_overdue() -> bool:
     return bool(days_kept()) and not any(backup.made_at > limit for backup in kept_backups())
 
 
+def is_failing() -> bool:
+    """Whether a daily backup was begun a while ago, and none has been finished since."""
+    try:
+        begun_at = datetime.fromtimestamp(_unfinished_note().stat().st_mtime, UTC)
+    except OSError:
+        return False
+    return bool(days_kept()) and timezone.now() - begun_at > LONGEST_BACKUP
+
+
+def _unfinished_note() -> Path:
+    """A file, since the database may be what is broken. It also outlasts a killed process."""
+    return backups_folder() / ".daily-unfinished"
+
+
 def keep_daily_backup() -> None:
     """Call this often. It acts once in each day of UTC, and again after a failure."""
     if not days_kept() or site_is_empty():
@@ -75,7 +90,10 @@ def keep_daily_backup() -> None:
         days = {backup.made_at.date() for backup in kept_backups() if backup.is_daily}
         try:
             if timezone.now().date() not in days:
+                with suppress(FileExistsError):
+                    _unfinished_note().touch(exist_ok=False)
                 _keep(DAILY)
+            _unfinished_note().unlink(missing_ok=True)
         finally:
             _delete_expired()
 

@@ -27,6 +27,7 @@ from ladder.actions.ladders import (
 from ladder.choosing import LIKENESSES
 from ladder.models import Actor, Game, Ladder
 from ladder.presets import PRESETS, Preset
+from laureate.ops.backups import kept
 from laureate.web.access import (
     account_of,
     organised_ladder,
@@ -61,6 +62,7 @@ def desk(request: HttpRequest) -> HttpResponse:
         "ladders": [ladder for ladder in ladders if not ladder.is_archived],
         "archived": [ladder for ladder in ladders if ladder.is_archived],
         "failing": [ladder for ladder in ladders if ladder.failure],
+        "backup_is_failing": kept.is_failing(),
         "is_named": (club.name, club.time_zone) != (unnamed.name, unnamed.time_zone),
         "has_games": Game.objects.exists(),
     }

@@ -93,6 +93,23 @@ def test_a_damaged_database_never_displaces_the_last_good_backup(ladder, caplog)
     assert kept_backups() == good
 
 
+def test_a_failing_backup_is_reported_until_one_succeeds(ladder, client, monkeypatch):
+    def reports():
+        health = client.get("/health/")
+        is_on_desk = "The daily backup has failed" in client.get("/desk/").text
+        return health.status_code, health.json()["status"], is_on_desk
+
+    client.force_login(make_account("root", admin=True))
+    with monkeypatch.context() as patch:
+        patch.setattr(kept, "has_room_for", lambda size: False)
+        back_up_daily()
+    assert reports() == (200, "ok", False)  # It might still be running.
+    with later(hours=1):
+        assert reports() == (503, "backup_failing", True)
+        back_up_daily()
+        assert reports() == (200, "ok", False)
+
+
 def test_on_a_crowded_disk_the_oldest_make_way(ladder, monkeypatch):
     for day in range(3):
         with later(days=day):
