@@ -21,7 +21,7 @@ def sweep() -> None:
             pass  # Taking a turn does the clearing.
 
 
-@shared_task
+@shared_task(name="matchmaking.tasks.sweep")  # An upgraded site finds messages by this name.
 def sweep_matches() -> None:
     """Does what only the passing of time calls for."""
     tend_queues()

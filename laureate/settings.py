@@ -325,7 +325,7 @@ CELERY_BEAT_SCHEDULE = {
     "news": {"task": "announcing.tasks.sweep_news", "schedule": 3, "options": {"expires": 3}},
     "deliveries": {"task": "announcing.tasks.tidy", "schedule": 3600},
     "imports": {"task": "desk.tasks.sweep", "schedule": 10, "options": {"expires": 10}},
-    "matches": {"task": "desk.tasks.sweep_matches", "schedule": 5, "options": {"expires": 5}},
+    "matches": {"task": "matchmaking.tasks.sweep", "schedule": 5, "options": {"expires": 5}},
 }
 if DISCORD_BOT_TOKEN and DISCORD_PUBLIC_KEY:
     CELERY_BEAT_SCHEDULE["discord"] = {

@@ -26,6 +26,7 @@ DOWNLOAD = re.compile(r"\.(csv|xlsx|pgn|trf|backup)$|^/me/data\.json$")
 PIECE = 64 * 2**10  # Also the largest request that stays in memory.
 ROOM_ON_DISK = 512 * 2**20  # For uploads on their way in, and again for downloads on their way out.
 SECONDS_OF_SILENCE = 120
+SECONDS_OF_SILENCE_WHEN_FULL = 10  # For a download that keeps others from starting.
 SECONDS_IN_THE_QUEUE = 120
 
 Obstacle = HTTPStatus | OSError
@@ -71,7 +72,7 @@ class Gateway:
             else:
                 # Closing is also Django's signal to tidy up, which it must not do in a loop.
                 cleanup.callback(self.page_threads.submit, reply.body.close)
-                await _send_file(protocol.writer(reply.status, reply.headers), reply.body)
+                await self._send_file(protocol, reply, reply.body)
 
     async def _receive(self, protocol: Protocol, body: IO[bytes], length: int) -> Obstacle | None:
         """Stores the request's body, or returns why not."""
@@ -131,12 +132,16 @@ class Gateway:
         finally:
             connection.close()  # It is seldom needed, and its cache may now be large.
 
+    async def _send_file(self, protocol: Protocol, reply: Reply, body: FileWrapper) -> None:
+        writer = protocol.writer(reply.status, reply.headers)
+        try:
+            while piece := body.filelike.read(PIECE):
+                async with asyncio.timeout(self._patience_with(protocol)):
+                    await writer.write_bytes(piece)
+        except (TimeoutError, OSError):
+            writer.abort()
+            raise
 
-async def _send_file(writer: Any, body: FileWrapper) -> None:
-    try:
-        while piece := body.filelike.read(PIECE):
-            async with asyncio.timeout(SECONDS_OF_SILENCE):
-                await writer.write_bytes(piece)
-    except (TimeoutError, OSError):
-        writer.abort()
-        raise
+    def _patience_with(self, protocol: Protocol) -> float:
+        is_in_the_way = protocol in self.downloads and self.downloads.is_full
+        return SECONDS_OF_SILENCE_WHEN_FULL if is_in_the_way else SECONDS_OF_SILENCE

@@ -41,6 +41,8 @@ class Call:
 
 def _run_calls(queue: str, pipe: Connection) -> None:
     """Answers each call with whether this process has grown too large to keep."""
+    # A collection would unshare what it visits. Frozen in the worker, garbage would stay for good.
+    gc.freeze()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     setproctitle(f"laureate {queue}")
     largest = mem_rss() + MOST_GROWTH_KB
@@ -56,7 +58,6 @@ class Runner:
         self.pipe, its_end = multiprocessing.Pipe()
         self.call: Call | None = None
         self.started_at = self.idle_since = time.monotonic()
-        gc.freeze()
         with its_end:
             fork = multiprocessing.get_context("fork")
             fork.Process(target=_run_calls, args=(queue, its_end)).start()

@@ -11,12 +11,15 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
-from django.core.signals import request_finished, request_started
+from django.core.signals import request_started
 from granian.server import MPServer
 
 SECONDS_OF_QUIET = 20  # Replacing a process closes its connections, so it waits for a pause.
 MOST_UNSHARED_KB = 30 * 1024  # For the average process.
+# Monitors, load balancers and pages that poll never pause, and take little memory.
+ROUTINE = re.compile(r"/health\b|/static/|.*\?showing=")
 
 
 class Refresher(Thread):
@@ -26,11 +29,11 @@ class Refresher(Thread):
         super().__init__(name="refresher", daemon=True)
         self.server = server
         self.busy_at = ctypes.c_double.from_buffer(mmap.mmap(-1, 8))  # Shared with every fork.
-        for signal in (request_started, request_finished):
-            signal.connect(self._note_request, weak=False)
+        request_started.connect(self._note_request, weak=False)
 
-    def _note_request(self, **details: Any) -> None:
-        self.busy_at.value = time.monotonic()
+    def _note_request(self, environ: WSGIEnvironment, **details: Any) -> None:
+        if not ROUTINE.match(f"{environ['PATH_INFO']}?{environ['QUERY_STRING']}"):
+            self.busy_at.value = time.monotonic()
 
     def run(self) -> None:
         checked = 0.0

@@ -124,6 +124,15 @@ def test_unread_downloads_take_only_their_share_of_the_disk(site, run, monkeypat
     assert run(statuses_during_and_after(site, stalled, *others)) == ([503, 200], [200, 200])
 
 
+def test_an_unread_download_that_fills_the_room_is_soon_dropped(site, run, monkeypatch):
+    monkeypatch.setattr(gateway, "ROOM_ON_DISK", 100)
+    monkeypatch.setattr(gateway, "SECONDS_OF_SILENCE_WHEN_FULL", 0.01)
+    stalled = Client("/ladders/duel/games.csv", reads=False)
+    run(stalled.visit(site))
+    assert stalled.is_cut_off
+    assert run(Client("/ladders/duel/games.csv").visit(site)) == 200
+
+
 def test_unfinished_uploads_do_too_and_small_forms_still_pass(site, run, monkeypatch):
     monkeypatch.setattr(gateway, "ROOM_ON_DISK", 300_000)
     stalled = Client("/api/v1/games/", [b" " * 250_000], length=300_000)

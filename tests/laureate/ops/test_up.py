@@ -5,6 +5,7 @@ import socket
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -112,6 +113,9 @@ def test_a_grown_web_process_is_replaced_and_finishes_its_reply(site):
     with site.running("--only=web") as up, ThreadPoolExecutor() as pool:
 
         def is_replaced():
+            with suppress(requests.ConnectionError):  # None of these is a reason to wait.
+                for path in ("/health/live", "/static/favicon.svg"):
+                    site.get(path)
             return any("worker" in line for pid, line in descendants(up.pid).items() if pid != old)
 
         with site.gate("web", '"players_club"') as held:
@@ -136,6 +140,14 @@ def test_a_database_that_is_away_is_explained(site):
     done = site.attempt("up", "--only=worker")
     assert "The database cannot be used" in done.stderr
     assert "hunter2" not in done.stderr
+
+
+def test_a_damaged_database_is_explained(site):
+    site.data.mkdir()
+    (site.data / "laureate.sqlite3").write_bytes(b"Not a database. " * 256)
+    done = site.attempt("up", "--only=worker")
+    assert done.returncode == 1
+    assert done.stderr.startswith("The database is damaged")
 
 
 def test_the_demo_leaves_the_real_site_alone(site):
