@@ -5,6 +5,7 @@ from hashlib import sha256
 from secrets import token_urlsafe
 
 from allauth.account.adapter import get_adapter
+from allauth.account.models import EmailAddress
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -127,7 +128,7 @@ def use_link(secret: str, signed_in: Account | None) -> Account:
             raise _gone()
         player = link.player
         if link.account:
-            end_sessions(link.account)  # The device that it was signed in on may be lost.
+            _shut_others_out(link.account)
         account = link.account or signed_in or _new_account(player)
         with changing(account) as journal:
             player.account = account
@@ -136,6 +137,19 @@ def use_link(secret: str, signed_in: Account | None) -> Account:
             link.delete()
             journal.log(LinkUsed(player=player.pk), *ladders_of(player))
     return account
+
+
+def _shut_others_out(account: Account) -> None:
+    """Its device may be lost, or the last link may have gone to the wrong person.
+
+    An address that they typed would let them reset the password, though it was never confirmed.
+    """
+    end_sessions(account)
+    addresses = EmailAddress.objects.filter(user=account)
+    addresses.filter(verified=False).delete()
+    if not addresses.filter(email__iexact=account.email).exists():
+        account.email = ""
+        account.save(update_fields=["email"])
 
 
 def _new_account(player: Player) -> Account:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from desk.erasing import erase_player
 from desk.member_requests import approve, ask_for_player
 from desk.merging import merge_players
+from desk.sign_in_methods import can_sign_in
 from ladder.actions.undoing import undo
 from ladder.models import Change
 from players.models import Account, Club, PersonalLink
@@ -147,6 +148,17 @@ def test_a_member_with_no_way_in_gets_a_new_link(client, olga):
     assert client.get("/me/").wsgi_request.user == account
     assert lost_phone.get("/me/").status_code == 302
     assert "erased" in words(client.post("/me/erase/", {"understood": "on"}, follow=True))
+
+
+def test_whoever_had_the_last_link_cannot_come_back_by_mail(client, olga, with_mail, mailoutbox):
+    use(hand_out(olga), stranger := Client())
+    stranger.post("/accounts/email/", {"email": "stranger@example.org", "action_add": ""})
+    confirmation = link_in(mailoutbox[-1].body)
+    use(hand_out(olga), client)
+    stranger.post("/accounts/password/reset/", {"email": "stranger@example.org"})
+    assert "/reset/key/" not in mailoutbox[-1].body
+    stranger.post(confirmation)
+    assert not can_sign_in(player("Ann").account)
 
 
 @pytest.mark.parametrize("gain", ["password", "ladder", "site"])
