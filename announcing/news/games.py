@@ -8,20 +8,19 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from announcing.models import Cursor
-from announcing.news.events import GameNews, NewNumberOne, TierReached, Upset
+from announcing.news.events import GameNews, NewNumberOne, TierReached
+from announcing.news.upsets import upsets_among
 from announcing.reading import CURSORS, latest_change, move_cursor, position_of
 from core.locks import exclusive, snapshot
 from ladder.actions.corrections import GameFinished, GameRecorded
 from ladder.events.journal import changing
 from ladder.models import Change, ChangedLadder, Game, Ladder
 from ladder.ratings.highlights import Highlights, Promotion
-from matchmaking.odds import joint_strength
 
 logger = logging.getLogger(__name__)
 
 NEWS_FOR = timedelta(days=7)
 SAME_TIER_AGAIN_AFTER = timedelta(days=30)  # Somebody at its edge may cross it every other game.
-LIKELIEST_UPSET = 0.15
 MOST_SHARING_FIRST_PLACE = 5
 
 # No ladder has an unread game before this cursor. One that is read further has a cursor of its own.
@@ -75,7 +74,7 @@ def _new_games(ladder: Ladder, after: int) -> QuerySet[Game]:
 
 def _news_in(ladder: Ladder, games: QuerySet[Game]) -> Iterator[GameNews]:
     highlights = Highlights(ladder, games)
-    yield from _upsets(ladder, highlights, games)
+    yield from upsets_among(ladder, highlights, games)
     for promotion in highlights.promotions():
         if not _was_told(ladder, promotion):
             game, player, tier = promotion
@@ -84,19 +83,6 @@ def _news_in(ladder: Ladder, games: QuerySet[Game]) -> Iterator[GameNews]:
     if takeover and len(takeover.leaders) <= MOST_SHARING_FIRST_PLACE:
         former = takeover.former[:MOST_SHARING_FIRST_PLACE]
         yield NewNumberOne(game=takeover.game, players=takeover.leaders, former=former)
-
-
-def _upsets(ladder: Ladder, highlights: Highlights, games: QuerySet[Game]) -> list[Upset]:
-    """At most one for a game: its least likely win."""
-    formula, upsets = ladder.formula, dict[int, Upset]()
-    lengths = dict(games.values_list("pk", "length"))
-    for game, winners, losers in highlights.wins():
-        sides = [joint_strength(side.strengths) for side in (winners, losers)]
-        chance = float(formula.win_chances(sides, lengths[game])[0, 1])  # NaN if it has none.
-        least = upsets[game].chance if game in upsets else LIKELIEST_UPSET
-        if chance < least:
-            upsets[game] = Upset(game=game, players=winners.players, chance=round(chance, 4))
-    return list(upsets.values())
 
 
 def _was_told(ladder: Ladder, promotion: Promotion) -> bool:

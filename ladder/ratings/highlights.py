@@ -35,6 +35,7 @@ class Takeover(NamedTuple):
 
 
 class Side(NamedTuple):
+    number: int
     players: list[int]
     strengths: list[Start]  # Before the game.
 
@@ -111,7 +112,7 @@ class Highlights:
             before[["rating", "deviation"]].tolist(),
             strict=True,
         ):
-            side = sides[game].setdefault((number, result), Side([], []))
+            side = sides[game].setdefault((number, result), Side(number, [], []))
             side.players.append(player)
             side.strengths.append(Start(*strength))
         late = set(np.delete(self.entries["game"], self.new).tolist())

@@ -11,11 +11,13 @@ from desk.merging import merge_players
 from ladder.actions.corrections import void_game
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.models import StartingRating
+from ladder.ratings.receipts import receipt_of
 from ladder.replay.scheduling import recalculate
 from tests.builders import (
     day,
     duel,
     find_or_create_name,
+    mafia_game,
     make_account,
     make_ladder,
     placings_game,
@@ -37,10 +39,12 @@ def lately():
     return timezone.now() - timedelta(days=1) + timedelta(minutes=next(MINUTES))
 
 
-def seeded(preset="duel", **settings):
+def seeded(preset="duel", deviation=60, **settings):
     ladder = make_ladder(preset, tiers=TIERS, established_games=10, **settings)
     starts = [
-        StartingRating(player=find_or_create_name(name).player, rating=at, deviation=60, games=20)
+        StartingRating(
+            player=find_or_create_name(name).player, rating=at, deviation=deviation, games=20
+        )
         for name, at in STARTS.items()
     ]
     set_starting_ratings(ladder, starts, by=None)
@@ -112,6 +116,20 @@ def test_an_upset_takes_the_length_of_a_match_into_account(news):
     assert news() == []
     play(ladder, "Ed", "Bo", at=lately(), length=11)
     assert news() == [("upset", "Ed")]
+
+
+def test_an_upset_has_the_chance_that_its_game_shows(news):
+    ladder = seeded(first_win_rate=0.7)
+    game = play(ladder, "Bo", "Ed", "side2", at=lately(), first=2)
+    assert news() == [("upset", "Ed")]
+    assert news.entries[0]["chance"] == round(receipt_of(game).chances[1], 4)
+
+
+@pytest.mark.parametrize(("outcome", "told"), [("town", []), ("mafia", [("upset", "Ed")])])
+def test_the_mafia_can_cause_an_upset(news, outcome, told):
+    roles = {"Cy": "maniac", "Ada": "citizen", "Bo": "commissar", "Ed": "mafioso"}
+    submit_game(seeded("mafia", deviation=None), mafia_game(roles, outcome, at=lately()), by=None)
+    assert [each for each in news() if each[0] == "upset"] == told
 
 
 def test_a_newcomers_win_is_no_upset(ladder, news):
