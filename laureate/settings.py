@@ -40,6 +40,7 @@ SECRET_KEY = CHOSEN_SECRET_KEY or environment.stored_key(DATA_DIR / "secret_key"
 # The site's address
 
 PUBLIC_URL = environment.public_url()
+LOCAL_URL = "http://127.0.0.1:8000"  # Stands in for it in mail. `up` puts in its own port.
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])

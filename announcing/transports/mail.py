@@ -17,7 +17,6 @@ from players.models import Account, Club
 
 logger = logging.getLogger(__name__)
 
-LOCAL_URL = "http://127.0.0.1:8000"  # Where `up` serves a site that has no public address.
 NO_SUCH_MAILBOX = (550, 551, 553)
 
 
@@ -56,7 +55,7 @@ class Mail(NoticeTransport):
 
 
 def _site_url() -> str:
-    return settings.PUBLIC_URL or LOCAL_URL
+    return settings.PUBLIC_URL or settings.LOCAL_URL
 
 
 def _failure(error: OSError) -> Outcome:

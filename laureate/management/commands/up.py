@@ -36,6 +36,7 @@ class Command(BaseCommand):
         if demo and not settings.DEMO:
             start_again_as_demo()
         address = None if only == "worker" else free_address(host, port)
+        settings.LOCAL_URL = f"http://{'[::1]' if ':' in host else LOOPBACK}:{port}"
         with Supervisor() as supervisor:
             # In a fork, so that what migrating leaves in memory is not there for good.
             status = supervisor.run_once(Service("preparation", self.prepare_or_exit))
@@ -61,7 +62,7 @@ class Command(BaseCommand):
         supervisor.watch(lambda: web.has_ended() or answers(address, port))
         if web.process.exitcode:
             raise CommandError("The web server could not start. Its error is above.")
-        self.announce(address, port, invitation)
+        self.announce(address, invitation)
 
     def prepare_or_exit(self) -> None:
         try:
@@ -79,8 +80,8 @@ class Command(BaseCommand):
         if settings.DEMO:
             call_command("seed_demo")
 
-    def announce(self, address: str, port: int, invitation: str) -> None:
-        url = settings.PUBLIC_URL or f"http://{'[::1]' if ':' in address else LOOPBACK}:{port}"
+    def announce(self, address: str, invitation: str) -> None:
+        url = settings.PUBLIC_URL or settings.LOCAL_URL
         self.stdout.write(f"Laureate is running at {url}/ (Ctrl-C stops it).", self.style.SUCCESS)
         self.stdout.write(f"Its data folder is {settings.DATA_DIR}")
         if address not in (LOOPBACK, "::1") and not settings.PUBLIC_URL:
