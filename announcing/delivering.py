@@ -55,8 +55,7 @@ def _next_ready(receiver_id: int) -> Delivery | None:
     own = Receiver.objects.filter(pk=receiver_id)
     if (receiver := own.due().first()) is None or own.barred().exists():
         return None
-    waiting = receiver.deliveries.waiting().select_related("change")
-    delivery = waiting.order_by("-is_test", "pk").first()
+    delivery = receiver.deliveries.due().select_related("change").order_by("-is_test", "pk").first()
     if delivery is None or delivery.is_test or receiver.account_id:
         return delivery
     is_pending = StaleMark.objects.filter(ladder__in=delivery.change.ladders.all()).exists()
@@ -86,11 +85,11 @@ def _note(delivery: Delivery, outcome: Outcome) -> None:
             pass
         case Rejected():
             _clear_failures(receiver)
+        case Retry(problem=Problem.FAULT) if receiver.account_id:
+            state = Delivery.State.WAITING
         case Retry():
             state = Delivery.State.WAITING
             _back_off(receiver, outcome.after)
-        case Gone() if receiver.account_id:
-            receiver.deliveries.waiting().update(state=state, tried_at=timezone.now())
         case Gone():
             state = Delivery.State.WAITING
             stop_webhook(receiver, Receiver.Stopped.GONE, by=None)

@@ -1,6 +1,7 @@
 """These rows hold ids and facts. A message is worded only when it is sent."""
 
 import uuid
+from datetime import timedelta
 from typing import Self
 
 from django.conf import settings
@@ -14,6 +15,8 @@ from core.secrets import SecretField
 from ladder.access import organised_by
 from ladder.models import Change, Ladder
 from players.models import Account, Club
+
+PAUSE_AFTER_FAULT = timedelta(minutes=10)
 
 
 class Problem(models.TextChoices):
@@ -110,6 +113,11 @@ class Receiver(models.Model):
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def waiting(self) -> Self:
         return self.filter(state=Delivery.State.WAITING)
+
+    def due(self) -> Self:
+        """A notice that the site itself has failed on steps aside. A webhook keeps its order."""
+        has_just_failed = Q(problem=Problem.FAULT, tried_at__gt=timezone.now() - PAUSE_AFTER_FAULT)
+        return self.waiting().exclude(has_just_failed, receiver__account__isnull=False)
 
 
 class Delivery(models.Model):

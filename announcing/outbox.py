@@ -62,7 +62,7 @@ def send_now() -> None:
 def _prepared_lanes() -> list[Lane]:
     run_readers()
     stop_barred_webhooks()
-    has_waiting = Exists(Delivery.objects.waiting().filter(receiver=OuterRef("pk")))
+    has_waiting = Exists(Delivery.objects.due().filter(receiver=OuterRef("pk")))
     due = Receiver.objects.due().filter(has_waiting | Q(account=None, cursor__lt=latest_change()))
     lanes = defaultdict(list)
     for receiver in due.order_by("failures", "pk"):

@@ -26,4 +26,4 @@ class Rejected(Outcome):
 
 
 class Gone(Outcome):
-    """No message will be taken. A webhook stops, and a member's waiting notices fail."""
+    """A webhook will take no more messages, so it is stopped."""

@@ -1,10 +1,11 @@
 """How a change becomes a delivery."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from announcing.models import Delivery, Receiver
+from announcing.notices.channels import channel_of
 from announcing.reading import latest_change
 from announcing.topics import actions_in
 from announcing.transports import TRANSPORTS
@@ -16,11 +17,21 @@ from players.models import Account
 QUEUED_AT_A_TIME = 100
 
 
-def queue_notice(account: Account, transport: str, change: Change, **facts: Any) -> Delivery:
-    """`facts` are ids and other JSON, never names or sentences."""
+def queue_notices(accounts: Iterable[Account], kind: str, subject: int, change: Change) -> None:
+    """Each takes the place of one on the same subject that still waits, and would say the same."""
     with write_lock():
-        receiver, _is_new = Receiver.objects.get_or_create(account=account, transport=transport)
-        return Delivery.objects.create(receiver=receiver, change=change, facts=facts)
+        channels = {each.pk: channel for each in accounts if (channel := channel_of(each))}
+        receivers = Receiver.objects.filter(account__in=id_list(channels))
+        known = set(receivers.values_list("account", "transport"))
+        new = sorted(channels.items() - known)
+        Receiver.objects.bulk_create(Receiver(account_id=pk, transport=key) for pk, key in new)
+        waiting = Delivery.objects.waiting().filter(receiver__in=receivers)
+        waiting.filter(facts__kind=kind, facts__subject=subject).delete()
+        Delivery.objects.bulk_create(
+            Delivery(receiver_id=pk, change=change, facts={"kind": kind, "subject": subject})
+            for pk, account, transport in receivers.values_list("pk", "account", "transport")
+            if transport == channels[account]
+        )
 
 
 def unqueued_changes(webhook: Receiver) -> QuerySet[Change]:

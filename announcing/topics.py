@@ -39,6 +39,7 @@ TOPIC_OF = {
     "tournament.paired": "rounds",
     "tournament.pairings_changed": "rounds",
     "tournament.seeded": "rounds",
+    "news.round": "rounds",
     "night.paired": "rounds",
     "news.champion": "champions",
     "news.champion_changed": "champions",

@@ -13,7 +13,7 @@ from ladder import actions
 REGISTERING = (
     *(f"ladder.actions.{module.name}" for module in iter_modules(actions.__path__)),
     *("announcing.notices.readers", "announcing.outbox", "announcing.upkeep"),
-    "announcing.news.champions",
+    *("announcing.news.champions", "announcing.news.rounds"),
     *("ladder.accuracy.report", "ladder.accuracy.tuning"),
     *("desk.erasing", "desk.member_requests", "desk.imports.uploads", "desk.look"),
     *("desk.personal_links", "desk.sign_in_methods"),

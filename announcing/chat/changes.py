@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from announcing.chat.games import game_post
 from announcing.chat.posts import Post, first_few, site_url
+from announcing.news.events import RoundReached
 from announcing.topics import topic_of
 from desk.imports.storing.undoing import ImportPublished, ImportUndone
 from ladder.actions.corrections import (
@@ -80,5 +81,7 @@ def _round_post(entry: LogEntry, event: TournamentEvent) -> Post:
         if board.first and board.second
     ]
     text = "\n".join(first_few(lines, MOST_BOARDS)) or _("No games are paired in this round.")
+    if isinstance(event, RoundReached):
+        text = f"{tournament.round_name(number)}\n{text}"
     players = [player for board in boards for side in board.sides for player in side]
     return Post(entry.title, text, site_url(tournament.get_absolute_url()), players)

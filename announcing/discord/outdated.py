@@ -5,6 +5,7 @@ from collections.abc import Generator
 from django.db.models import Q
 
 from announcing.models import Delivery
+from announcing.news.events import RoundReached
 from announcing.topics import actions_in
 from core.bulk import id_list
 from desk.erasing import PlayerErased
@@ -17,7 +18,7 @@ from tournaments.brackets.actions import BracketDrawn
 from tournaments.events import BoardsChanged, RoundUnpaired, TournamentDeleted
 
 OF_GAMES = (GameEvent, GamesVoided, NamesEvent)
-OF_ROUNDS = (BoardsChanged, BracketDrawn, RoundUnpaired, TournamentDeleted)
+OF_ROUNDS = (BoardsChanged, BracketDrawn, RoundReached, RoundUnpaired, TournamentDeleted)
 
 
 def outdating_actions() -> set[str]:
@@ -38,7 +39,7 @@ def outdated_posts(delivery: Delivery, after: int) -> Generator[Delivery, None, 
         yield from (post for post in posts.iterator() if erased & set(post.facts["players"]))
     elif isinstance(event, OF_ROUNDS):
         rounds = Q(change__details__tournament=event.tournament)
-        if isinstance(event, BoardsChanged):
+        if isinstance(event, BoardsChanged | RoundReached):
             rounds &= Q(change__details__round=event.round)
         elif isinstance(event, RoundUnpaired):
             rounds &= Q(change__details__round__gte=event.round)

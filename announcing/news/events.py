@@ -8,6 +8,7 @@ from ladder.events.base import Event, Ref
 from ladder.models import BaseTournament
 from ladder.models.ladder import tier_label
 from players.models import Player
+from tournaments.events import RoundPaired
 
 
 class News(Event):
@@ -54,6 +55,13 @@ class Upset(GameNews):
 
     def public_form(self) -> dict[str, Any]:
         return {"chance": self.chance}
+
+
+class RoundReached(RoundPaired):
+    """A bracket's later round, whose players are all known now."""
+
+    action = "news.round"
+    entrants: list[int]
 
 
 class TournamentWon(News):

@@ -4,13 +4,15 @@ No event says so: a bracket's boards follow from results, and a correction can c
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.utils import timezone
 
 from announcing.models import ToldPairings
 from core.bulk import id_list
+from ladder.events.base import Event
 from players.models import Account, Player
+from tournaments.brackets.following import touched_by
 from tournaments.editions import LONGEST_BREAK
 from tournaments.models import Board, Tournament, TournamentQuerySet
 from tournaments.own_boards import boards_of
@@ -21,6 +23,10 @@ def tournaments_to_tell_of() -> TournamentQuerySet:
     """Those on My page, except club nights, whose players are in the room."""
     since = timezone.localdate() - LONGEST_BREAK
     return Tournament.objects.competitive().filter(ends_on__gte=since, ladder__is_archived=False)
+
+
+def brackets_moved_by(events: Sequence[Event]) -> TournamentQuerySet:
+    return tournaments_to_tell_of().filter(pk__in=id_list(touched_by(events))).with_brackets()
 
 
 def waiting_boards(tournament: Tournament, player: Player) -> list[Board]:

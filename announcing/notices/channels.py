@@ -1,5 +1,7 @@
 """How a member is told. Each channel is also the key of a transport."""
 
+from collections.abc import Iterator
+
 from django.conf import settings
 
 from announcing.discord.client import has_bot
@@ -25,14 +27,14 @@ def address_on(channel: str, account: Account) -> str:
     return linked.values_list("uid", flat=True).first() or ""
 
 
-def open_channels(account: Account) -> list[str]:
+def open_channels(account: Account) -> Iterator[str]:
     """Those that reach the member, and that they have not turned down."""
     wanted = (each for each in site_channels() if account.notice_channel in ("", each))
-    return [each for each in wanted if account.is_active and address_on(each, account)]
+    return (each for each in wanted if account.is_active and address_on(each, account))
 
 
 def channel_of(account: Account) -> str:
-    return next(iter(open_channels(account)), "")
+    return next(open_channels(account), "")
 
 
 def choose_channel(account: Account, channel: str) -> None:

@@ -1,22 +1,19 @@
 """Whom each event in the log is news to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.db.models import Q
 
 from announcing.events import WebhookStopped
-from announcing.models import Delivery, Receiver
-from announcing.notices.boards import newly_paired, tournaments_to_tell_of
+from announcing.models import Receiver
+from announcing.notices.boards import brackets_moved_by, newly_paired, tournaments_to_tell_of
 from announcing.notices.channels import channel_of, site_channels
 from announcing.notices.kinds import KINDS
-from announcing.queueing import queue_notice
+from announcing.queueing import queue_notices
 from announcing.reading import log_reader
-from core.bulk import id_list
 from ladder.events.base import Audience, Event
-from ladder.models import Change
 from matchmaking.events import Dismissed, Invited, MatchEvent, Paired, Reported, Ruled
 from players.models import Account
-from tournaments.brackets.following import touched_by
 from tournaments.events import TournamentEvent
 
 MATCH_NOTICES: dict[type[Event], str] = {
@@ -35,7 +32,7 @@ def tell_of_matches(events: Sequence[Event]) -> None:
         kind = MATCH_NOTICES[type(event)]
         players = Account.objects.filter(player__in=event.about())
         concerned = (a for a in players if channel_of(a) and KINDS[kind](a, event.match))
-        _tell(concerned, kind, event.match, event.change)
+        queue_notices(concerned, kind, event.match, event.change)
 
 
 @log_reader("board notices")
@@ -43,12 +40,11 @@ def tell_of_boards(events: Sequence[Event]) -> None:
     public = [event for event in events if event.audience == Audience.PUBLIC]
     if not (public and site_channels()):
         return
-    # Only in a bracket does a result pair anybody.
-    brackets = tournaments_to_tell_of().filter(pk__in=id_list(touched_by(public))).with_brackets()
+    brackets = brackets_moved_by(public)  # Only there does a result pair anybody.
     named = {event.tournament for event in public if isinstance(event, TournamentEvent)}
     changed = Q(pk__in=named) | Q(parent__in=named) | Q(pk__in=brackets.values("pk"))
     for tournament in tournaments_to_tell_of().filter(changed):
-        _tell(newly_paired(tournament), "boards", tournament.pk, public[-1].change)
+        queue_notices(newly_paired(tournament), "boards", tournament.pk, public[-1].change)
 
 
 @log_reader("webhook notices", WebhookStopped)
@@ -62,13 +58,4 @@ def tell_of_stopped_webhooks(events: Sequence[Event]) -> None:
         owner, administrators = webhook.owner, Account.objects.filter(is_superuser=True)
         can_mend = owner and channel_of(owner) and event.why != Receiver.Stopped.BARRED
         readers = [owner] if owner and can_mend else administrators
-        _tell(readers, "stopped_webhook", webhook.pk, event.change)
-
-
-def _tell(accounts: Iterable[Account], kind: str, subject: int, change: Change) -> None:
-    """It takes the place of one on the same subject that still waits, and would say the same."""
-    for account in accounts:
-        if channel := channel_of(account):
-            waiting = Delivery.objects.waiting().filter(receiver__account=account)
-            waiting.filter(facts__kind=kind, facts__subject=subject).delete()
-            queue_notice(account, channel, change, kind=kind, subject=subject)
+        queue_notices(readers, "stopped_webhook", webhook.pk, event.change)

@@ -6,7 +6,7 @@ from django_stubs_ext import StrOrPromise
 from announcing.chat.changes import greeting, is_news, post_about
 from announcing.chat.posts import Post
 from announcing.models import Delivery
-from announcing.topics import topic_of
+from announcing.topics import USUAL_TOPICS, topic_of
 from announcing.transports.base import Transport
 from core.refusals import Refusal
 
@@ -14,10 +14,7 @@ from core.refusals import Refusal
 class Channel(Transport):
     """A chat service's channel. Its requests go to the host in the settings, whatever is pasted."""
 
-    topics = (
-        *("results", "corrections", "imports", "rounds"),
-        *("tiers", "number_ones", "upsets", "champions"),
-    )
+    topics = USUAL_TOPICS
     domain: ClassVar[str]  # A pattern for the service's own hosts.
     webhook_path: ClassVar[re.Pattern[str]]
     advice: ClassVar[StrOrPromise]  # For any other address of the service.

@@ -45,7 +45,9 @@ class ChangeSerializer(Output):
         allow_null=True,
         help_text="For `season.ended` and `season.champion_changed`, whose `players` won it.",
     )
-    round = serializers.IntegerField(allow_null=True, help_text="For `tournament.paired`.")
+    round = serializers.IntegerField(
+        allow_null=True, help_text="For `tournament.paired` and `news.round`."
+    )
     tier = serializers.CharField(allow_null=True, help_text="For `news.tier`.")
     chance = serializers.FloatField(allow_null=True, help_text="The winners', for `news.upset`.")
     batch = serializers.IntegerField(allow_null=True, help_text="See `imports/{id}/games/`.")

@@ -13,7 +13,7 @@ from announcing.outbox import send_now
 from announcing.webhooks import add_webhook, send_test
 from core.refusals import Refusal
 from desk.erasing import erase_player
-from desk.games import submit_game
+from desk.games import submit_correction, submit_game, submit_round
 from desk.merging import merge_players
 from ladder.actions.corrections import correct_game, restore_game, void_game
 from ladder.actions.undoing import undo
@@ -164,6 +164,28 @@ def test_a_bracket_lists_its_first_round(ladder, posts):
     draw_bracket(cup, list(map(player, names)), by=None)
     [post] = posts()
     assert "Cup**\n1. Ann – Di\n2. Bo – Cy\n<" in post
+
+
+def test_a_brackets_later_round_is_told_once_unless_its_players_change(ladder, posts):
+    add_webhook(DISCORD, ladder, ["rounds"], by=None)
+    names = ["Ann", "Bo", "Cy", "Di"]
+    cup = make_tournament(ladder, "Cup", names, timezone.localdate(), format="knockout")
+    draw_bracket(cup, list(map(player, names)), by=None)
+    [game] = submit_round(cup, 1, [duel("Ann", "Di", at=lately())], by=None)
+    assert len(posts()) == 1
+    submit_round(cup, 1, [duel("Bo", "Cy", at=lately())], by=None)
+    [_draw, final] = posts()
+    assert final.startswith("**Paired round 2 of Cup**\nFinal\n3. Ann – Bo\n")
+
+    play(ladder, "Bobby", "Cy")
+    merge_players(player("Bo"), player("Bobby"), by=None)
+    assert len(posts()) == 2
+    draft = game.as_draft()
+    draft.outcome = "side2" if draft.outcome == "side1" else "side1"
+    submit_correction(game, draft, by=None)
+    assert ["3. Di – Bobby" in post for post in posts()] == [False, True, True]
+    submit_round(cup, 2, [duel("Di", "Bobby", at=lately())], by=None)
+    assert len(posts()) == 3
 
 
 def test_news_shows_what_became_of_its_game(db, posts):

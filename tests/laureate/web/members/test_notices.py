@@ -13,7 +13,9 @@ from django.test import Client
 from django.utils import timezone
 
 from announcing.models import Delivery, Receiver, ToldPairings
+from announcing.notices.kinds import KINDS
 from announcing.outbox import send_now
+from announcing.reading import run_readers
 from announcing.webhooks import add_webhook, stop_webhook
 from desk.erasing import erase_account
 from desk.games import submit_round
@@ -189,6 +191,20 @@ def test_only_a_wrong_address_is_given_up(post, ann, bo, later, caplog, refusal,
     assert ("Check your address" in words(bo.get("/me/notices/"))) != is_kept
 
 
+def test_a_notice_that_cannot_be_worded_waits_and_holds_up_no_other(
+    post, ann, bo, later, monkeypatch
+):
+    invite(ann)
+    played(member("Cy"))
+    run_readers()
+    with monkeypatch.context() as patch:
+        patch.setitem(KINDS, "challenge", lambda *arguments: 1 / 0)
+        assert post.sweep() == [("bo", "Cy has reported a result")]
+    assert post.sweep() == []
+    later(minutes=11)
+    assert post.sweep() == INVITED
+
+
 MEANWHILE = {
     "declined": lambda bo: answer(bo, "decline"),
     "ran out": lambda bo: Match.objects.update(due_at=timezone.now()),
@@ -272,7 +288,8 @@ def test_discord_is_tried_again_unless_the_member_takes_no_messages(discord, ann
 
 
 def test_a_site_with_no_way_out_offers_and_queues_nothing(ann, bo):
-    assert "/me/notices/" not in ann.get("/me/").text
+    page = ann.get("/me/").text
+    assert ("/me/notices/" in page, "/me/sign-in/" in page) == (False, False)
     assert "valid choice" in choose(ann, "mail")
     invite(ann)
     send_now()
