@@ -1,7 +1,8 @@
 """Between Granian and Django: only the event loop ever waits for a client.
 
 A thread gets a request once all of it has arrived, and is free again before the reply is sent.
-Downloads are made by a thread of their own, so that pages never queue behind them.
+Downloads are made by a thread of their own, so that pages never queue behind them. Nor can
+writes take every thread, since they may all be waiting for one long transaction.
 """
 
 import asyncio
@@ -23,6 +24,7 @@ from laureate.ops.wsgi_calls import Reply, call, environ_of
 from laureate.web.turning_away import TURNED_AWAY
 
 DOWNLOAD = re.compile(r"\.(csv|xlsx|pgn|trf|backup)$|^/me/data\.json$")
+LIVENESS = ("/health/live/", "/health/live")
 PIECE = 64 * 2**10  # Also the largest request that stays in memory.
 ROOM_ON_DISK = 512 * 2**20  # For uploads on their way in, and again for downloads on their way out.
 SECONDS_OF_SILENCE = 120
@@ -47,6 +49,7 @@ class Gateway:
     def __init__(self, application: WSGIApplication, threads: int) -> None:
         self.application = application
         self.page_threads = ThreadPoolExecutor(threads, "page")
+        self.writing_turn = asyncio.Semaphore(max(threads - 1, 1))
         self.download_thread = ThreadPoolExecutor(1, "download")
         self.download_turn = asyncio.Lock()
         self.uploads, self.downloads = Room(), Room()
@@ -65,8 +68,13 @@ class Gateway:
             if DOWNLOAD.search(scope.path):
                 cleanup.callback(self.downloads.pop, protocol, 0)
                 reply = await self._make_download(protocol, environ)
-            else:
+            elif scope.path in LIVENESS:  # Every page's thread may be waiting for the database.
+                reply = await asyncio.to_thread(call, self.application, environ)
+            elif scope.method in ("GET", "HEAD"):
                 reply = await self._make_page(environ)
+            else:
+                async with self.writing_turn:
+                    reply = await self._make_page(environ)
             if isinstance(reply.body, bytes):
                 protocol.write_bytes(reply.status, reply.headers, reply.body)
             else:

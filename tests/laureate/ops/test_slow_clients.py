@@ -168,3 +168,27 @@ def test_a_long_download_holds_up_no_page_and_others_wait_only_so_long(site, run
 
     site.application = application
     assert run(visits()) == (200, 503, 200, 200)
+
+
+@pytest.mark.parametrize(
+    ("waiting", "answered"), [([b"{}"], "/ladders/duel/"), ([], "/health/live/")]
+)
+def test_waiting_writes_hold_up_no_page_and_waiting_pages_no_liveness(site, run, waiting, answered):
+    django, may_finish = site.application, Event()
+
+    def application(environ, start_response):
+        if environ["PATH_INFO"].startswith("/api/"):
+            may_finish.wait(60)
+        return django(environ, start_response)
+
+    async def visits():
+        site = Gateway(application, threads=2)
+        held = asyncio.gather(*(Client("/api/v1/games/", waiting).visit(site) for _ in range(3)))
+        await asyncio.sleep(0)  # They ask for their threads first.
+        try:
+            return await asyncio.wait_for(Client(answered).visit(site), 20)
+        finally:
+            may_finish.set()
+            await held
+
+    assert run(visits()) == 200
