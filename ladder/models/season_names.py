@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
+from django.utils.text import capfirst
 from django.utils.translation import get_language, gettext as _
 
 from core.dates import days_in_words, written
@@ -22,7 +23,7 @@ def shown_name(name: str, first: date, last: date) -> str:
 
 @lru_cache(maxsize=2048)
 def _shown_name(name: str, first: date, last: date, language: str) -> str:
-    return _in_words(first, last) if name == name_for(first, last) else name
+    return capfirst(_in_words(first, last)) if name == name_for(first, last) else name
 
 
 def _in_words(first: date, last: date) -> str:

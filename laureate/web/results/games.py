@@ -10,7 +10,7 @@ from django import forms
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _, pgettext_lazy
 
 from core.refusals import Refusal
 from ladder.actions.naming import details_of, seat_for
@@ -111,7 +111,9 @@ class GameForm(CorrectionForm, FormWithRows):
     extras: ClassVar[tuple[str, ...]] = ("note",)  # The kind's fields that are folded away.
 
     row_count = forms.IntegerField(widget=forms.HiddenInput, min_value=2, max_value=MOST_SEATS)
-    played_at = MomentField(label=_("Played"), help_text=_("Leave empty for now."))
+    played_at = MomentField(
+        label=pgettext_lazy("column of dates", "Played"), help_text=_("Leave empty for now.")
+    )
     tournament = forms.ModelChoiceField(
         BaseTournament.objects.none(), label=_("Tournament"), to_field_name="slug", required=False
     )
