@@ -37,6 +37,7 @@ LAYOUT = {
 MOST_POINTS = 500
 TIME_AXIS = {"type": "date", "showgrid": False, "tickangle": 0}
 SHORT_SPAN = 7 * DAY  # Within less, Plotly would label hours, or even fractions of a second.
+LETTER_WIDTH, MOST_LETTERS = 8, 16  # Pixels in a margin, and how much of a phone it may take.
 FEW_POINTS = 40  # Up to here, each game gets a dot.
 
 
@@ -156,11 +157,12 @@ def _tier_lines(ladder: Ladder, lows: Any, highs: Any) -> dict[str, Any]:
     ]
     middles = [(lower + upper) / 2 for lower, upper in stretches]
     names = {middle: as_text(tier.label) for middle in middles if (tier := ladder.tier_at(middle))}
+    longest = min(max(map(len, names.values()), default=0), MOST_LETTERS)
     label = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 4, "showarrow": False}
     return {
         "yaxis": {"tickvals": floors, "tickformat": "~f"},
         "annotations": [label | {"y": middle, "text": name} for middle, name in names.items()],
-        "margin": {"l": 4, "r": 76, "t": 8, "b": 4},
+        "margin": {"l": 4, "r": max(76, LETTER_WIDTH * longest), "t": 8, "b": 4},
     }
 
 
