@@ -7,7 +7,7 @@ from django.conf import settings
 from announcing.discord.client import has_bot
 from announcing.models import Delivery, Receiver
 from core.locks import write_lock
-from desk.sign_in_methods import confirmed_address, outside_accounts
+from desk.sign_in_methods import confirmed_address, outside_accounts, providers
 from players.models import Account
 
 Channel = Account.NoticeChannel
@@ -17,6 +17,12 @@ def site_channels() -> list[str]:
     """Those that the administrator has set up, the usual one first."""
     is_set_up = {Channel.MAIL: bool(settings.EMAIL_URL), Channel.DISCORD: has_bot()}
     return [channel.value for channel in is_set_up if is_set_up[channel]]
+
+
+def channels_offered_to(account: Account) -> list[str]:
+    """Without Sign in with Discord, nobody new can link an account there."""
+    has_discord = Channel.DISCORD in providers() or address_on(Channel.DISCORD, account)
+    return [each for each in site_channels() if each != Channel.DISCORD or has_discord]
 
 
 def address_on(channel: str, account: Account) -> str:

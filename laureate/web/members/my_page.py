@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from announcing.notices.channels import site_channels
+from announcing.notices.channels import channels_offered_to
 from core.once import submitted_once
 from desk import member_requests
 from desk.reports import brought_up_to_date
@@ -50,7 +50,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "member_requests": asked,
         "is_claiming": MemberRequest.Kind.CLAIM in undecided,
         "has_mail": bool(settings.EMAIL_URL),
-        "has_notices": bool(site_channels()),
+        "has_notices": bool(channels_offered_to(account)),
         "can_sign_in": can_sign_in(account),
         **(_playing(account.own_player) if account.own_player else {}),
     }

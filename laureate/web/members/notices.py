@@ -24,7 +24,7 @@ class ChannelForm(forms.Form):
     channel = forms.ChoiceField(label=gettext_lazy("How to tell me"), widget=forms.RadioSelect)
 
     def __init__(self, data: Any, account: Account) -> None:
-        offered = [*channels.site_channels(), Channel.NONE]
+        offered = [*channels.channels_offered_to(account), Channel.NONE]
         chosen = account.notice_channel or channels.channel_of(account) or offered[0]
         super().__init__(data, initial={"channel": chosen})
         offer(self.fields["channel"], ((each, Channel(each).label) for each in offered))

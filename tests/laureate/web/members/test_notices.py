@@ -296,6 +296,12 @@ def test_a_site_with_no_way_out_offers_and_queues_nothing(ann, bo):
     assert not Delivery.objects.exists()
 
 
+def test_discord_is_not_offered_to_a_member_who_could_not_link_it(discord, ann, bo):
+    link_discord("Bo")
+    assert ["/me/notices/" in each.get("/me/").text for each in (ann, bo)] == [False, True]
+    assert "valid choice" in choose(ann, "discord")
+
+
 def tournament_of_four(ladder, **details):
     names = ["Ann", "Bo", "Cy", "Di"]
     return make_tournament(ladder, "Open", names, timezone.localdate(), **details)
