@@ -7,7 +7,7 @@ from django.db import DatabaseError
 from django.db.models import F
 from django.utils import timezone, translation
 
-from announcing.models import Delivery, Problem, Receiver
+from announcing.models import IS_FURTHER_EDIT, Delivery, Problem, Receiver
 from announcing.outcomes import Delivered, Gone, Outcome, Rejected, Retry
 from announcing.queueing import queue_next_changes
 from announcing.transports import TRANSPORTS
@@ -27,7 +27,7 @@ FEWEST_TRIES = 10  # The site itself may have been off for those days.
 def deliver_next(receiver_id: int) -> bool:
     """Returns whether there was anything to try. The caller has the receiver to itself."""
     waiting = Delivery.objects.waiting().filter(receiver=receiver_id)
-    if not waiting.exists():
+    if not waiting.exclude(IS_FURTHER_EDIT).exists():  # There may be an hour's worth of those.
         queue_next_changes(receiver_id)
     delivery = None
     try:

@@ -6,7 +6,7 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _, pgettext_lazy
@@ -110,6 +110,10 @@ class Receiver(models.Model):
         return self.stopped not in ("", Receiver.Stopped.BY_HAND)
 
 
+# A change that edits many of a channel's posts takes a further delivery for each.
+IS_FURTHER_EDIT = Q(facts__has_key="after")
+
+
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def waiting(self) -> Self:
         return self.filter(state=Delivery.State.WAITING)
@@ -118,6 +122,12 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
         """A notice that the site itself has failed on steps aside. A webhook keeps its order."""
         has_just_failed = Q(problem=Problem.FAULT, tried_at__gt=timezone.now() - PAUSE_AFTER_FAULT)
         return self.waiting().exclude(has_just_failed, receiver__account__isnull=False)
+
+    def recent_first(self) -> Self:
+        """Tests, and what has been tried. Edits that went well are listed as one."""
+        tried = self.exclude(attempts=0, is_test=False)
+        listed = tried.exclude(IS_FURTHER_EDIT, state=Delivery.State.DELIVERED)
+        return listed.order_by(F("tried_at").desc(nulls_first=True), "-pk")
 
 
 class Delivery(models.Model):

@@ -8,11 +8,13 @@ from django.utils.translation import gettext as _
 
 from announcing import events
 from announcing.models import Delivery, Receiver, ReceiverQuerySet
+from announcing.queueing import unqueued_changes
 from announcing.reading import latest_change
 from announcing.topics import PUBLIC_TOPICS, TOPICS
 from announcing.transports import TRANSPORTS, transport_for
 from core.locks import write_lock
 from core.refusals import Conflict, Refusal
+from desk.erasing import PlayerErased
 from ladder.access import may_organise
 from ladder.events.journal import changing
 from ladder.models import Change, Ladder
@@ -118,13 +120,20 @@ def resume_webhook(webhook: Receiver, *, skip_missed: bool = False, by: Account)
         if not webhook.address:
             raise Refusal(_("Its address stayed behind on the old site. Add it again."))
         if skip_missed:
-            webhook.deliveries.waiting().delete()
-            webhook.cursor = latest_change()
+            _skip_missed(webhook)
         webhook.owner = None if webhook.is_trusted else by
         webhook.stopped, webhook.failures = "", 0
         webhook.failing_since = webhook.retry_at = None
         webhook.save()
         _log(events.WebhookResumed(webhook=webhook.pk), webhook, by)
+
+
+def _skip_missed(webhook: Receiver) -> None:
+    """An erasure still goes out, or the receiver would keep the name."""
+    webhook.deliveries.waiting().exclude(change__action=PlayerErased.action).delete()
+    erasures = unqueued_changes(webhook).filter(action=PlayerErased.action).order_by("pk")
+    Delivery.objects.bulk_create(Delivery(receiver=webhook, change=each) for each in erasures)
+    webhook.cursor = latest_change()
 
 
 def remove_webhook(webhook: Receiver, *, by: Account | None) -> None:

@@ -81,7 +81,8 @@ def _round_post(entry: LogEntry, event: TournamentEvent) -> Post:
         if board.first and board.second
     ]
     text = "\n".join(first_few(lines, MOST_BOARDS)) or _("No games are paired in this round.")
-    if isinstance(event, RoundReached):
-        text = f"{tournament.round_name(number)}\n{text}"
     players = [player for board in boards for side in board.sides for player in side]
-    return Post(entry.title, text, site_url(tournament.get_absolute_url()), players)
+    title = entry.title
+    if isinstance(event, RoundReached):  # A bracket's rounds go by their names.
+        title = f"{tournament} · {tournament.round_name(number)}"
+    return Post(title, text, site_url(tournament.get_absolute_url()), players)

@@ -6,7 +6,6 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext, gettext_lazy as _
@@ -128,17 +127,14 @@ def webhook(request: HttpRequest, pk: int) -> HttpResponse:
             actions.edit_webhook(found, **form.cleaned_data, by=account)
             messages.success(request, gettext("Saved."))
             return redirect(found)
-    waiting = found.deliveries.waiting()
-    tried_or_next = found.deliveries.exclude(pk__in=waiting.filter(attempts=0, is_test=False))
-    newest_first = tried_or_next.order_by(F("tried_at").desc(nulls_first=True), "-pk")
-    deliveries = list(newest_first.select_related("change")[:DELIVERIES_SHOWN])
+    deliveries = list(found.deliveries.recent_first().select_related("change")[:DELIVERIES_SHOWN])
     entries = entries_for([delivery.change for delivery in deliveries])
     context = {
         "webhook": found,
         "kind": TRANSPORTS[found.transport].label,
         "form": form,
         "may_connect": actions.may_connect(account, found.ladder),
-        "waiting_count": waiting.count() + unqueued_changes(found).count(),
+        "waiting_count": found.deliveries.waiting().count() + unqueued_changes(found).count(),
         "deliveries": list(zip(deliveries, entries, strict=True)),
     }
     return render(request, "webhooks/webhook.html", context)

@@ -7,10 +7,11 @@ from django.urls import reverse
 from django.utils import timezone, translation
 
 from announcing import http
+from announcing.delivering import deliver_next
 from announcing.models import Delivery, Receiver
 from announcing.news.games import find_news
 from announcing.outbox import send_now
-from announcing.webhooks import add_webhook, send_test
+from announcing.webhooks import add_webhook, resume_webhook, send_test, stop_webhook
 from core.refusals import Refusal
 from desk.erasing import erase_player
 from desk.games import submit_correction, submit_game, submit_round
@@ -142,6 +143,31 @@ def test_an_erased_players_name_leaves_every_post(ladder, posts, discord):
     assert ("Cy" in str(posts()), len(discord.requests)) == (False, 2)
 
 
+def test_resuming_from_now_still_erases_a_name(ladder, organiser, channel, titles):
+    play(ladder, "Ann", "Bo")
+    send_now()
+    stop_webhook(channel, "by_hand", by=organiser)
+    play(ladder, "Bo", "Cy")
+    erased = player("Ann")
+    erase_player(erased, by=None)
+    resume_webhook(channel, skip_missed=True, by=organiser)
+    assert titles() == [f"Former player {erased.pk} beat Bo"]
+
+
+def test_many_edits_hold_up_no_result_and_are_listed_once(ladder, organiser, channel, discord):
+    for other in ("Bo", "Cy", "Di", "Ed"):
+        play(ladder, "Ann", other)
+    send_now()
+    discord.requests.clear()
+    erase_player(player("Ann"), by=None)
+    deliver_next(channel.pk)
+    play(ladder, "Bo", "Cy")
+    send_now()
+    assert [each.method for each in discord.requests] == [*["PATCH"] * 2, "POST", *["PATCH"] * 2]
+    page = signed_in(organiser).get(channel.get_absolute_url())
+    assert page.text.count("Erased the player") == 1
+
+
 def test_a_round_lists_its_boards_until_it_is_taken_back(ladder, posts):
     add_webhook(DISCORD, ladder, ["rounds"], by=None)
     tournament = make_tournament(
@@ -175,7 +201,7 @@ def test_a_brackets_later_round_is_told_once_unless_its_players_change(ladder, p
     assert len(posts()) == 1
     submit_round(cup, 1, [duel("Bo", "Cy", at=lately())], by=None)
     [_draw, final] = posts()
-    assert final.startswith("**Paired round 2 of Cup**\nFinal\n3. Ann – Bo\n")
+    assert final.startswith("**Cup · Final**\n3. Ann – Bo\n")
 
     play(ladder, "Bobby", "Cy")
     merge_players(player("Bo"), player("Bobby"), by=None)
