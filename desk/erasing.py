@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from core.locks import exclusive, write_lock
 from core.refusals import Refusal
 from core.sqlite3.scrubbing import scrub_soon
+from core.versions import bump_version
 from core.words import gettext_noop
 from desk import traces
 from ladder.access import ladders_of
@@ -39,6 +40,7 @@ def erase_account(account: Account) -> bool:
         player = Player.objects.filter(account=account).first()
         revoke_keys_made_by(account)
         traces.remove_account(account)
+        bump_version()  # Public notes and the welcome may have named the account.
         scrub_soon()
         if player:
             erase_player(player, by=None)

@@ -19,7 +19,7 @@ from django.utils import timezone
 
 from core.lru import SizedCache
 from desk.admission import unlink_player
-from desk.erasing import erase_player
+from desk.erasing import erase_account, erase_player
 from desk.honours.refreshing import refresh_honours
 from desk.look import change_look
 from desk.merging import merge_players
@@ -145,6 +145,10 @@ def changes(random, clock):
         steps(lambda: change_settings(ladder(), {"decimals": 1}, by=None)),
         steps(lambda: change_site(time_zone="Pacific/Auckland")),
         steps(lambda: change_look({"welcome": "Hello"}, by=None)),
+        steps(
+            lambda: change_look({"welcome": "Ask zelda"}, by=None),
+            lambda: erase_account(make_account("zelda")),
+        ),
         steps(lambda: unlink_player(Account.objects.get(username="ann"))),
         steps(lambda: change_site(name="Rooks"), lambda: change_site(language="de")),
         steps(lambda: change_site(members_only=True), lambda: change_site(members_only=False)),
