@@ -2,11 +2,12 @@
 
 import os
 import warnings
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.template.loader import get_template
 from django.urls import reverse
 from django.utils.module_loading import import_string
@@ -63,7 +64,20 @@ def _serve(host: str, port: int) -> None:
 
 
 def _gateway(target: str) -> Gateway:
+    _open_sqlite()  # For good: on a full disk, SQLite could not make the files that readers need.
     return Gateway(import_string(target), WEB_THREADS)
+
+
+def _open_sqlite() -> None:
+    if connection.vendor == "sqlite":
+        with suppress(DatabaseError):  # Requests will report it.
+            connection.ensure_connection()
+
+
+def leave_database_whole() -> None:
+    """The last connection to close moves SQLite's WAL into its file, which a killed one cannot."""
+    _open_sqlite()
+    connection.close()
 
 
 def _configure_database_for_threads() -> None:

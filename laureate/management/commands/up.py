@@ -53,6 +53,7 @@ class Command(BaseCommand):
                 self.stdout.write("Laureate’s workers are running (Ctrl-C stops them).")
                 self.stdout.flush()
             supervisor.watch()
+        services.leave_database_whole()
 
     def start_web_server(self, supervisor: Supervisor, address: str, port: int) -> None:
         if not settings.DEBUG:

@@ -56,6 +56,15 @@ def test_no_process_outlives_up(site, how):
     assert "Traceback" not in site.log
 
 
+def test_sqlites_other_files_are_there_while_the_site_runs_and_only_then(site):
+    """Readers need them, and a full disk would keep them from being made."""
+    with site.running("--only=web"):
+        assert (site.data / "laureate.sqlite3-shm").exists()
+        site.command("create_ladder", "duel", "--preset=duel", "--title=Duel")
+        assert (site.data / "laureate.sqlite3-wal").stat().st_size
+    assert not (site.data / "laureate.sqlite3-wal").exists()
+
+
 def test_a_killed_server_takes_its_processes_along_and_is_started_again(site):
     with site.running() as up:
         family = whole_family(up)
