@@ -1,10 +1,13 @@
 """New players and new names."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from core.prepared import prepared, prepared_update
 from core.refusals import Refusal
 from players.lookup import QUALIFIED, match_names, match_own_names
 from players.models import FormerSlug, Name, Player
@@ -12,9 +15,13 @@ from players.spelling import first_free, loose_key, name_key, slug_stem, tidy_na
 
 
 def slug_is_taken(slug: str) -> bool:
-    return (
-        Player.objects.filter(slug=slug).exists() or FormerSlug.objects.filter(slug=slug).exists()
-    )
+    return bool(_slugs_equal_to.rows(slug))
+
+
+@prepared
+def _slugs_equal_to(slug: str) -> QuerySet[Player, Any]:
+    former = FormerSlug.objects.filter(slug=slug).values_list("slug")
+    return Player.objects.filter(slug=slug).values_list("slug").union(former)
 
 
 @transaction.atomic
@@ -59,9 +66,18 @@ def relabel(player: Player, name: str, qualifier: str, despite: Name | None = No
 def mark_namesakes(*keys: str) -> None:
     """Call this with the key of every player who has come or gone."""
     for key in filter(None, set(keys)):
-        bearers = Player.objects.current().filter(key=key)
-        is_shared = bearers[1:].exists()
-        bearers.exclude(has_namesake=is_shared).update(has_namesake=is_shared)
+        _marking_namesakes.run(key, is_shared=len(_two_bearers.rows(key)) > 1)
+
+
+@prepared
+def _two_bearers(key: str) -> QuerySet[Player, Any]:
+    return Player.objects.current().filter(key=key).values_list("pk")[:2]
+
+
+@prepared_update
+def _marking_namesakes(key: str, *, is_shared: bool) -> tuple[QuerySet[Player], dict[str, Any]]:
+    wrong = Player.objects.current().filter(key=key).exclude(has_namesake=is_shared)
+    return wrong, {"has_namesake": is_shared}
 
 
 def _picks_a_namesake(label: str) -> bool:
@@ -73,7 +89,7 @@ def _picks_a_namesake(label: str) -> bool:
 def check_label_free(label: str, player: Player, despite: Name | None = None) -> None:
     """Somebody's character keeps nobody from having that name as their own."""
     bearers = {name.player_id for name in match_own_names([label])[label] if name != despite}
-    is_taken = Player.objects.current().filter(key=name_key(label)).exclude(pk=player.pk).exists()
+    is_taken = any(pk != player.pk for (pk,) in _two_bearers.rows(name_key(label)))
     if is_taken or (bearers and player.pk not in bearers):
         raise Refusal(
             _("There is already a player called “%(name)s”. Add a qualifier, such as a town.")

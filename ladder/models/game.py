@@ -1,11 +1,13 @@
 """The record. Everything else on a ladder is worked out from these rows."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models.sql import Query
 from django.utils.functional import cached_property
 from django.utils.translation import gettext, gettext_lazy as _
 
@@ -55,10 +57,18 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.filter(external_id=external_id, external_id__gt="")
 
 
+@cache
+def _published() -> Query:
+    """Every query of games starts from this one, which is much quicker to copy than to build."""
+    hidden = Batch.objects.filter(pk=OuterRef("batch"), is_published=False)
+    return Game.including_unpublished.filter(Q(batch=None) | ~Exists(hidden)).query
+
+
 class PublishedGames(models.Manager["Game"]):
     def get_queryset(self) -> models.QuerySet["Game"]:
-        hidden = Batch.objects.filter(pk=OuterRef("batch"), is_published=False)
-        return super().get_queryset().filter(Q(batch=None) | ~Exists(hidden))
+        games = super().get_queryset()
+        games.query = _published().chain()
+        return games
 
     def listed(self, ids: Sequence[int], ladders: Iterable[Ladder]) -> list["Game"]:
         """These games of these ladders with their seats, in the order of `ids`.

@@ -31,9 +31,13 @@ class Seating(NamedTuple):
 @follower
 def move_brackets(events: Sequence[Event]) -> None:
     if ids := touched_by(events):
-        touched = Tournament.objects.filter(pk__in=id_list(ids))
-        for tournament in touched.with_brackets().order_by("pk"):
+        for tournament in _brackets_among.all(ids):
             seat_boards(tournament)
+
+
+@prepared
+def _brackets_among(ids: list[int]) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(pk__in=ids).with_brackets().order_by("pk")
 
 
 def touched_by(events: Sequence[Event]) -> list[int]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _, ngettext
 
-from core.bulk import id_list
+from core.prepared import prepared
 from core.refusals import Conflict, Refusal
 from core.stock_phrases import stock_phrase
 from core.words import gettext_noop
@@ -198,14 +198,19 @@ def _is_played(knockout: Tournament) -> bool:
 def follow_tables(events: Sequence[Event]) -> None:
     if not (ids := touched_by(events)):
         return
-    touched = Tournament.objects.filter(pk__in=id_list(ids))
-    drawn = Tournament.objects.with_brackets().filter(stage=FINAL_STAGE, qualifiers__gt=0)
-    concerned = drawn.filter(Q(parent__in=touched) | Q(parent__in=touched.values("parent")))
-    for knockout in concerned.select_related("ladder", "parent"):
+    for knockout in _knockouts_after.all(ids):
         if not _is_played(knockout):
             then, now = _earned(knockout)
             if then != now and len(now) > 1:
                 _seat(knockout, now, now)
+
+
+@prepared
+def _knockouts_after(ids: list[int]) -> QuerySet[Tournament]:
+    parents = Tournament.objects.filter(pk__in=ids).values("parent")
+    drawn = Tournament.objects.with_brackets().filter(stage=FINAL_STAGE, qualifiers__gt=0)
+    concerned = drawn.filter(Q(parent__in=ids) | Q(parent__in=parents))
+    return concerned.select_related("ladder", "parent")
 
 
 @dataclass

@@ -111,23 +111,31 @@ def side_details(kind: Kind) -> list[Field]:
     return [field for field in kind.typed(kind.seat_fields) if field != SCORE]
 
 
-def field_groups(kind: Kind) -> dict[str, dict[str, str]]:
-    """The fields that this kind has a use for, with their labels, under headings."""
+def _untranslated_groups(kind: Kind) -> dict[str, dict[str, str]]:
     of_side = _("Side %(side)d: %(field)s")
     numbered = {
         f"{field.name}{side}": of_side % {"side": side, "field": _(field.label)}
         for field in side_details(kind)
         for side in (1, 2)
     }
-    groups = {
+    return {
         _("The game"): of_the_game(kind),
         _("A row for each game"): kind.parts or OF_TWO_SIDES | numbered,
         _("A row for each player in a game"): OF_A_SEAT | _declared(kind, kind.seat_fields),
         _("A list of players"): OF_A_PLAYER,
     }
+
+
+def field_names(kind: Kind) -> set[str]:
+    """The fields that this kind has a use for."""
+    return {name for group in _untranslated_groups(kind).values() for name in group}
+
+
+def field_groups(kind: Kind) -> dict[str, dict[str, str]]:
+    """Those fields with their labels, under headings."""
     return {
         title: {name: _(label) for name, label in fields.items()}
-        for title, fields in groups.items()
+        for title, fields in _untranslated_groups(kind).items()
     }
 
 

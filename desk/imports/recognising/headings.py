@@ -17,7 +17,7 @@ from desk.imports.cells.words import (
     fold,
     parts_in,
 )
-from desk.imports.recognising.fields import REPEATABLE, SIDE_FIELDS, fields_for
+from desk.imports.recognising.fields import REPEATABLE, SIDE_FIELDS, field_names
 from desk.imports.recognising.picks import can_spare_them, read_as_picks
 from ladder.kinds.base import Kind
 from ladder.kinds.conquest import FATE
@@ -48,7 +48,7 @@ class Claims:
             self.ranks[to] += self.ranks.pop(field)
 
     def settle(self, kind: Kind) -> Columns:
-        known, repeatable = fields_for(kind), REPEATABLE | kind.parts.keys() | _of_line_ups(kind)
+        known, repeatable = field_names(kind), REPEATABLE | kind.parts.keys() | _of_line_ups(kind)
         return {
             field: self.best(field)[: None if field in repeatable else 1]
             for field in self.ranks

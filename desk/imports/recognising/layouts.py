@@ -10,7 +10,7 @@ from itertools import islice
 from desk.imports.cells.values import DITTOS, NOTHING
 from desk.imports.cells.words import fold
 from desk.imports.readers.sheets import Line, Sheet
-from desk.imports.recognising.fields import IGNORE, OUTCOME_FIELDS, SIDE_FIELDS, fields_for
+from desk.imports.recognising.fields import IGNORE, OUTCOME_FIELDS, SIDE_FIELDS, field_names
 from desk.imports.recognising.headings import Columns
 from ladder.kinds.base import Kind
 
@@ -75,7 +75,7 @@ class Layout:
             if name not in displaced
         }
         for name, at, _text in chosen:
-            if at is not None and name in fields_for(self.kind):
+            if at is not None and name in field_names(self.kind):
                 kept.setdefault(name, []).append(at)
         self.columns = {name: ats for name, ats in kept.items() if ats}
         self.mapping = [
