@@ -10,7 +10,7 @@ import environ
 from django.http.request import split_domain_port
 
 from laureate.ops import environment
-from laureate.ops.logs import without_addresses
+from laureate.ops.logs import WithoutRepeats, without_addresses
 from laureate.ops.ownership import make_files_as_owner_of
 
 django_stubs_ext.monkeypatch()
@@ -346,7 +346,7 @@ LOGGING = {
         "console": {
             "class": "logging.StreamHandler",
             "formatter": "plain",
-            "filters": [without_addresses],
+            "filters": [without_addresses, WithoutRepeats()],
         }
     },
     "root": {"handlers": ["console"], "level": "WARNING"},

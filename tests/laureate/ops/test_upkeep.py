@@ -1,5 +1,6 @@
 """Health, logs and tidying."""
 
+import logging
 from contextlib import suppress
 from datetime import timedelta
 
@@ -16,7 +17,7 @@ from core.models import Job
 from ladder.models import Ladder, StaleMark
 from ladder.replay import engine
 from ladder.replay.scheduling import catch_up_or_note_failure
-from laureate.ops import urls
+from laureate.ops import logs, urls
 from laureate.tasks import tidy
 from players.models import Club
 from tests.builders import make_account, make_ladder, work
@@ -155,3 +156,17 @@ def test_migrating_removes_the_addresses_that_an_older_version_stored():
         cursor.execute("INSERT INTO cache VALUES (':1:login:ip:192.0.2.7', '', '2999-01-01')")
     emit_post_migrate_signal(verbosity=0, interactive=False, db="default")
     assert cache_keys() == []
+
+
+def test_an_error_of_the_database_is_logged_once_a_minute(monkeypatch):
+    without_repeats = logs.WithoutRepeats()
+
+    def is_logged(error):
+        record = logging.makeLogRecord({"exc_info": (type(error), error, None)})
+        return without_repeats.filter(record)
+
+    errors = [OperationalError("away"), OperationalError("locked"), KeyError("tau")]
+    assert [is_logged(error) for error in errors] == [True, True, True]
+    assert [is_logged(error) for error in errors] == [False, False, True]
+    monkeypatch.setattr(logs, "SECONDS_BETWEEN_REPEATS", 0)
+    assert is_logged(errors[0])
