@@ -26,7 +26,7 @@ def announce_rounds(events: Sequence[Event]) -> None:
 
 def _open_rounds(tournament: Tournament) -> Iterator[RoundReached]:
     """Those with a game to play, and with no seat left open. The draw has told of the first."""
-    seats, unplayed = defaultdict(list), set()
+    seats, unplayed = defaultdict[int, list[int | None]](list), set[int]()
     for number, game, *pair in tournament.boards.values_list("round", "game", "first", "second"):
         seats[number] += pair
         if game is None:
