@@ -25,6 +25,9 @@ from desk.imports.readers.sheets import DAY_ZERO, Line, Sheet, Source
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 Merge = tuple[tuple[int, int], tuple[int, int]]  # The first and last cell, by row and column.
 FROM_1904 = re.compile(rb"""date1904\s*=\s*["'](1|true)|<table:null-date[^>]*["']1904-""")
+# In XLS, the record Date1904 with its flag set, and the start of the one that always follows it.
+OLD_EXCEL_FROM_1904 = bytes.fromhex("2200 0200 0100 0e00 0200")
+DAY_ZERO_1904 = date(1904, 1, 1)
 ODS_SPAN = re.compile(rb"""number-rows-spanned\s*=\s*["'](?!1["'])(\d{1,9})""")
 ODS_DURATION = re.compile(r"PT(\d{1,9})H(\d\d)M00S")
 
@@ -36,6 +39,8 @@ def read(source: Source, encoding: str) -> list[Sheet]:
         if source.opening().startswith(ZIP):
             limits.check_workbook(source.path)
             day_zero, ods_merges = _unreported(source.path)
+        elif OLD_EXCEL_FROM_1904 in source.path.read_bytes():
+            day_zero = DAY_ZERO_1904
         with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for number, about in enumerate(workbook.sheets_metadata, 1):
                 sheet, merges = _load(workbook, about.name)
@@ -64,7 +69,7 @@ def _unreported(path: Path) -> tuple[date, dict[int, list[Merge]]]:
     with zipfile.ZipFile(path) as archive:
         for name in {"xl/workbook.xml", "content.xml"}.intersection(archive.namelist()):
             for place, block in enumerate(limits.whole_tags(archive, name)):
-                day_zero = date(1904, 1, 1) if place < 4 and FROM_1904.search(block) else day_zero
+                day_zero = DAY_ZERO_1904 if place < 4 and FROM_1904.search(block) else day_zero
                 has_merges = has_merges or bool(ODS_SPAN.search(block))
             cells = limits.ods_cells(limits.whole_tags(archive, name)) if has_merges else ()
             for sheet, row, column, attributes in cells:

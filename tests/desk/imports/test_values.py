@@ -13,7 +13,14 @@ from desk.imports.cells.dates import Dates
 from desk.imports.models import ColumnChoices
 from players.enrolment import create_player
 from tests.builders import board, make_account, make_ladder, player
-from tests.desk.imports.running import assert_nothing_stored, games, headlines, names, run_import
+from tests.desk.imports.running import (
+    SAMPLES,
+    assert_nothing_stored,
+    games,
+    headlines,
+    names,
+    run_import,
+)
 from tests.desk.imports.test_files import RESULTS, ods_row, open_document, workbook
 from tests.desk.imports.test_layouts import DAY, dated
 from tests.desk.imports.test_misleading_files import FILES, results
@@ -330,6 +337,11 @@ def test_day_numbers_in_a_workbook_that_counts_from_1904(tmp_path):
         sheet.write_row(0, 0, RESULTS[0])
         sheet.write_row(1, 0, [44268, "Ann", "Bo"])
     run_import(ladder := make_ladder(), tmp_path / "a.xlsx")
+    assert f"{games(ladder)[0].played_at:%F}" == DAY
+
+
+def test_day_numbers_in_an_old_workbook_that_counts_from_1904():
+    run_import(ladder := make_ladder(), SAMPLES / "faults" / "from-1904.xls")
     assert f"{games(ladder)[0].played_at:%F}" == DAY
 
 
