@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import CommandError
 from django.test import Client
 from django.utils import timezone
 
@@ -6,6 +7,7 @@ from core.refusals import Refusal
 from desk.erasing import erase_player
 from desk.merging import merge_players
 from tests.builders import find_or_create_name, make_account, make_ladder, player
+from tests.desk.imports.running import headlines, run_import
 from tests.tournaments.builders import make_tournament
 from tests.tournaments.leagues import shown, submit, undo_last
 from tournaments.check_in import check_in, leave_out_absent
@@ -98,6 +100,29 @@ def test_a_stand_in_plays_for_the_team_even_in_its_captain_s_place(ladder, api):
     api.post("tournaments/cup/rounds/")
     assert record(api, "ZD", "AB")["round"] == 1
     assert table() == [("C & D", 1), ("A & B", 0)]
+
+
+def test_a_file_cannot_add_or_correct_a_game_to_count_for_two_teams(ladder, tmp_path):
+    cup(ladder, PAIRS[:3], format="unpaired")
+
+    def send(lineups, *options):
+        rows = (f"{timezone.localdate()},Cup,{lineup}\n" for lineup in lineups)
+        (path := tmp_path / "cup.csv").write_text(
+            "Date,Tournament,Winners,Losers\n" + "".join(rows)
+        )
+        return run_import(ladder, path, *options)
+
+    sound = ["A & B,C & D", "E & F,C & D", "A & B,E & F"]
+    with pytest.raises(CommandError, match="bad rows"):
+        send(["E & B,C & D", *sound])
+    assert "E & B belong to different teams" in send(["E & B,C & D", *sound], "--skip-invalid")
+    stored = headlines(ladder)
+    assert stored == [lineup.replace(",", " beat ") for lineup in sound]
+
+    edited = [sound[0], "E & B,C & D", sound[2]]
+    said = send(edited, "--skip-invalid", "--changed", "correct", "--void-missing")
+    assert "E & B belong to different teams" in said
+    assert headlines(ladder) == stored
 
 
 def test_a_side_that_could_count_for_two_teams_is_refused(ladder, api):

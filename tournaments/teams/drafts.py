@@ -25,11 +25,14 @@ def entrants_in(draft: GameDraft, captains: Mapping[int, int]) -> set[int]:
 
 
 def check_sides(draft: GameDraft) -> None:
-    """A side that is drawn equally from two fixed teams could count for either."""
     if not draft.tournament_id or len(draft.seats) <= 2:
         return
-    tournament = Tournament.objects.filter(pk=draft.tournament_id).first()
-    captains = captains_in(tournament) if tournament else {}
+    if tournament := Tournament.objects.filter(pk=draft.tournament_id).first():
+        check_teams_apart(draft, captains_in(tournament))
+
+
+def check_teams_apart(draft: GameDraft, captains: Mapping[int, int]) -> None:
+    """A side that is drawn equally from two fixed teams could count for either."""
     for side in {seat.side for seat in draft.seats}:
         own = [seat.player_id for seat in draft.seats if seat.side == side]
         if len(multimode(captains[pk] for pk in own if pk in captains)) > 1:

@@ -34,7 +34,7 @@ class Status(IntEnum):
     KNOWN = 1  # An earlier import had this very row.
     CHANGED = 2  # An earlier import had it, and it said something else then.
     LOOKALIKE = 3  # The ladder has a game like it, which no row of this file accounts for.
-    LEFT_OUT = 9  # Its tournament is not wanted, so the row neither adds nor changes anything.
+    LEFT_OUT = 4  # Its tournament is not wanted or refuses it, so it adds and changes nothing.
 
 
 @dataclass

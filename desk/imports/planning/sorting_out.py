@@ -22,6 +22,7 @@ from desk.imports.planning.tournaments.byes import offer_old_byes, place_byes
 from desk.imports.planning.tournaments.editions import Edition, find_editions, number_as_on_site
 from desk.imports.planning.tournaments.imported_before import ImportedBefore, follow_the_site
 from desk.imports.planning.tournaments.leaving_out import mark_left_out
+from desk.imports.planning.tournaments.teams import mixed_team_rows
 from ladder.models import Ladder
 
 
@@ -50,6 +51,7 @@ def sort_out(ladder: Ladder, reading: Reading, tables: list[list[ImportedGame]])
         byes = place_byes(reading, editions)
         left_out = mark_left_out(editions, reading.answers.leave_out)
         editions = _without(left_out, editions, rows, matches)
+        _refuse_mixed_teams(reading, editions, rows, matches, comparison)
         if any(edition.has_stages for edition in editions):  # They have only now got numbers.
             rounds = digest_each(row.round for row in rows)
             digests.put("round", slice(None), rounds.astype(np.uint32))
@@ -100,6 +102,27 @@ def _without(
         matches.status[[id(row) in unwanted for row in rows]] = Status.LEFT_OUT
     labels = {edition.label for edition in left_out}
     return [edition for edition in editions if edition.label not in labels]
+
+
+def _refuse_mixed_teams(
+    reading: Reading,
+    editions: list[Edition],
+    rows: list[ImportedGame],
+    matches: Matches,
+    comparison: Comparison | None,
+) -> None:
+    """A row that is as it was stands, even if the teams have changed since."""
+    if not (reasons := {id(row): reason for row, reason in mixed_team_rows(editions)}):
+        return
+    is_checked = matches.status == Status.NEW
+    if comparison:
+        changed = comparison.changed_fields()
+        for name in ("players", "result", "tournament"):
+            is_checked[changed[name]] = True
+    for at in np.flatnonzero(is_checked):
+        if reason := reasons.get(id(row := rows[at])):
+            matches.status[at] = Status.LEFT_OUT
+            reading.findings.add(findings.BAD, row.sheet, row.line, reason)
 
 
 def _with_only(
