@@ -1,5 +1,5 @@
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, Protocol
 
 from ladder.kinds.checks import clean_k
 from ladder.models import BaseTournament, Ladder
@@ -9,7 +9,17 @@ from tournaments.models import Tournament
 LONGEST_BREAK = timedelta(days=90)  # After a longer one, the same name means another edition.
 
 
-def distance(tournament: BaseTournament, first: date, last: date) -> timedelta:
+class Dated(Protocol):
+    """A tournament, or one that an import is about to make."""
+
+    @property
+    def starts_on(self) -> date: ...
+
+    @property
+    def ends_on(self) -> date: ...
+
+
+def distance(tournament: Dated, first: date, last: date) -> timedelta:
     return max(tournament.starts_on - last, first - tournament.ends_on, timedelta())
 
 

@@ -1,9 +1,8 @@
 """Putting an import's divisions and groups under their events."""
 
 from collections.abc import Collection
-from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Greatest, Least
 
 from core.bulk import id_list
@@ -11,11 +10,9 @@ from desk.imports.parsing.parts import Part
 from desk.imports.planning.tournaments.editions import Edition
 from ladder.models import BaseTournament, Ladder
 from players.spelling import name_key
-from tournaments.editions import add_tournament
+from tournaments.editions import LONGEST_BREAK, add_tournament, distance
 from tournaments.formats import DIVIDED
 from tournaments.models import Tournament
-
-NEAR = timedelta(days=30)
 
 
 def join_parts(ladder: Ladder, editions: Collection[Edition], parts: dict[str, Part]) -> list[int]:
@@ -30,7 +27,8 @@ def join_parts(ladder: Ladder, editions: Collection[Edition], parts: dict[str, P
     made = []
     for part, edition, own in sorted(found, key=lambda each: each[0].order):
         days = edition.starts_on, edition.ends_on
-        if not (event := _event(ladder, part.event, edition, new)):
+        held_with = [other.name for _part, other, _own in found if not distance(other, *days)]
+        if not (event := _event(ladder, part.event, edition, held_with, new)):
             event = add_tournament(ladder, part.event, *days, edition.k, **part.settings)
             made.append(event.pk)
         if not event.rules.is_divided:
@@ -43,16 +41,20 @@ def join_parts(ladder: Ladder, editions: Collection[Edition], parts: dict[str, P
     return made
 
 
-def _event(ladder: Ladder, name: str, edition: Edition, new: list[int]) -> Tournament | None:
-    """The nearest of that name without this part yet, which is divided or is `new` itself."""
+def _event(
+    ladder: Ladder, name: str, edition: Edition, held_with: list[str], new: list[int]
+) -> Tournament | None:
+    """The nearest of that name without this part yet, which is divided or is `new` itself.
+
+    One that already had a part named like those `held_with` this one is another holding.
+    """
     named = Tournament.objects.filter(ladder=ladder, name=name).exclude(parts__name=edition.name)
+    namesakes = Tournament.objects.filter(parent=OuterRef("pk"), name__in=held_with)
     near = named.filter(
         Q(format__in=DIVIDED) | Q(pk__in=id_list(new)),
-        starts_on__lte=edition.ends_on + NEAR,
-        ends_on__gte=edition.starts_on - NEAR,
+        ~Exists(namesakes.exclude(pk__in=id_list(new))),
+        starts_on__lte=edition.ends_on + LONGEST_BREAK,
+        ends_on__gte=edition.starts_on - LONGEST_BREAK,
     )
-
-    def distance(event: Tournament) -> timedelta:
-        return max(event.starts_on - edition.starts_on, edition.starts_on - event.ends_on)
-
-    return min(near, key=distance, default=None)
+    day = edition.starts_on
+    return min(near, key=lambda event: distance(event, day, day), default=None)

@@ -9,6 +9,7 @@ from tests.builders import make_ladder, ratings
 from tests.desk.imports.running import SAMPLES, run_import
 from tests.desk.imports.test_page import Visit
 from tests.tournaments.builders import make_tournament
+from tournaments.models import Tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -75,3 +76,17 @@ def test_an_export_keeps_two_weekly_events_of_one_name_apart(client, sheet):
     export = client.get(reverse("export_games", args=[ladder.slug, "csv"]))
     run_import(copy, sheet(export.getvalue().decode()))
     assert events(copy) == events(ladder) == [("Blitz", 1), ("Blitz", 1)]
+
+
+def test_a_new_division_joins_its_own_holding_of_an_event(file):
+    def pgn(day, sections):
+        tags = '[Event "Open"]\n[Section "{}"]\n[Date "{}"]\n[Round "{}"]\n'
+        rest = '[White "Ann {0}"]\n[Black "Bo {0}"]\n[Result "1-0"]\n\n1-0\n\n'
+        games = (tags.format(s, day, n) + rest.format(s) for s in sections for n in (1, 2))
+        return file(f"{day}.pgn", "".join(games))
+
+    run_import(ladder := make_ladder(), pgn("2025.03.01", "AB"))
+    run_import(ladder, pgn("2025.03.08", "CAB"))
+    parts = Tournament.objects.exclude(parent=None)
+    assert parts.count() == 5
+    assert all(part.starts_on == part.parent.starts_on == part.parent.ends_on for part in parts)

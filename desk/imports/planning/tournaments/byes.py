@@ -16,6 +16,7 @@ from desk.imports.planning.comparing.comparisons import Comparison
 from desk.imports.planning.tournaments.editions import Edition
 from ladder.models import Ladder
 from players.spelling import name_key
+from tournaments.editions import distance
 from tournaments.models import Bye
 
 ByeKey = tuple[int, int, int]  # A tournament, a round and a player.
@@ -40,7 +41,7 @@ def place_byes(reading: Reading, editions: Sequence[Edition]) -> set[ByeKey]:
         day = bye.played_at.astimezone(reading.zone).date()
         if not (near := named[name_key(bye.tournament)]):
             continue
-        edition = min(near, key=lambda e: (e.distance(day), bye.round not in rounds[id(e)]))
+        edition = min(near, key=lambda e: (distance(e, day, day), bye.round not in rounds[id(e)]))
         bye.name, bye.round = reading.resolver.names[bye.mention], bye.round + edition.shift
         key = (edition.stored.pk if edition.stored else id(edition), bye.round, bye.name.player_id)
         listed.add(key)

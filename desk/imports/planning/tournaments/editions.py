@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 from itertools import chain
 from operator import attrgetter
@@ -35,9 +35,6 @@ class Edition:
     new_k: float | None = None  # For a stored one, if the sheet has changed that of all its games.
     has_stages: bool = False
     shift: int = 0  # What is yet to be added to its rows' rounds.
-
-    def distance(self, day: date) -> timedelta:
-        return max(self.starts_on - day, day - self.ends_on, timedelta())
 
 
 def find_editions(
