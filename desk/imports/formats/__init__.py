@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
@@ -22,6 +23,8 @@ from desk.imports.formats.cross_tables.printed import as_table
 from desk.imports.formats.documents import Document, Format
 from desk.imports.readers import check_readable, limits, open_sheets, records, text
 from desk.imports.readers.sheets import Sheet, Source
+
+T = TypeVar("T")
 
 FORMATS = [module.FORMAT for module in (bg_stats, challonge, pgn, trf, tou, tsh)]
 # Long lists of games are spared the search for other shapes.
@@ -71,25 +74,29 @@ def _in_another_shape(
     is_text = not records.is_json(source) and any(sheet.encoding for sheet in sheets)
     printed = [as_table(text.plain(source, sheets[0].encoding))] if is_text else []
 
-    found = _holding(cross_tables.holds_one, sheets + printed)
+    found, tables = _search(cross_tables.first_in, sheets + printed)
     is_all = {sheet.name for sheet in sheets} == {sheet.name for sheet in found}
-    if found and ((is_all and cross_tables.opens_with_one(found[0])) or not lists_games(source)):
+    if found and ((is_all and tables[0].opens_its_sheet) or not lists_games(source)):
         return Document(_("Cross-table"), _noting_others(found, every), cross_tables.read)
-    found = _holding(player_columns.find_table, sheets)
+    found, _tables = _search(player_columns.find_table, sheets)
     if found and not lists_games(source):
         name = _("A column for each player")
         return Document(name, _noting_others(found, every), player_columns.read)
     return None
 
 
-def _holding(holds: Callable[[Sheet], object], sheets: list[Sheet]) -> list[Sheet]:
-    """Of the ways to cut one text into cells, only the first that does."""
+def _search(find: Callable[[Sheet], T | None], sheets: list[Sheet]) -> tuple[list[Sheet], list[T]]:
+    """The sheets that hold such a table, and the tables. Of one text's cuts, only the first."""
     found: dict[str, Sheet] = {}
+    tables = []
     for sheet in sheets:
+        if sheet.name in found or sheet.length > MOST_LINES_SEARCHED:
+            continue
         with suppress(Refusal):  # A wrong separator, or else the reader of tables says why.
-            if sheet.name not in found and sheet.length <= MOST_LINES_SEARCHED and holds(sheet):
+            if table := find(sheet):
                 found[sheet.name] = sheet
-    return list(found.values())
+                tables.append(table)
+    return list(found.values()), tables
 
 
 def _noting_others(found: list[Sheet], every: list[Sheet]) -> list[Sheet]:

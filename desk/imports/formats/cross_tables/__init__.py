@@ -32,28 +32,22 @@ class Found(NamedTuple):
         filled = ([cell for cell in cells if cell] for _line, cells in self.above)
         return [cells[0] for cells in filled if len(cells) == 1 and "://" not in cells[0]]
 
+    @property
+    def opens_its_sheet(self) -> bool:
+        """One that has rows above it may be a few lines of a list of games, or be made from it."""
+        wide_rows = sum(sum(map(bool, cells)) > 2 for _line, cells in self.above)
+        return wide_rows < self.table.most_heading_rows
+
 
 def _lines(sheet: Sheet) -> Iterator[Line]:
     """Without those that are empty, or only a rule."""
     return ((line, cells) for line, cells in sheet.lines() if "".join(cells).strip("-=_+:"))
 
 
-def _first_in(sheet: Sheet) -> Found | None:
+def first_in(sheet: Sheet) -> Found | None:
     tried = islice(_lines(sheet), LINES_TRIED)
     lines = [(line, cells[: limits.MOST_COLUMNS]) for line, cells in tried]
     return next(_tables(sheet, lines), None)
-
-
-def holds_one(sheet: Sheet) -> bool:
-    return bool(_first_in(sheet))
-
-
-def opens_with_one(sheet: Sheet) -> bool:
-    """One that has rows above it may be a few lines of a list of games, or be made from it."""
-    if not (first := _first_in(sheet)):
-        return False
-    wide_rows = sum(sum(map(bool, cells)) > 2 for _line, cells in first.above)
-    return wide_rows < first.table.most_heading_rows
 
 
 def _tables(sheet: Sheet, lines: list[Line]) -> Iterator[Found]:
