@@ -1,7 +1,8 @@
 """Files that list each player's rounds, and so tell every game twice: once from each side."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -63,6 +64,7 @@ def record_cards(
             MOST_ROUNDS,
         )
         raise Refusal(message % {"line": long[0], "most": MOST_ROUNDS})
+    cards = _with_namesakes_apart(cards)
     turns = sorted(
         (round, card.line, number)
         for number, card in cards.items()
@@ -81,6 +83,24 @@ def record_cards(
             text = _("%(name)s is in line %(line)d too, and is taken for the same player.")
             words = {"name": quoted(card.name), "line": earlier}
             recorder.note(findings.ODD, card.line, text % words)
+
+
+def _with_namesakes_apart(cards: Mapping[int, Card]) -> dict[int, Card]:
+    """Nobody plays twice in a round, so entries of one name that do get their numbers."""
+    games = Counter(
+        (name_key(card.name), round)
+        for card in cards.values()
+        if not is_bye(card.name)
+        for round, turn in enumerate(card.turns)
+        if turn.opponent
+    )
+    shared = {name for (name, _round), count in games.items() if count > 1}
+    return {
+        number: replace(card, name=f"{card.name} (#{number})")
+        if name_key(card.name) in shared
+        else card
+        for number, card in cards.items()
+    }
 
 
 def check_total(recorder: Recorder, line: int, name: str, told: float | None, own: float) -> None:

@@ -53,6 +53,19 @@ def test_each_programs_swiss_table_gives_the_same_tournament(file, text):
     assert points("Cup") == {"Odile Vance": 3, "Pavo": 1, "Quill": 0.5}
 
 
+def test_entries_of_one_name_are_two_players_if_they_play_in_the_same_round(file):
+    text = "No,Name,R1\n1,Odile,3w1\n2,Odile,4w0\n3,Pavo,1b0\n4,Quill,2b1\n"
+    run_import(ladder := make_ladder(), file("x.csv", text), *DATED)
+    assert headlines(ladder) == ["Odile (#1) beat Pavo", "Quill beat Odile (#2)"]
+
+
+def test_a_player_who_enters_again_stays_one(file):
+    text = "No,Name,R1,R2\n1,Odile,3w0,\n2,Odile,,3b1\n3,Pavo,1b1,2w0\n"
+    said = run_import(ladder := make_ladder(), file("x.csv", text), *DATED)
+    assert headlines(ladder) == ["Pavo beat Odile", "Odile beat Pavo"]
+    assert "line 3: “Odile” is in line 2 too" in said
+
+
 @pytest.mark.parametrize("cells", ["2+ 1-", "2w+ 1b-", "+2 -1", "w2+ b1-"])
 def test_a_plus_is_a_rated_win_where_wins_have_no_other_mark(file, cells):
     text = "No,Name,R1\n1,Odile,{}\n2,Pavo,{}\n".format(*cells.split())

@@ -368,9 +368,9 @@ def test_the_scores_of_a_forfeit_make_no_rated_game(file, scores, expected):
     assert found == [("Odile beat Pavo, 400–300", ""), (expected, "forfeit")]
 
 
-def test_two_entries_of_one_name_are_pointed_out(file):
+def test_two_entries_of_one_name_in_one_round_are_two_players(file):
     path = file("a.t", "Odile 0 3; 400\nOdile 0 4; 400\nPavo 0 1; 300\nQuill 0 2; 300\n")
-    assert "line 2: “Odile” is in line 1 too" in run_import(make_ladder(), path, *DATED)
+    assert "Odile (#2): like Odile (#1)" in run_import(make_ladder(), path, *DATED)
 
 
 def test_a_broadcast_is_one_tournament_and_anonymous_is_nobody(file):
