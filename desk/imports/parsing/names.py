@@ -12,6 +12,7 @@ from core.refusals import Refusal
 from desk.imports.cells.values import is_placeholder, quoted, read_text
 from desk.imports.cells.words import INCIDENTS
 from desk.imports.findings import PASSED, PassedOver
+from desk.imports.parsing.seeds import without_seeds
 from ladder.actions.ladder_names import LadderNames
 from ladder.kinds.drafts import SeatDraft
 from ladder.models import Ladder
@@ -21,7 +22,7 @@ from players.lookup import QUALIFIED, find_name, match_names
 from players.models import Name, Player
 from players.spelling import loose_key, name_key, tidy_name
 
-# A rating, a rank at go, or a seed. “Ann (2)” may be another Ann.
+# A rating, a rank at go, or a seed in square brackets. For “Ann (2)”, see `seeds`.
 WITH_RATING = re.compile(
     r"(?i)(.+?) ?[(\[](\d{3,4}[?P*]?|0|unr\.?|unrated|\d\d? ?(k|d|kyu|dan)|(?<=\[)\d\d?)[)\]]"
 )
@@ -59,6 +60,7 @@ class NameResolver:
         self.ambiguous: dict[int, list[Name]] = {}  # The candidates, by a stand-in's id.
         self.listed: set[int] = set()  # New names that are wanted even if no game uses them.
         self._matches: dict[str, list[Name]] = {}
+        self._unseeded: dict[str, str] = {}
         self._mentioned: set[str] = set()
         self._by_key: dict[str, Name] = {}
         self._by_owner: dict[tuple[int, str], Name] = {}
@@ -93,13 +95,15 @@ class NameResolver:
         return self._people.get(text, text)
 
     def _plainer(self, text: str) -> str:
-        """The name without its rating, or with its surname last. Nothing if it is plain."""
+        """The name without its rating or seed, or with its surname last. Nothing if it is plain."""
         if self.drops_ratings and (found := WITH_RATING.fullmatch(text)):
             return found[1]
-        return turned(text) if self.turns else ""
+        return self._unseeded.get(text) or (turned(text) if self.turns else "")
 
     def look_up(self, further: Iterable[str] = ()) -> None:
         texts = {text for said in self.mentions for text in (said.text, said.character) if text}
+        if self.drops_ratings:
+            self._unseeded = without_seeds({said.text for said in self.mentions})
         for _step in ("rating", "surname"):
             texts.update(filter(None, list(map(self._plainer, texts))))
         self._mentioned = set(map(name_key, texts)) if self.choices else set()
@@ -166,7 +170,9 @@ class NameResolver:
         if len(matches := self._here.narrowed(text, matches)) == 1:
             return matches[0]
         if not matches and (plainer := self._plainer(text)):
-            self.shortened += [text] if WITH_RATING.fullmatch(text) else []
+            self.shortened += (
+                [text] if WITH_RATING.fullmatch(text) or text in self._unseeded else []
+            )
             return self.name_of(WrittenName(plainer))
 
         found = QUALIFIED.fullmatch(text := self._spellings.get(loose_key(text), text))

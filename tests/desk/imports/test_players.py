@@ -31,6 +31,22 @@ def test_namesakes_are_told_apart_by_qualifiers_and_otherwise_asked_about(sheet)
     assert headlines(ladder)[1] == "Ann (Porto) beat Bo"
 
 
+@pytest.mark.parametrize(
+    ("rows", "players"),
+    [
+        ("Ann (1),Bo", "Ann|Bo"),
+        ("Ann (1),Bo (2)|Cy (3),Di (4)", "Ann|Bo|Cy|Di"),
+        ("Ann (2),Bo", "Ann|Ann (2)|Bo"),
+        ("Cy (1),Cy (2)|Ann,Bo", "Ann|Bo|Cy (1)|Cy (2)"),
+        ("Cy (12),Bo (7)|Cy (34),Ann", "Ann|Bo|Cy (12)|Cy (34)"),
+    ],
+)
+def test_a_seed_makes_no_new_player_but_a_namesake_s_number_does(sheet, rows, players):
+    run_import(ladder := make_ladder(), sheet("date,winner,loser\n2025-03-14,Ann,Bo"))
+    run_import(ladder, sheet("winner,loser\n" + rows.replace("|", "\n")), "--date", "2025-03-21")
+    assert names() == players.split("|")
+
+
 def test_new_names_are_shown_beside_those_they_resemble(sheet):
     create_player("Sindre K")
     output = run_import(make_ladder(), sheet("date,winner,loser\n2025-03-14,Sindri K,Bo"))
