@@ -4,7 +4,7 @@ from datetime import date, datetime
 from functools import lru_cache
 
 from django.utils import dateformat, timezone
-from django.utils.translation import get_language, pgettext_lazy
+from django.utils.translation import get_language, pgettext, pgettext_lazy
 
 # Translators: patterns for Django's `date` filter.
 SHAPES = {
@@ -33,7 +33,9 @@ def written(value: date, shape: str = "day") -> str:
 
 @lru_cache(maxsize=1024)  # Lists repeat the same dates, and Django is slow to write one.
 def _written_in(language: str, value: date, shape: str) -> str:
-    return dateformat.format(value, str(SHAPES[shape]))
+    text = dateformat.format(value, str(SHAPES[shape]))
+    # Translators: “no” if months are in small letters, which Django does not always know.
+    return text.lower() if pgettext("months have capitals", "yes") == "no" else text
 
 
 def days_in_words(first: date, last: date) -> str:

@@ -67,7 +67,7 @@ class ConquestForm(GameForm):
     def suit_kind(self) -> None:
         final_turn = self.fields["played_at"]
         final_turn.label, final_turn.required = _("Final turn"), False
-        final_turn.help_text = _("For a game with a winner. Leave empty for now.")
+        final_turn.help_text = _("For a game with a winner. Leave empty for the current time.")
 
     def initial_for(self, game: Game) -> Values:
         return super().initial_for(game) | ({} if game.outcome else {"played_at": None})
@@ -99,7 +99,7 @@ class HandoverForm(CorrectionForm):
     )
     joined_at = MomentField(
         label=_("The newcomer signed up"),
-        help_text=_("Leave empty for now, or in a finished game for its start."),
+        help_text=_("Leave empty for the current time, or in a finished game for its start."),
     )
     game: Game
     field_order = ["seat", "player", "turn", "race", "joined_at", "reason"]

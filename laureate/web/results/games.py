@@ -112,7 +112,8 @@ class GameForm(CorrectionForm, FormWithRows):
 
     row_count = forms.IntegerField(widget=forms.HiddenInput, min_value=2, max_value=MOST_SEATS)
     played_at = MomentField(
-        label=pgettext_lazy("column of dates", "Played"), help_text=_("Leave empty for now.")
+        label=pgettext_lazy("column of dates", "Played"),
+        help_text=_("Leave empty for the current time."),
     )
     tournament = forms.ModelChoiceField(
         BaseTournament.objects.none(), label=_("Tournament"), to_field_name="slug", required=False
