@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from copy import copy, deepcopy
 from typing import Any
 
@@ -15,15 +15,14 @@ from core.refusals import Refusal
 from ladder.kinds.drafts import MOST_SEATS
 from ladder.models import Game, Ladder
 from laureate.web.editing import EditingForm
-from laureate.web.forms import FormWithRows, offer, refusals_shown_on
+from laureate.web.forms import offer, refusals_shown_on
 from laureate.web.matchmaking.forms import PlayedGameForm
-from laureate.web.pickers import PlayerField, pick_on
+from laureate.web.pickers import PlayerField
 from laureate.web.results.fields import form_field, unless_untouched
-from laureate.web.results.games import SeatForm, Values
+from laureate.web.results.seats import FormWithSeats, SeatForm, Values
 from matchmaking.models import Match, Report, ReportedSeat
 from players.models import Player
 
-FIRST_ROWS = FURTHER_ROWS = 4
 FIGURES = ("place", "score", "team")
 
 
@@ -41,18 +40,18 @@ class ReportedSeatForm(SeatForm):
         return [self[name] for name in FIGURES]
 
 
-class GroupReportForm(EditingForm, FormWithRows):
+class GroupReportForm(EditingForm, FormWithSeats):
     """A group's result: a new one, a change by its reporter, or an organiser's version."""
 
     layout = "matchmaking/group_fields.html"
-    rows: list[ReportedSeatForm]
+    seat_form = ReportedSeatForm
+    first_rows = further_rows = 4
 
-    row_count = forms.IntegerField(widget=forms.HiddenInput, min_value=2, max_value=MOST_SEATS)
     apart_from = forms.CharField(required=False)
 
     def __init__(self, data: QueryDict | None, *, match: Match) -> None:
         super().__init__(data)
-        self.match, kind = match, match.ladder.kind
+        self.match, self.ladder, kind = match, match.ladder, match.ladder.kind
         self.asks_about_scores = False
         shared = ["played_at", "despite_scores", "is_another", *([] if match.pk else ["kind"])]
         self.fields.update({name: deepcopy(PlayedGameForm.base_fields[name]) for name in shared})
@@ -66,45 +65,14 @@ class GroupReportForm(EditingForm, FormWithRows):
             del self.fields["version"]  # This form replaces nothing.
 
         seats = _as_reported(match) if match.pk else _last_table(match.ladder, match.player1)
-        count = max(len(seats), FIRST_ROWS)
-        with suppress(forms.ValidationError):  # Validation reports it.
-            count = self.fields["row_count"].clean(self["row_count"].data)
-        self._make_rows(count, seats)
+        self.make_rows(seats)
         if "more" in self.data:
-            self._add_rows()
-
-    def _make_rows(self, count: int, seats: list[Values]) -> None:
-        self.initial["row_count"] = count
-        self.rows = [
-            ReportedSeatForm(
-                data=self.data if self.is_bound else None,
-                prefix=f"seat{index + 1}",
-                initial=seats[index] if index < len(seats) else {},
-                kind=self.match.ladder.kind,
-                number=index + 1,
-                stored=None,
-            )
-            for index in range(count)
-        ]
-        pick_on(self.match.ladder, *self.rows)
-
-    def _add_rows(self) -> None:
-        """Leaves the form as it was typed, unchecked."""
-        own, *seats = ({field.name: field.data for field in form} for form in (self, *self.rows))
-        self.initial, self.is_bound = own, False
-        self._make_rows(min(len(seats) + FURTHER_ROWS, MOST_SEATS), seats)
+            self.initial, self.is_bound = self.typed_with_more_rows(), False
+            self.make_rows(self.initial["seats"])
 
     def edited(self) -> Any:
         report = getattr(self.match, "report", None)
         return report and report.pk, [(s.player_id, s.objection) for s in self.match.lineup]
-
-    @property
-    def has_room(self) -> bool:
-        return len(self.rows) < MOST_SEATS
-
-    @property
-    def has_faults(self) -> bool:
-        return any(form.errors for form in (self, *self.rows))
 
     @property
     def facts(self) -> list[forms.BoundField]:
@@ -116,10 +84,6 @@ class GroupReportForm(EditingForm, FormWithRows):
         told = (field.value() for field in (self["played_at"], *self.facts))
         is_rated = self.data.get("kind", "rated") == "rated"
         return not is_rated or any(value not in (None, "", 0, "0") for value in told)
-
-    @property
-    def taken_rows(self) -> list[ReportedSeatForm]:
-        return [row for row in self.rows if row.cleaned_data["player"]]
 
     def _lineup(self) -> Iterator[ReportedSeat]:
         sides: dict[object, int] = {}
@@ -146,15 +110,12 @@ class GroupReportForm(EditingForm, FormWithRows):
 
     @contextmanager
     def showing_refusals(self) -> Iterator[None]:
-        """`refusals_shown_on`, but a refusal that is about one seat goes on its row."""
-        with refusals_shown_on(self):
+        with super().showing_refusals():
             try:
                 yield
             except Refusal as refusal:
                 self.asks_about_scores = refusal.field == "outcome"
-                if refusal.seat is None:
-                    raise
-                self.taken_rows[refusal.seat].show_refusal(refusal)
+                raise
 
 
 def showing_refusals(form: forms.Form) -> AbstractContextManager[None]:

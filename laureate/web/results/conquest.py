@@ -16,7 +16,8 @@ from ladder.models import Actor, Change, Game, Seat
 from laureate.web.forms import DayInput, offer, show_labels_inside
 from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import MomentField, on_day, translated, unless_untouched
-from laureate.web.results.games import CorrectionForm, GameForm, SeatForm, Values
+from laureate.web.results.games import CorrectionForm, GameForm
+from laureate.web.results.seats import SeatForm, Values
 from players.models import Name
 from players.spelling import LONGEST_NAME
 

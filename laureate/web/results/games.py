@@ -1,7 +1,6 @@
 """What every kind's form has in common. The same form enters a game and corrects it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, ClassVar, Self
@@ -10,79 +9,21 @@ from django import forms
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_lazy as _, pgettext_lazy
+from django.utils.translation import gettext_lazy as _, pgettext_lazy
 
-from core.refusals import Refusal
-from ladder.actions.naming import details_of, seat_for
-from ladder.kinds.base import Kind
 from ladder.kinds.checks import HIGHEST_K, LAST_ROUND
-from ladder.kinds.drafts import GAME_COLUMNS, MOST_SEATS, GameDraft, SeatDraft
+from ladder.kinds.drafts import GAME_COLUMNS, GameDraft
 from ladder.models import BaseTournament, Game, Ladder, Seat
 from laureate.web.editing import EditingForm
 from laureate.web.forms import (
-    FormWithRows,
     NumberField,
     ReasonForm,
-    label_by_number,
-    refusals_shown_on,
 )
-from laureate.web.pickers import PlayerField, pick_on
 from laureate.web.results.fields import MomentField, form_field, unless_untouched
+from laureate.web.results.seats import FormWithSeats, Values
 from tournaments.dating import usual_time
 
 TOURNAMENTS_OFFERED = 50
-Values = dict[str, Any]
-
-
-class SeatForm(forms.Form):
-    """One row, with an input for each of the kind's seat fields. Without a player it is no seat.
-
-    `stored` is the seat that the row edits, if any.
-    """
-
-    player = PlayerField(label=_("Player"), may_create=True, required=False)
-
-    def __init__(self, *, kind: Kind, number: int, stored: Seat | None, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.kind = kind
-        self.number = number
-        self.stored = stored
-        for field in kind.typed(kind.seat_fields):
-            self.fields.setdefault(field.name, form_field(field))
-        self.suit_kind()
-        label_by_number(self, self.number)
-
-    def suit_kind(self) -> None:
-        """For whatever differs from the usual inputs."""
-
-    @property
-    def facts(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if name in self.kind.fields]
-
-    @classmethod
-    def initial_for(cls, seat: Seat) -> dict[str, Any]:
-        return details_of(seat.as_draft()) | {"player": seat.name}
-
-    def has_details(self) -> bool:
-        """Whether the row holds something that would be dropped unseen without a player."""
-        data = self.cleaned_data
-        return any(data.get(f.name) not in (None, False, "", f.field.initial) for f in self.facts)
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("player", "") is None and self.has_details():
-            self.add_error("player", gettext("Name the player, or empty this row."))
-
-    def show_refusal(self, refusal: Refusal) -> None:
-        field = {"character": "race"}.get(refusal.field, refusal.field)
-        self.add_error(field if field in self.fields else "player", refusal.message)
-
-    def details(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "player"}
-
-    def draft(self) -> SeatDraft:
-        """What the row does not show stays as it is stored."""
-        stored = details_of(self.stored.as_draft()) if self.stored else {}
-        return seat_for(self.cleaned_data["player"], **stored | self.details())
 
 
 class CorrectionForm(EditingForm, ReasonForm):
@@ -100,17 +41,9 @@ class CorrectionForm(EditingForm, ReasonForm):
         return self.game and self.game.version
 
 
-class GameForm(CorrectionForm, FormWithRows):
-    """A game's own fields, with a `SeatForm` for each seat in `rows`."""
-
-    rows: list[SeatForm]
-    layout: ClassVar[str]  # The template for the rows and the result.
-    seat_form: ClassVar[type[SeatForm]] = SeatForm
-    first_rows: ClassVar[int]
-    further_rows: ClassVar[int] = 0
+class GameForm(CorrectionForm, FormWithSeats):
     extras: ClassVar[tuple[str, ...]] = ("note",)  # The kind's fields that are folded away.
 
-    row_count = forms.IntegerField(widget=forms.HiddenInput, min_value=2, max_value=MOST_SEATS)
     played_at = MomentField(
         label=pgettext_lazy("column of dates", "Played"),
         help_text=_("Leave empty for the current time."),
@@ -149,8 +82,7 @@ class GameForm(CorrectionForm, FormWithRows):
         for field in self.kind.typed(self.kind.game_fields):
             self.fields.setdefault(field.name, form_field(field))
         self.suit_kind()
-        self.rows = self._make_rows(initial.get("seats", []))
-        pick_on(ladder, *self.rows)
+        self.make_rows(initial.get("seats", []))
 
     def suit_kind(self) -> None:
         """For whatever differs from the usual inputs."""
@@ -170,26 +102,8 @@ class GameForm(CorrectionForm, FormWithRows):
         """What the next game keeps from the one just entered."""
         return {"tournament": game.tournament and game.tournament.slug}
 
-    def blank_row(self, index: int) -> Values:
-        return {}
-
-    def _make_rows(self, filled: list[Values]) -> list[SeatForm]:
-        count = self.initial.setdefault("row_count", max(len(filled), self.first_rows))
-        if self.is_bound:
-            with suppress(forms.ValidationError):  # Validation reports it.
-                count = self.fields["row_count"].clean(self["row_count"].data)
-        stored = dict(enumerate(self.game.lineup)) if self.game else {}
-        return [
-            self.seat_form(
-                data=self.data if self.is_bound else None,
-                prefix=f"seat{index + 1}",
-                initial=filled[index] if index < len(filled) else self.blank_row(index),
-                kind=self.kind,
-                number=index + 1,
-                stored=stored.get(index),
-            )
-            for index in range(count)
-        ]
+    def stored_seats(self) -> list[Seat]:
+        return list(self.game.lineup) if self.game else []
 
     def _offer_tournaments(self) -> None:
         """Any of the ladder's is accepted, but only those from around the game's time listed."""
@@ -215,23 +129,9 @@ class GameForm(CorrectionForm, FormWithRows):
         values += moment if isinstance(moment, list) else [moment]
         return bool(self.game) or any(value not in (None, "") for value in values)
 
-    @property
-    def has_room(self) -> bool:
-        return bool(self.further_rows) and len(self.rows) < MOST_SEATS
-
     def with_more_rows(self) -> Self:
         """The form as it was typed, unchecked, with further empty rows."""
-
-        def typed(form: forms.Form) -> Values:
-            return {field.name: field.value() for field in form}
-
-        rows = min(len(self.rows) + self.further_rows, MOST_SEATS)
-        initial = typed(self) | {"row_count": rows, "seats": [typed(row) for row in self.rows]}
-        return type(self)(self.ladder, game=self.game, initial=initial)
-
-    @property
-    def faults(self) -> list[forms.BoundField]:
-        return [field for form in (*self.rows, self) for field in form if field.errors]
+        return type(self)(self.ladder, game=self.game, initial=self.typed_with_more_rows())
 
     def focus(self) -> None:
         """Puts the cursor at the first fault, or else where typing goes on."""
@@ -242,10 +142,6 @@ class GameForm(CorrectionForm, FormWithRows):
     def next_field(self) -> forms.BoundField:
         empty = (row for row in self.rows if not row["player"].value())
         return next(empty, self.rows[0])["player"]
-
-    @property
-    def taken_rows(self) -> list[SeatForm]:
-        return [row for row in self.rows if row.cleaned_data.get("player")]
 
     def details(self) -> Values:
         """What goes into the draft as it was typed."""
@@ -273,14 +169,3 @@ class GameForm(CorrectionForm, FormWithRows):
             tournament_id=data["tournament"] and data["tournament"].pk,
             **self.details(),
         )
-
-    @contextmanager
-    def showing_refusals(self) -> Iterator[None]:
-        """`refusals_shown_on`, but a refusal that is about one seat goes on its row."""
-        with refusals_shown_on(self):
-            try:
-                yield
-            except Refusal as refusal:
-                if refusal.seat is None:
-                    raise
-                self.taken_rows[refusal.seat].show_refusal(refusal)

@@ -9,7 +9,8 @@ from ladder.kinds.mafia import BONUS, ROLE
 from ladder.models import Game
 from laureate.web.forms import offer
 from laureate.web.results.fields import ScoreField, translated
-from laureate.web.results.games import GameForm, SeatForm, Values
+from laureate.web.results.games import GameForm
+from laureate.web.results.seats import SeatForm, Values
 from players.models import Name
 
 

@@ -8,7 +8,8 @@ from ladder.kinds.drafts import MOST_SEATS, GameDraft
 from ladder.kinds.placings import Placings, has_teams, places_of
 from ladder.models import Game
 from laureate.web.forms import offer, show_labels_inside
-from laureate.web.results.games import GameForm, SeatForm, Values
+from laureate.web.results.games import GameForm
+from laureate.web.results.seats import SeatForm, Values
 
 FIRST_SIDES = {1: _("The first player, or team 1"), 2: _("The second player, or team 2")}
 

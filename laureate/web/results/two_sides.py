@@ -10,8 +10,9 @@ from ladder.kinds.two_sides import side_scores
 from ladder.models import Game
 from laureate.web.forms import offer, show_labels_inside
 from laureate.web.results.fields import ScoreField
-from laureate.web.results.games import GameForm, SeatForm, Values
+from laureate.web.results.games import GameForm
 from laureate.web.results.matches import hide_draw, match_fields
+from laureate.web.results.seats import SeatForm, Values
 
 SIDES = (1, 2)
 

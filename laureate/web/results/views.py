@@ -24,9 +24,10 @@ from laureate.web.access import account_of, organised_ladder, require_organiser
 from laureate.web.asking import asks_first
 from laureate.web.forms import refusals_shown_on, understood
 from laureate.web.results.conquest import ConquestForm, HandoverForm
-from laureate.web.results.games import CorrectionForm, GameForm, Values
+from laureate.web.results.games import CorrectionForm, GameForm
 from laureate.web.results.mafia import MafiaForm
 from laureate.web.results.placings import PlacingsForm
+from laureate.web.results.seats import Values
 from laureate.web.results.two_sides import DuelForm, TeamsForm
 from laureate.web.tournaments.table_entry import event_of, seating_for
 from tournaments.dating import usual_time
