@@ -114,7 +114,7 @@ class FormWithSeats(FormWithRows):
 
     def typed_with_more_rows(self) -> Values:
         """Initial values that repeat what was typed, with the rows' under "seats"."""
-        own, *seats = ({field.name: field.value() for field in form} for form in (self, *self.rows))
+        own, *seats = ({field.name: field.data for field in form} for form in (self, *self.rows))
         return own | {"row_count": min(len(seats) + self.further_rows, MOST_SEATS), "seats": seats}
 
     @property
