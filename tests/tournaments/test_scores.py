@@ -93,7 +93,10 @@ def test_the_organiser_chooses_and_orders_tie_breaks(organiser, api, swiss):
     def choose(**chosen):
         return send(organiser.get("/tournaments/open/edit/"), chosen).text
 
-    assert "only once" in choose(tie_breaks_0="wins", tie_breaks_1="wins")
+    assert '<details class="tie-breaks">' in organiser.get("/tournaments/open/edit/").text
+    refused = choose(tie_breaks_0="wins", tie_breaks_1="wins")
+    assert "only once" in refused
+    assert '<details class="tie-breaks" open>' in refused
     choose(tie_breaks_0="wins", tie_breaks_2="buchholz")
     choose(name="Cup")
     assert keys(swiss) == api.get("tournaments/open/")["tie_breaks"] == ["wins", "buchholz"]

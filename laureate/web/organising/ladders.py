@@ -56,7 +56,8 @@ class NameForm(EditingForm, forms.ModelForm[Ladder]):
 
 @login_required
 def desk(request: HttpRequest) -> HttpResponse:
-    ladders = list(organised_by(require_any_organiser(request)))
+    organiser = require_any_organiser(request)
+    ladders = list(organised_by(organiser))
     club, unnamed = club_of(request), Club()
     context = {
         "ladders": [ladder for ladder in ladders if not ladder.is_archived],
@@ -65,6 +66,7 @@ def desk(request: HttpRequest) -> HttpResponse:
         "backup_is_failing": kept.is_failing(),
         "is_named": (club.name, club.time_zone) != (unnamed.name, unnamed.time_zone),
         "has_games": Game.objects.exists(),
+        "has_members": Account.objects.exclude(pk=organiser.pk).exists(),
     }
     return render(request, "organising/desk.html", context)
 

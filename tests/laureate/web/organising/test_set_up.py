@@ -141,6 +141,19 @@ def test_an_organiser_sees_their_own_ladders_and_their_failures(client, word):
     assert "Mafia" not in page
 
 
+def test_organise_offers_a_tool_once_the_site_has_a_use_for_it(client):
+    def offered():
+        page = client.get("/desk/").text
+        tools = ("disputes", "requests", "duplicates", "keys", "webhooks")
+        return {tool for tool in tools if f'href="/desk/{tool}/"' in page}
+
+    assert offered() == set()
+    play(make_ladder("word"), "Ann", "Bob")
+    assert offered() == {"duplicates", "keys", "webhooks"}
+    make_account("ann")
+    assert offered() == {"disputes", "requests", "duplicates", "keys", "webhooks"}
+
+
 def test_a_new_player_like_an_old_one_is_asked_about_first(client):
     create_player("Deep Blue")
     page = send(client.get("/desk/players/new/"), {"name": "Deep Bleu", "is_ai": "on"})
