@@ -163,6 +163,14 @@ def player_at(slug: str) -> Player:
     return player
 
 
+def player_on_button(slug: str) -> Player:
+    """`player_at` for a page's button, which is refused if its player was erased meanwhile."""
+    player = player_once_at(slug)
+    if player is None:
+        raise Refusal(_("That player no longer exists."))
+    return player
+
+
 def player_once_at(slug: str) -> Player | None:
     player = _players_at.first(slug)
     player = player or Player.objects.filter(former_slugs__slug=slug).first()

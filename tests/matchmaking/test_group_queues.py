@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from hypothesis import given, strategies as st
 
+from desk.erasing import erase_account
 from desk.merging import merge_players
 from desk.tasks import sweep_matches as sweep
 from ladder.actions.keys import create_key
@@ -93,6 +94,13 @@ def test_whoever_is_left_by_a_friend_is_told_and_may_go_on_alone(ladder, ann, bo
     join(ladder, "Cy", "Di", "Ed")
     assert "Bo has said no, or has left the queue" in words(ann.get(QUEUE))
     assert "Time to play" in send(ann, QUEUE)
+
+
+@pytest.mark.parametrize("button", ["agree", "turn_down"])
+def test_answering_a_friend_who_was_erased_says_so(ladder, ann, bo, button):
+    send(ann, QUEUE, friend="Bo")
+    erase_account(player("Ann").account)
+    assert "That player no longer exists." in send(bo, QUEUE, **{button: "ann"})
 
 
 def test_nobody_is_seated_with_a_friend_who_has_vanished(ladder, ann, bo, wait):

@@ -82,6 +82,11 @@ def test_a_bad_report_is_refused_and_stays_typed(ann, paired, data, complaint):
     assert state() == "agreed"
 
 
+def test_an_old_link_to_report_against_somebody_gone_opens_an_empty_form(ann):
+    page = ann.get("/ladders/word/report/?opponent=gone")
+    assert page.context["form"]["opponent"].value() is None
+
+
 def test_a_report_can_be_dated_in_the_minute_of_the_pairing(ann, bo, wait):
     wait(seconds=30)
     for client in (ann, bo):

@@ -182,6 +182,7 @@ def test_those_who_have_not_checked_in_are_left_out_of_the_draw():
     send(club.bo, "/tournaments/open/check-in/")
     send(club.bo, "/tournaments/open/check-in/", undo="")
     assert "Checked in: 2 of 4" in send(organiser, address, **{"in": "di"})
+    assert "That player no longer exists." in send(organiser, address, **{"in": "gone"})
     assert "Left out: Bo, Cy." in send(organiser, address, leave_out="")
     pair_round(club.open, 1, by=None)
     (board,) = Schedule(club.open).waiting_boards(1)

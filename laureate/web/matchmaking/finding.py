@@ -30,7 +30,7 @@ from matchmaking.matches import (
 )
 from matchmaking.models import Match, QueueEntry
 from matchmaking.queue import pairing_of
-from players.lookup import player_at
+from players.lookup import player_at, player_once_at
 from players.models import Player
 
 
@@ -97,8 +97,9 @@ def report_played(request: HttpRequest, player: Player, slug: str) -> HttpRespon
         messages.error(request, refusal.message)
         return redirect("find_game")
     initial: dict[str, Any] = {"kind": "unrated" if "unrated" in request.GET else "rated"}
-    if slug_re.match(opponent := request.GET.get("opponent", "")):
-        initial["opponent"] = player_at(opponent).main_name
+    named = request.GET.get("opponent", "")
+    if slug_re.match(named) and (opponent := player_once_at(named)):
+        initial["opponent"] = opponent.main_name
     match = Match(ladder=ladder, player1=player)
     form = (
         GroupReportForm(request.POST or None, match=match)

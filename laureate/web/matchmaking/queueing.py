@@ -30,7 +30,7 @@ from matchmaking.queue import (
     turn_down,
 )
 from matchmaking.shapes import shape_of
-from players.lookup import player_at
+from players.lookup import player_on_button
 from players.models import Player
 
 
@@ -79,9 +79,9 @@ def wait(request: HttpRequest, player: Player, slug: str) -> HttpResponse:
 
 def _act(request: HttpRequest, ladder: Ladder, player: Player) -> HttpResponse:
     if asker := request.POST.get("agree"):
-        return _onwards(ladder, join_with_friend(ladder, player, player_at(asker)))
+        return _onwards(ladder, join_with_friend(ladder, player, player_on_button(asker)))
     if asker := request.POST.get("turn_down"):
-        turn_down(ladder, player, player_at(asker))
+        turn_down(ladder, player, player_on_button(asker))
         return redirect("queue", ladder.slug)
     if "leave" not in request.POST:
         return _onwards(ladder, join_queue(ladder, player))

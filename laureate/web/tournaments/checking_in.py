@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from laureate.web.access import account_of, for_players, organised_tournament, tournament_at
 from laureate.web.forms import refusals_as_messages
-from players.lookup import player_at
+from players.lookup import player_on_button
 from players.models import Player
 from tournaments.check_in import check_in, leave_out_absent
 
@@ -32,5 +32,5 @@ def check_ins(request: HttpRequest, slug: str) -> HttpResponse:
             if absent := leave_out_absent(tournament, by=by):
                 messages.success(request, _("Left out: %s.") % ", ".join(map(str, absent)))
         elif named := request.POST.get("in") or request.POST.get("out"):
-            check_in(tournament, [player_at(named)], is_here="in" in request.POST, by=by)
+            check_in(tournament, [player_on_button(named)], is_here="in" in request.POST, by=by)
     return redirect("run_tournament", slug)
