@@ -39,7 +39,10 @@ STARTS_PER_PAGE = 50
 
 
 class SettingsForm(forms.Form):
-    """A field for each of the ladder's settings."""
+    """A field for each of the ladder's settings.
+
+    It needs no `EditingForm`: the preview shows what it replaces, and applies only over that.
+    """
 
     def __init__(self, ladder: Ladder, data: Any = None) -> None:
         super().__init__(data, initial=ladder.settings)

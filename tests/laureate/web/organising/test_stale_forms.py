@@ -54,6 +54,14 @@ def test_a_preview_shows_what_it_replaces_and_applies_only_over_that(client, wor
     assert Ladder.objects.get().settings["tau"] == 0.9
 
 
+def test_saving_settings_keeps_one_that_another_changed_meanwhile(client, word):
+    page = client.get("/ladders/word/manage/settings/")
+    change_settings(word, {"idle_days": 99}, by=None)
+    send(send(page, {"tau": "0.6"}))
+    settings = Ladder.objects.get().settings
+    assert (settings["tau"], settings["idle_days"]) == (0.6, 99)
+
+
 def test_an_alias_is_added_although_the_player_was_renamed_meanwhile(client):
     rename_player(player("Ann"), "Anna", by=None)
     client.post("/players/ann/manage/", {"do": "add", "name": "Nan", "kind": "alias"})
