@@ -14,6 +14,7 @@ from django.urls import resolve
 from ladder.models import Game, Ladder
 from players.models import Account
 from tests.builders import assert_fresh
+from tournaments.models import Tournament
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 LOOKS = [(1280, "light"), (390, "dark")]
@@ -31,7 +32,26 @@ WHAT_STICKS_OUT = """() => [
         .filter((each) => each.clientWidth && each.scrollWidth > each.clientWidth + 1)
         .map((each) => each.innerText.slice(0, 40)),
 ]"""
+LINES_OF_A_WORD = """(link, word) => {
+    const text = link.querySelector("span:not(.avatar)").firstChild, range = new Range();
+    range.setStart(text, text.data.indexOf(word));
+    range.setEnd(text, text.data.indexOf(word) + word.length);
+    return range.getClientRects().length;
+}"""
 NOT_OURS = ("/admin/", "/api/v1/")
+ALIKE_ON_EVERY_LADDER = {
+    *("import", "ladder_embed", "ladder_name", "ladder_organisers", "ladder_share"),
+    *("ladder_tiers", "tuning", "webhooks"),
+}
+# By who looks: views that are so many links deep that a change could cut the walk off from them.
+OUTLYING = {
+    None: {"choose_language", "player_honours", "season_review", "tournament_screen"},
+    "ase": {"queue", "report_board", "report_played"},
+    "admin": {
+        *("backups", "club_look", "club_night", "deal", "draw_knockout", "edit_season"),
+        *("ladder_screen", "match_lengths", "night_result", "seed_bracket", "start_next"),
+    },
+}
 
 
 class Links(HTMLParser):
@@ -47,7 +67,7 @@ class Links(HTMLParser):
 
 
 def kind_of(address):
-    """Pages of one kind differ only in their figures: the same view, query and rating system."""
+    """Pages of one kind differ only in their figures: the same view, query, system or format."""
     parts = urlsplit(address)
     if parts.path.startswith("/static/"):
         return parts.path
@@ -56,11 +76,12 @@ def kind_of(address):
     if match.route.startswith("games/"):
         game = Game.objects.get(pk=values["pk"])
         about = (game.ladder.preset, bool(game.outcome))
+    elif match.route.startswith("tournaments/<"):
+        about = (Tournament.objects.get(slug=values["slug"]).format, values.get("format"))
+    elif match.url_name in ALIKE_ON_EVERY_LADDER:
+        about = ()
     else:
-        slugs = [values.get("slug"), *query.get("ladder", [])]
-        ladders = Ladder.objects.filter(slug__in=slugs) or Ladder.objects.filter(
-            tournaments__slug=slugs[0]
-        )
+        ladders = Ladder.objects.filter(slug__in=[values.get("slug"), *query.get("ladder", [])])
         about = (ladders[0].preset if ladders else None, values.get("format"))
     return match.route, about, frozenset(query) - {"page", "ladder", "range", "next"}
 
@@ -135,8 +156,6 @@ def test_every_page_is_sound(demo, page, sign_in, username):
         "/",
         "/players/maximiliana-featherstonehaugh-cholmondel/",
         "/players/?q=преображенская",
-        "/tournaments/knockout-night/",
-        "/tournaments/knockout-night/bracket/",
     ]
     client, public = Client(), crawl(Client(), starts)
     if username:
@@ -155,7 +174,7 @@ def test_every_page_is_sound(demo, page, sign_in, username):
     }
     for address in addresses.values():
         faults += faults_on(page, address)
-    assert len(addresses) > 20
+    assert OUTLYING[username] <= {resolve(urlsplit(each).path).url_name for each in pages.values()}
     assert faults == []
 
 
@@ -170,12 +189,22 @@ def test_the_longest_words_fit_a_phone(demo, open_page, sign_in, language):
     for username in ("admin", "ase"):
         (client := Client()).force_login(account := Account.objects.get(username=username))
         sign_in(page, account)
-        pages = crawl(client, ["/", "/tournaments/knockout-night/"])
+        pages = crawl(client, ["/"])
         for address in {kind[0]: address for kind, address in pages.items()}.values():
             page.goto(address)
             assert page.get_attribute("html", "lang") == language
             faults += [f"{address}: {text}" for text in page.evaluate(WHAT_STICKS_OUT)]
     assert faults == []
+
+
+@pytest.mark.browser
+def test_a_long_surname_stays_whole_on_the_leaderboard(demo, page):
+    page.goto("/ladders/word-english/?all=1")
+    page.evaluate("document.fonts.ready")
+    link = page.locator(".leaderboard .person", has_text="Преображенская")
+    for width in (360, 390, 1024, 1280):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert link.evaluate(LINES_OF_A_WORD, "Преображенская") == 1
 
 
 @pytest.mark.browser
