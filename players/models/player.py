@@ -90,7 +90,8 @@ class Player(models.Model):
 
     @property
     def initials(self) -> str:
-        return "".join(word[0] for word in self.name.split()[:2]).upper()
+        name = str(self) if self.is_erased else self.name
+        return "".join(word[0] for word in name.split()[:2]).upper()
 
     @property
     def hue(self) -> int:

@@ -46,18 +46,25 @@ class ReviewCard:
     def of(cls, review: Review, club: str) -> Self:
         season, finish, curve = review.season, review.finish, review.curve
         heading = _("%s in review") if season.has_ended else _("%s so far")
-        record = season.ladder.kind.record_in_words(finish.wins, finish.draws, finish.losses)
-        games = ngettext("%s game", "%s games", finish.games) % counted(finish.games)
         shown = np.linspace(0, len(curve) - 1, min(len(curve), MOST_POINTS)).round().astype(int)
         return cls(
             heading=heading % season,
-            corner=Corner.of(review.player, None)._replace(standing=f"{games} · {record}"),
+            corner=Corner.of(review.player, None)._replace(standing=_record(review)),
             verdict=_verdict(review),
             is_honour=season.has_ended and 0 < (finish.place or 0) <= HONOURED_PLACES,
             curve=tuple(curve[i] for i in shown),
             highlights=_highlights(review),
             source=f"{club} · {season.ladder}",
         )
+
+
+def _record(review: Review) -> str:
+    kind, finish = review.season.ladder.kind, review.finish
+    record = kind.record_in_words(finish.wins, finish.draws, finish.losses)
+    if kind.has_places:  # “5 of 11” counts the games already, but does not say what the 5 are.
+        return f"{kind.record_heading}: {record}"
+    games = ngettext("%s game", "%s games", finish.games) % counted(finish.games)
+    return f"{games} · {record}"
 
 
 def _verdict(review: Review) -> str:

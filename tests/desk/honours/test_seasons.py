@@ -15,7 +15,16 @@ from ladder.events.titles import entries_for
 from ladder.models import Change, Ladder
 from ladder.replay import scheduling, storage
 from players.models import Club
-from tests.builders import day, duel, find_or_create_name, play, player, work
+from tests.builders import (
+    day,
+    duel,
+    find_or_create_name,
+    make_ladder,
+    placings_game,
+    play,
+    player,
+    work,
+)
 from tests.desk.exports.test_whole_site import empty_the_site, run
 from tests.laureate.web.pages.reading import text_at
 
@@ -172,6 +181,22 @@ def test_a_review_has_the_climb_the_best_win_and_the_closest_rival(reviewed, pub
     assert f"Climb +{review['rating_after'] - 1500:.0f}" in page
     assert "February 2024 so far" in text_at(client, REVIEW.replace("january", "february"))
     assert client.get("/players/bo/seasons/duel/february-2024/").status_code == 404
+
+
+def test_a_review_of_games_with_places_says_that_it_counts_firsts(db, client, time_machine):
+    time_machine.move_to(day(40))
+    monthly(ladder := make_ladder("placings"))
+    tables = [("Ann", "Bo", "Cy"), ("Bo", "Ann", "Cy")]
+    games = [placings_game(*names, at=day(n)) for n, names in enumerate(tables, 1)]
+    submit_games(ladder, games, by=None)
+    assert "Firsts: 1 of 2" in text_at(client, REVIEW.replace("duel", "placings"))
+
+
+def test_an_erased_players_initials_are_in_the_readers_language(reviewed, client):
+    erase_player(ann := player("Ann"), by=None)
+    ann.refresh_from_db()
+    page = client.get(ann.get_absolute_url(), headers={"Accept-Language": "ru"}).text
+    assert ">БИ</span>" in page
 
 
 def test_where_the_lifetime_gain_ranks_a_season_the_climb_is_that_gain(reviewed, ladder, public):

@@ -188,7 +188,7 @@ def test_a_change_is_previewed_with_its_new_champion_and_refused_from_a_stale_ta
     sent = as_shown(client.get(address).context["form"], last_day="2024-01-15", carry=0, later="on")
     preview = client.post(address, sent).url
     page = text_at(client, preview)
-    assert "First place in seasons What Before After January 2024 Bo Ann" in page
+    assert f"First place in seasons {ladder} What Before After January 2024 Bo Ann" in page
     assert "January 2024: Last day 31 Jan 2024 15 Jan 2024" in page
     assert next(iter(season_board(Season.objects.first()))) == "Bo"
 

@@ -127,7 +127,10 @@ def test_a_bonus_counts_in_the_table_and_in_no_rating(client, ladder, api):
     assert ratings(ladder) == before
     assert standings(cup)[::4] == [(1, "Bob", 1.3), (5, "Cy", -0.5)]
     assert api.get(f"tournaments/{cup.slug}/table/")["results"][0]["bonus"] == 0.3
-    assert "<b>−0.5</b>" in client.get(cup.get_absolute_url()).text
+    page = client.get(cup.get_absolute_url()).text
+    assert "<b>−0.5</b>" in page
+    assert "Bob&nbsp;(bonus&nbsp;+0.3)" in page
+    assert "Cy&nbsp;(bonus&nbsp;−0.5)" in page
     assert b"1,Bob,1.3,0.3," in client.get(f"/tournaments/{cup.slug}/table.csv").getvalue()
     seated[1]["bonus"] = 30
     assert api.refusal("POST", "games/", body | {"seats": seated}) == "seats[1].bonus"
