@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from announcing.models import ToldPairings
 from core.bulk import id_list
+from ladder.actions.champions import as_merged
 from ladder.events.base import Event
 from players.models import Account, Player
 from tournaments.brackets.following import touched_by
@@ -48,8 +49,17 @@ def newly_paired(tournament: Tournament) -> list[Account]:
         for pk in changed
         if pk in games
     )
-    news = [pk for pk in changed if any(game not in told.get(pk, ()) for game in games[pk])]
+    news = [
+        pk for pk in changed if not all(_is_among(game, told.get(pk, [])) for game in games[pk])
+    ]
     return list(Account.objects.filter(pk__in=news).order_by("pk"))
+
+
+def _is_among(game: list[int], told: list[list[int]]) -> bool:
+    """An opponent who has been merged into another player is still the same opponent."""
+    round, *entrants = game
+    in_round = (former for number, *former in told if number == round)
+    return game in told or any(as_merged(former) == entrants for former in in_round)
 
 
 def _waiting_games(tournament: Tournament) -> Iterator[tuple[int, list[int]]]:

@@ -19,6 +19,7 @@ from announcing.reading import run_readers
 from announcing.webhooks import add_webhook, stop_webhook
 from desk.erasing import erase_account
 from desk.games import submit_round
+from desk.merging import merge_players
 from desk.reports import rule_on
 from ladder.actions.players import rename_player
 from matchmaking.models import Match
@@ -348,6 +349,14 @@ def test_a_bracket_tells_a_winner_once_their_next_opponent_is_known(post, ladder
         winner, loser = sorted(map(str, (board.first, board.second)))
         submit_round(cup, 1, [duel(winner, loser, at=timezone.now())], by=None)
         assert post.sweep() == told
+
+
+def test_merging_an_opponent_repeats_no_notice(post, ladder, ann):
+    cup = make_tournament(ladder, "Open", ["Ann", "Cy"], timezone.localdate(), format="knockout")
+    draw_bracket(cup, by=None)
+    assert post.sweep() == paired("ann")
+    merge_players(player("Cy"), find_or_create_name("Cyril").player, by=None)
+    assert post.sweep() == []
 
 
 def test_every_member_of_a_fixed_team_is_told(post):
