@@ -16,6 +16,7 @@ from django.core.management.color import no_style
 from django.db import connection
 
 from announcing.notices.channels import choose_channel
+from announcing.upkeep import silence_copy
 from desk.exports.whole_site import MADE_BY_ITSELF, site_models
 from desk.imports import upload_files
 from desk.imports.uploads import keep_upload
@@ -64,6 +65,7 @@ def test_the_demo_comes_back_with_identical_leaderboards_profiles_and_rivalries(
 ):
     time_machine.move_to(datetime.now(UTC), tick=False)  # Deviations age with the clock.
     run("seed_demo")
+    silence_copy()  # An import does this, so it is done to the original too.
     addresses = [f"{ladder.get_absolute_url()}?all" for ladder in Ladder.objects.all()]
     addresses += [season.get_absolute_url() for season in Season.objects.all()[::9]]
     for player in list(Player.objects.current().order_by("pk"))[::8]:
