@@ -138,7 +138,9 @@ def test_a_job_tells_its_owner_of_a_full_disk():
 @pytest.mark.processes
 def test_a_command_that_cannot_write_says_so_in_one_line(tmp_path):
     limited = ("/bin/sh", "-c", 'ulimit -f 200; exec "$@"', "sh", *Site(tmp_path / "a").program)
-    done = Site(tmp_path / "b", limited).attempt("create_ladder", "duel", "--preset=duel")
+    # Under this limit Python would leave bytecode that is cut short, and breaks later imports.
+    site = Site(tmp_path / "b", limited, PYTHONDONTWRITEBYTECODE="1")
+    done = site.attempt("create_ladder", "duel", "--preset=duel")
     (line,) = done.stderr.splitlines()
     assert "disk" in line
 
