@@ -304,3 +304,10 @@ def test_a_division_is_deleted_only_with_its_event(ladder, api):
     api.call(400, "DELETE", "tournaments/league-division-2/")
     api.call(204, "DELETE", "tournaments/league/")
     assert not Tournament.objects.exists()
+
+
+def test_the_latest_tournament_is_the_league_and_none_of_its_divisions(ladder, organiser):
+    event = divided(ladder, "ABCD", "EFGH")
+    page = organiser.get(reverse("desk_ladder", args=[ladder.slug]))
+    assert list(page.context["tournaments"]) == [event]
+    assert "Division" not in organiser.get(ladder.get_absolute_url()).text

@@ -75,7 +75,7 @@ def desk(request: HttpRequest) -> HttpResponse:
 def desk_ladder(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = organised_ladder(request, slug)
     games = ladder.games.with_seats()
-    tournaments = Tournament.objects.competitive().filter(ladder=ladder)
+    tournaments = Tournament.objects.competitive().filter(ladder=ladder, parent=None)
     context = {
         "ladder": ladder,
         "in_progress": games.in_progress().oldest_first()[:GAMES_IN_PROGRESS_SHOWN],

@@ -257,5 +257,7 @@ def _latest_games(ladder_id: int) -> QuerySet[Game, Any]:
 
 @prepared
 def _latest_tournament(ladder_id: int, today: date) -> QuerySet[Tournament]:
-    begun = Tournament.objects.competitive().filter(ladder=ladder_id, starts_on__lte=today)
+    begun = Tournament.objects.competitive().filter(
+        ladder=ladder_id, parent=None, starts_on__lte=today
+    )
     return begun.order_by("-starts_on", "-pk")[:1]
