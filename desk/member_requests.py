@@ -101,11 +101,8 @@ def ask_for_name(account: Account, player: Player, text: str, kind: str) -> None
                 MOST_REQUESTS,
             )
             raise Refusal(message % MOST_REQUESTS)
-        _log(
-            RequestMade,
-            account.member_requests.create(kind=kind, player=player, text=text),
-            account,
-        )
+        asked = account.member_requests.create(kind=kind, player=player, text=text)
+        _log(RequestMade, asked, account)
 
 
 def change_name(account: Account, player: Player, name: str, qualifier: str = "") -> bool:
@@ -140,12 +137,9 @@ def withdraw(account: Account, request_id: int) -> None:
 
 def requests_before(organiser: Account) -> Iterator[MemberRequest]:
     """Those that this organiser may decide, oldest first."""
-    pending = MemberRequest.objects.filter(is_declined=False, account__is_active=True).order_by(
-        "pk"
-    )
-    return (
-        p for p in pending.select_related("player", "account__player") if may_decide(organiser, p)
-    )
+    pending = MemberRequest.objects.filter(is_declined=False, account__is_active=True)
+    oldest_first = pending.select_related("player", "account__player").order_by("pk")
+    return (each for each in oldest_first if may_decide(organiser, each))
 
 
 def may_decide(organiser: Account, member_request: MemberRequest) -> bool:

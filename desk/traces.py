@@ -68,11 +68,8 @@ def _remove(words: Collection[str], own_changes: QuerySet[Change]) -> None:
         choices.save(update_fields=["meanings"])
     # Others' work in progress holds only ids, and must not be lost to a name such as “Games”.
     for job in list(Job.objects.exclude(state=Job.State.WAITING) | previews()):
-        if any(
-            map(
-                pattern.search, _texts([job.title, job.stage, job.error, job.arguments, job.result])
-            )
-        ):
+        texts = _texts([job.title, job.stage, job.error, job.arguments, job.result])
+        if any(map(pattern.search, texts)):
             job.delete()
     for model, column in ((Submission, "location"), (LogEntry, "object_repr")):
         for pk, text in list(model._default_manager.values_list("pk", column)):
