@@ -17,7 +17,8 @@ from desk.imports.formats.documents import Document
 from desk.imports.newcomers import PLAYERS_SHOWN, newcomers_in
 from desk.imports.outlook import leaders_with
 from desk.imports.parsing.games import ImportedGame
-from desk.imports.planning.plans import OnProgress, Plan
+from desk.imports.planning.plans import Plan
+from desk.imports.progress import OnProgress
 from desk.imports.readers.sheets import Sheet
 from desk.imports.readers.text import ENCODINGS, is_unicode
 from desk.imports.recognising.layouts import Layout
@@ -185,7 +186,7 @@ def _encoding_note(encoding: str, plan: Plan) -> str:
 
 
 def _table(layout: Layout) -> Values:
-    fields = {column: name for name, columns in layout.columns.items() for column in columns}
+    fields = layout.fields_by_column
     columns, rows = [], layout.sample_rows[:200]
     for column, heading in enumerate(layout.headings):
         cells = dict.fromkeys(_shown(row[column]) for row in rows if row[column])

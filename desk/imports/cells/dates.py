@@ -9,12 +9,13 @@ from functools import cached_property
 from itertools import islice
 from zoneinfo import ZoneInfo
 
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from core import dates
 from core.arrays import EPOCH
 from core.refusals import Refusal
-from desk.imports.answers import Question
+from desk.imports.answers import DATE_ABOVE, Answers, Question
 from desk.imports.cells.values import Numbers, quoted, remembering
 from desk.imports.cells.words import MONTHS, PADDING
 from desk.imports.readers.sheets import DAY_ZERO
@@ -153,6 +154,22 @@ class Dates:
 
     def _may_start_with_year(self, marks: set[str], readings: dict[str, dict[str, date]]) -> bool:
         return marks == {"-"} and all(days["ymd"] <= self.today for days in readings.values())
+
+
+def read_date(text: str, order: str) -> datetime:
+    """For one that stands alone, with no column to tell its order."""
+    return Dates(lambda: [text], order, localdate()).read(text)
+
+
+def given_date(answers: Answers) -> datetime | None:
+    """The user's, for games that have none."""
+    if answers.date in ("", DATE_ABOVE):
+        return None
+    try:
+        return read_date(answers.date, answers.date_order)
+    except Refusal:
+        message = _("%s is not a date, such as 2025-03-14.")
+        raise Question(message % quoted(answers.date), "date") from None
 
 
 def filled_in(cell: str, given: datetime) -> datetime:

@@ -37,6 +37,7 @@ LAST_BRACKET = re.compile(rf"\({SET.pattern}\) *$")
 LED_BY_A_WORD = re.compile(r"([^\W\d]+)[ ,:]+(\d.*)")  # As in "W 3-1".
 BY_LETTER = {"w": SIDE_1, "d": DRAW, "l": SIDE_2}
 GO_RESULT = re.compile(r"([bw]) ?\+ ?(r|res|resign|t|time|f|forfeit|\d+([.,]5)?)?")
+NIL = (0, 0)
 CHESS_RESULTS = {(1, 0), (0, 1), (0.5, 0.5)}
 CHESS_FORFEITS = dict.fromkeys(("+-", "1f0f", "10f"), SIDE_1)
 CHESS_FORFEITS |= dict.fromkeys(("-+", "0f1f", "01f"), SIDE_2)

@@ -22,7 +22,7 @@ from desk.imports.formats import (
 from desk.imports.formats.cross_tables.printed import as_table
 from desk.imports.formats.documents import Document, Format
 from desk.imports.readers import check_readable, limits, open_sheets, records, text
-from desk.imports.readers.sheets import Sheet, Source
+from desk.imports.readers.sheets import Sheet, Source, blaming_file
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ def find_documents(
     documents: list[Document] = []
     others = []
     for source in sources:
-        try:
+        with blaming_file(source):
             check_readable(source)
             if format := next((each for each in FORMATS if each.fits(source)), None):
                 _document_in(format, documents).sheets.append(text.plain(source, answers.encoding))
@@ -49,9 +49,6 @@ def find_documents(
                 documents.append(document)
             else:
                 others.append(source)
-        except Refusal as refusal:
-            refusal.message = f"{source.name}: {refusal.message}"
-            raise
     return documents, others
 
 

@@ -11,7 +11,7 @@ from core.refusals import Refusal
 from core.stock_phrases import stock_phrase
 from desk.imports import findings
 from desk.imports.cells.values import quoted
-from desk.imports.formats.challonge_matches import Match, Values, read_match
+from desk.imports.formats.challonge_matches import ChallongeMatch, Values, read_match
 from desk.imports.formats.documents import Format
 from desk.imports.formats.json_files import as_written_by, mentions
 from desk.imports.formats.recorders import Recorder, is_bye, no_result_yet
@@ -120,7 +120,7 @@ class Stages:
         self.recorder, self.names = recorder, names
         self.split = (lambda name: [name]) if recorder.kind.two_player else split_names([])
 
-    def record(self, event: str, matches: list[Match]) -> None:
+    def record(self, event: str, matches: list[ChallongeMatch]) -> None:
         groups = defaultdict(list)
         for match in matches:
             groups[match.group].append(match)
@@ -134,7 +134,9 @@ class Stages:
             )
         self._record_stage(event, final, max((m.round for m in matches if m.group), default=0))
 
-    def _record_stage(self, tournament: str, matches: list[Match], rounds_before: int) -> None:
+    def _record_stage(
+        self, tournament: str, matches: list[ChallongeMatch], rounds_before: int
+    ) -> None:
         """A losers' bracket counts its rounds below zero. They follow its players' own instead."""
         is_double = any(match.round < 0 for match in matches)
         last = max((match.round for match in matches), default=0)
@@ -151,7 +153,7 @@ class Stages:
             with self.recorder.at(match.number):
                 self._record_match(match, tournament, round, rounds_before + round)
 
-    def _record_match(self, match: Match, tournament: str, round: int, rank: int) -> None:
+    def _record_match(self, match: ChallongeMatch, tournament: str, round: int, rank: int) -> None:
         recorder = self.recorder
         if unknown := [side for side in match.sides if side and side not in self.names]:
             raise Refusal(_("No participant has the id %s.") % quoted(unknown[0]))
@@ -172,7 +174,7 @@ class Stages:
         terms |= {"external_id": f"challonge-{match.id}", "unrated": match.unrated}
         recorder.game(match.played_at, seats, match.outcome, **terms)
 
-    def _scores(self, match: Match) -> tuple[tuple[float | None, float | None], str]:
+    def _scores(self, match: ChallongeMatch) -> tuple[tuple[float | None, float | None], str]:
         """The winner decides. Organisers often leave the score at 0–0, or put any."""
         kind, sets = self.recorder.kind, [pair for pair in match.sets if any(pair)]
         if len(sets) == 1 and kind.outcome_of(sets[0]) == match.outcome:
@@ -185,7 +187,7 @@ class Stages:
         return (None, None), ""
 
 
-def _is_knockout(matches: list[Match]) -> bool:
+def _is_knockout(matches: list[ChallongeMatch]) -> bool:
     """Nobody who has lost plays again, except for third place."""
     main = sorted((match for match in matches if match.round), key=lambda match: match.round)
     beaten: set[str] = set()

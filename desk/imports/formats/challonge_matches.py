@@ -20,7 +20,7 @@ UNFINISHED = ("open", "pending", "underway")
 Values = dict[str, Any]
 
 
-class Match(NamedTuple):
+class ChallongeMatch(NamedTuple):
     sheet: Sheet
     number: int
     id: str
@@ -34,7 +34,7 @@ class Match(NamedTuple):
     unrated: str
 
 
-def read_match(values: Values, recorder: Recorder, number: int) -> Match:
+def read_match(values: Values, recorder: Recorder, number: int) -> ChallongeMatch:
     links = values.get("relationships") or {}
     points = values.get("pointsbyparticipant") or [{}, {}]
     if len(points) > 2:
@@ -62,7 +62,7 @@ def read_match(values: Values, recorder: Recorder, number: int) -> Match:
     stamps = values.get("timestamps") or {}
     times = {key.replace("_", "").lower(): time for key, time in stamps.items()} | values
     time = next(filter(None, map(times.get, ("completedat", "updatedat", "startedat"))), None)
-    return Match(
+    return ChallongeMatch(
         recorder.sheet,
         number,
         as_label(values["id"]),

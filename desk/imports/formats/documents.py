@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
-from desk.imports.formats.recorders import OnProgress, Recorder
+from desk.imports.formats.recorders import Recorder
 from desk.imports.parsing.games import ImportedGame, Reading
+from desk.imports.progress import OnProgress
 from desk.imports.readers.sheets import Sheet, Source
 from ladder.kinds.base import Kind
 

@@ -54,7 +54,7 @@ def fits(source: Source) -> bool:
 
 
 def read(sheets: list[Sheet], recorder: Recorder) -> None:
-    reader = GameReader(recorder)
+    reader = EntryReader(recorder)
     for entry in _entries(sheets[0]):
         with recorder.at(entry.line):
             reader.record(entry)
@@ -105,7 +105,7 @@ def _entries(sheet: Sheet) -> Iterator[Entry]:
         yield entry
 
 
-class GameReader:
+class EntryReader:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
         self.day = remembering(self._day)

@@ -36,14 +36,14 @@ ABSENT = {"x", "X", "DNP", "dnp"}  # Among numbers.
 SCORES, PLACES = "scores", "places"
 
 
-class Table(NamedTuple):
+class ColumnsOfPlayers(NamedTuple):
     line: int
     headings: list[str]
     players: list[int]
     dates: list[int]
 
 
-def find_table(sheet: Sheet) -> Table | None:
+def find_table(sheet: Sheet) -> ColumnsOfPlayers | None:
     """The headings are in the first line of several cells, or below one that groups them."""
     lines = list(islice((each for each in sheet.lines() if any(each[1])), LINES_TRIED))
     full = [
@@ -54,7 +54,7 @@ def find_table(sheet: Sheet) -> Table | None:
     return _table(lines[full[0] :]) if full else None
 
 
-def _table(lines: list[Line]) -> Table | None:
+def _table(lines: list[Line]) -> ColumnsOfPlayers | None:
     """No cell may hold a name: the headings are all that could tell who played."""
     line, headings = lines[0]
     if len(headings) > limits.MOST_COLUMNS:
@@ -82,7 +82,7 @@ def _table(lines: list[Line]) -> Table | None:
         return None
     # Dag is a name too, if it stands among the others.
     players += [at for at, are_marks in known if are_marks and players[0] < at < players[-1]]
-    return Table(line, headings, sorted(players), dates)
+    return ColumnsOfPlayers(line, headings, sorted(players), dates)
 
 
 def _is_mark(cell: str) -> bool:
@@ -115,7 +115,7 @@ def read(sheets: list[Sheet], recorder: Recorder) -> None:
 
 
 class Rows:
-    def __init__(self, table: Table, recorder: Recorder) -> None:
+    def __init__(self, table: ColumnsOfPlayers, recorder: Recorder) -> None:
         self.table, self.recorder, self.kind = table, recorder, recorder.kind
         others = ["" if at in table.players else text for at, text in enumerate(table.headings)]
         wanted = of_the_game(self.kind).keys() - {"result", "first"}

@@ -1,26 +1,25 @@
 """Turning what a format has read into the same games and byes as a table gives."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import DATE_ABOVE, Question
-from desk.imports.cells.dates import Clock, Dates
+from desk.imports.cells.dates import Clock, given_date, read_date
 from desk.imports.cells.values import protected, quoted, remembering
 from desk.imports.cells.words import INCIDENTS
 from desk.imports.findings import PassedOver
-from desk.imports.meanings import UnknownValue
 from desk.imports.parsing.byes import ImportedBye
 from desk.imports.parsing.games import LONGEST_TOURNAMENT, ImportedGame, Reading
 from desk.imports.parsing.parts import Part
+from desk.imports.progress import ROWS_BETWEEN_REPORTS, OnProgress
 from desk.imports.readers.sheets import Sheet
 from ladder.kinds.base import Kind
 from ladder.kinds.checks import LAST_ROUND
@@ -30,11 +29,8 @@ from players.spelling import UNSTORABLE, name_key
 from tournaments.formats.divided import DIVISION
 from tournaments.leagues.parts import part_name
 
-GAMES_BETWEEN_REPORTS = 10_000
 # Programs fill an odd field with a player such as “Bye”, “Bye A” or “zz_bye”.
 STAND_IN = re.compile(r"(z+[ _]?)?bye([ _]?\d{1,2}| [a-z]|,? bye)?", re.IGNORECASE)
-
-OnProgress = Callable[[str, float, float], None]
 
 
 def is_bye(name: str) -> bool:
@@ -57,18 +53,10 @@ class Recorder:
         self._mention = remembering(lambda name: reading.resolver.mention(protected(name)))
         self._above: datetime | None = None
         self._undated = 0
-        self.given_date = self._given_date()
-
-    def _given_date(self) -> datetime | None:
-        try:
-            return None if self.answers.date in ("", DATE_ABOVE) else self.date(self.answers.date)
-        except Refusal:
-            message = _("%s is not a date, such as 2025-03-14.")
-            raise Question(message % quoted(self.answers.date), "date") from None
+        self.given_date = given_date(self.answers)
 
     def date(self, text: str, order: str = "") -> datetime:
-        order = order or self.answers.date_order
-        return Dates(lambda: [text], order, timezone.localdate()).read(text)
+        return read_date(text, order or self.answers.date_order)
 
     def note(self, category: str, line: int, text: str) -> None:
         self.reading.findings.add(category, self.sheet, line, text)
@@ -79,15 +67,8 @@ class Recorder:
         self.line = line
         try:
             yield
-        except Question:
-            raise
-        except PassedOver as reason:
-            self.note(reason.category, line, reason.text)
-        except Refusal as refusal:
-            self.note(findings.BAD, line, refusal.message)
-            self.reading.findings.counts[findings.UNDATED] += refusal.field == "date"
-            if isinstance(refusal, UnknownValue):
-                self.reading.meanings.meet(refusal.cell, refusal.choices)
+        except (Refusal, PassedOver) as error:
+            self.reading.reject(self.sheet, line, error)
 
     def event(self, name: str, otherwise: str = "") -> str:
         """The tournament's name: the user's, the file's, or a made-up one."""
@@ -122,7 +103,7 @@ class Recorder:
         game = ImportedGame(at, seats, outcome, sheet=self.sheet, line=self.line, **terms)
         game.offset = offset if written else None
         game.rank = game.rank or game.round or 0
-        if len(self.games) % GAMES_BETWEEN_REPORTS == 0:
+        if len(self.games) % ROWS_BETWEEN_REPORTS == 0:
             length = max(self.sheet.length, self.line)
             self.on_progress(_("Reading the rows"), self.line, length)
         self.games.append(game)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _, ngettext
 from core.refusals import Refusal
 from desk.imports import findings
 from desk.imports.answers import DATE_ABOVE, Answers, Question
-from desk.imports.cells.dates import PARTLY_KNOWN, Clock, Dates, filled_in, read_time
+from desk.imports.cells.dates import PARTLY_KNOWN, Clock, Dates, filled_in, given_date, read_time
 from desk.imports.cells.looks import has_digit
 from desk.imports.cells.terms import TERMS, read_remark
 from desk.imports.cells.values import (
@@ -71,6 +71,18 @@ class Reading(NamedTuple):
     meanings: Meanings
     parts: dict[str, Part]  # By the key of a tournament's name.
 
+    def reject(self, sheet: Sheet, line: int, error: Refusal | PassedOver) -> None:
+        """Puts a row that gives no game among the findings. A question is for the whole file."""
+        if isinstance(error, Question):
+            raise error
+        if isinstance(error, PassedOver):
+            self.findings.add(error.category, sheet, line, error.text)
+            return
+        self.findings.add(findings.BAD, sheet, line, error.message)
+        self.findings.counts[findings.UNDATED] += error.field == "date"
+        if isinstance(error, UnknownValue) and error.choices:
+            self.meanings.meet(error.cell, error.choices)
+
 
 class GameReader:
     """Reads the columns that are about a game as a whole."""
@@ -96,7 +108,9 @@ class GameReader:
         self.last_time = timezone.now()
         self.rank = 0
         self.odd_rounds = set(NOTHING)
-        self.given_date = self._given_date()
+        self.given_date = given_date(self.answers)
+        if not (self.given_date or self.date_columns or "started_at" in layout):
+            raise Question(_("The file has no dates. When were these games played?"), "date")
         # People write “walkover” in a note, but an export has columns that say so.
         self.remarks = ("remark",) if layout.is_export else ("remark", "note", "ending")
         readers: list[tuple[str, str, Callable[[str], Any]]] = [
@@ -121,18 +135,6 @@ class GameReader:
     def _date_cells(self) -> Iterator[str]:
         columns = self.layout.all(*TIMES)
         return (cells[column] for _line, cells in self.layout.rows() for column in columns)
-
-    def _given_date(self) -> datetime | None:
-        text = self.answers.date
-        if text in ("", DATE_ABOVE):
-            if not self.date_columns and "started_at" not in self.layout:
-                raise Question(_("The file has no dates. When were these games played?"), "date")
-            return None
-        try:
-            return Dates(lambda: [text], self.dates.order, self.dates.today).read(text)
-        except Refusal:
-            message = _("%s is not a date, such as 2025-03-14.")
-            raise Question(message % quoted(text), "date") from None
 
     def _day(self, cell: str) -> date | None:
         return None if cell in NOTHING else self.dates.read(cell).date()
@@ -237,18 +239,11 @@ class GameReader:
         self.reading.findings.add(category, self.layout.sheet, line, text)
 
     def reject(self, line: int, error: Refusal | PassedOver) -> None:
-        """Puts a row that gives no game among the findings. A question is for the whole file."""
-        if isinstance(error, Question):
-            raise error
-        if isinstance(error, PassedOver):
-            self.note(error.category, line, error.text)
-        else:
-            self.note(findings.BAD, line, error.message)
+        """Also counts which column a bad row fails on."""
+        self.reading.reject(self.layout.sheet, line, error)
+        if isinstance(error, Refusal):
             found = self.reading.findings
-            found.counts[findings.UNDATED] += error.field == "date"
             found.counts[findings.SKEWING] += error.field in ("result", "winner", "loser", "sides")
-            if isinstance(error, UnknownValue) and error.choices:
-                self.reading.meanings.meet(error.cell, error.choices)
             if (column := self.layout.first(error.field)) is not None:
                 found.by_column[self.layout.label(column)] += 1
 

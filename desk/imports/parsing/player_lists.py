@@ -54,10 +54,8 @@ def read_list(layout: Layout, ladder: Ladder, reading: Reading) -> Iterator[List
             elif told or not cells.keys() & {"alias", "character"}:
                 text = _("%s has no rating, and starts at the ladder’s own.") % name
                 reading.findings.add(findings.ODD, layout.sheet, line, text)
-        except PassedOver as passed:
-            reading.findings.add(passed.category, layout.sheet, line, passed.text)
-        except Refusal as refusal:
-            reading.findings.add(findings.BAD, layout.sheet, line, refusal.message)
+        except (Refusal, PassedOver) as error:
+            reading.reject(layout.sheet, line, error)
         else:
             yield Listed(layout, line, mention, aliases, start)
 

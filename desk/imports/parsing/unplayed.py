@@ -2,13 +2,12 @@
 
 from django.utils.translation import gettext as _
 
-from desk.imports.cells.results import BY_SIDE, CHESS_RESULTS, DRAW, CellResult, Scores
+from desk.imports.cells.results import BY_SIDE, CHESS_RESULTS, DRAW, NIL, CellResult, Scores
 from desk.imports.cells.words import labels_in
 from desk.imports.findings import PASSED, PassedOver
 from desk.imports.meanings import AS_WRITTEN, NEITHER_CAME, UNPLAYED, Meanings, UnknownValue
 from desk.imports.recognising.layouts import Layout
 
-NIL = (0, 0)
 HIGH_SCORE = 10
 ABSENT = "lost-by-forfeit"
 

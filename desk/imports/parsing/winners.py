@@ -13,6 +13,7 @@ from desk.imports.cells.looks import has_digit
 from desk.imports.cells.results import (
     BY_SIDE,
     DRAW,
+    NIL,
     OPPOSITE,
     SIDE_1,
     SIDE_2,
@@ -42,7 +43,7 @@ from desk.imports.findings import PassedOver
 from desk.imports.meanings import NEITHER_CAME, UNPLAYED, UnknownValue, meanings_for
 from desk.imports.parsing.games import GameReader, for_field, split_names
 from desk.imports.parsing.named_sides import nearest_name, nobody_called, side_named
-from desk.imports.parsing.unplayed import NIL, UnplayedScores
+from desk.imports.parsing.unplayed import UnplayedScores
 from desk.imports.recognising.headings import BY_RESULT
 from desk.imports.recognising.layouts import Layout
 from ladder.kinds.drafts import SeatDraft

@@ -17,6 +17,9 @@ from ladder.kinds.checks import GameChecker
 from ladder.kinds.drafts import GAME_COLUMNS, SEAT_COLUMNS, GameDraft, SeatDraft
 from ladder.models import Game
 
+# No result can clash with these, so what the site has of them always stays.
+OF_THE_OCCASION = ("k", "round", "note", "external_id", "played_at")
+
 Seated = list[tuple[SeatDraft | None, SeatDraft | None]]  # Each of the game's, with the row's.
 
 
@@ -48,14 +51,8 @@ class Correction:
             with suppress(Refusal):
                 check(draft := _merged(game, row, {*changed, *also}), was_drawn=True)
                 return draft
-        of_the_game = {*compared_fields(self.kind)} - {
-            "k",
-            "round",
-            "note",
-            "external_id",
-            "played_at",
-        }
-        return _merged(game, row, changed | of_the_game)
+        of_the_play = {*compared_fields(self.kind)} - {*OF_THE_OCCASION}
+        return _merged(game, row, changed | of_the_play)
 
     def differences(self) -> Iterator[Difference]:
         before, after = self.game.as_draft(), self.draft()

@@ -1,7 +1,7 @@
 """Everything that an import would do, worked out without storing anything."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from operator import attrgetter
 
@@ -26,7 +26,8 @@ from desk.imports.parsing.two_sides import SidesReader, without_mirrors
 from desk.imports.planning.revisions import MOST_CORRECTIONS, Revision
 from desk.imports.planning.sorting_out import sort_out
 from desk.imports.planning.tournaments.editions import Edition
-from desk.imports.readers.sheets import Source
+from desk.imports.progress import ROWS_BETWEEN_REPORTS, OnProgress
+from desk.imports.readers.sheets import Source, blaming_file
 from desk.imports.recognising.fields import IGNORE, fields_for
 from desk.imports.recognising.layouts import Layout, Shape
 from desk.imports.recognising.locating import find_layouts
@@ -37,10 +38,7 @@ from ladder.kinds.drafts import seats_of
 from ladder.models import Ladder, StartingRating
 from players.models import Account, Club
 
-ROWS_BETWEEN_REPORTS = 10_000
 HARMLESS_SHARE = 0.02
-
-OnProgress = Callable[[str, float, float], None]  # The stage, how much is done, and of what total.
 
 
 @contextmanager
@@ -149,11 +147,8 @@ class Plan:
                 message = _("This ladder has no field %(field)s. It has: %(known)s.")
                 raise Refusal(message % {"field": quoted(name), "known": ", ".join(known)})
         for source in sources:
-            try:
+            with blaming_file(source):
                 self.layouts += find_layouts(source, kind, self.answers, self.choices.mappings)
-            except Refusal as refusal:
-                refusal.message = f"{source.name}: {refusal.message}"
-                raise
         self.layouts = [with_owner(layout, self.answers.owner) for layout in self.layouts]
         for _name, text in self.answers.columns:
             if text and all(layout.find(text) is None for layout in self.layouts):

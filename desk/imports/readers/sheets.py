@@ -2,10 +2,13 @@
 
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
+
+from core.refusals import Refusal
 
 OPENING_BYTES = 4096
 QUICK_BYTES = 100_000
@@ -42,6 +45,16 @@ class Sheet:
 
     def __str__(self) -> str:
         return f"{self.file} ({self.name})" if self.name else self.file
+
+
+@contextmanager
+def blaming_file(source: Source) -> Iterator[None]:
+    """Any refusal in the block names the file."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.message = f"{source.name}: {refusal.message}"
+        raise
 
 
 def is_quick_to_read(path: Path) -> bool:

@@ -13,7 +13,8 @@ from core.refusals import Conflict
 from desk.games import publish_batch, store_batch
 from desk.imports.models import ColumnChoices, Import, SheetCopy
 from desk.imports.planning.digests import GAME
-from desk.imports.planning.plans import OnProgress, Plan
+from desk.imports.planning.plans import Plan
+from desk.imports.progress import OnProgress
 from desk.imports.storing import revising
 from desk.imports.storing.byes import delete_old_byes, store_byes
 from desk.imports.storing.clearing import clear_leftovers

@@ -18,8 +18,9 @@ from desk.imports import findings
 from desk.imports.answers import ADD, CORRECT, EDITED, LEAVE, SEPARATE, WHITE, Answers
 from desk.imports.cells.dates import ORDERS, order_names
 from desk.imports.parsing.names import turned
-from desk.imports.planning.plans import OnProgress, Plan, without_collector
+from desk.imports.planning.plans import Plan, without_collector
 from desk.imports.previews import Preview, carry_out, preview
+from desk.imports.progress import OnProgress
 from desk.imports.readers.sheets import Source
 from desk.imports.storing.storing import importing
 from ladder.replay.scheduling import catch_up

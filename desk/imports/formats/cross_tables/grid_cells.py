@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from desk.imports.answers import Question
-from desk.imports.cells.results import CHESS_RESULTS, DRAW, CellResult, ResultReader, Scores
+from desk.imports.cells.results import CHESS_RESULTS, DRAW, NIL, CellResult, ResultReader, Scores
 from desk.imports.cells.values import NOTHING
 from desk.imports.formats.cross_tables.tables import number
 from desk.imports.formats.recorders import Recorder
@@ -20,7 +20,6 @@ POINTS = {"1": 1, "½": 0.5, "=": 0.5, "0": 0, "w": 1, "d": 0.5, "l": 0, "+": 1,
 WORDS = {"0.5": "½", "0,5": "½", ".5": "½", "1/2": "½", "win": "w", "draw": "d", "loss": "l"}
 WORDS |= {"1.0": "1", "0.0": "0", "1,0": "1", "0,0": "0", "–": "-", "−": "-"}
 WORDS |= {"1f": "+", "1k": "+", "0f": "-", "0k": "-"}
-NIL = (0, 0)
 
 
 class Meeting(NamedTuple):

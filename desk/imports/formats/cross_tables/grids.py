@@ -36,14 +36,14 @@ DIAGONAL = re.compile(r"(?i)[\W_x×х]*|0|n/?a")
 
 
 @dataclass
-class Player:
+class Entrant:
     line: int
     name: str
     cells: list[str]  # One for each player, in the order of the rows.
     total: float | None  # The points that the file gives.
     points: float = 0
 
-    def result(self, column: int, other: "Player") -> str:
+    def result(self, column: int, other: "Entrant") -> str:
         """Some grids name the winner."""
         return {self.name: "W", other.name: "L"}.get(self.cells[column], self.cells[column])
 
@@ -65,13 +65,13 @@ def find_grid(lines: list[Line], at: int) -> CrossTable | None:
             message = _("The table breaks off in line %(line)d, with no row for %(name)s.")
             raise Refusal(message % {"line": below[size - 1][0], "name": quoted(headings[after])})
         each = zip(below, names, grid, totals_in(headings, rows), strict=False)
-        players = [Player(line, name, cells, total) for (line, _row), name, cells, total in each]
+        players = [Entrant(line, name, cells, total) for (line, _row), name, cells, total in each]
         _record(recorder, tournament, players)
 
     return CrossTable(len(rows), record)
 
 
-def _record(recorder: Recorder, tournament: str, players: list[Player]) -> None:
+def _record(recorder: Recorder, tournament: str, players: list[Entrant]) -> None:
     pairs = [
         (one, other, (one.result(other_at, other), other.result(one_at, one)))
         for (one_at, one), (other_at, other) in combinations(enumerate(players), 2)
