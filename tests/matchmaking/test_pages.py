@@ -309,6 +309,7 @@ def test_my_page_shows_the_next_tier_and_the_nearest_members(ladder, ann, bo):
     rate(ladder, Ann=1563, Bo=1900, Cy=1400, Guest=1563)
     page = words(ann.get("/me/"))
     assert "37 to Scholar" in page
+    assert "37 points to Scholar" in words(ann.get(ladder.get_absolute_url()))
     assert page.index("Challenge Cy") < page.index("Challenge Bo")
     assert "Guest" not in page
 

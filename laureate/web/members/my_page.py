@@ -1,7 +1,7 @@
 """A member's own page, what they ask for there, and the organisers' answer."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -18,8 +18,7 @@ from core.once import submitted_once
 from desk import member_requests
 from desk.reports import brought_up_to_date
 from desk.sign_in_methods import can_sign_in
-from ladder.models.ladder import Tier
-from ladder.ratings.leaderboards import LeaderboardRow, rows_for
+from ladder.ratings.leaderboards import rows_for
 from laureate.web.access import account_of, for_players, require_any_organiser
 from laureate.web.forms import refusals_as_messages, refusals_shown_on
 from laureate.web.members.forms import ClaimForm, FurtherNameForm, NewNameForm, OwnNameForm
@@ -33,11 +32,6 @@ from players.lookup import match_names, player_at
 from players.models import MemberRequest, Name, Player
 
 RECENT_MATCHES = 5
-
-
-class Climb(NamedTuple):
-    tier: Tier
-    points: float
 
 
 @never_cache
@@ -77,7 +71,7 @@ def _playing(player: Player) -> dict[str, Any]:
         "tables": [row.ladder for row in rows if row.ladder.kind.has_places],
         "queues": player.queue_entries.waiting().select_related("ladder"),
         "asks": QueueEntry.objects.asking(player),
-        "standings": [(row, _climb(row)) for row in rows],
+        "standings": rows,
         "suggestions": suggested_opponents(favourites[0], player) if favourites else [],
         "names": player.names.exclude(kind=Name.Kind.MAIN).order_by("kind", "search"),
     }
@@ -85,12 +79,6 @@ def _playing(player: Player) -> dict[str, Any]:
 
 def _from_side_of(player: Player, matches: Iterable[Match]) -> list[tuple[Match, str, bool]]:
     return [(match, match.company_of(player), match.awaits(player)) for match in matches]
-
-
-def _climb(row: LeaderboardRow) -> Climb | None:
-    """The next tier, and the points to it from the rating as it is shown."""
-    tier = None if row.is_provisional else row.ladder.tier_above(row.rating)
-    return Climb(tier, row.ladder.points_to(tier, row.rating)) if tier else None
 
 
 @login_required

@@ -203,11 +203,11 @@ def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladd
 
 def _standing(leaderboard: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
     ladder, ratings = leaderboard.ladder, leaderboard.ranked_scores
-    tier = None if leaderboard.season else ladder.tier_above(row.rating)
+    points = row.points_to_next_tier
     return {
         "ahead_of": int(100 * np.count_nonzero(ratings < row.score) / max(len(ratings) - 1, 1)),
-        "next_tier": tier,
-        "points": tier and ladder.show(ladder.points_to(tier, row.rating)),
+        "next_tier": row.next_tier,
+        "points": None if points is None else ladder.show(points),
     }
 
 
