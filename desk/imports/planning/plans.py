@@ -24,7 +24,7 @@ from desk.imports.parsing.player_lists import Listed, read_list, take_list
 from desk.imports.parsing.seats import SeatsReader
 from desk.imports.parsing.two_sides import SidesReader, without_mirrors
 from desk.imports.planning.revisions import MOST_CORRECTIONS, Revision
-from desk.imports.planning.sorting_out import sort_out
+from desk.imports.planning.sorting_out import sort_out, sort_out_byes
 from desk.imports.planning.tournaments.editions import Edition
 from desk.imports.progress import ROWS_BETWEEN_REPORTS, OnProgress
 from desk.imports.readers.sheets import Source, blaming_file
@@ -97,6 +97,8 @@ class Plan:
             self.games, self.known, self.revision, self.editions, self.left_out = sort_out(
                 self.ladder, self.reading, tables
             )
+        elif self.reading.byes:
+            self.editions, self.left_out = sort_out_byes(self.ladder, self.reading)
         wanted = self.games + [correction.draft() for correction in self.revision.corrections]
         names = set(map(attrgetter("name_id"), seats_of(wanted)))
         if "handover_name_id" in self.ladder.kind.fields:

@@ -18,7 +18,11 @@ from desk.imports.planning.lookalikes import Matches, Status
 from desk.imports.planning.ordering import rating_order
 from desk.imports.planning.revisions import Reviser, Revision, first_revision
 from desk.imports.planning.tables import FileRows
-from desk.imports.planning.tournaments.byes import offer_old_byes, place_byes
+from desk.imports.planning.tournaments.byes import (
+    editions_with_only_byes,
+    offer_old_byes,
+    place_byes,
+)
 from desk.imports.planning.tournaments.editions import Edition, find_editions, number_as_on_site
 from desk.imports.planning.tournaments.imported_before import ImportedBefore, follow_the_site
 from desk.imports.planning.tournaments.leaving_out import mark_left_out
@@ -48,6 +52,7 @@ def sort_out(ladder: Ladder, reading: Reading, tables: list[list[ImportedGame]])
 
         before = follow_the_site(comparison) if comparison else ImportedBefore()
         editions = find_editions(ladder, rows, days, times, before)
+        editions += editions_with_only_byes(ladder, reading, editions)
         byes = place_byes(reading, editions)
         left_out = mark_left_out(editions, reading.answers.leave_out)
         editions = _without(left_out, editions, rows, matches)
@@ -78,6 +83,15 @@ def sort_out(ladder: Ladder, reading: Reading, tables: list[list[ImportedGame]])
     editions = [e for e in editions if e.rows or e.new_k is not None or (e.byes and e.stored)]
     known = len(file.is_kept) - len(rows) + len(matches.having(Status.KNOWN))
     return SortedOut(games, known, revision, editions, left_out)
+
+
+def sort_out_byes(ladder: Ladder, reading: Reading) -> tuple[list[Edition], list[Edition]]:
+    """For a file without games: the tournaments that gain a bye, and those left out."""
+    with snapshot():
+        editions = editions_with_only_byes(ladder, reading, [])
+        place_byes(reading, editions)
+    left_out = mark_left_out(editions, reading.answers.leave_out)
+    return [each for each in editions if each.byes and each not in left_out], left_out
 
 
 def _compared(

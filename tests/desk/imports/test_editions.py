@@ -5,11 +5,12 @@ from datetime import date
 import pytest
 from django.urls import reverse
 
+from ladder.actions.undoing import undo
 from tests.builders import make_ladder, ratings
 from tests.desk.imports.running import SAMPLES, run_import
 from tests.desk.imports.test_page import Visit
 from tests.tournaments.builders import make_tournament
-from tournaments.models import Tournament
+from tournaments.models import Bye, Tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -90,3 +91,18 @@ def test_a_new_division_joins_its_own_holding_of_an_event(file):
     parts = Tournament.objects.exclude(parent=None)
     assert parts.count() == 5
     assert all(part.starts_on == part.parent.starts_on == part.parent.ends_on for part in parts)
+
+
+@pytest.mark.parametrize("other_rows", ["", "2025-03-02,,,Ann,Bo\n"])
+def test_a_bye_scores_though_its_file_has_no_game_of_its_tournament(sheet, other_rows):
+    run_import(ladder := make_ladder(), sheet(HEADINGS + "2025-03-01,Cup,1,Ann,Bo"))
+    late = sheet(HEADINGS + "2025-03-01,Cup,1,Cy,BYE\n" + other_rows)
+    run_import(ladder, late, "--leave-out", "Cup")
+    assert not Bye.objects.exists()
+    assert "1 bye" in run_import(ladder, late, "--dry-run")
+    for _again in range(2):
+        run_import(ladder, late)
+        assert list(Bye.objects.values_list("player__name", "round", "points")) == [("Cy", 1, 1)]
+    undo(ladder.changes.latest("pk"), by=None)
+    assert not Bye.objects.exists()
+    assert events(ladder) == [("Cup", 1)]

@@ -16,10 +16,27 @@ from desk.imports.planning.comparing.comparisons import Comparison
 from desk.imports.planning.tournaments.editions import Edition
 from ladder.models import Ladder
 from players.spelling import name_key
-from tournaments.editions import distance
+from tournaments.editions import distance, edition_on
 from tournaments.models import Bye
 
 ByeKey = tuple[int, int, int]  # A tournament, a round and a player.
+
+
+def editions_with_only_byes(
+    ladder: Ladder, reading: Reading, editions: Sequence[Edition]
+) -> list[Edition]:
+    """The stored tournaments of which the file has no game, but a bye within their days."""
+    with_games = {name_key(edition.name) for edition in editions}
+    occasions = {
+        (bye.tournament, bye.played_at.astimezone(reading.zone).date())
+        for bye in reading.byes
+        if name_key(bye.tournament) not in with_games
+    }
+    found = {}
+    for name, day in sorted(occasions):
+        if (stored := edition_on(ladder, name, day)) and not distance(stored, day, day):
+            found[stored.pk] = Edition(name, stored.starts_on, stored.ends_on, stored, stored.k)
+    return list(found.values())
 
 
 def place_byes(reading: Reading, editions: Sequence[Edition]) -> set[ByeKey]:
@@ -31,7 +48,7 @@ def place_byes(reading: Reading, editions: Sequence[Edition]) -> set[ByeKey]:
         return set()
     named, rounds = defaultdict(list), {}
     for edition in editions:
-        named[name_key(edition.rows[0].tournament)].append(edition)
+        named[name_key(edition.name)].append(edition)
         rounds[id(edition)] = {row.round for row in edition.rows}
     stored = Bye.objects.filter(tournament__in=id_list(e.stored.pk for e in editions if e.stored))
     rows = stored.values_list("tournament", "round", "player", "points")
