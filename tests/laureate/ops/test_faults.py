@@ -87,7 +87,7 @@ def test_the_web_process_killed_during_a_write(league):
 
 def test_the_web_server_killed_under_a_stream_of_results(league):
     with league.site.gate("web", '"players_club"') as held, ThreadPoolExecutor() as pool:
-        pool.submit(league.site.get, "/")
+        pool.submit(league.site.get, "/accounts/login/")  # A kept page would not read the club.
         web = held()
         league.site.open_gates()
 
