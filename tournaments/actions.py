@@ -130,7 +130,7 @@ def edit_tournament(tournament: Tournament, *, by: Actor, **changes: Any) -> Tou
         _check(new)
         check_resized(old, new)
         paired = new.boards.aggregate(last=Max("round"))["last"] or 0
-        if paired and old.rules.has_bracket != new.rules.has_bracket:
+        if paired and not new.rules.can_keep_boards_of(old.rules):
             raise Refusal(_("Take back the pairings before you change to this format."), "format")
         if new.rounds and new.rounds < paired:
             raise Refusal(_("Round %d has already been paired.") % paired, "rounds")
@@ -186,7 +186,7 @@ def _check(tournament: Tournament) -> None:
     if tournament.format not in (DIVIDED if is_divided else FORMATS):
         message = _("The format must be one of: %s.")
         raise Refusal(message % ", ".join(DIVIDED if is_divided else FORMATS), "format")
-    if tournament.rules.has_bracket:  # Its field decides how many rounds it has.
+    if not tournament.rules.takes_round_count:
         tournament.rounds = None
     check_sizes(tournament, tournament.ladder.kind)
     if misfit := tournament.rules.misfit(tournament):

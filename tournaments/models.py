@@ -14,7 +14,7 @@ from ladder.models import BaseTournament, Game
 from ladder.models.tournament_names import PART_JOINT
 from players.models import Player
 from players.spelling import search_key
-from tournaments.formats import ALL_FORMATS, CLUB_NIGHT, format_choices
+from tournaments.formats import ALL_FORMATS, BRACKETS, CLUB_NIGHT, format_choices
 from tournaments.formats.base import Format
 from tournaments.formats.divided import Groups
 from tournaments.teams import Team, teams_of
@@ -35,7 +35,7 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         return self.filter(fits)
 
     def with_brackets(self) -> Self:
-        return self.filter(format__in=[k for k, each in ALL_FORMATS.items() if each.has_bracket])
+        return self.filter(format__in=BRACKETS)
 
     def casual(self) -> Self:
         return self.filter(format=CLUB_NIGHT.key)

@@ -75,8 +75,6 @@ def set_boards(
         schedule = Schedule(tournament)
         if boards and not tournament.is_head_to_head:
             raise Refusal(_("Only tournaments on two-player ladders can be paired."))
-        if tournament.rules.is_divided:
-            raise Refusal(_("Pair each division or group by itself."))
         boards = [(captain_for(tournament, a), captain_for(tournament, b)) for a, b in boards]
         byes = [(captain_for(tournament, player), points) for player, points in byes]
         last = min(schedule.next_number, MOST_ROUNDS)
@@ -111,8 +109,8 @@ def _excused(tournament: Tournament, number: int, byes: Byes, *, is_paired: bool
 
 def _place(schedule: Schedule, number: int, paired: list[Player], byes: Byes) -> None:
     """Checks that these players are free in that round, and enters any who are new."""
-    if schedule.tournament.rules.has_bracket:
-        raise Refusal(_("A bracket’s pairings and byes follow from its seeding. Change that."))
+    if obstacle := schedule.tournament.rules.obstacle_to_hand_pairing():
+        raise Refusal(obstacle)
     if any(points not in BYE_POINTS for _player, points in byes):
         raise Refusal(_("A bye is worth a point, half a point or nothing."))
     players, seen = [*paired, *(player for player, _points in byes)], set()

@@ -164,7 +164,7 @@ class Schedule:
 
     def left_out(self, number: int, most: int) -> list[Player]:
         """Some of those who have no game, board or bye in that round."""
-        if self.tournament.rules.has_bracket:
+        if not self.tournament.rules.seats_everyone:
             return []
         paired = {pk for _board, *players in self.round(number).without_result for pk in players}
         ids = [pk for pk in self.playing if pk not in paired and not self.is_settled(number, pk)]

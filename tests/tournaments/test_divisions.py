@@ -36,6 +36,7 @@ from tournaments.leagues.actions import pair_divisions
 from tournaments.leagues.dealing import deal, divisions_of
 from tournaments.leagues.promotion import moved, next_days
 from tournaments.models import Tournament
+from tournaments.round_actions import give_byes
 from tournaments.rounds import Schedule
 
 DEAL, NEXT = "/tournaments/league/divisions/", "/tournaments/league/next/"
@@ -311,3 +312,7 @@ def test_the_latest_tournament_is_the_league_and_none_of_its_divisions(ladder, o
     page = organiser.get(reverse("desk_ladder", args=[ladder.slug]))
     assert list(page.context["tournaments"]) == [event]
     assert "Division" not in organiser.get(ladder.get_absolute_url()).text
+def test_an_event_takes_no_bye_that_no_table_would_count(ladder):
+    event = divided(ladder, "ABC", "DEF", format="swiss")
+    with pytest.raises(Refusal, match="Pair each division"):
+        give_byes(event, 1, [(player("A"), 1)], by=None)

@@ -28,6 +28,7 @@ FORMATS = {
 DIVIDED = {each.key: each for each in (Divisions(), Groups())}
 CLUB_NIGHT = ClubNight()  # Nor is this chosen: a night is started.
 ALL_FORMATS = FORMATS | DIVIDED | {CLUB_NIGHT.key: CLUB_NIGHT}
+BRACKETS = [key for key, each in FORMATS.items() if each.has_bracket]
 UNPLANNED = {each.key_without_boards for each in ALL_FORMATS.values()}
 
 

@@ -65,6 +65,9 @@ class Format:
     is_casual = False  # Whether it is left out of lists of tournaments, and gives no title.
     needless_tie_breaks: tuple[str, ...] = ()
     byes_score = True
+    allows_draws = True
+    takes_round_count = True  # Whether an organiser can say how many rounds it has.
+    seats_everyone = True  # Whether each entrant is due a game or a bye in every round.
     ranks_by_round = False  # Whether places go by how far each got, though it has no bracket.
     redraws_for_latecomers = False
     has_bracket = False  # Whether it is seeded once, and then its boards follow from its results.
@@ -99,6 +102,18 @@ class Format:
     def obstacle(self, schedule: "Schedule") -> str:
         """What has to happen before the next round can be paired, if anything."""
         return ""
+
+    def obstacle_to_hand_pairing(self) -> str:
+        """Why an organiser cannot set its boards and byes, if they cannot."""
+        return ""
+
+    def can_keep_boards_of(self, other: "Format") -> bool:
+        """Whether a tournament that the other has paired can change to this format."""
+        return self.has_bracket == other.has_bracket
+
+    def can_start_afresh(self, schedule: "Schedule") -> bool:
+        """Whether a change of entrants can throw its pairings away, to be made anew."""
+        return not schedule.table.has_started
 
     def rounds_in_play(self, schedule: "Schedule") -> list["Round"]:
         """Of rounds that are paired ahead, only the earliest that waits for a result."""

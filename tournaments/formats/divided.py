@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from core.stock_phrases import stock_phrase
 from tournaments.formats.base import Format
@@ -28,6 +28,9 @@ class Divisions(Format):
     def is_complete(self, schedule: "Schedule") -> bool:
         parts = schedule.tournament.parts.select_related("ladder")
         return all(type(schedule)(part).is_finished for part in parts)
+
+    def obstacle_to_hand_pairing(self) -> str:
+        return _("Pair each division or group by itself.")
 
     def suggested_pairing(self, event: "Tournament") -> str:
         """The format to offer for the parts of an event that is about to be divided."""

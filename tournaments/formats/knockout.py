@@ -23,6 +23,9 @@ class Knockout(Format):
     summary = gettext_lazy("Knockout: one loss and you are out")
     is_paired = True
     has_bracket = True
+    allows_draws = False
+    takes_round_count = False
+    seats_everyone = False
 
     def layout(self, tournament: "Tournament", last_seed: int) -> Layout:
         return single_elimination(rounds_for(last_seed), tournament.third_place)
@@ -44,6 +47,13 @@ class Knockout(Format):
         if self.is_complete(schedule):
             return _("The bracket has been played to its end.")
         return _("The bracket is drawn. Each result moves it on.") if schedule.table.bracket else ""
+
+    def obstacle_to_hand_pairing(self) -> str:
+        return _("A bracket’s pairings and byes follow from its seeding. Change that.")
+
+    def can_start_afresh(self, schedule: "Schedule") -> bool:
+        """Its seeding may have been done by hand."""
+        return False
 
     def rounds_in_play(self, schedule: "Schedule") -> list["Round"]:
         """A match is played as soon as its players are known."""

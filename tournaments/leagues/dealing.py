@@ -232,7 +232,7 @@ def _seat(
     if not (leaving or joining):
         return
     schedule = Schedule(division)
-    starts_afresh = not schedule.table.has_started and not division.rules.has_bracket
+    starts_afresh = division.rules.can_start_afresh(schedule)
     if starts_afresh:
         clear_rounds(division, 1)
     admit(division, joining, event)

@@ -22,7 +22,7 @@ from tournaments.brackets.keeping_apart import seeds_apart
 from tournaments.brackets.reading import seeds_of
 from tournaments.brackets.seeding import store_seeds
 from tournaments.events import TournamentEvent
-from tournaments.formats import FORMATS
+from tournaments.formats import BRACKETS
 from tournaments.formats.knockout import Knockout
 from tournaments.leagues.dealing import admit, divisions_of
 from tournaments.leagues.parts import add_part
@@ -32,7 +32,6 @@ from tournaments.tables import Table, TableRow
 from tournaments.teams import Team
 
 KNOCKOUT_NAME = stock_phrase("Knockout")
-BRACKETS = [key for key, rules in FORMATS.items() if rules.has_bracket]
 
 
 class KnockoutAdded(TournamentEvent):

@@ -30,7 +30,7 @@ from laureate.api.resources.replies import PlayerSerializer
 from laureate.api.resources.tournaments import TeamSerializer, TournamentSerializer, own_tournament
 from players.models import Player
 from tournaments.actions import LONGEST_NAME
-from tournaments.formats import DIVIDED, FORMATS
+from tournaments.formats import BRACKETS, DIVIDED, FORMATS
 from tournaments.leagues import dealing, promotion, stages
 from tournaments.leagues.actions import pair_divisions
 from tournaments.leagues.dealing import MOST_DIVISIONS, Lineup
@@ -102,7 +102,7 @@ class NextSerializer(Body):
 
 class NewKnockoutSerializer(Body):
     qualifiers = whole(MOST_ENTRIES, 1, help_text="From each group, or from the one table.")
-    format = serializers.ChoiceField(stages.BRACKETS, required=False)
+    format = serializers.ChoiceField(BRACKETS, required=False)
     third_place = serializers.BooleanField(required=False)
     confirm = confirm_field()
 

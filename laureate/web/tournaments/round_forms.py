@@ -131,7 +131,7 @@ class ResultRow(EditingForm):
         ]
         offer(self.fields["result"], results)
         hide_draw(self.fields["result"], tournament.ladder.kind, self["result"].value())
-        if tournament.rules.has_bracket:
+        if not tournament.rules.allows_draws:
             offer(self.fields["result"], [each for each in results if each[0] in DECISIVE])
 
     def edited(self) -> Any:

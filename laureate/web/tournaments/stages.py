@@ -16,7 +16,7 @@ from laureate.web.asking import asks_first
 from laureate.web.forms import refusals_shown_on
 from laureate.web.tournaments.proposals import ProposalForm
 from laureate.web.tournaments.setup import DetailsForm
-from tournaments.formats import FORMATS
+from tournaments.formats import BRACKETS, FORMATS
 from tournaments.leagues import stages
 from tournaments.models import MOST_ENTRIES
 
@@ -32,7 +32,7 @@ class KnockoutForm(ProposalForm):
     format = forms.ChoiceField(
         label=_("Pairing"),
         widget=forms.RadioSelect,
-        choices=[(key, FORMATS[key].summary) for key in stages.BRACKETS],
+        choices=[(key, FORMATS[key].summary) for key in BRACKETS],
     )
     third_place = DetailsForm.base_fields["third_place"]
 
@@ -63,7 +63,7 @@ def draw_knockout(request: HttpRequest, slug: str) -> HttpResponse:
     qualification = stages.Qualification([each.table for each in schedules], count)
     seeds = qualification.seeds
 
-    initial = {"format": stages.BRACKETS[0], "third_place": False}
+    initial = {"format": BRACKETS[0], "third_place": False}
     initial = {name: getattr(drawn, name) for name in initial} if drawn else initial
     form = KnockoutForm(seeds, request.POST or None, choices, initial=initial)
     if form.is_valid():
