@@ -31,7 +31,7 @@ from tournaments.events import (
 )
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.base import Format
-from tournaments.leagues.entries import check_in_no_other, divisions_left_by
+from tournaments.leagues.entries import check_no_other_division, divisions_left_by
 from tournaments.leagues.parts import hand_down, with_parts
 from tournaments.models import FIRST_STAGE, MOST_ENTRIES, MOST_ROUNDS, Entry, Tournament
 from tournaments.sizes import check_resized, check_sizes
@@ -228,10 +228,7 @@ def enter(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> li
     """Enters players, early or late, or brings them back. Returns those who were not in."""
     with changing(by) as journal:
         tournament = latest_tournament(tournament)
-        if entered := add_entries(tournament, players):
-            check_in_no_other(tournament, entered)
-            if tournament.parent and tournament.is_division:
-                add_entries(tournament.parent, entered)
+        if entered := add_entries_with_event(tournament, players):
             log(journal, PlayersEntered, tournament, *entered)
             fit_latecomers(journal, tournament, [player.pk for player in entered])
             for division, returning in divisions_left_by(tournament, entered).items():
@@ -250,6 +247,15 @@ def fit_latecomers(journal: Journal, tournament: Tournament, latecomers: list[in
         return
     if new := fit_in(tournament, latecomers):
         log(journal, RoundPaired, tournament, round=new[0], last_round=new[-1])
+
+
+def add_entries_with_event(tournament: Tournament, players: Iterable[Player]) -> list[Player]:
+    """`add_entries`, by which whoever enters a division enters its event too."""
+    entered = add_entries(tournament, players)
+    if entered and tournament.parent and tournament.is_division:
+        check_no_other_division(tournament.parent, tournament, entered)
+        add_entries(tournament.parent, entered)
+    return entered
 
 
 def add_entries(tournament: Tournament, players: Iterable[Player]) -> list[Player]:

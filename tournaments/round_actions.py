@@ -10,7 +10,7 @@ from ladder.actions.games import check_open
 from ladder.events.journal import changing
 from ladder.models import Actor, Change
 from players.models import Player
-from tournaments.actions import add_entries, latest_tournament, log
+from tournaments.actions import add_entries_with_event, latest_tournament, log
 from tournaments.brackets.actions import draw_bracket, take_back_draw
 from tournaments.drawing import clear_rounds, draw_rounds, store_draw
 from tournaments.events import BoardsChanged, ByesGiven, RoundPaired, RoundUnpaired
@@ -121,7 +121,8 @@ def _place(schedule: Schedule, number: int, paired: list[Player], byes: Byes) ->
         if (number, player.pk) in schedule.table.results.seated:
             raise Conflict(_("%(player)s already has a game in round %(round)d.") % where)
         seen.add(player)
-    add_entries(schedule.tournament, (p for p in players if p.pk not in schedule.table.withdrawn))
+    playing = (player for player in players if player.pk not in schedule.table.withdrawn)
+    add_entries_with_event(schedule.tournament, playing)
 
 
 def unpair_round(tournament: Tournament, number: int, *, by: Actor) -> Change:

@@ -36,7 +36,7 @@ from tournaments.leagues.actions import pair_divisions
 from tournaments.leagues.dealing import deal, divisions_of
 from tournaments.leagues.promotion import moved, next_days
 from tournaments.models import Tournament
-from tournaments.round_actions import give_byes
+from tournaments.round_actions import give_byes, set_boards
 from tournaments.rounds import Schedule
 
 DEAL, NEXT = "/tournaments/league/divisions/", "/tournaments/league/next/"
@@ -316,3 +316,13 @@ def test_an_event_takes_no_bye_that_no_table_would_count(ladder):
     event = divided(ladder, "ABC", "DEF", format="swiss")
     with pytest.raises(Refusal, match="Pair each division"):
         give_byes(event, 1, [(player("A"), 1)], by=None)
+
+
+def test_pairing_by_hand_enters_the_event_but_never_a_second_division(ladder):
+    event = divided(ladder, "AB", "CD")
+    top, newcomer = divisions_of(event)[0], find_or_create_name("Z").player
+    with pytest.raises(Conflict, match="C plays in Division 2"):
+        set_boards(top, 1, [(player("A"), player("C"))], by=None)
+    set_boards(top, 1, [(player("A"), newcomer)], by=None)
+    assert lineup(event) == ["ABZ", "CD"]
+    assert event.entries.filter(player=newcomer).exists()

@@ -11,14 +11,15 @@ from players.models import Player
 from tournaments.models import FIRST_STAGE, Entry, Tournament
 
 
-def check_in_no_other(part: Tournament, players: Sequence[Player]) -> None:
+def check_no_other_division(
+    event: Tournament, division: Tournament, players: Sequence[Player]
+) -> None:
     """In two divisions, their results could not tell which they are for."""
-    if part.parent and part.is_division:
-        elsewhere = _in_divisions(part.parent, players).exclude(tournament=part)
-        if entry := elsewhere.filter(is_withdrawn=False).first():
-            message = _("%(player)s plays in %(division)s. Change who plays where instead.")
-            where = {"player": entry.player, "division": entry.tournament.label}
-            raise Conflict(message % where, "players")
+    elsewhere = _in_divisions(event, players).exclude(tournament=division)
+    if entry := elsewhere.filter(is_withdrawn=False).first():
+        message = _("%(player)s plays in %(division)s. Change who plays where instead.")
+        where = {"player": entry.player, "division": entry.tournament.label}
+        raise Conflict(message % where, "players")
 
 
 def divisions_left_by(
