@@ -42,7 +42,7 @@ def board_to_report(tournament: Tournament, player: Player, number: int | None) 
     Where reports count at once, the opponent's may have settled the board that is meant, and the
     earliest is then one that has not been played.
     """
-    if number is None and tournament.counts_reports_at_once:
+    if number is None and tournament.trusts_reports:
         raise Refusal(_("Reports count at once here, so give the board’s round."), "round")
     for board in boards_of(Schedule(tournament), player):
         if number in (None, board.round):
@@ -142,7 +142,7 @@ def _file(report: Report, board: Board, by: Actor) -> None:
     loose = loose.exclude(match__origin=Match.Origin.BOARD)
     match.lookalikes.set([] if report.is_forfeit else games_like(loose, draft))
     advance(match, Reported, by, report.reporter)
-    if board.tournament.counts_reports_at_once and not match.doubts:
+    if board.tournament.trusts_reports and not match.doubts:
         submit_game(match.ladder, draft, by=by, match=match)
     elif report.is_forfeit or not any(map(can_answer, report.confirmers)):
         advance(match, Unanswered, None)  # No answer is likely, and the next round waits.

@@ -154,10 +154,6 @@ class Tournament(BaseTournament):
         return bool(self.parent and self.parent.rules.is_tiered and self.rules.ranks_by_points)
 
     @property
-    def counts_reports_at_once(self) -> bool:
-        return self.trusts_reports or bool(self.parent and self.parent.trusts_reports)
-
-    @property
     def takes_withdrawals(self) -> bool:
         """From the players themselves."""
         return self.signup_open and not self.is_over and not self.ladder.is_archived

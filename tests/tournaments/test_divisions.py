@@ -7,6 +7,7 @@ from django.utils import timezone
 from hypothesis import given, settings, strategies as st
 
 from core.refusals import Conflict, Refusal
+from desk.board_reports import match_on, report_board
 from desk.merging import merge_players
 from desk.reports import confirm, send_played_game
 from ladder.actions.undoing import undo
@@ -32,9 +33,9 @@ from tests.tournaments.leagues import (
 )
 from tournaments.actions import delete_tournament, edit_tournament, enter, withdraw
 from tournaments.final_places import final_places
-from tournaments.leagues.actions import pair_divisions
+from tournaments.leagues.actions import change_event_k, pair_divisions
 from tournaments.leagues.dealing import deal, divisions_of
-from tournaments.leagues.promotion import moved, next_days
+from tournaments.leagues.promotion import moved, next_days, next_lineup
 from tournaments.models import Tournament
 from tournaments.round_actions import give_byes, set_boards
 from tournaments.rounds import Schedule
@@ -326,3 +327,27 @@ def test_pairing_by_hand_enters_the_event_but_never_a_second_division(ladder):
     set_boards(top, 1, [(player("A"), newcomer)], by=None)
     assert lineup(event) == ["ABZ", "CD"]
     assert event.entries.filter(player=newcomer).exists()
+
+
+def test_a_division_keeps_its_own_k_in_the_next_one(ladder, api):
+    event = divided(ladder, "AB", "CD")
+    change_event_k(divisions_of(event)[0], 2, by=None)
+    api.call(201, "POST", "tournaments/league/next/", {"name": "Spring"})
+    assert [each.k for each in divisions_of(Tournament.objects.get(name="Spring"))] == [2, 1]
+
+
+def test_whoever_was_erased_while_waiting_gets_no_place_in_the_next_one(ladder):
+    event = divided(ladder, "AB", "CD")
+    enter(event, [find_or_create_name("Z").player], by=None)
+    Player.objects.filter(pk=player("Z").pk).update(is_erased=True)
+    assert set(chain(*next_lineup(event, 0))) == {player(name).pk for name in "ABCD"}
+
+
+def test_a_division_can_stop_trusting_reports_that_its_event_trusts(ladder):
+    event = edit_tournament(divided(ladder, "AB", "CD"), trusts_reports=True, by=None)
+    edit_tournament(divisions_of(event)[0], trusts_reports=False, by=None)
+    pair_divisions(event, by=None)
+    for division in divisions_of(event):
+        board = division.boards.get()
+        report_board(Report(match=match_on(board, board.first), side=1, outcome="side1"), by=None)
+    assert [each.games.count() for each in divisions_of(event)] == [0, 1]

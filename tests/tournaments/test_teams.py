@@ -6,11 +6,14 @@ from django.utils import timezone
 from core.refusals import Refusal
 from desk.erasing import erase_player
 from desk.merging import merge_players
+from players.models import Player
 from tests.builders import find_or_create_name, make_account, make_ladder, player
 from tests.desk.imports.running import headlines, run_import
 from tests.tournaments.builders import make_tournament
 from tests.tournaments.leagues import shown, submit, undo_last
 from tournaments.check_in import check_in, leave_out_absent
+from tournaments.leagues.dealing import deal
+from tournaments.leagues.promotion import next_lineup
 from tournaments.models import Tournament
 from tournaments.rounds import Schedule
 from tournaments.tables import Table
@@ -217,3 +220,13 @@ def test_one_member_checks_in_for_a_team(ladder):
     check_in(tournament, [player("B"), player("C")], by=None)
     assert leave_out_absent(tournament, by=None) == [player("E"), player("F")]
     assert Schedule(tournament).playing == [player("A").pk, player("C").pk]
+
+
+def test_a_team_with_an_erased_member_gets_no_place_in_the_next_one(ladder):
+    event = make_tournament(ladder, "Old League", team_size=2)
+    teams = [[find_or_create_name(name).player for name in pair] for pair in ("AB", "CD", "EF")]
+    captains = [enter_team(event, members, by=None).captain for members in teams]
+    deal(event, [captains], by=None)
+    Player.objects.filter(pk=teams[1][1].pk).update(is_erased=True)
+    event.refresh_from_db()
+    assert next_lineup(event, 0) == [[captains[0].pk, captains[2].pk]]

@@ -20,9 +20,9 @@ def part_name(event_name: str, label: str) -> str:
 
 def add_part(event: Tournament, label: str, **details: Any) -> Tournament:
     """Call this within `write_lock`. The part has its event's days, K and way of scoring."""
-    details = {name: getattr(event, name) for name in INHERITED} | details
+    details = {name: getattr(event, name) for name in (*INHERITED, "k")} | details
     name, days = part_name(event.name, label), (event.starts_on, event.ends_on)
-    return add_tournament(event.ladder, name, *days, event.k, parent=event, **details)
+    return add_tournament(event.ladder, name, *days, parent=event, **details)
 
 
 def with_parts(tournament: BaseTournament) -> list[int]:

@@ -27,6 +27,8 @@ from tournaments.models import Tournament
 from tournaments.tables import Table
 from tournaments.teams import captain_for
 
+CARRIED_OVER = (*INHERITED, "k", "format", "rounds", "third_place", "lengths")  # By a division.
+
 
 class NextStarted(TournamentEvent):
     action = "tournament.next_started"
@@ -81,8 +83,9 @@ def next_lineup(
     standings = standings_of(tables)
     placed, playing = set(chain(*standings)), set(chain(*lineup_of(event)))
     waiting = [pk for pk in own.entered if pk not in placed | own.withdrawn]
-    erased = Player.objects.filter(pk__in=placed, is_erased=True).values_list("pk", flat=True)
-    gone = {*leavers, *erased, *(placed - playing - set(newcomers))}
+    erased = Player.objects.filter(pk__in={*placed, *waiting, *own.captains}, is_erased=True)
+    short = (own.entrant_id(player.pk) for player in erased)  # A team cannot play on without them.
+    gone = {*leavers, *short, *(placed - playing - set(newcomers))}
     return moved(standings, movers, gone, [*waiting, *newcomers])
 
 
@@ -125,15 +128,15 @@ def start_next(
         new = edit_tournament(new, movers=movers, by=by)
         new.format, new.previous = event.format, event
         new.save()
-        rules, models = DIVIDED[event.format], divisions_of(event)
+        rules, earlier = DIVIDED[event.format], divisions_of(event)
         lineup = [[captain_for(event, player).pk for player in own] for own in divisions]
         check_lineup(new, lineup, rules)
         admit(new, list(chain(*lineup)), event)
         for position, entrants in enumerate(lineup, 1):
-            like = models[min(position, len(models)) - 1]
-            is_named = position <= len(models) and like.stored_label != like.name
+            like = earlier[min(position, len(earlier)) - 1]
+            is_named = position <= len(earlier) and like.stored_label != like.name
             label = like.stored_label if is_named else rules.label_of(position)
-            settings = {field: getattr(like, field) for field in (*INHERITED, "format", "rounds")}
+            settings = {field: getattr(like, field) for field in CARRIED_OVER}
             admit(add_part(new, label, position=position, **settings), entrants, event)
         log(journal, NextStarted, new, lineup=lineup_of(new))
     return new
