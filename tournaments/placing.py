@@ -10,6 +10,7 @@ from ladder.models import Game, Ladder
 from tournaments.editions import LONGEST_BREAK
 from tournaments.leagues.routing import place_in_parts
 from tournaments.models import Board, BoardQuerySet, Bye, Tournament
+from tournaments.night.evenings import evening_at
 from tournaments.rounds import Schedule
 from tournaments.teams.drafts import entrants_in
 
@@ -63,10 +64,18 @@ def board_awaiting(ladder: Ladder, draft: GameDraft) -> Board | None:
     """Players' own reports name no tournament, and so mean the first board that waits for them."""
     day = timezone.localdate(draft.played_at)
     under_way = ladder.tournaments.filter(starts_on__lte=day, ends_on__gte=day - LONGEST_BREAK)
-    under_way = under_way.exclude(pk__in=Tournament.objects.casual().filter(ends_on__lt=day))
     drawn = Board.objects.filter(tournament__in=under_way.values("pk"))
-    boards = _not_voided(_without_result(drawn, draft))
-    return boards.order_by("-tournament__starts_on", "round").first()
+    boards = _not_voided(_without_result(drawn, draft)).select_related("tournament__parent")
+    in_order = boards.order_by("-tournament__starts_on", "round")
+    return next((each for each in in_order if not _had_ended(each.tournament, draft)), None)
+
+
+def _had_ended(tournament: Tournament, draft: GameDraft) -> bool:
+    """Play may outlast the last day, except at a night, or where that day decides the places."""
+    if tournament.rules.is_casual:
+        return tournament.starts_on < evening_at(draft.played_at)
+    is_late = tournament.ends_on < timezone.localdate(draft.played_at)
+    return is_late and tournament.ends_with_its_days
 
 
 def _meeting(draft: GameDraft, number: int | None) -> tuple[object, ...]:

@@ -6,18 +6,21 @@ from statistics import fmean
 import pytest
 import time_machine
 from django.test import Client
+from django.utils import timezone
 from hypothesis import given, settings, strategies as st
 
+from ladder.actions.naming import SeatResolver
 from ladder.actions.starting_ratings import set_starting_ratings
 from ladder.even_teams import even_splits
 from ladder.models import Game, StartingRating
-from tests.builders import find_or_create_name, make_account, make_ladder, player
+from tests.builders import duel, find_or_create_name, make_account, make_ladder, player
 from tests.laureate.api.conftest import Api, key_for_every_ladder
 from tests.laureate.web.members.visitors import signed_in, words
 from tests.matchmaking.playing import answer, fill_in, ruling_page, send
 from tournaments.models import Tournament
 from tournaments.night.evenings import open_boards, tonight
 from tournaments.night.mixing import Evening
+from tournaments.placing import board_awaiting
 from tournaments.rounds import Schedule
 
 RATINGS = st.integers(800, 2400)
@@ -229,3 +232,14 @@ def test_a_night_has_no_parts(db, part, body):
         night.finish()
     Api(Client(), key_for_every_ladder()).call(400, "PUT", f"tournaments/{slug}/{part}/", body)
     assert Tournament.objects.count() == 1
+
+
+def test_a_game_that_ends_after_midnight_still_finds_its_table(db, clock):
+    night = Night("duel", Ann=2000, Bo=1950)
+    night.press(pair="")
+    game = duel("Ann", "Bo", played_at=timezone.now() + timedelta(hours=6))
+    SeatResolver(night.ladder, None).resolve(game.seats)
+    assert timezone.localdate(game.played_at) > timezone.localdate()
+    assert board_awaiting(night.ladder, game).number == 1
+    game.played_at += timedelta(hours=6)
+    assert board_awaiting(night.ladder, game) is None

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 from itertools import chain
 
 import pytest
@@ -10,12 +10,14 @@ from core.refusals import Conflict, Refusal
 from desk.board_reports import match_on, report_board
 from desk.merging import merge_players
 from desk.reports import confirm, send_played_game
+from ladder.actions.naming import SeatResolver
 from ladder.actions.undoing import undo
 from ladder.models import Game
 from matchmaking.models import Match, Report
 from players.models import Player
 from tests.builders import (
     assert_fresh,
+    duel,
     find_or_create_name,
     make_account,
     play,
@@ -37,6 +39,7 @@ from tournaments.leagues.actions import change_event_k, pair_divisions
 from tournaments.leagues.dealing import deal, divisions_of
 from tournaments.leagues.promotion import moved, next_days, next_lineup
 from tournaments.models import Tournament
+from tournaments.placing import board_awaiting
 from tournaments.round_actions import give_byes, set_boards
 from tournaments.rounds import Schedule
 
@@ -351,3 +354,13 @@ def test_a_division_can_stop_trusting_reports_that_its_event_trusts(ladder):
         board = division.boards.get()
         report_board(Report(match=match_on(board, board.first), side=1, outcome="side1"), by=None)
     assert [each.games.count() for each in divisions_of(event)] == [0, 1]
+
+
+def test_a_game_after_a_division_has_ended_leaves_its_table_alone(ladder):
+    event = divided(ladder, "AB", "CD")
+    pair_divisions(event, by=None)
+    game = duel("A", "B", played_at=timezone.now())
+    SeatResolver(ladder, None).resolve(game.seats)
+    assert board_awaiting(ladder, game).tournament.label == "Division 1"
+    game.played_at += timedelta(days=2)
+    assert board_awaiting(ladder, game) is None

@@ -26,8 +26,12 @@ def holds_nights(kind: Kind) -> bool:
     return kind.part is None
 
 
+def evening_at(moment: datetime) -> date:
+    return timezone.localdate(moment - SMALL_HOURS)
+
+
 def evening_now() -> date:
-    return timezone.localdate(timezone.now() - SMALL_HOURS)
+    return evening_at(timezone.now())
 
 
 def tonight(ladder: Ladder) -> Tournament | None:
