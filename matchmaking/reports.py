@@ -30,17 +30,13 @@ NO_REASON = stock_phrase("No reason given.")
 
 def check_result(match: Match, draft: GameDraft) -> None:
     check_open(match.ladder)
-    if (
-        match.is_group
-        and match.origin == Match.Origin.QUEUE
-        and not any(s.side for s in draft.seats)
-    ):
+    if match.is_queued_group and not any(seat.side for seat in draft.seats):
         sides = {player.pk: side for player, side in match.sides}
         for seat in draft.seats:
             seat.side = sides.get(seat.player_id, 0)
     check_game(match.ladder, draft)
-    # Who sat at a group's table is part of the report, and so can be corrected.
-    if match.is_group and match.origin == Match.Origin.QUEUE:
+    # Who sat at any other group's table is part of the report, and so can be corrected.
+    if match.is_queued_group:
         _check_teams(match, draft)
     if not match.is_group and {seat.player_id for seat in draft.seats} != match.player_ids:
         message = _("This game is between %(one)s and %(other)s.")

@@ -48,7 +48,10 @@ EDITABLE = (
     "signup_open",
     "trusts_reports",
     "third_place",
-    *("movers", "team_size", "table_size", "place_points"),
+    "movers",
+    "team_size",
+    "table_size",
+    "place_points",
 )
 LONGEST_NAME = 120
 LAST_YEAR = 2999
@@ -281,11 +284,15 @@ def add_entries(tournament: Tournament, players: Iterable[Player]) -> list[Playe
     return entering
 
 
+def check_takes_signups(tournament: Tournament) -> None:
+    if not latest_tournament(tournament).takes_signups:
+        raise Refusal(_("Sign-up is closed. Ask an organiser to enter you."))
+
+
 def sign_up(tournament: Tournament, player: Player, *, by: Actor) -> None:
     """A player's own entry, which the tournament has to be open for."""
     with changing(by):
-        if not latest_tournament(tournament).takes_signups:
-            raise Refusal(_("Sign-up is closed. Ask an organiser to enter you."))
+        check_takes_signups(tournament)
         enter(tournament, [player], by=by)
 
 

@@ -36,16 +36,20 @@ def edition_on(ladder: Ladder, name: str, day: date) -> BaseTournament | None:
     return min(named, key=lambda tournament: distance(tournament, day, day), default=None)
 
 
+def free_tournament_slug(text: str) -> str:
+    def is_taken(slug: str) -> bool:
+        return BaseTournament.objects.filter(slug=slug).exists()
+
+    return free_slug(text, "tournament", is_taken)
+
+
 def add_tournament(
     ladder: Ladder, name: str, starts_on: date, ends_on: date, k: float = 1, **details: Any
 ) -> Tournament:
     """Call this within `write_lock`. A later edition of a name has its year in its slug."""
 
-    def is_taken(slug: str) -> bool:
-        return BaseTournament.objects.filter(slug=slug).exists()
-
     returning = BaseTournament.objects.filter(name=name).exists()
-    slug = free_slug(f"{name} {starts_on.year}" if returning else name, "tournament", is_taken)
+    slug = free_tournament_slug(f"{name} {starts_on.year}" if returning else name)
     return Tournament.objects.create(
         ladder=ladder,
         name=name,

@@ -15,6 +15,13 @@ from tournaments.tiebreaks import TIE_BREAKS
 MOST_NAMED = 3  # A longer list of players is only counted.
 
 
+def stored_tournament(pk: int) -> Tournament:
+    """For an undo."""
+    if found := Tournament.objects.select_related("ladder").filter(pk=pk).first():
+        return found
+    raise Conflict(_("That tournament no longer exists."))
+
+
 class TournamentEvent(Event):
     title_for_rounds: ClassVar[str] = ""  # If it can be about several.
     tournament: int
@@ -24,12 +31,6 @@ class TournamentEvent(Event):
 
     def about(self) -> Iterable[int]:
         return self.players
-
-    def stored_tournament(self) -> Tournament:
-        """For an undo."""
-        if found := Tournament.objects.select_related("ladder").filter(pk=self.tournament).first():
-            return found
-        raise Conflict(_("That tournament no longer exists."))
 
     def words(self) -> dict[str, object]:
         count = len(self.players)

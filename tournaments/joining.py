@@ -17,7 +17,7 @@ from ladder.events.journal import Journal, changing
 from ladder.models import Actor, BaseTournament, Change, Game, Seat
 from players.models import Player
 from tournaments.actions import create_tournament, latest_tournament
-from tournaments.events import TournamentEvent
+from tournaments.events import TournamentEvent, stored_tournament
 from tournaments.models import Bye, Entry, Tournament
 from tournaments.removing import bring_back, remove
 
@@ -45,11 +45,6 @@ class Regrouping(TournamentEvent):
             found.append(Difference(_("Their round"), str(first), str(first + self.shift)))
         return found
 
-    def stored(self, pk: int) -> Tournament:
-        if found := Tournament.objects.filter(pk=pk).first():
-            return found
-        raise Conflict(_("That tournament no longer exists."))
-
 
 class TournamentsJoined(Regrouping):
     action = "tournament.joined"
@@ -62,7 +57,7 @@ class TournamentsJoined(Regrouping):
 
     def undo(self, by: Actor, reason: str) -> Change:
         with changing(by, reason) as journal:
-            kept = self.stored(self.tournament)
+            kept = stored_tournament(self.tournament)
             games = Game.objects.filter(pk__in=id_list(self.games))
             if (
                 stray := games.exclude(tournament=kept, round__gte=self.shift)
@@ -90,7 +85,7 @@ class TournamentSplit(Regrouping):
 
     def undo(self, by: Actor, reason: str) -> Change:
         with changing(by, reason) as journal:
-            kept, other = self.stored(self.tournament), self.stored(self.other)
+            kept, other = stored_tournament(self.tournament), stored_tournament(self.other)
             return _join(journal, kept, other, -self.shift, self.before)
 
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ladder.models import BaseTournament
-from players.spelling import free_slug
+from tournaments.editions import free_tournament_slug
 from tournaments.models import Tournament
 
 
@@ -17,8 +16,5 @@ def remove(tournament: Tournament) -> dict[str, Any]:
 def bring_back(values: dict[str, Any]) -> Tournament:
     """Under its old id, which the log refers to, and at its old address if that is still free."""
 
-    def is_taken(slug: str) -> bool:
-        return BaseTournament.objects.filter(slug=slug).exists()
-
-    Tournament(**values | {"slug": free_slug(values["slug"], "tournament", is_taken)}).save()
+    Tournament(**values | {"slug": free_tournament_slug(values["slug"])}).save()
     return Tournament.objects.get(pk=values["id"])

@@ -36,16 +36,7 @@ def check_sizes(tournament: Tournament, kind: Kind) -> None:
     if tournament.table_size is not None:
         if kind.two_player:
             raise Refusal(_("Games on this ladder are not played at tables."), "table_size")
-        if not 2 <= tournament.table_size <= LARGEST_TABLE:
-            raise Refusal(
-                ngettext(
-                    "A table seats from 2 to %d player.",
-                    "A table seats from 2 to %d players.",
-                    LARGEST_TABLE,
-                )
-                % LARGEST_TABLE,
-                "table_size",
-            )
+        check_table_size(tournament.table_size, LARGEST_TABLE)
     if not 0 <= tournament.movers <= MOST_MOVERS:
         raise Refusal(
             ngettext(
@@ -70,6 +61,14 @@ def check_sizes(tournament: Tournament, kind: Kind) -> None:
         if points != sorted(points, reverse=True):
             message = _("Start with first place. No place can score more than the one above it.")
             raise Refusal(message, "place_points")
+
+
+def check_table_size(size: int, largest: int) -> None:
+    if not 2 <= size <= largest:
+        message = ngettext(
+            "A table seats from 2 to %d player.", "A table seats from 2 to %d players.", largest
+        )
+        raise Refusal(message % largest, "table_size")
 
 
 def check_resized(old: Tournament, new: Tournament) -> None:

@@ -193,6 +193,10 @@ class Match(models.Model):
         return not self.ladder.kind.two_player
 
     @property
+    def is_queued_group(self) -> bool:
+        return self.is_group and self.origin == self.Origin.QUEUE
+
+    @property
     def is_on_board(self) -> bool:
         return self.origin == self.Origin.BOARD
 
@@ -301,7 +305,7 @@ class Match(models.Model):
     def told_by(self, player: Player) -> "Match":
         """A copy for a new report to point at, so that a refused one does not show on the page."""
         match = copy(self)
-        if match.is_group and match.origin == self.Origin.QUEUE:
+        if match.is_queued_group:
             match.player1 = player
         return match
 

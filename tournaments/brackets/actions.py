@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext as _, ngettext
+from django.utils.translation import gettext as _
 
 from core.refusals import Conflict, Refusal
 from core.words import gettext_noop
@@ -16,9 +16,15 @@ from players.models import Player
 from tournaments.actions import latest_tournament, log
 from tournaments.brackets.naming import name_rounds
 from tournaments.brackets.reading import seeds_of
-from tournaments.brackets.seeding import Seeding, seed_field, store_seeds
-from tournaments.events import TournamentEvent
-from tournaments.models import MOST_ENTRIES, Tournament
+from tournaments.brackets.seeding import (
+    Seeding,
+    check_field_size,
+    seed_field,
+    seeds_as_json,
+    store_seeds,
+)
+from tournaments.events import TournamentEvent, stored_tournament
+from tournaments.models import Tournament
 from tournaments.rounds import Schedule
 
 
@@ -29,8 +35,8 @@ class BracketDrawn(TournamentEvent):
     after: list[list[int]]
 
     def undo(self, by: Actor, reason: str) -> Change:
-        tournament = latest_tournament(Tournament(pk=self.tournament))
-        if _logged(seeds_of(tournament)) != self.after:
+        tournament = stored_tournament(self.tournament)
+        if seeds_as_json(seeds_of(tournament)) != self.after:
             raise Conflict(_("The seeding has changed since. Undo the later change first."))
         entered = set(tournament.entries.values_list("player", flat=True))
         before = {pair[0]: pair[1] for pair in self.before}
@@ -56,15 +62,7 @@ def draw_bracket(
     with changing(by):
         schedule = Schedule(tournament := latest_tournament(tournament))
         check_open(tournament.ladder)
-        if not 2 <= len(schedule.playing) <= MOST_ENTRIES:
-            raise Refusal(
-                ngettext(
-                    "A bracket needs from 2 to %d entrant.",
-                    "A bracket needs from 2 to %d entrants.",
-                    MOST_ENTRIES,
-                )
-                % MOST_ENTRIES
-            )
+        check_field_size(len(schedule.playing))
         return _reseed(tournament, seed_field(schedule, seeds, seeding), by)
 
 
@@ -78,19 +76,15 @@ def take_back_draw(tournament: Tournament, *, by: Actor) -> Change:
 def _reseed(tournament: Tournament, seeds: dict[int, int], by: Actor, reason: str = "") -> Change:
     with changing(by, reason) as journal:
         _check_has_bracket(tournament)
-        before = _logged(seeds_of(tournament))
+        before = seeds_as_json(seeds_of(tournament))
         store_seeds(tournament, seeds)
         event = BracketDrawn if seeds else DrawTakenBack
-        return log(journal, event, tournament, before=before, after=_logged(seeds))
+        return log(journal, event, tournament, before=before, after=seeds_as_json(seeds))
 
 
 def _check_has_bracket(tournament: Tournament) -> None:
     if not tournament.rules.has_bracket:
         raise Refusal(_("Only a knockout has a bracket."))
-
-
-def _logged(seeds: Mapping[int, int]) -> list[list[int]]:
-    return sorted(map(list, seeds.items()))
 
 
 class PlannedRound(NamedTuple):
@@ -126,7 +120,7 @@ class LengthsSet(TournamentEvent):
                 yield Difference(round.name, plain(old), plain(new))
 
     def undo(self, by: Actor, reason: str) -> Change:
-        tournament = latest_tournament(Tournament(pk=self.tournament))
+        tournament = stored_tournament(self.tournament)
         if tournament.lengths != self.after:
             raise Conflict(_("The match lengths have changed since. Undo the later change first."))
         return _store_lengths(tournament, self.before, by, reason)

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.db import models
-from django.utils.translation import gettext as _, gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 
 from core.refusals import Conflict, Refusal
 from players.models import Player
 from tournaments.brackets.layouts import rounds_for
 from tournaments.brackets.playing import Bracket
-from tournaments.models import Entry, Tournament
+from tournaments.models import MOST_ENTRIES, Entry, Tournament
 from tournaments.rounds import Schedule
 from tournaments.teams import captain_for
 
@@ -19,6 +19,21 @@ from tournaments.teams import captain_for
 class Seeding(models.TextChoices):
     RATING = "rating", gettext_lazy("By rating")
     RANDOM = "random", gettext_lazy("At random")
+
+
+def check_field_size(size: int, field: str = "") -> None:
+    if not 2 <= size <= MOST_ENTRIES:
+        message = ngettext(
+            "A bracket needs from 2 to %d entrant.",
+            "A bracket needs from 2 to %d entrants.",
+            MOST_ENTRIES,
+        )
+        raise Refusal(message % MOST_ENTRIES, field)
+
+
+def seeds_as_json(seeds: Mapping[int, int]) -> list[list[int]]:
+    """Each is a seed and its player."""
+    return sorted(map(list, seeds.items()))
 
 
 def seed_field(schedule: Schedule, by_hand: Sequence[Player | None], rest: str) -> dict[int, int]:

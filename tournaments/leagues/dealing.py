@@ -24,7 +24,7 @@ from tournaments.actions import (
     withdraw,
 )
 from tournaments.drawing import clear_rounds, draw_rounds
-from tournaments.events import TournamentEvent
+from tournaments.events import TournamentEvent, stored_tournament
 from tournaments.formats import DIVIDED, FORMATS
 from tournaments.formats.divided import Divisions
 from tournaments.leagues.parts import add_part
@@ -62,7 +62,7 @@ class Dealt(TournamentEvent):
 
     def undo(self, by: Actor, reason: str) -> Change:
         with changing(by, reason) as journal:
-            event = self.stored_tournament()
+            event = stored_tournament(self.tournament)
             if lineup_of(event) != self.after:
                 raise Conflict(_("Who plays where has changed since."))
             return _rearrange(

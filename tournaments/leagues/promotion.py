@@ -19,7 +19,7 @@ from tournaments.actions import (
     latest_tournament,
     log,
 )
-from tournaments.events import TournamentEvent
+from tournaments.events import TournamentEvent, stored_tournament
 from tournaments.formats import DIVIDED
 from tournaments.leagues.dealing import Lineup, admit, check_lineup, divisions_of, lineup_of
 from tournaments.leagues.parts import INHERITED, add_part
@@ -36,7 +36,7 @@ class NextStarted(TournamentEvent):
     lineup: Lineup
 
     def undo(self, by: Actor, reason: str) -> Change:
-        event = self.stored_tournament()
+        event = stored_tournament(self.tournament)
         if lineup_of(event) != self.lineup:
             raise Conflict(_("Who plays where has changed since."))
         return delete_tournament(event, by=by, reason=reason)

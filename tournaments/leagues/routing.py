@@ -54,7 +54,9 @@ def _place_in_knockout(knockout: Tournament, drafts: list[GameDraft]) -> None:
     advanced: set[int] = set()
     for draft in drafts:
         pair = frozenset(entrants_in(draft, captains))
-        is_awaited = pair in waiting and draft.round in (None, is_divided and waiting[pair])
+        # An undivided event has rounds of its own, and a game that names one means that.
+        fits_round = draft.round is None or (is_divided and draft.round == waiting.get(pair))
+        is_awaited = pair in waiting and fits_round
         if is_awaited or (draft.round is None and pair & advanced and pair <= _seeded(knockout)):
             draft.tournament_id = knockout.pk
             advanced |= pair

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _, ngettext
+from django.utils.translation import gettext as _
 
 from core.prepared import prepared
 from core.refusals import Conflict, Refusal
@@ -20,13 +20,13 @@ from tournaments.actions import delete_tournament, latest_tournament, log
 from tournaments.brackets.following import seat_boards, touched_by
 from tournaments.brackets.keeping_apart import seeds_apart
 from tournaments.brackets.reading import seeds_of
-from tournaments.brackets.seeding import store_seeds
-from tournaments.events import TournamentEvent
+from tournaments.brackets.seeding import check_field_size, seeds_as_json, store_seeds
+from tournaments.events import TournamentEvent, stored_tournament
 from tournaments.formats import BRACKETS
 from tournaments.formats.knockout import Knockout
 from tournaments.leagues.dealing import admit, divisions_of
 from tournaments.leagues.parts import add_part
-from tournaments.models import FINAL_STAGE, MOST_ENTRIES, Tournament
+from tournaments.models import FINAL_STAGE, Tournament
 from tournaments.rounds import Schedule
 from tournaments.tables import Table, TableRow
 from tournaments.teams import Team
@@ -40,7 +40,7 @@ class KnockoutAdded(TournamentEvent):
     knockout: int
 
     def undo(self, by: Actor, reason: str) -> Change:
-        knockout = latest_tournament(Tournament(pk=self.knockout))
+        knockout = stored_tournament(self.knockout)
         return delete_tournament(knockout, by=by, reason=reason)
 
 
@@ -55,8 +55,8 @@ class KnockoutRedrawn(TournamentEvent):
 
     def undo(self, by: Actor, reason: str) -> Change:
         with changing(by, reason) as journal:
-            knockout = self.stored_tournament()
-            if sorted(map(list, seeds_of(knockout).items())) != self.drawn:
+            knockout = stored_tournament(self.tournament)
+            if seeds_as_json(seeds_of(knockout)) != self.drawn:
                 raise Conflict(_("The seeding has changed since. Undo the later change first."))
             seeds, earned = (
                 {seed: row[0] for row in self.places if (seed := row[column]) and row[0]}
@@ -136,13 +136,7 @@ def draw_knockout(
         if format not in BRACKETS:
             raise Refusal(_("The format must be one of: %s.") % ", ".join(BRACKETS), "format")
         seeds = Qualification([each.table for each in schedules], max(qualifiers, 1)).seeds
-        if qualifiers < 1 or not 2 <= len(seeds) <= MOST_ENTRIES:
-            message = ngettext(
-                "A bracket needs from 2 to %d entrant.",
-                "A bracket needs from 2 to %d entrants.",
-                MOST_ENTRIES,
-            )
-            raise Refusal(message % MOST_ENTRIES, "qualifiers")
+        check_field_size(len(seeds) if qualifiers > 0 else 0, "qualifiers")
         if knockout := knockout_of(event):
             _log_redrawn(journal, knockout, seeds)
         else:
@@ -156,7 +150,7 @@ def draw_knockout(
 def _log_redrawn(journal: Journal, knockout: Tournament, seeds: dict[int, int]) -> Change:
     places = list(map(list, knockout.entries.values_list("player", "seed", "qualified_as")))
     settings = {name: getattr(knockout, name) for name in ("qualifiers", "format", "third_place")}
-    drawn = sorted(map(list, seeds.items()))
+    drawn = seeds_as_json(seeds)
     return log(journal, KnockoutRedrawn, knockout, places=places, drawn=drawn, **settings)
 
 

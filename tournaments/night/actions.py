@@ -31,6 +31,7 @@ from tournaments.night.evenings import (
 )
 from tournaments.night.mixing import Evening, Seating
 from tournaments.rounds import Schedule
+from tournaments.sizes import check_table_size
 
 SETTINGS = ("table_size", "table_count", "trusts_reports")
 LARGEST_TEAM, LARGEST_TABLE, MOST_TABLES, MOST_PRESENT = 11, 12, 100, 200
@@ -106,17 +107,9 @@ def set_up_night(night: Tournament, *, by: Actor, **settings: Any) -> Tournament
 def _check_size(kind: Kind, size: int) -> None:
     if kind.two_player:
         raise Refusal(_("A game on this ladder is between exactly two players."), "table_size")
-    if kind.has_places and not 2 <= size <= LARGEST_TABLE:
-        raise Refusal(
-            ngettext(
-                "A table seats from 2 to %d player.",
-                "A table seats from 2 to %d players.",
-                LARGEST_TABLE,
-            )
-            % LARGEST_TABLE,
-            "table_size",
-        )
-    if not kind.has_places and size not in range(2, 2 * LARGEST_TEAM + 1, 2):
+    if kind.has_places:
+        check_table_size(size, LARGEST_TABLE)
+    elif size not in range(2, 2 * LARGEST_TEAM + 1, 2):
         message = _("Two teams take an even number of players, from 2 to %d.")
         raise Refusal(message % (2 * LARGEST_TEAM), "table_size")
 

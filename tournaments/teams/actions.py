@@ -10,8 +10,15 @@ from ladder.events.journal import changing
 from ladder.models import Actor, Change
 from players.models import Player
 from players.spelling import UNSTORABLE, name_key
-from tournaments.actions import add_entries, fit_latecomers, latest_tournament, log, withdraw
-from tournaments.events import TournamentEvent
+from tournaments.actions import (
+    add_entries,
+    check_takes_signups,
+    fit_latecomers,
+    latest_tournament,
+    log,
+    withdraw,
+)
+from tournaments.events import TournamentEvent, stored_tournament
 from tournaments.models import LONGEST_TEAM_NAME, Tournament
 from tournaments.teams import Team, teams_of
 
@@ -23,7 +30,7 @@ class TeamEntered(TournamentEvent):
     title = gettext_noop("Entered %(players)s as a team in %(tournament)s")
 
     def undo(self, by: Actor, reason: str) -> Change:
-        tournament = self.stored_tournament()
+        tournament = stored_tournament(self.tournament)
         team = teams_of(tournament).get(self.players[0])
         if not team or {member.pk for member in team.members} != set(self.players):
             raise Conflict(_("That team is no longer entered."))
@@ -48,8 +55,7 @@ def sign_up_team(
 ) -> Team:
     """A player's own entry, with partners. Any of them can withdraw the team again."""
     with changing(by):
-        if not latest_tournament(tournament).takes_signups:
-            raise Refusal(_("Sign-up is closed. Ask an organiser to enter you."))
+        check_takes_signups(tournament)
         return enter_team(tournament, members, name, by=by)
 
 
