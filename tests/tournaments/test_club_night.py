@@ -237,7 +237,7 @@ def test_a_night_has_no_parts(db, part, body):
 def test_a_game_that_ends_after_midnight_still_finds_its_table(db, clock):
     night = Night("duel", Ann=2000, Bo=1950)
     night.press(pair="")
-    game = duel("Ann", "Bo", played_at=timezone.now() + timedelta(hours=6))
+    game = duel("Ann", "Bo", at=timezone.now() + timedelta(hours=6))
     SeatResolver(night.ladder, None).resolve(game.seats)
     assert timezone.localdate(game.played_at) > timezone.localdate()
     assert board_awaiting(night.ladder, game).number == 1

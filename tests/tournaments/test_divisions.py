@@ -359,7 +359,7 @@ def test_a_division_can_stop_trusting_reports_that_its_event_trusts(ladder):
 def test_a_game_after_a_division_has_ended_leaves_its_table_alone(ladder):
     event = divided(ladder, "AB", "CD")
     pair_divisions(event, by=None)
-    game = duel("A", "B", played_at=timezone.now())
+    game = duel("A", "B", at=timezone.now())
     SeatResolver(ladder, None).resolve(game.seats)
     assert board_awaiting(ladder, game).tournament.label == "Division 1"
     game.played_at += timedelta(days=2)
