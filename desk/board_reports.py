@@ -126,7 +126,7 @@ def _placed(report: Report, board: Board) -> GameDraft:
 def _second(match: Match, player: Player, draft: GameDraft, by: Actor) -> Match:
     if not match.report.agrees_with(draft):
         raise AlreadyReported(match)
-    if player in match.report.confirmers and not match.doubts:
+    if player in match.report.confirmers and not match.counted_lookalikes:
         confirm(match, player, match.report.pk, by=by)
     return Match.objects.in_full().get(pk=match.pk)
 
@@ -142,7 +142,7 @@ def _file(report: Report, board: Board, by: Actor) -> None:
     loose = loose.exclude(match__origin=Match.Origin.BOARD)
     match.lookalikes.set([] if report.is_forfeit else games_like(loose, draft))
     advance(match, Reported, by, report.reporter)
-    if board.tournament.trusts_reports and not match.doubts:
+    if board.tournament.trusts_reports and not match.counted_lookalikes:
         submit_game(match.ladder, draft, by=by, match=match)
     elif report.is_forfeit or not any(map(can_answer, report.confirmers)):
         advance(match, Unanswered, None)  # No answer is likely, and the next round waits.

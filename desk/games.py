@@ -68,11 +68,11 @@ def submit_game(
             draft.unrated = match.unrated or draft.unrated
             if is_ruling(match, draft, by):
                 check_may_rule(by, match)
-            if match.open_report and not is_another and (doubts := match.doubts):
+            if match.open_report and not is_another and (lookalikes := match.counted_lookalikes):
                 message = _(
                     "This may be game %d, which is already on record. Say if it is another."
                 )
-                raise Conflict(message % doubts[-1].pk)
+                raise Conflict(message % lookalikes[-1].pk)
             if board := board_for(match, draft):
                 draft.tournament_id, draft.round = board.tournament_id, board.round
             elif division := division_for(match, draft):

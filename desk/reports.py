@@ -129,7 +129,7 @@ def has_lost_its_board(match: Match) -> bool:
 def confirm(
     match: Match, player: Player, report_id: int, apart_from: str = "", by: Actor = None
 ) -> Game:
-    """`apart_from` is the match's `doubts_key`, from somebody who says that it is another game."""
+    """`apart_from` is the match's `lookalikes_key`, which says that this is another game."""
     with write_lock():
         report = report_to(latest_match(match, State.REPORTED, State.REFERRED), player, report_id)
         check_may_confirm(report, player)
@@ -156,7 +156,7 @@ def rule_on(
 
 def _record(report: Report, by: Actor, apart_from: str) -> Game:
     match = report.match
-    is_another = apart_from == match.doubts_key
+    is_another = apart_from == match.lookalikes_key
     return submit_game(match.ladder, report.as_draft(), by=by, match=match, is_another=is_another)
 
 

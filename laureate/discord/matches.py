@@ -71,20 +71,20 @@ def _is_open(match: Match, report_id: int) -> bool:
 
 @writes
 def confirm(
-    interaction: Interaction, player: Player, match_id: int, report_id: int, doubts_seen: int = 0
+    interaction: Interaction, player: Player, match_id: int, report_id: int, checksum_seen: int = 0
 ) -> Reply:
     match = desk.brought_up_to_date(_own_match(player, match_id))
     if not _is_open(match, report_id):
         return Update(match_message(match))
     reports.report_to(match, player, report_id)
-    doubts = zlib.crc32(match.doubts_key.encode())  # Short enough for a button, and 0 for none.
-    if doubts not in (0, doubts_seen):
+    checksum = zlib.crc32(match.lookalikes_key.encode())  # It fits a button, and is 0 for none.
+    if checksum not in (0, checksum_seen):
         anyway = Button(
-            _("This is another game"), custom_id("confirm", match.pk, report_id, doubts)
+            _("This is another game"), custom_id("confirm", match.pk, report_id, checksum)
         )
-        text = "\n".join(map(game_on_record, match.doubts))
+        text = "\n".join(map(game_on_record, match.counted_lookalikes))
         return Private(Message(text, site_url(match.get_absolute_url()), [anyway]))
-    desk.confirm(match, player, report_id, match.doubts_key)
+    desk.confirm(match, player, report_id, match.lookalikes_key)
     return Update(match_message(match))
 
 

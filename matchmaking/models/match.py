@@ -257,14 +257,13 @@ class Match(models.Model):
         return self.report if self.state in (self.State.REPORTED, self.State.REFERRED) else None
 
     @property
-    def doubts(self) -> list[Game]:
-        """The lookalikes that still count."""
+    def counted_lookalikes(self) -> list[Game]:
         return list(self.lookalikes.filter(is_void=False).with_seats().order_by("pk"))
 
     @property
-    def doubts_key(self) -> str:
+    def lookalikes_key(self) -> str:
         """What somebody sends to say that this is none of the lookalikes that they were shown."""
-        return ",".join(str(game.pk) for game in self.doubts)
+        return ",".join(str(game.pk) for game in self.counted_lookalikes)
 
     def was_agreed_by(self, moment: datetime) -> bool:
         """To the minute, which is all that a form gives."""

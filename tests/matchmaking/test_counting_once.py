@@ -262,8 +262,8 @@ class Evening:
         action = self.random.choice(["confirm", "dispute", "withdraw", "rule"])
         reporter, score = match.report.reporter, self.score_of(match.report.as_draft())
         # Whoever answers sees only the games that the page shows.
-        is_shown = score in [self.score_of(game.as_draft()) for game in match.doubts]
-        typed = {"apart_from": "" if is_shown else match.doubts_key}
+        is_shown = score in [self.score_of(game.as_draft()) for game in match.counted_lookalikes]
+        typed = {"apart_from": "" if is_shown else match.lookalikes_key}
         if action == "rule":
             fill_in(self.organiser.get(f"/desk/disputes/{match.pk}/"), **typed)
             return

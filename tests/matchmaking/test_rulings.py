@@ -44,7 +44,7 @@ def test_no_door_lets_an_organiser_decide_their_own_game(ladder, disputed, reque
     api.refusal("POST", f"pairings/{Match.objects.get().pk}/result/", result)
     assert not Game.objects.exists()
     api.post("games/", result | {"ladder": "word"})
-    assert (state(), Match.objects.get().doubts) == ("referred", [Game.objects.get()])
+    assert (state(), Match.objects.get().counted_lookalikes) == ("referred", [Game.objects.get()])
 
 
 def test_an_organiser_decides_their_own_game_if_nobody_else_can(ladder, ann, disputed):

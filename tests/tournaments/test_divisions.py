@@ -125,7 +125,7 @@ def test_players_own_first_game_counts_in_a_division_without_pairings(ladder, cl
         pair = Match(ladder=ladder, player1=player("A"), player2=player("B"), origin="table")
         report = Report(match=pair, side=1, played_at=timezone.now(), outcome=outcome)
         match = send_played_game(report, is_another=True)
-        confirm(match, player("B"), match.report.pk, match.doubts_key)
+        confirm(match, player("B"), match.report.pk, match.lookalikes_key)
     slugs = Game.objects.order_by("pk").values_list("tournament__slug", flat=True)
     assert list(slugs) == ["league-division-1", None]
 
@@ -316,6 +316,8 @@ def test_the_latest_tournament_is_the_league_and_none_of_its_divisions(ladder, o
     page = organiser.get(reverse("desk_ladder", args=[ladder.slug]))
     assert list(page.context["tournaments"]) == [event]
     assert "Division" not in organiser.get(ladder.get_absolute_url()).text
+
+
 def test_an_event_takes_no_bye_that_no_table_would_count(ladder):
     event = divided(ladder, "ABC", "DEF", format="swiss")
     with pytest.raises(Refusal, match="Pair each division"):

@@ -202,7 +202,7 @@ class Confirmations(Endpoint):
     def post(self, key: ApiKey, values: Values, id: int) -> Values:
         """Confirm a report in an opponent's name, which records its game."""
         match, player = _answered(key, values, id)
-        apart_from = match.doubts_key if values["is_another"] else ""
+        apart_from = match.lookalikes_key if values["is_another"] else ""
         return end_screen(confirm(match, player, id, apart_from, by=key))
 
 
