@@ -30,13 +30,6 @@ from laureate.api.limits import JSONParser, RequestsPerMinute, check_size
 
 Handler = Callable[..., Any]
 
-# Browsers send no cookies under a wildcard origin, so a members-only site stays closed.
-CORS_HEADERS = {
-    "Access-Control-Allow-Origin": "*",
-    "Access-Control-Allow-Methods": "GET",
-    "Access-Control-Allow-Headers": "If-None-Match",
-    "Access-Control-Expose-Headers": "ETag, Retry-After",
-}
 # Deviations age by the microsecond. The tag ignores that, and changes every hour instead.
 AGEING_FIGURES = re.compile(rb'"(deviation|win_chance)":[^,}]+')
 
@@ -65,9 +58,6 @@ class Endpoint(APIView):
             response["ETag"] = tag = _entity_tag(response.render().content)
             fresh = get_conditional_response(request, tag, response=response)
             response = fresh if fresh and fresh.status_code == 304 else response
-        if request.method in ("GET", "HEAD", "OPTIONS"):
-            for name, value in CORS_HEADERS.items():
-                response[name] = value
         return response
 
 

@@ -121,10 +121,13 @@ def test_the_sites_own_failures_have_the_same_shape(api, monkeypatch, where, err
     assert api.send("GET", "ladders/").get("Retry-After") == wait
 
 
-def test_other_sites_may_read_but_not_write(api):
+def test_other_sites_may_read_but_not_write(api, public, client):
     origin = {"Origin": "https://club.example"}
     assert api.send("GET", "games/", headers=origin)["Access-Control-Allow-Origin"] == "*"
-    allowed = api.send("OPTIONS", "games/", headers=origin)
+    asking = origin | {"Access-Control-Request-Method": "POST"}
+    allowed = public.send("OPTIONS", "games/", headers=asking)
     assert allowed["Access-Control-Allow-Methods"] == "GET"
     assert "Authorization" not in allowed["Access-Control-Allow-Headers"]
-    assert "Access-Control-Allow-Origin" not in api.send("POST", "games/", game(), headers=origin)
+    assert "Access-Control-Allow-Credentials" not in allowed
+    assert public.send("POST", "games/", game(), headers=origin).status_code == 401
+    assert "Access-Control-Allow-Origin" not in client.get("/", headers=origin)

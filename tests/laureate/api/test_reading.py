@@ -204,7 +204,10 @@ def test_mafia_has_odds_and_records_by_role(api):
 def test_an_etag_holds_while_deviations_age_and_until_anything_changes(public, word, path):
     play(word, "Anna", "Bob", at=day(0))
     with time_machine.travel(day(1), tick=False) as clock:
-        known = {"If-None-Match": public.send("GET", path)["ETag"]}
+        known = {
+            "If-None-Match": public.send("GET", path)["ETag"],
+            "Origin": "https://club.example",
+        }
         clock.shift(timedelta(minutes=5))
         unchanged = public.send("GET", path, headers=known)
         assert (unchanged.status_code, unchanged["Access-Control-Allow-Origin"]) == (304, "*")
