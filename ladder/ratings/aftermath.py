@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from core.arrays import Ints, Packed, to_micros
+from core.arrays import Ints, to_micros
 from core.prepared import prepared
-from ladder.kinds.columns import Result
 from ladder.models import Game, HistoryChunk, Ladder, Season, Standing
 from ladder.models.ladder import Tier
 from ladder.ratings.changes import RatingChange, pending_games
 from ladder.ratings.counted_ranks import Ranks, ranks_around
+from ladder.ratings.eligibility import Eligibility, tiers_of
 from ladder.ratings.rivalries import streak_in
 from ladder.ratings.seasons import SeasonChange, season_changes_in, season_of
+from ladder.ratings.tallies import count_results
 from ladder.replay import storage
-from ladder.replay.histories import MEETING, Histories, is_listed
+from ladder.replay.histories import MEETING, Histories, opponents_in, results_in
 from ladder.scopes import Scope
 
 MOST_SEATS_WITH_RIVALRIES = 12  # They grow with the square of the seats.
@@ -75,10 +76,8 @@ def aftermath_of(game: Game) -> Aftermath:
     else:
         histories = storage.load_histories(Scope(ladder), seated, at, at)
     own = np.flatnonzero(histories.entries["game"] == game.pk)
-    who = np.searchsorted(histories.bounds, own, "right") - 1
-    players = histories.players[who]
-    before, after = np.split(histories.records(np.r_[own, own + 1], np.r_[who, who]), 2)
-
+    players = histories.players[histories.owners_of(own)]
+    before, after = histories.records_around(own)
     rated_games = dict(_rated_games.rows(ladder.pk, players))
     is_latest = bool(len(own)) and list(map(rated_games.get, players)) == after["games"].tolist()
     unknown: Ranks = [None] * len(own)
@@ -86,9 +85,9 @@ def aftermath_of(game: Game) -> Aftermath:
     in_season = season_changes_in(season, histories, game) if season else {}
     rivalries = _rivalries(ladder, histories, own, at)
 
-    established = ladder.settings["established_games"]
-    tiers_before, tiers_after = (_tiers(ladder, records) for records in (before, after))
-    has_tier = _has_tier(ladder, after)
+    eligibility = Eligibility.of(ladder)
+    tiers_before, tiers_after = tiers_of(ladder, before), tiers_of(ladder, after)
+    has_tier = eligibility.is_established(after)
     seats = {}
     for i, player_id in enumerate(players.tolist()):
         entry, rating = histories.entries[own[i]], float(after["rating"][i])
@@ -102,20 +101,11 @@ def aftermath_of(game: Game) -> Aftermath:
             tiers_before[i],
             tiers_after[i],
             ladder.tier_above(rating) if has_tier[i] else None,
-            max(established - int(after["games"][i]), 0),
+            max(eligibility.established_games - int(after["games"][i]), 0),
             in_season.get(player_id),
             rivalries.get(player_id, []),
         )
     return Aftermath(seats, season, is_latest)
-
-
-def _has_tier(ladder: Ladder, records: Packed) -> list[bool]:
-    return list(is_listed(records) & (records["games"] >= ladder.settings["established_games"]))
-
-
-def _tiers(ladder: Ladder, records: Packed) -> list[Tier | None]:
-    pairs = zip(records["rating"], _has_tier(ladder, records), strict=True)
-    return [ladder.tier_at(rating) if has_tier else None for rating, has_tier in pairs]
 
 
 def _rivalries(
@@ -126,21 +116,19 @@ def _rivalries(
         return {}
     chunks = sorted(_meetings_until.rows(ladder.pk, histories.players, at))
     bounds, found = histories.meeting_bounds, {}
-    for entry in own.tolist():
-        index = np.searchsorted(histories.bounds, entry, "right") - 1
+    for entry, index in zip(own.tolist(), histories.owners_of(own).tolist(), strict=True):
         player_id = int(histories.players[index])
         whole = storage.unpack((blob for pk, _, blob in chunks if pk == player_id), MEETING)
         since_then = bounds[histories.bounds[index + 1]] - bounds[entry + 1]
         meetings = whole[: len(whole) - since_then]
-        opponents = histories.meetings[bounds[entry] : bounds[entry + 1]] >> 2
+        opponents = opponents_in(histories.meetings[bounds[entry] : bounds[entry + 1]])
         found[player_id] = [_head_to_head(meetings, pk) for pk in opponents.tolist()]
     return found
 
 
 def _head_to_head(meetings: Ints, opponent_id: int) -> HeadToHead:
-    results = meetings[meetings >> 2 == opponent_id] & 3
-    _undecided, losses, draws, wins = np.bincount(results, minlength=len(Result)).tolist()
-    return HeadToHead(opponent_id, wins, draws, losses, streak_in(results))
+    results = results_in(meetings[opponents_in(meetings) == opponent_id])
+    return HeadToHead(opponent_id, *count_results(results), streak_in(results))
 
 
 @prepared

@@ -11,13 +11,12 @@ from django.db.models import QuerySet
 
 from core.arrays import DAY, NEVER, Floats, Ints, Packed, from_micros
 from core.prepared import prepared
-from ladder.kinds.columns import Result
 from ladder.models import BaseTournament, Game, Ladder, Seat
 from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.partners import Partnership, partners_in
 from ladder.ratings.picks import picks_in
 from ladder.ratings.places import Spread
-from ladder.ratings.tallies import Tally
+from ladder.ratings.tallies import Tally, count_results
 from ladder.ratings.timeline import Place, around_page
 from ladder.replay import storage
 from ladder.replay.picks import own_parts
@@ -140,8 +139,7 @@ class Career:
 
         def tally(label: str, members: list[int]) -> Tally:
             own = results[np.isin(parts, members)]
-            _, losses, draws, wins = np.bincount(own, minlength=len(Result)).tolist()
-            return Tally(label, len(own), wins, draws, losses)
+            return Tally(label, len(own), *count_results(own))
 
         return {
             title: [

@@ -11,6 +11,7 @@ from core.arrays import Flags, Floats, Ints, to_micros
 from core.prepared import prepared
 from ladder.models import Game, Ladder, Seat, StaleMark
 from ladder.models.ladder import Tier
+from ladder.ratings.eligibility import tiers_of
 from ladder.replay.histories import Histories
 from ladder.replay.storage import load_across, load_histories
 from ladder.scopes import Scope
@@ -84,7 +85,7 @@ def changes_in(
 
 def _changes_among(histories: Histories, games: Sequence[int] | Ints) -> ChangeColumns:
     found = np.flatnonzero(np.isin(histories.entries["game"], games))
-    owners = histories.players[np.searchsorted(histories.bounds, found, "right") - 1]
+    owners = histories.players[histories.owners_of(found)]
     entries, before = histories.entries[found], histories.ratings_before()[found]
     return ChangeColumns(
         entries["game"], owners, before, entries["rating"], entries["result"], entries["rated"]
@@ -123,6 +124,7 @@ def game_lines(games: Sequence[Game], following: Player | None = None) -> list[G
 class Progress:
     change: RatingChange
     games: int  # Rated ones, up to and including this.
+    new_tier: Tier | None  # The one that this game led into, upwards or downwards.
 
     @property
     def games_needed(self) -> int:
@@ -136,15 +138,6 @@ class Progress:
     def is_newly_established(self) -> bool:
         return self.games == self.games_needed
 
-    @property
-    def new_tier(self) -> Tier | None:
-        """The tier that this game led into, upwards or downwards."""
-        ladder = self.change.ladder
-        had_a_tier = self.games > max(self.games_needed, 1)
-        before = ladder.tier_at(self.change.before) if had_a_tier else None
-        after = None if self.is_provisional else ladder.tier_at(self.change.after)
-        return after if after != before else None
-
 
 def progress_in(game: Game, player: Player) -> Progress | None:
     """None if the game moved no rating of this player's, or has not yet."""
@@ -153,4 +146,6 @@ def progress_in(game: Game, player: Player) -> Progress | None:
         return None
     at = to_micros(game.played_at)
     histories = load_histories(Scope(game.ladder), [player.pk], at, at)
-    return Progress(change, int(histories.records(histories.stops_after(at))["games"][0]))
+    before, after = histories.records_around(np.flatnonzero(histories.entries["game"] == game.pk))
+    [old], [new] = tiers_of(game.ladder, before), tiers_of(game.ladder, after)
+    return Progress(change, after["games"].item(), new if new != old else None)

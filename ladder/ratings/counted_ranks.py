@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from django.db.models import Func, IntegerField, QuerySet
 
-from core.arrays import DAY, NEVER, Floats, Ints, Packed
+from core.arrays import NEVER, Floats, Ints, Packed
 from core.prepared import prepared
 from ladder.models import Ladder, Standing
-from ladder.ratings.rankings import limits_of
-from ladder.replay.histories import is_listed
+from ladder.ratings.eligibility import RANKED, Eligibility
 
 Ranks = list[int | None]
 
@@ -23,20 +22,17 @@ def ranks_around(ladder: Ladder, players: Ints, before: Packed, now: Packed) -> 
 
     Everybody else is taken as they stand now.
     """
-    established, idle_days = limits_of(ladder)
+    eligibility = Eligibility.of(ladder)
+    established = eligibility.established_games
     others_latest = [at for (at,) in _latest_of_others.rows(ladder.pk, players)]
 
-    def idle_before(records: Packed) -> int:
+    def ranked(records: Packed) -> tuple[Floats, int]:
+        """The ratings that have a rank, and the time before which players are idle."""
         latest = max(*others_latest, *records["rated_at"].tolist())
-        return max(latest - idle_days * DAY, NEVER + 1) if idle_days else NEVER + 1
+        has_rank = eligibility.groups(records, latest) == RANKED
+        return np.where(has_rank, records["rating"], np.nan), eligibility.idle_before(latest)
 
-    def ranked_ratings(records: Packed, cutoff: int) -> Floats:
-        is_idle = (records["rated_at"] > NEVER) & (records["rated_at"] < cutoff)
-        has_rank = is_listed(records) & (records["games"] >= established) & ~is_idle
-        return np.where(has_rank, records["rating"], np.nan)
-
-    earlier, later = idle_before(before), idle_before(now)
-    own_before, own_now = ranked_ratings(before, earlier), ranked_ratings(now, later)
+    (own_before, earlier), (own_now, later) = ranked(before), ranked(now)
     stored_above = _count_above(ladder, established, later, [*own_before, *own_now])
     # Those who had a rank until this very game made them idle.
     lapsed = np.array(_lapsed.rows(ladder.pk, players, established, earlier, later), float).ravel()

@@ -17,6 +17,7 @@ from ladder.formulas.base import Start
 from ladder.kinds.columns import Result
 from ladder.models import Game, Ladder, Seat
 from ladder.models.ladder import Tier
+from ladder.ratings.eligibility import Eligibility, tiers_of
 from ladder.ratings.rankings import current_ranking
 from ladder.replay.storage import load_histories
 from ladder.scopes import Scope
@@ -50,12 +51,12 @@ class Highlights:
     """The ladder's ratings are current, and there is at least one game."""
 
     def __init__(self, ladder: Ladder, games: QuerySet[Game]) -> None:
-        self.ladder, self.established = ladder, ladder.settings["established_games"]
+        self.ladder = ladder
         seated = Seat.objects.filter(game__in=games).order_by().values_list("player", flat=True)
         since = to_micros(games.aggregate(first=Min("played_at"))["first"])
         self.histories = histories = load_histories(Scope(ladder), list(seated.distinct()), since)
         self.entries = entries = histories.entries
-        owners = np.repeat(np.arange(len(histories.players)), np.diff(histories.bounds))
+        owners = histories.owners()
         is_new = np.isin(entries["game"], list(games.values_list("pk", flat=True)))
 
         older, starts = np.flatnonzero(entries["rated"] & ~is_new), histories.bounds[:-1].copy()
@@ -67,20 +68,18 @@ class Highlights:
 
     def promotions(self) -> Iterator[Promotion]:
         """Into a higher tier, or a first one."""
-        for owner in np.unique(self.owners).tolist():
-            then, now = self.before[owner], self.histories.closing[owner]
-            old, new = (self._tier(each["rating"], each["games"]) for each in (then, now))
+        moved, histories = np.unique(self.owners), self.histories
+        then, now = (
+            tiers_of(self.ladder, each[moved]) for each in (self.before, histories.closing)
+        )
+        for owner, old, new in zip(moved.tolist(), then, now, strict=True):
             if new and (old is None or old.floor < new.floor):
-                own = self.entries[self.new[self.owners == owner]]
-                game = next(
-                    int(entry["game"])
-                    for games, entry in enumerate(own, then["games"] + 1)
-                    if self._tier(entry["rating"], games) == new
+                own = self.new[self.owners == owner]
+                _before, after = histories.records_around(own)
+                first = own[tiers_of(self.ladder, after).index(new)]
+                yield Promotion(
+                    int(self.entries["game"][first]), int(histories.players[owner]), new
                 )
-                yield Promotion(game, int(self.histories.players[owner]), new)
-
-    def _tier(self, rating: float, games: int) -> Tier | None:
-        return self.ladder.tier_at(rating) if games >= self.established else None
 
     def takeover(self) -> Takeover | None:
         """A leader who loses can hand first place to somebody who did not play."""
@@ -105,7 +104,8 @@ class Highlights:
         """Each winning side with each that it beat, where all were established."""
         before = self.histories.records(self.new, self.owners)
         sides: dict[int, dict[tuple[int, int], Side]] = defaultdict(dict)
-        unproven = set(self.entries["game"][self.new][before["games"] < self.established].tolist())
+        is_provisional = before["games"] < Eligibility.of(self.ladder).established_games
+        unproven = set(self.entries["game"][self.new][is_provisional].tolist())
         for (game, number, result), player, strength in zip(
             self.entries[["game", "side", "result"]][self.new].tolist(),
             self.histories.players[self.owners].tolist(),

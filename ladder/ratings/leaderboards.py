@@ -14,9 +14,8 @@ from core.prepared import prepared
 from ladder.formulas.base import Start
 from ladder.models import Ladder, Season, StartingRating
 from ladder.models.ladder import Tier
+from ladder.ratings.eligibility import IDLE, UNLISTED
 from ladder.ratings.rankings import (
-    IDLE,
-    UNLISTED,
     current_ranking,
     current_rankings,
     group_sizes,
@@ -49,6 +48,7 @@ class LeaderboardRow:
     form: list[int]  # Oldest first, as is the trend.
     trend: list[float]
     rank: int | None
+    is_established: bool
     is_provisional: bool
     is_idle: bool
     position: int | None  # In the list with idle players, from 0. None without a rated game.
@@ -83,7 +83,7 @@ class LeaderboardRow:
 
     @property
     def _has_tier(self) -> bool:
-        return not (self.is_provisional or self.position is None or self.season)
+        return self.is_established and not self.season
 
     @property
     def places_gained(self) -> int | None:
@@ -178,6 +178,7 @@ class Leaderboard:
                 ranking.scores,
             )
         )
+        is_established = ranking.eligibility.is_established(records).tolist()
         rows = []
         for i, pk in enumerate(ranking.players[indexes].tolist()):
             # Records hold the highest rating after a game. A given starting rating counts too.
@@ -207,7 +208,8 @@ class Leaderboard:
                     if form and not self.season
                     else [],
                     rank=ranks[i] or None,
-                    is_provisional=now["games"][i] < ranking.established_games,
+                    is_established=is_established[i],
+                    is_provisional=now["games"][i] < ranking.eligibility.established_games,
                     is_idle=groups[i] == IDLE,
                     position=None if groups[i] == UNLISTED else positions[i],
                     earlier_rank=earlier_ranks[i] or None,

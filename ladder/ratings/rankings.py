@@ -12,18 +12,17 @@ from uuid import UUID
 import numpy as np
 from django.db.models import F, QuerySet
 
-from core.arrays import DAY, NEVER, Flags, Floats, Ints, Packed, to_micros
+from core.arrays import NEVER, Flags, Floats, Ints, Packed, to_micros
 from core.bulk import Selected, fetch_rows
 from core.locks import snapshot
 from core.prepared import prepared, prepared_columns
 from ladder.models import Ladder, Season, SeasonRanking, Standing
+from ladder.ratings.eligibility import RANKED, UNLISTED, Eligibility
 from ladder.replay import season_storage, storage
 from ladder.replay.engine import movement_date
-from ladder.replay.histories import RECORD, is_listed, opaque
+from ladder.replay.histories import RECORD, opaque
 from ladder.replay.seasons import LINE, lines_in
 from ladder.scopes import Scope
-
-RANKED, PROVISIONAL, IDLE, UNLISTED = range(4)  # In the order in which they are listed.
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,7 @@ class Ranking:
     players: Ints  # Rising, as are the next arrays.
     now: Packed
     earlier: Packed
-    established_games: int
-    idle_days: int
+    eligibility: Eligibility
     season_scores: Floats | None = None
 
     @property
@@ -43,13 +41,7 @@ class Ranking:
         return self.now["rating"] if self.season_scores is None else self.season_scores
 
     def _groups(self, records: Packed) -> Ints:
-        groups = np.where(records["games"] < self.established_games, PROVISIONAL, RANKED)
-        has_played = records["rated_at"] != NEVER
-        if self.idle_days:
-            oldest = records["rated_at"].max(initial=NEVER) - self.idle_days * DAY
-            groups[has_played & (records["rated_at"] < oldest)] = IDLE
-        groups[~is_listed(records)] = UNLISTED
-        return groups
+        return self.eligibility.groups(records, records["rated_at"].max(initial=NEVER))
 
     def _ranks(self, records: Packed, scores: Floats) -> Ints:
         """Exact ties share a rank. 0 stands for none."""
@@ -89,12 +81,8 @@ def group_sizes(groups: Ints) -> list[int]:
     return list(np.bincount(groups, minlength=UNLISTED + 1).tolist())
 
 
-def limits_of(ladder: Ladder) -> tuple[int, int]:
-    return ladder.settings["established_games"], ladder.settings["idle_days"]
-
-
 class _Known(NamedTuple):
-    version: tuple[UUID, tuple[int, int]]
+    version: tuple[UUID, Eligibility]
     ranking: Ranking
     stamps: Ints  # Of the standings that it was read from.
 
@@ -113,7 +101,7 @@ def current_rankings(ladders: Sequence[Ladder]) -> list[Ranking]:
         ladder
         for ladder in ladders
         if ladder.pk not in found
-        or found[ladder.pk].version != (ladder.ratings_version, limits_of(ladder))
+        or found[ladder.pk].version != (ladder.ratings_version, Eligibility.of(ladder))
     ]
     if outdated:
         with snapshot():
@@ -135,8 +123,8 @@ def _brought_up_to_date(ladders: list[Ladder], known: dict[int, _Known]) -> dict
     for ladder in ladders:
         own = slice(*np.searchsorted(owners, [ladder.pk, ladder.pk + 1]))
         now, earlier, is_changed = _carried_over(known.get(ladder.pk), players[own], stamps[own])
-        ranking = Ranking(players[own].copy(), now, earlier, *limits_of(ladder))
-        version = versions[ladder.pk], limits_of(ladder)
+        ranking = Ranking(players[own].copy(), now, earlier, Eligibility.of(ladder))
+        version = versions[ladder.pk], Eligibility.of(ladder)
         fresh[ladder.pk] = _Known(version, ranking, stamps[own].copy())
         changed.append(ranking.players[is_changed])
 
@@ -180,7 +168,7 @@ def _records(ladder_ids: list[int], players: Ints) -> QuerySet[Standing, Any]:
 
 
 def past_ranking(scope: Scope, as_of: datetime) -> Ranking:
-    return _past_ranking(scope, as_of, scope.ladder.ratings_version, limits_of(scope.ladder))
+    return _past_ranking(scope, as_of, scope.ladder.ratings_version, Eligibility.of(scope.ladder))
 
 
 @lru_cache(maxsize=4)  # Enough for paging through it.
@@ -197,7 +185,7 @@ def _past_ranking(scope: Scope, as_of: datetime, *version: object) -> Ranking:
     is_early = np.isin(histories.players, list(later))
     for records in (now, earlier):  # A starting rating alone lists nobody before it was given.
         records["seeded"][is_early & (records["rated_at"] == NEVER)] = False
-    return Ranking(histories.players, now, earlier, *limits_of(scope.ladder))
+    return Ranking(histories.players, now, earlier, Eligibility.of(scope.ladder))
 
 
 def season_ranking(season: Season, as_of: datetime | None) -> Ranking:
@@ -224,4 +212,4 @@ def _ranking_of(lines: Packed, min_games: int) -> Ranking:
         now[name] = lines[name]
     earlier["rating"], earlier["rated_at"] = lines["carried"], NEVER
     players, scores = lines["player"].astype(np.int64), lines["score"].copy()
-    return Ranking(players, now, earlier, min_games, 0, scores)
+    return Ranking(players, now, earlier, Eligibility(min_games, idle_days=0), scores)

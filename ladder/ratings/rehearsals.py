@@ -10,7 +10,8 @@ from core.locks import snapshot
 from ladder.columns import read_ladder
 from ladder.kinds.columns import GameColumns
 from ladder.models import Ladder, StartingRating
-from ladder.ratings.rankings import IDLE, Ranking, limits_of
+from ladder.ratings.eligibility import IDLE, Eligibility
+from ladder.ratings.rankings import Ranking
 from ladder.replay import engine, storage
 from ladder.replay.histories import Histories
 from ladder.scopes import Scope
@@ -44,7 +45,7 @@ def leaders_after(
     blank = Histories.blank(players, opening)
     inputs = engine.Inputs(scope, [], None, games.among(players), blank, None, opening["rating"])
     now = engine.compute(inputs).histories.closing
-    ranking = Ranking(players, now, now, *limits_of(ladder))
+    ranking = Ranking(players, now, now, Eligibility.of(ladder))
     return [
         Leader(
             int(players[at]),

@@ -13,7 +13,7 @@ from ladder.models import Season
 from ladder.ratings.rivalries import MEETINGS_TO_BE_RIVALS, Score
 from ladder.ratings.seasons import Finish, finishes_of
 from ladder.replay import storage
-from ladder.replay.histories import Histories
+from ladder.replay.histories import Histories, opponents_in, results_in
 from ladder.scopes import Scope
 from players.models import Player
 
@@ -43,7 +43,8 @@ class Review:
     @property
     def _meetings(self) -> tuple[Ints, Ints]:
         """Each opponent in each game, and the result against them."""
-        return np.divmod(self._own.meetings.astype(np.int64), 4)
+        meetings = self._own.meetings.astype(np.int64)
+        return opponents_in(meetings), results_in(meetings)
 
     @property
     def has_games(self) -> bool:
@@ -73,7 +74,7 @@ class Review:
             return None
         games, beaten = entries.take(owners[won]), opponents[won]
         theirs = storage.load_histories(Scope(self.season.ladder), beaten, *_span(games))
-        seats = np.repeat(theirs.players, np.diff(theirs.bounds)) << 32 | theirs.entries["game"]
+        seats = theirs.players[theirs.owners()] << 32 | theirs.entries["game"]
         found = np.flatnonzero(np.isin(seats, beaten << 32 | games["game"]))
         ratings = theirs.ratings_before()[found]
         seat = found[ratings.argmax()]

@@ -14,8 +14,9 @@ from ladder.kinds.columns import Result
 from ladder.models import Game, Ladder, Seat
 from ladder.ratings.changes import GameLine, game_lines
 from ladder.ratings.leaderboards import strengths
+from ladder.ratings.tallies import count_results
 from ladder.replay import storage
-from ladder.replay.histories import Histories
+from ladder.replay.histories import Histories, opponents_in, results_in
 from players.lookup import players_by_id
 from players.models import Player
 
@@ -133,7 +134,7 @@ def rivalry_between(player: Player, opponent: Player, ladder: Ladder | None = No
     }
     game_ids, times, results = np.hstack([NO_MEETINGS, *meetings.values()])
     order = np.argsort(times, kind="stable")
-    _undecided, losses, draws, wins = np.bincount(results, minlength=len(Result)).tolist()
+    wins, draws, losses = count_results(results)
     counts = sorted(
         ((shared, found.shape[1]) for shared, found in meetings.items()), key=lambda pair: -pair[1]
     )
@@ -151,26 +152,20 @@ def rivalry_between(player: Player, opponent: Player, ladder: Ladder | None = No
 
 
 def _meetings(own: Histories, opponent: Player) -> Ints:
-    found = np.flatnonzero(own.meetings >> 2 == opponent.pk)
+    found = np.flatnonzero(opponents_in(own.meetings) == opponent.pk)
     entries = own.entries.take(np.searchsorted(own.meeting_bounds, found, "right") - 1)
-    return np.array([entries["game"], entries["at"], own.meetings[found] & 3], np.int64)
+    return np.array([entries["game"], entries["at"], results_in(own.meetings[found])], np.int64)
 
 
 def rivals_of(player: Player, ladder: Ladder | None = None, limit: int = 5) -> list[Score]:
     """Those whom the player has met most often."""
     ladders = [ladder] if ladder else storage.ladders_rating.all(player.pk)
     meetings = storage.meetings_of(player, ladders)
-    met = np.bincount(meetings >> 2)
+    opponents = opponents_in(meetings)
+    met = np.bincount(opponents)
     rivals = np.flatnonzero(met >= MEETINGS_TO_BE_RIVALS)
     rivals = rivals[np.argsort(-met[rivals], kind="stable")][:limit].tolist()
     players = players_by_id(rivals)
     return [
-        Score(
-            players[pk],
-            *(
-                int(np.count_nonzero(meetings == pk * 4 + result))
-                for result in (Result.WIN, Result.DRAW, Result.LOSS)
-            ),
-        )
-        for pk in rivals
+        Score(players[pk], *count_results(results_in(meetings[opponents == pk]))) for pk in rivals
     ]

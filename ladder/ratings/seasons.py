@@ -153,7 +153,7 @@ def season_changes_in(season: Season, histories: Histories, game: Game) -> dict[
     entries = histories.entries
     own = np.flatnonzero((entries["game"] == game.pk) & entries["rated"])
     stops = np.full(len(histories.players), -1)
-    stops[np.searchsorted(histories.bounds, own, "right") - 1] = own
+    stops[histories.owners_of(own)] = own
     games_later = np.arange(len(entries)) - np.repeat(stops, np.diff(histories.bounds))
     earlier = lines_in(season, histories.keeping(games_later < 0))
     before = dict(earlier[["player", "score"]].tolist())

@@ -75,6 +75,14 @@ def is_listed(records: Packed) -> Flags:
     return np.logical_or(records["rated_at"] != NEVER, records["seeded"])
 
 
+def opponents_in(meetings: Ints) -> Ints:
+    return meetings >> 2
+
+
+def results_in(meetings: Ints) -> Ints:
+    return meetings & 3
+
+
 def opaque(array: NDArray[Any]) -> Packed:
     """The same memory without its fields, which NumPy then copies whole and much faster."""
     return array.view(f"V{array.itemsize}")
@@ -103,6 +111,19 @@ class Histories:
     def blank(cls, players: Ints, opening: Packed) -> "Histories":
         bounds = np.zeros(len(players) + 1, np.int64)
         return cls(players, opening, bounds, np.empty(0, ENTRY), np.empty(0, MEETING))
+
+    def owners(self) -> Ints:
+        """For each entry, its player's position in `players`."""
+        return np.repeat(np.arange(len(self.players)), np.diff(self.bounds))
+
+    def owners_of(self, entries: Ints) -> Ints:
+        """The same, for only the entries at these positions."""
+        return np.searchsorted(self.bounds, entries, "right") - 1
+
+    def records_around(self, entries: Ints) -> tuple[Packed, Packed]:
+        """Their players' records just before the entries at these positions, and just after."""
+        records = self.records(np.r_[entries, entries + 1], np.tile(self.owners_of(entries), 2))
+        return records[: len(entries)], records[len(entries) :]
 
     def ratings_before(self) -> NDArray[np.float64]:
         """For each entry, the rating that its player had before it."""

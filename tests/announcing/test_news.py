@@ -76,6 +76,15 @@ def news(client):
     return news
 
 
+@pytest.mark.parametrize("established_games", [0, 1])
+def test_a_newcomers_first_tier_is_told_as_the_end_screen_shows_it(established_games, news, client):
+    ladder = make_ladder(tiers=TIERS, established_games=established_games)
+    game = play(ladder, "Ada", "Bo", "draw", at=lately())
+    seat = client.get(f"/api/v1/games/{game.pk}/").json()["seats"][0]
+    assert (seat["tier_before"], seat["tier_after"]) == (None, "Silver")
+    assert [each for each in news() if each[0] == "tier"] == [("tier", "Ada"), ("tier", "Bo")]
+
+
 def test_a_higher_tier_is_told_once(ladder, news):
     game = play(ladder, "Cy", "Di", at=lately())
     play(ladder, "Cy", "Ed", at=lately())

@@ -300,7 +300,7 @@ def test_a_new_tier_is_announced_only_when_it_changes(ladder, ann, bo, wait):
         answer(bo, "confirm")
         page = words(ann.get(Match.objects.latest("pk").get_absolute_url()))
         announced.append(page.partition("New tier: ")[2].partition(" ")[0])
-    assert announced == ["Adept", "Scholar", ""]
+    assert announced == ["", "Scholar", ""]  # A starting rating gave the first tier.
 
 
 def test_my_page_shows_the_next_tier_and_the_nearest_members(ladder, ann, bo):
@@ -312,6 +312,14 @@ def test_my_page_shows_the_next_tier_and_the_nearest_members(ladder, ann, bo):
     assert "37 points to Scholar" in words(ann.get(ladder.get_absolute_url()))
     assert page.index("Challenge Cy") < page.index("Challenge Bo")
     assert "Guest" not in page
+
+
+def test_my_page_shows_no_next_tier_to_a_player_without_a_rating(ladder, ann):
+    Ladder.objects.update(settings=ladder.settings | {"established_games": 0})
+    play(ladder, "Ann", "Cy", unrated="marked")
+    assert "to Scholar" not in words(ann.get("/me/"))
+    play(ladder, "Ann", "Cy", "draw")
+    assert "100 to Scholar" in words(ann.get("/me/"))
 
 
 def test_a_dispute_from_the_hour_that_the_clocks_repeat_keeps_its_time(ann, bo, organiser, paired):

@@ -32,7 +32,7 @@ class RatedSeats:
             scope, [pk for (pk,) in fetch_rows(active)], cut
         )
         self._entries, rated = histories.entries, histories.entries["rated"]
-        self._owners = np.repeat(np.arange(len(histories.players)), np.diff(histories.bounds))
+        self._owners = histories.owners()
         self._chosen = np.flatnonzero(rated & (self._entries["at"] >= cut))
         owners, so_far = self._owners[self._chosen], bounds_of(rated)
         earlier = histories.opening["games"] - so_far[histories.bounds[:-1]]

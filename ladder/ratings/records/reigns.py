@@ -64,16 +64,16 @@ def _ranked_spans(seats: RatedSeats) -> RankedSpans:
     opening[np.searchsorted(ranking.players, histories.players)] = histories.records(
         histories.stops_after(seats.cut - 1)
     )
-    was_ranked = (opening["rated_at"] != NEVER) & (opening["games"] >= ranking.established_games)
+    was_ranked = (opening["rated_at"] != NEVER) & ranking.eligibility.is_established(opening)
     order = np.argsort(np.r_[ranking.players, seats.player], kind="stable")
     player = np.r_[ranking.players, seats.player][order]
     rating = np.r_[opening["rating"], seats.rating][order]
     is_ranked = np.r_[was_ranked, seats.is_established][order]
     start = np.r_[np.zeros(len(opening), np.int64), seats.tick][order]
     end = np.where(np.diff(player, append=0) == 0, np.roll(start, -1), len(times))
-    if ranking.idle_days:
+    if idle_days := ranking.eligibility.idle_days:
         lapses = [
-            np.searchsorted(times, rated_at + ranking.idle_days * DAY, "right")
+            np.searchsorted(times, rated_at + idle_days * DAY, "right")
             for rated_at in (opening["rated_at"], times)
         ]
         end = np.minimum(end, np.r_[lapses[0], lapses[1][seats.tick]][order])

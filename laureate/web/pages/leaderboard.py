@@ -132,7 +132,7 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         "first_idle_page": (leaderboard.ranked_count + leaderboard.provisional_count) // PAGE_SIZE
         + 1,
         "followed": followed,
-        "standing": followed and followed.rank and _standing(leaderboard, followed),
+        "ahead_of": followed and followed.rank and _share_behind(leaderboard, followed),
         "bars": _distribution(leaderboard, followed),
         "is_pending": bool(_any_mark.rows(ladder.pk)),
         "may_organise": may_organise(request.user, ladder),
@@ -201,14 +201,10 @@ def _switches(ladder: Ladder, ladders: list[Ladder]) -> dict[str, dict[str, Ladd
     return switches
 
 
-def _standing(leaderboard: Leaderboard, row: LeaderboardRow) -> dict[str, Any]:
-    ladder, ratings = leaderboard.ladder, leaderboard.ranked_scores
-    points = row.points_to_next_tier
-    return {
-        "ahead_of": int(100 * np.count_nonzero(ratings < row.score) / max(len(ratings) - 1, 1)),
-        "next_tier": row.next_tier,
-        "points": None if points is None else ladder.show(points),
-    }
+def _share_behind(leaderboard: Leaderboard, row: LeaderboardRow) -> int:
+    """How many of the other ranked players are behind this one, in per cent."""
+    scores = leaderboard.ranked_scores
+    return int(100 * np.count_nonzero(scores < row.score) / max(len(scores) - 1, 1))
 
 
 def _distribution(leaderboard: Leaderboard, followed: LeaderboardRow | None) -> list[Bar]:
