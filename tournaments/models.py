@@ -198,6 +198,11 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"{self.player} in {self.tournament}"
 
+    @property
+    def team_label(self) -> str:
+        """What the team that this player captains is called, if there is one."""
+        return str(self.tournament.teams.get(self.player_id, ""))
+
 
 class BoardQuerySet(models.QuerySet["Board"]):
     def with_players(self) -> Self:

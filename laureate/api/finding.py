@@ -1,6 +1,7 @@
 """From what a request calls something to the thing itself."""
 
 import re
+from collections.abc import Sequence
 
 from django.db.models import QuerySet
 from django.urls.converters import SlugConverter, StringConverter
@@ -108,6 +109,15 @@ def name_given(
 ) -> Name:
     with blaming(field):
         return name_for(who(given, create), by=key, on=LadderNames(ladder))
+
+
+def players_given(
+    given: Sequence[Given], field: str, key: ApiKey, ladder: Ladder, *, create: bool = False
+) -> list[Player]:
+    return [
+        name_given(each, f"{field}[{index}]", key, ladder, create=create).player
+        for index, each in enumerate(given)
+    ]
 
 
 def player_in(values: Values, key: ApiKey, ladder: Ladder, field: str = "player") -> Player:

@@ -81,6 +81,15 @@ def page_by_id(request: Request, rows: QuerySet[Any], query: Values) -> Values:
     return page_of(request, list(rows[: limit + 1]), limit, cursor)
 
 
+def page_by_position(request: Request, rows: Any, query: Values) -> Values:
+    """For a list that is worked out whole, and so has no last thing seen to go on from."""
+    [position] = query.get("cursor", [0])
+    start = min(max(position, 0), LARGEST_ID)
+    stop = start + query["limit"]
+    link = link_from(request, stop) if stop < len(rows) else None
+    return {"next": link, "results": rows[start:stop]}
+
+
 def place_in_time(query: Values) -> Place:
     """Where a list that runs back in time starts: at its cursor, its `until`, or the top."""
     top = Place(to_micros(query.get("until", LATEST)) + 1, 0)

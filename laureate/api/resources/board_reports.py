@@ -15,7 +15,7 @@ from laureate.api.fields import (
     Values,
     whole,
 )
-from laureate.api.finding import name_given, own_tournament, player_at, player_in
+from laureate.api.finding import own_tournament, player_at, player_in, players_given
 from laureate.api.paging import PageQuery, page_by_id, paged
 from laureate.api.resources.match_replies import ReportSerializer
 from laureate.api.resources.replies import PlayerSerializer
@@ -75,10 +75,7 @@ class CheckIns(Endpoint):
     def post(self, key: ApiKey, values: Values, slug: str) -> Values:
         """Check entrants in, from the day before the tournament until its draw."""
         tournament = own_tournament(key, slug)
-        players = [
-            name_given(given, f"players[{index}]", key, tournament.ladder).player
-            for index, given in enumerate(values["players"])
-        ]
+        players = players_given(values["players"], "players", key, tournament.ladder)
         check_in(tournament, players, by=key)
         return _check_ins(tournament)
 

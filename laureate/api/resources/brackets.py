@@ -6,10 +6,9 @@ from ladder.models import ApiKey
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.errors import Missing
 from laureate.api.fields import Output, Values
-from laureate.api.finding import tournament_at
+from laureate.api.finding import own_tournament, tournament_at
 from laureate.api.resources.replies import PlayerSerializer
 from laureate.api.resources.rounds import SeedingSerializer, draw_as_told
-from laureate.api.resources.tournaments import own_tournament
 from tournaments.brackets.charts import Chart
 from tournaments.brackets.layouts import Part
 from tournaments.rounds import Schedule

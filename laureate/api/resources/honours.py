@@ -13,9 +13,9 @@ from ladder.seasons import season_called
 from laureate.api.callers import caller
 from laureate.api.endpoints import Endpoint, reads
 from laureate.api.errors import Missing
-from laureate.api.fields import LARGEST_ID, Moment, Output, Query, Text, Values
+from laureate.api.fields import Moment, Output, Query, Text, Values
 from laureate.api.finding import ladder_at, player_at
-from laureate.api.paging import Page, PageQuery, link_from
+from laureate.api.paging import Page, PageQuery, page_by_position
 from laureate.api.resources.careers import ScoreSerializer
 from laureate.api.resources.replies import PlayerSerializer
 
@@ -46,13 +46,7 @@ class HonoursSerializer(Page):
 
 def _page(request: Request, query: Values, honours: HonourList) -> Values:
     honours = honours.of_kind(query.get("kind", ""))
-    start = min(max(query.get("cursor", [0])[0], 0), LARGEST_ID)
-    stop = start + query["limit"]
-    return {
-        "next": link_from(request, stop) if stop < len(honours) else None,
-        "pending": honours.is_pending,
-        "results": honours[start:stop],
-    }
+    return page_by_position(request, honours, query) | {"pending": honours.is_pending}
 
 
 class Roll(Endpoint):

@@ -75,7 +75,7 @@ class RoleSerializer(Output):
 class RulesSerializer(Output):
     system = serializers.CharField()
     title = serializers.CharField()
-    two_player = serializers.BooleanField(help_text="Only such ladders have a queue.")
+    two_player = serializers.BooleanField(help_text="Each game is one player against another.")
     outcomes = serializers.ListField(child=serializers.CharField())
     roles = serializers.ListField(child=serializers.CharField())
     role_details = RoleSerializer(many=True)

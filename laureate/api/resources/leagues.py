@@ -8,7 +8,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.refusals import Refusal
-from ladder.actions.naming import Given
 from ladder.models import ApiKey
 from laureate.api.callers import caller
 from laureate.api.endpoints import Endpoint, reads, writes
@@ -24,10 +23,11 @@ from laureate.api.fields import (
     confirm_field,
     whole,
 )
-from laureate.api.finding import name_given, player_asked_for, tournament_at
+from laureate.api.finding import own_tournament, player_asked_for, players_given, tournament_at
 from laureate.api.resources.game_requests import create_players_field
 from laureate.api.resources.replies import PlayerSerializer
-from laureate.api.resources.tournaments import TeamSerializer, TournamentSerializer, own_tournament
+from laureate.api.resources.tournaments import TeamSerializer, TournamentSerializer
+from laureate.api.retries import MentionField
 from players.models import Player
 from tournaments.actions import LONGEST_NAME
 from tournaments.formats import BRACKETS, DIVIDED, FORMATS
@@ -122,19 +122,14 @@ class TeamsSerializer(Output):
     results = TeamSerializer(many=True)
 
 
+class EnteredTeamSerializer(TeamSerializer):
+    name = MentionField("team_label", source="entry", help_text="Its own, or else its players'.")
+
+
 class NewTeamSerializer(Body):
     players = serializers.ListField(child=NameOrId(), max_length=LARGEST_TEAM)
     name = Text(max_length=LONGEST_TEAM_NAME, required=False, allow_blank=True)
     create_players = create_players_field()
-
-
-def _named(
-    key: ApiKey, event: Tournament, given: Sequence[Given], field: str, create: bool = False
-) -> list[Player]:
-    return [
-        name_given(each, f"{field}[{index}]", key, event.ladder, create=create).player
-        for index, each in enumerate(given)
-    ]
 
 
 def _given_lineup(key: ApiKey, event: Tournament, values: Values) -> list[list[Player]]:
@@ -148,8 +143,9 @@ def _given_lineup(key: ApiKey, event: Tournament, values: Values) -> list[list[P
             % MOST_ENTRIES,
             "divisions",
         )
+    create = values.get("create_players", False)
     return [
-        _named(key, event, given, f"divisions[{index}]", values.get("create_players", False))
+        players_given(given, f"divisions[{index}]", key, event.ladder, create=create)
         for index, given in enumerate(values["divisions"])
     ]
 
@@ -232,8 +228,10 @@ class NextEvent(Endpoint):
         event = own_tournament(key, slug)
         movers, create = values.get("movers", event.movers), values.get("create_players", False)
         if "divisions" not in values:
-            leavers = _named(key, event, values.get("leavers", ()), "leavers")
-            newcomers = _named(key, event, values.get("newcomers", ()), "newcomers", create)
+            leavers = players_given(values.get("leavers", ()), "leavers", key, event.ladder)
+            newcomers = players_given(
+                values.get("newcomers", ()), "newcomers", key, event.ladder, create=create
+            )
             divisions = _proposal(event, movers, leavers, newcomers)
         elif values.keys() & {"leavers", "newcomers"}:
             raise Refusal(_("With “divisions”, list exactly those who play."), "divisions")
@@ -281,9 +279,10 @@ class Teams(Endpoint):
         """List the fixed teams that are entered."""
         return {"results": list(tournament_at(slug).teams.values())}
 
-    @writes("enter_team", TeamSerializer, NewTeamSerializer, status=201)
-    def post(self, key: ApiKey, values: Values, slug: str) -> Team:
+    @writes("enter_team", EnteredTeamSerializer, NewTeamSerializer, status=201)
+    def post(self, key: ApiKey, values: Values, slug: str) -> Values:
         """Enter a fixed team. To withdraw it, withdraw any of its players."""
         tournament, create = own_tournament(key, slug), values.get("create_players", False)
-        members = _named(key, tournament, values["players"], "players", create)
-        return enter_team(tournament, members, values.get("name", ""), by=key)
+        members = players_given(values["players"], "players", key, tournament.ladder, create=create)
+        team = enter_team(tournament, members, values.get("name", ""), by=key)
+        return {"entry": tournament.entries.get(player=team.captain), "members": team.members}

@@ -19,9 +19,9 @@ from laureate.api.fields import (
     confirm_field,
     whole,
 )
-from laureate.api.finding import name_given, tournament_at
+from laureate.api.finding import name_given, own_tournament, players_given, tournament_at
 from laureate.api.resources.replies import PlayerSerializer
-from laureate.api.resources.tournaments import BoardSerializer, own_tournament
+from laureate.api.resources.tournaments import BoardSerializer
 from players.models import Player
 from tournaments import round_actions
 from tournaments.brackets.actions import draw_bracket, set_lengths
@@ -123,10 +123,7 @@ def _byes(key: ApiKey, tournament: Tournament, values: Values) -> round_actions.
 
 
 def draw_as_told(key: ApiKey, tournament: Tournament, values: Values) -> None:
-    seeds = [
-        _player(key, tournament, given, f"seeds[{index}]")
-        for index, given in enumerate(values.get("seeds", ()))
-    ]
+    seeds = players_given(values.get("seeds", ()), "seeds", key, tournament.ladder)
     draw_bracket(tournament, seeds, values.get("seeding", Seeding.RATING), by=key)
 
 

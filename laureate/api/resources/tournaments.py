@@ -6,7 +6,6 @@ from rest_framework.request import Request
 
 from core.refusals import Refusal
 from ladder.models import ApiKey
-from laureate.api.callers import require_ladder
 from laureate.api.endpoints import Endpoint, reads, writes
 from laureate.api.fields import (
     OPTIONAL,
@@ -18,8 +17,15 @@ from laureate.api.fields import (
     confirm_field,
     whole,
 )
-from laureate.api.finding import ladder_at, name_given, own_ladder, player_at, tournament_at
-from laureate.api.paging import Page, PageQuery, link_from, page_by_id, paged
+from laureate.api.finding import (
+    ladder_at,
+    own_ladder,
+    own_tournament,
+    player_at,
+    players_given,
+    tournament_at,
+)
+from laureate.api.paging import Page, PageQuery, page_by_id, page_by_position, paged
 from laureate.api.resources.game_requests import create_players_field, k_field, reason_field
 from laureate.api.resources.replies import PlayerSerializer
 from tournaments import actions as tournaments
@@ -178,12 +184,6 @@ class BoardQuery(PageQuery):
     )
 
 
-def own_tournament(key: ApiKey, slug: str) -> Tournament:
-    tournament = tournament_at(slug)
-    require_ladder(key, tournament.ladder)
-    return tournament
-
-
 class Tournaments(Endpoint):
     @reads("list_tournaments", paged(TournamentSerializer), TournamentQuery)
     def get(self, request: Request, query: Values) -> Values:
@@ -244,15 +244,12 @@ class Tables(Endpoint):
     def get(self, request: Request, query: Values, slug: str) -> Values:
         """Get a tournament's table."""
         schedule = Schedule(tournament_at(slug))
-        table, start = schedule.table, max(query.get("cursor", [0])[0], 0)
-        stop = start + query["limit"]
-        return {
-            "next": link_from(request, stop) if stop < len(table) else None,
+        table = schedule.table
+        return page_by_position(request, table, query) | {
             "count": len(table),
             "pending": table.is_pending,
             "is_finished": schedule.is_finished,
             "tie_breaks": table.tie_breaks,
-            "results": table[start:stop],
         }
 
 
@@ -277,10 +274,7 @@ class Entries(Endpoint):
     def post(self, key: ApiKey, values: Values, slug: str) -> Values:
         """Enter players in a tournament, or bring them back after a withdrawal."""
         tournament, create = own_tournament(key, slug), values.get("create_players", False)
-        players = [
-            name_given(given, f"players[{index}]", key, tournament.ladder, create=create).player
-            for index, given in enumerate(values["players"])
-        ]
+        players = players_given(values["players"], "players", key, tournament.ladder, create=create)
         return {"entered": tournaments.enter(tournament, players, by=key)}
 
 

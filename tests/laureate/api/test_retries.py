@@ -114,6 +114,19 @@ def test_stored_replies_hold_no_names(api):
     assert names(api.post("games/", opening, headers=ONCE)["seats"]) == ["Johanna", "Bob"]
 
 
+def test_a_stored_reply_keeps_no_name_in_what_a_team_is_called(api):
+    cup = {"ladder": "teams", "name": "Cup", "starts_on": "2024-01-01", "team_size": 2}
+    api.post("tournaments/", cup)
+    pair = {"players": ["Anna", "Bob"], "create_players": True}
+    assert api.post("tournaments/cup/teams/", pair, headers=ONCE)["name"] == "Anna & Bob"
+    assert "anna" not in StoredReply.objects.get().body.lower()
+
+    erase_player(player("Anna"), by=None)
+    retried = api.post("tournaments/cup/teams/", pair, headers=ONCE)
+    assert retried["name"].endswith(" & Bob")
+    assert "anna" not in str(retried).lower()
+
+
 def test_an_erased_players_names_are_in_no_reply_old_or_new(api):
     seats = [{"player": "Anna", "character": "Annaians"}, {"player": "Bob"}]
     recorded = api.post("games/", game(seats=seats), headers=ONCE)
