@@ -104,11 +104,9 @@ def _check_switches(ladder: Ladder, changed: list[str]) -> None:
     kind = ladder.kind
     for field in kind.game_fields + kind.seat_fields:
         if field.switch in changed and field.name not in kind.fields:
-            seats, column = (
-                Seat.objects.filter(game__ladder=ladder),
-                "game__" * (field in kind.game_fields),
-            )
-            if seat := seats.exclude(**{column + field.name: field.blank}).first():
+            column = f"game__{field.name}" if field in kind.game_fields else field.name
+            seats = Seat.objects.filter(game__ladder=ladder)
+            if seat := seats.exclude(**{column: field.blank}).first():
                 raise Refusal(
                     _("This cannot be switched off: game %d uses it.") % seat.game_id, field.switch
                 )

@@ -14,7 +14,7 @@ from ladder.kinds.base import Kind, Team, check_choice, outcome_of, side_names
 from ladder.kinds.columns import GameColumns, Result
 from ladder.kinds.drafts import GameDraft, SeatDraft
 from ladder.kinds.fields import NOTE, PICK, Field
-from ladder.kinds.matches import SETS, read_sets, written_sets
+from ladder.kinds.matches import LENGTH, SETS, read_sets, written_sets
 from ladder.kinds.queue_settings import LEAST_CHANCE, QUEUE_SETTINGS, TEAM_SIZE
 from ladder.settings import Setting, display_setting
 
@@ -24,7 +24,6 @@ SIDE_1_SCORES = (1.0, 0.0, 0.5)  # By outcome.
 SIDE_NAMES = {1: gettext_noop("Side 1"), 2: gettext_noop("Side 2")}
 FIRST = Field("first", gettext_noop("Moved first"), int, 1, 2, SIDE_NAMES, blank=0, is_rated=True)
 GAMMON = Field("gammon", gettext_noop("Gammon"), bool, blank=False, switch="gammons", is_rated=True)
-LENGTH = Field("length", gettext_noop("Match length"), int, 1, 999, is_rated=True)
 SCORE = Field("score", gettext_noop("Score"), float, -LARGEST_SCORE, LARGEST_SCORE)
 BRILLIANCY = Field("brilliancy", gettext_noop("Brilliancy %"), float, 0, 100, switch="brilliancy")
 

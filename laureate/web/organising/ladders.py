@@ -10,7 +10,7 @@ from django.db import models
 from django.forms.boundfield import BoundWidget
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext, gettext_lazy, gettext_lazy as _, ngettext
+from django.utils.translation import gettext, gettext_lazy as _, ngettext
 from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
 
@@ -175,7 +175,7 @@ def new_ladder(request: HttpRequest) -> HttpResponse:
 
 class OrganiserForm(forms.Form):
     account = forms.CharField(
-        label=gettext_lazy("Username"),
+        label=_("Username"),
         widget=forms.TextInput({"list": "accounts", "autocapitalize": "none"}),
     )
 

@@ -103,6 +103,11 @@ def _on_ladder(request: HttpRequest, row: LeaderboardRow, trophies: Trophies) ->
     }
 
 
+def chosen_ladder(request: HttpRequest) -> Ladder | None:
+    """None stands for all of them."""
+    return ladder_in_query(request) if request.GET.get("ladder") else None
+
+
 def ladder_in_query(request: HttpRequest) -> Ladder:
     slug = request.GET.get("ladder", "")
     if not slug.isprintable():
@@ -142,7 +147,7 @@ def rivalry(request: HttpRequest, slug: str, other: str) -> HttpResponse:
     player, opponent = pair_at(slug, other)
     if (player.slug, opponent.slug) != (slug, other):
         return moved_to(request, "rivalry", player.slug, opponent.slug)
-    chosen = ladder_in_query(request) if request.GET.get("ladder") else None
+    chosen = chosen_ladder(request)
     rivalry = rivalry_between(player, opponent, chosen)
     by_age = sorted(rivalry.ladders, key=lambda ladder: ladder.pk)
     query = {"ladder": chosen.slug} if chosen else None

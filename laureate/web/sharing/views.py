@@ -17,7 +17,7 @@ from ladder.scopes import Scope
 from ladder.seasons import CURRENT, season_among, seasons_of
 from laureate.web.forms import offer, understood
 from laureate.web.middleware import club_of
-from laureate.web.pages.players import ladder_in_query, pair_at
+from laureate.web.pages.players import chosen_ladder, pair_at
 from laureate.web.pages.reading import reading
 from laureate.web.sharing.card import Card, draw
 
@@ -29,8 +29,7 @@ FRAME_PIXELS, ROW_PIXELS = 116, 36  # As in static/css/embed.css.
 @cache_control(private=True, no_cache=True)
 @reading
 def rivalry_image(request: HttpRequest, slug: str, other: str) -> HttpResponse:
-    ladder = ladder_in_query(request) if request.GET.get("ladder") else None
-    rivalry = rivalry_between(*pair_at(slug, other), ladder)
+    rivalry = rivalry_between(*pair_at(slug, other), chosen_ladder(request))
     return HttpResponse(draw(Card.of(rivalry, str(club_of(request)))), content_type="image/png")
 
 
