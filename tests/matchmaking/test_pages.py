@@ -312,6 +312,7 @@ def test_my_page_shows_the_next_tier_and_the_nearest_members(ladder, ann, bo):
     assert "37 points to Scholar" in words(ann.get(ladder.get_absolute_url()))
     assert page.index("Challenge Cy") < page.index("Challenge Bo")
     assert "Guest" not in page
+    assert "37 points to Scholar. Ahead of 33%" in words(ann.get(ladder.get_absolute_url()))
 
 
 def test_my_page_shows_no_next_tier_to_a_player_without_a_rating(ladder, ann):
