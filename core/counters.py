@@ -7,6 +7,7 @@ from django.db import connection
 from django.db.backends.sqlite3.schema import DatabaseSchemaEditor
 from django.db.models import Model
 
+LARGEST_ID = 2**31 - 1
 SEQUENCE = "pg_get_serial_sequence(%s, 'id')::regclass"
 
 

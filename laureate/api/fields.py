@@ -13,6 +13,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 from rest_framework.settings import api_settings
 
+from core.counters import LARGEST_ID
 from ladder.actions.naming import AccountId, Given
 from ladder.kinds.checks import EARLIEST
 from ladder.kinds.columns import Result
@@ -20,7 +21,6 @@ from ladder.kinds.fields import Field
 from ladder.models.external_id import LONGEST_ACCOUNT_ID
 from players.spelling import LONGEST_NAME
 
-LARGEST_ID = 2**31 - 1
 LONGEST_TEXT = 200
 BY_ID, BY_EXTERNAL_ID = "id:", "external_id:"  # No slug has a colon.
 LATEST = datetime(9000, 1, 1, tzinfo=UTC)

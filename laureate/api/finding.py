@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.urls.converters import SlugConverter, StringConverter
 from django.utils.translation import gettext as _
 
+from core.counters import LARGEST_ID
 from core.prepared import prepared
 from core.refusals import Refusal, blaming
 from ladder.actions.ladder_names import LadderNames
@@ -17,7 +18,7 @@ from ladder.models.game import game_numbered
 from ladder.seasons import season_called
 from laureate.api.callers import Caller, require_ladder
 from laureate.api.errors import Missing
-from laureate.api.fields import BY_EXTERNAL_ID, BY_ID, LARGEST_ID, Values
+from laureate.api.fields import BY_EXTERNAL_ID, BY_ID, Values
 from players.lookup import find_name, match_names, player_once_at
 from players.models import Name, Player
 from players.spelling import UNSTORABLE

@@ -10,9 +10,10 @@ from rest_framework.request import Request
 from rest_framework.utils.urls import remove_query_param, replace_query_param
 
 from core.arrays import to_micros
+from core.counters import LARGEST_ID
 from ladder.kinds.checks import EARLIEST
 from ladder.ratings.timeline import Place
-from laureate.api.fields import LARGEST_ID, LATEST, From, Output, Query, Until, Values, whole
+from laureate.api.fields import LATEST, From, Output, Query, Until, Values, whole
 
 USUAL_LIMIT = 50
 HIGHEST_LIMIT = 500

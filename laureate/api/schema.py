@@ -12,6 +12,7 @@ from drf_spectacular.extensions import (
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
+from core.counters import LARGEST_ID
 from laureate.api import retries
 from laureate.api.errors import ErrorsSerializer
 from laureate.api.fields import (

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _, gettext_lazy
 
+from core.counters import LARGEST_ID
 from desk.merging import PlayersMerged
 from ladder.access import organised_by
 from ladder.actions.undoing import undo
@@ -20,7 +21,6 @@ from ladder.models import Change, Game, Ladder
 from ladder.ratings.moves import moves_by_ladder
 from laureate.web.access import require_any_organiser
 from laureate.web.asking import asks_first
-from laureate.web.corrections.forms import LARGEST_ID
 from laureate.web.forms import ReasonForm, refusals_shown_on
 from laureate.web.jobs import render_waiting, show_preview
 from laureate.web.pickers import PlayerField

@@ -31,7 +31,6 @@ from players.lookup import match_names
 from players.models import Name, Player
 from players.spelling import LONGEST_NAME
 
-LARGEST_ID = 2**31 - 1
 MOST_TYPED_GAMES = 5000
 
 
