@@ -22,6 +22,7 @@ def key_of(entry):
     return entry.msgctxt, entry.msgid, entry.msgid_plural
 
 
+@pytest.mark.processes
 def test_the_catalogues_have_exactly_the_strings_of_the_source(tmp_path):
     require_program("xgettext")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
