@@ -16,7 +16,6 @@ from core.counters import LARGEST_ID
 from laureate.api import retries
 from laureate.api.errors import ErrorsSerializer
 from laureate.api.fields import (
-    LARGEST_ID,
     LONGEST_TEXT,
     TEXT_SCHEMA,
     AccountIdSerializer,
