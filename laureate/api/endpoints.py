@@ -30,8 +30,8 @@ from laureate.api.limits import JSONParser, RequestsPerMinute, check_size
 
 Handler = Callable[..., Any]
 
-# Deviations age by the microsecond. The tag ignores that, and changes every hour instead.
-AGEING_FIGURES = re.compile(rb'"(deviation|win_chance)":[^,}]+')
+# Deviations age by the microsecond. The tag ignores their last digits, and changes every hour.
+AGEING_FIGURES = re.compile(rb'("deviation":\d+|"win_chance":0\.\d\d)[^,}]*')
 
 
 class AlwaysJSON(DefaultContentNegotiation):
@@ -62,7 +62,7 @@ class Endpoint(APIView):
 
 
 def _entity_tag(content: bytes) -> str:
-    digest = hashlib.blake2b(AGEING_FIGURES.sub(b"", content), digest_size=12).hexdigest()
+    digest = hashlib.blake2b(AGEING_FIGURES.sub(rb"\1", content), digest_size=12).hexdigest()
     return f'W/"{digest}-{int(time.time() // 3600)}"'
 
 

@@ -10,9 +10,10 @@ from django.utils import timezone
 from desk.games import submit_games
 from ladder.actions.corrections import swap_games, void_game
 from ladder.actions.players import rename_player
-from ladder.models import Game
+from ladder.actions.starting_ratings import set_starting_ratings
+from ladder.models import Game, StartingRating
 from ladder.replay import storage
-from tests.builders import board, day, duel, make_ladder, play, player
+from tests.builders import board, day, duel, find_or_create_name, make_ladder, play, player
 from tests.laureate.api.conftest import names
 
 CAST = ["Anna", "Bob", "Cleo", "Dan", "Eve"]
@@ -214,6 +215,16 @@ def test_an_etag_holds_while_deviations_age_and_until_anything_changes(public, w
 
         rename_player(player("Anna"), "Annie", by=None)
         assert public.send("GET", path, headers=known).status_code == 200
+
+
+def test_an_etag_changes_with_a_deviation_alone(public, word):
+    anna, tags = find_or_create_name("Anna").player, set()
+    with time_machine.travel(day(1), tick=False):
+        for deviation in (100, 200):
+            start = StartingRating(player=anna, rating=1600, deviation=deviation)
+            set_starting_ratings(word, [start], by=None)
+            tags.add(public.send("GET", "players/anna/")["ETag"])
+    assert len(tags) == 2
 
 
 @pytest.mark.parametrize(
