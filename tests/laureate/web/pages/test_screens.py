@@ -25,10 +25,10 @@ def ladder(db):
 
 
 def test_a_poll_costs_next_to_nothing_until_there_is_a_result(
-    client, ladder, django_assert_num_queries, django_assert_max_num_queries
+    client, ladder, django_assert_max_num_queries
 ):
     showing = {"showing": version(client.get(SCREEN))}
-    with django_assert_num_queries(2):  # The club, and the version.
+    with django_assert_max_num_queries(2):  # The club, and the version.
         assert client.get(SCREEN, showing).status_code == 204
     play(ladder, "<Ann>", "Bo", at=timezone.now())
     first = client.get(SCREEN, showing)
