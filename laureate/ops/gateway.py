@@ -25,6 +25,7 @@ from laureate.web.turning_away import TURNED_AWAY
 
 DOWNLOAD = re.compile(r"\.(csv|xlsx|pgn|trf|backup)$|^/me/data\.json$")
 LIVENESS = ("/health/live/", "/health/live")
+RECORDING = "/api/v1/games/"
 PIECE = 64 * 2**10  # Also the largest request that stays in memory.
 ROOM_ON_DISK = 512 * 2**20  # For uploads on their way in, and again for downloads on their way out.
 SECONDS_OF_SILENCE = 120
@@ -50,6 +51,8 @@ class Gateway:
         self.application = application
         self.page_threads = ThreadPoolExecutor(threads, "page")
         self.writing_turn = asyncio.Semaphore(max(threads - 1, 1))
+        # Games are stored in turn anyway, and a second thread would keep the GIL from the writer.
+        self.recording_turn = asyncio.Lock()
         self.download_thread = ThreadPoolExecutor(1, "download")
         self.download_turn = asyncio.Lock()
         self.uploads, self.downloads = Room(), Room()
@@ -72,6 +75,9 @@ class Gateway:
                 reply = await asyncio.to_thread(call, self.application, environ)
             elif scope.method in ("GET", "HEAD"):
                 reply = await self._make_page(environ)
+            elif scope.path == RECORDING:
+                async with self.recording_turn, self.writing_turn:
+                    reply = await self._make_page(environ)
             else:
                 async with self.writing_turn:
                     reply = await self._make_page(environ)
