@@ -69,15 +69,12 @@ def run_job(job_id: str) -> None:
 
 def _attempt(job: Job) -> None:
     if job.attempts >= MOST_ATTEMPTS:
-        _finish(
-            job,
-            error=ngettext(
-                "This was interrupted %d time, and given up.",
-                "This was interrupted %d times, and given up.",
-                job.attempts,
-            )
-            % job.attempts,
+        message = ngettext(
+            "This was interrupted %d time, and given up.",
+            "This was interrupted %d times, and given up.",
+            job.attempts,
         )
+        _finish(job, error=message % job.attempts)
         return
     job.attempts += 1
     job.save(update_fields=["attempts"])

@@ -67,7 +67,7 @@ class FormRenderer(TemplatesSetting):
 class NumberField(forms.FloatField):
     """Takes a decimal point or comma. It is a text box, as a number box would drop one of them."""
 
-    widget = forms.TextInput({"autocomplete": "off", "class": "decimal"})
+    widget = forms.TextInput({"autocomplete": "off"})
 
     def prepare_value(self, value: Any) -> Any:
         """Shows 431 where the record holds 431.0."""
