@@ -20,6 +20,7 @@ from django.conf import settings
 from django.db import connection
 from granian.rsgi import RSGIProtocolClosed, RSGIReadError, Scope
 
+from laureate.ops.threads import Threads
 from laureate.ops.wsgi_calls import Reply, call, environ_of
 from laureate.web.turning_away import TURNED_AWAY
 
@@ -49,7 +50,7 @@ class Gateway:
 
     def __init__(self, application: WSGIApplication, threads: int) -> None:
         self.application = application
-        self.page_threads = ThreadPoolExecutor(threads, "page")
+        self.page_threads = Threads(threads, "page")
         self.writing_turn = asyncio.Semaphore(max(threads - 1, 1))
         # Games are stored in turn anyway, and a second thread would keep the GIL from the writer.
         self.recording_turn = asyncio.Lock()
@@ -85,7 +86,7 @@ class Gateway:
                 protocol.write_bytes(reply.status, reply.headers, reply.body)
             else:
                 # Closing is also Django's signal to tidy up, which it must not do in a loop.
-                cleanup.callback(self.page_threads.submit, reply.body.close)
+                cleanup.callback(asyncio.get_running_loop().run_in_executor, None, reply.body.close)
                 await self._send_file(protocol, reply, reply.body)
 
     async def _receive(self, protocol: Protocol, body: IO[bytes], length: int) -> Obstacle | None:
@@ -110,9 +111,8 @@ class Gateway:
         body.seek(0)
         return None
 
-    def _make_page(self, environ: WSGIEnvironment) -> asyncio.Future[Reply]:
-        loop = asyncio.get_running_loop()
-        return loop.run_in_executor(self.page_threads, call, self.application, environ)
+    async def _make_page(self, environ: WSGIEnvironment) -> Reply:
+        return await self.page_threads.run(call, self.application, environ)
 
     async def _make_download(self, protocol: Protocol, environ: WSGIEnvironment) -> Reply:
         if await self._wait_for_turn(protocol):
