@@ -9,7 +9,8 @@ from django.utils.translation import ngettext
 
 from announcing.models import Cursor, Delivery, Receiver
 from announcing.reading import CURSORS, latest_change, move_cursor
-from core.locks import in_turns, write_lock
+from core.bulk import batched
+from core.locks import write_lock
 from core.signals import site_restored
 
 KEPT_FOR = timedelta(days=7)
@@ -19,7 +20,7 @@ DELETED_AT_A_TIME = 5000
 def forget_old_deliveries() -> None:
     finished = Delivery.objects.exclude(state=Delivery.State.WAITING).filter(remote_id="")
     old = finished.filter(tried_at__lt=timezone.now() - KEPT_FOR).values_list("pk", flat=True)
-    for ids in in_turns(list(old), DELETED_AT_A_TIME):
+    for ids in batched(list(old), DELETED_AT_A_TIME):
         with write_lock():
             Delivery.objects.filter(pk__in=ids).delete()
 

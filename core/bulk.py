@@ -4,9 +4,10 @@ The queries still come from the ORM. Only the transport differs between the two 
 """
 
 import json
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 import numpy as np
 from django.core.exceptions import EmptyResultSet
@@ -15,9 +16,12 @@ from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable, RawSQL
 
 from core.arrays import Ints
+from core.database import database
 
+Item = TypeVar("Item")
 Selected = dict[str, tuple[Combinable, type]]  # Columns by name, with their types.
 
+FEW_ROWS = 4  # For these an INSERT is quicker than COPY, which takes two trips to the server.
 POSTGRES_EPOCH = 946_684_800_000_000  # 2000-01-01
 POSTGRES_TYPES: dict[type, str] = {
     np.int8: "int2",
@@ -25,6 +29,11 @@ POSTGRES_TYPES: dict[type, str] = {
     np.int32: "int4",
     np.int64: "int8",
 }
+
+
+def batched(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    for start in range(0, len(items), size):
+        yield items[start : start + size]
 
 
 def id_list(ids: Iterable[int] | Ints) -> RawSQL:
@@ -56,20 +65,15 @@ def unpacked_texts(packed: object) -> RawSQL:
 def fetch_rows(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
     """The rows of a `values_list`, as the driver gives them. Binary columns skip hex encoding."""
     try:
-        return fetch_sql(*rows.query.sql_with_params())
+        return _fetch(*rows.query.sql_with_params())
     except EmptyResultSet:
         return []
 
 
-def fetch_sql(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        if connection.vendor != "postgresql":
-            cursor.execute(sql, params)
-            return list(cursor.fetchall())
-        import psycopg  # On SQLite, every command would wait for it in vain.
-
-        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as binary:
-            return binary.execute(cursor.mogrify(sql, params), binary=True).fetchall()
+def _fetch(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+    with database().binary_cursor() as cursor:
+        cursor.execute(sql, params)
+        return list(cursor.fetchall())
 
 
 def fetch_columns(rows: QuerySet[Any], columns: Selected) -> dict[str, Ints]:
@@ -79,7 +83,7 @@ def fetch_columns(rows: QuerySet[Any], columns: Selected) -> dict[str, Ints]:
     which gives microseconds and for null less than `NEVER`, or with `np.float64`, which gives NaN.
     The database joins each column into one value, so Python never sees a row.
     """
-    [joined] = fetch_sql(*columns_sql(rows, columns))
+    [joined] = _fetch(*columns_sql(rows, columns))
     return split_columns(joined, columns)
 
 
@@ -137,7 +141,7 @@ def fetch_lists(rows: QuerySet[Any], names: Sequence[str]) -> dict[str, Any]:
     fields = [rows.model._meta.get_field(name) for name in names]
     sql, params = rows.values(**aliases).query.sql_with_params()
     joined = ", ".join(map(_join_json, aliases, fields))
-    [values] = fetch_sql(f"SELECT {joined} FROM ({sql}) AS selected", params)
+    [values] = _fetch(f"SELECT {joined} FROM ({sql}) AS selected", params)
     return dict(zip(names, map(_split_json, values, fields), strict=True))
 
 
@@ -163,9 +167,16 @@ def insert_rows(
     model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
     """Insert rows of values that are ready for the database."""
-    if isinstance(rows, Sized) and not rows:
+    rest = iter(rows)
+    if not (first := list(islice(rest, FEW_ROWS + 1))):
         return
     target, fields = _target(model, tuple(names))
+    if connection.vendor == "postgresql" and len(first) <= FEW_ROWS:
+        with database().statement_cursor() as cursor:
+            sql = f"INSERT INTO {target} VALUES {_marks(len(first), len(fields))}"
+            cursor.execute(sql, list(chain(*first)))
+        return
+    rows = chain(first, rest)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor != "postgresql":
             sql = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})"
@@ -175,6 +186,12 @@ def insert_rows(
             copy.set_types([str(field.db_type(connection)).split("(")[0] for field in fields])
             for row in rows:
                 copy.write_row(row)
+
+
+@lru_cache
+def _marks(rows: int, columns: int) -> str:
+    marks = [f"${number}" for number in range(1, rows * columns + 1)]
+    return ", ".join(f"({', '.join(row)})" for row in batched(marks, columns))
 
 
 @lru_cache

@@ -1,13 +1,14 @@
 """The ways to hold the database. Each behaves alike on SQLite and PostgreSQL."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import connection, transaction
 
+from core.database import database
 from core.file_locks import open_lock, try_lock, wait_for_lock
 
 WRITERS_LOCK = 0
@@ -29,9 +30,12 @@ def write_lock() -> Iterator[None]:
     deadlocks and races between checking and writing, and commits the log in the order of its ids.
     """
     with transaction.atomic():
-        if connection.vendor == "postgresql":
-            _select("pg_advisory_xact_lock(%s)", WRITERS_LOCK)
-        yield
+        if connection.vendor != "postgresql" or database().has_writers_lock:
+            yield
+            return
+        _select("pg_advisory_xact_lock(%s)", WRITERS_LOCK)
+        with database().noting_writers_lock():
+            yield
 
 
 @contextmanager
@@ -41,8 +45,7 @@ def snapshot() -> Iterator[None]:
         yield
         return
     if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        with database().beginning_with_snapshots(), transaction.atomic():
             yield
         return
     sqlite: Any = connection
@@ -84,7 +87,8 @@ def _between_writers() -> Iterator[None]:
         return
     _select("pg_advisory_lock(%s)", WRITERS_LOCK)
     try:
-        yield
+        with database().noting_writers_lock():
+            yield
     finally:
         _select("pg_advisory_unlock(%s)", WRITERS_LOCK)
 
@@ -116,9 +120,3 @@ def remove_lock_files(names: Iterable[str]) -> None:
     """Only for names that guard nothing any more: a holder would not notice."""
     for name in names:
         (settings.DATA_DIR / "locks" / name).unlink(missing_ok=True)
-
-
-def in_turns(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    """Slices of a long write, between which other writers get their turn."""
-    for start in range(0, len(items), size):
-        yield items[start : start + size]

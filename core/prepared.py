@@ -1,4 +1,4 @@
-"""Queries that are turned into SQL once in each process.
+"""Queries that are turned into SQL once in each process, and that PostgreSQL keeps prepared.
 
 Recording a game takes about fifty small queries, and the ORM spends ten times as long building each
 as the database does running it. Anywhere else, write a plain QuerySet.
@@ -12,20 +12,20 @@ import numpy as np
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
-from django.db.models.query import get_related_populators
 from django.db.models.sql import DeleteQuery, UpdateQuery
 
 from core.arrays import Ints
 from core.bulk import (
     Selected,
     columns_sql,
-    fetch_sql,
     packed_ids,
     packed_texts,
     split_columns,
     unpacked_ids,
     unpacked_texts,
 )
+from core.database import database
+from core.instances import InstanceReader
 
 Arguments = ParamSpec("Arguments")
 Built = TypeVar("Built")
@@ -41,9 +41,20 @@ class Statement(NamedTuple):
     params: Sequence[Any]  # Constants, and an `Argument` wherever a value is to go.
     reading: Any = None  # Whatever it takes to make sense of the rows.
 
-    def bound(self, values: Sequence[Any]) -> tuple[str, list[Any]]:
+    def fetch(self, values: Sequence[Any], *, binary: bool = False) -> list[tuple[Any, ...]]:
+        with database().statement_cursor(binary=binary) as cursor:
+            cursor.execute(self.sql, self._bound(values))
+            return list(cursor.fetchall())
+
+    def change(self, values: Sequence[Any]) -> int:
+        """Returns the number of rows."""
+        with database().statement_cursor() as cursor:
+            cursor.execute(self.sql, self._bound(values))
+            return int(cursor.rowcount)
+
+    def _bound(self, values: Sequence[Any]) -> list[Any]:
         sent = list(map(_sendable, values))
-        return self.sql, [sent[p.position] if isinstance(p, Argument) else p for p in self.params]
+        return [sent[p.position] if isinstance(p, Argument) else p for p in self.params]
 
 
 class Compiled(Generic[Arguments, Built]):
@@ -64,10 +75,12 @@ class Compiled(Generic[Arguments, Built]):
         values: Sequence[Any],
         shape: dict[str, Any],
     ) -> Statement:
-        key = (connection.vendor, compile, *shape.items())
+        key = (compile, *shape.items())
         if (statement := self.statements.get(key)) is None:
             built = self.build(*map(_stand_in, range(len(values)), values), **shape)
-            statement = self.statements[key] = compile(built)
+            sql, params, reading = compile(built)
+            sql, params = database().statement_from(sql, params, varying=Argument)
+            statement = self.statements[key] = Statement(sql, params, reading)
         return statement
 
 
@@ -76,28 +89,27 @@ class prepared(Compiled[Arguments, QuerySet[Row, Any]]):
 
     def rows(self, *values: Arguments.args, **shape: Arguments.kwargs) -> list[tuple[Any, ...]]:
         """Those of a `values_list`, as the driver gives them."""
-        return fetch_sql(*self._statement(_select, values, shape).bound(values))
+        return self._statement(_select, values, shape).fetch(values, binary=True)
 
     def all(self, *values: Arguments.args, **shape: Arguments.kwargs) -> list[Row]:
         """Model instances. `select_related` applies, but no annotation or prefetch."""
         statement = self._statement(_select_instances, values, shape)
-        with connection.cursor() as cursor:
-            cursor.execute(*statement.bound(values))
-            return list(map(statement.reading, cursor.fetchall()))
+        reader: InstanceReader = statement.reading
+        return reader.read(statement.fetch(values))
 
     def first(self, *values: Arguments.args, **shape: Arguments.kwargs) -> Row | None:
         return next(iter(self.all(*values, **shape)), None)
 
     def delete(self, *values: Arguments.args, **shape: Arguments.kwargs) -> int:
         """Only for rows that nothing refers to: it does not cascade."""
-        return _count_of(*self._statement(_delete, values, shape).bound(values))
+        return self._statement(_delete, values, shape).change(values)
 
 
 class prepared_update(Compiled[Arguments, tuple[QuerySet[Any], dict[str, Any]]]):
     """For a function that gives rows, and their new values by field."""
 
     def run(self, *values: Arguments.args, **shape: Arguments.kwargs) -> int:
-        return _count_of(*self._statement(_update, values, shape).bound(values))
+        return self._statement(_update, values, shape).change(values)
 
 
 class prepared_columns(Compiled[Arguments, tuple[QuerySet[Any], Selected]]):
@@ -105,7 +117,7 @@ class prepared_columns(Compiled[Arguments, tuple[QuerySet[Any], Selected]]):
 
     def fetch(self, *values: Arguments.args, **shape: Arguments.kwargs) -> dict[str, Ints]:
         statement = self._statement(_select_columns, values, shape)
-        [joined] = fetch_sql(*statement.bound(values))
+        [joined] = statement.fetch(values, binary=True)
         return split_columns(joined, statement.reading)
 
 
@@ -119,25 +131,9 @@ def _select_columns(built: tuple[QuerySet[Any], Selected]) -> Statement:
 
 
 def _select_instances(rows: QuerySet[Any, Any]) -> Statement:
-    """Makes instances in the way of Django's `ModelIterable`."""
-    compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+    compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
     sql, params = compiler.as_sql()
-    selected = [column for column, *_ in compiler.select]
-    own = compiler.klass_info["select_fields"]
-    names = [selected[at].target.attname for at in own]
-    converters = compiler.get_converters(selected)
-    related = get_related_populators(  # type: ignore[call-arg]  # The stubs are of a later Django.
-        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
-    )
-
-    def instance_from(stored: Sequence[Any]) -> Model:
-        [row] = compiler.apply_converters([stored], converters)
-        instance: Model = rows.model.from_db(DEFAULT_DB_ALIAS, names, [row[at] for at in own])
-        for populator in related:
-            populator.populate(row, instance)
-        return instance
-
-    return Statement(sql, params, instance_from)
+    return Statement(sql, params, InstanceReader(compiler))
 
 
 def _update(built: tuple[QuerySet[Any], dict[str, Any]]) -> Statement:
@@ -149,12 +145,6 @@ def _update(built: tuple[QuerySet[Any], dict[str, Any]]) -> Statement:
 
 def _delete(rows: QuerySet[Any, Any]) -> Statement:
     return Statement(*rows.query.chain(DeleteQuery).sql_with_params())
-
-
-def _count_of(sql: str, params: Sequence[Any]) -> int:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return int(cursor.rowcount)
 
 
 def _stand_in(position: int, value: Any) -> RawSQL:

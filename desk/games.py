@@ -8,7 +8,8 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core.locks import in_turns, write_lock
+from core.bulk import batched
+from core.locks import write_lock
 from core.refusals import Conflict, Refusal, blaming
 from ladder.actions.corrections import GameRecorded, correct_game, latest_game
 from ladder.actions.games import check_game, check_open, likely_duplicate
@@ -171,7 +172,7 @@ def store_batch(
     admit_to_brackets(drafts, must_fit=False)
     ids: list[int] = []
     seats = max((len(draft.seats) for draft in drafts[:1000]), default=1)
-    for some in in_turns(drafts, max(SEATS_AT_A_TIME // seats, 1)):
+    for some in batched(drafts, max(SEATS_AT_A_TIME // seats, 1)):
         on_progress(len(ids))
         ids += store_hidden_games(batch, some)
     return ids

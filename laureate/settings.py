@@ -124,6 +124,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
+                "laureate.web.templatetags.remembering",
                 "laureate.web.templatetags.fragments",
             ],
         },
@@ -178,6 +179,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536",
     }
 else:
+    DATABASES["default"]["ENGINE"] = "core.postgresql"
     options = DATABASES["default"].setdefault("OPTIONS", {})
     options.setdefault("connect_timeout", 5)
 BACKUP_DAYS = environment.count("LAUREATE_BACKUP_DAYS", 7, least=0)

@@ -1,9 +1,10 @@
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from django.db.backends.sqlite3 import base
+from django.db.backends.utils import CursorWrapper
 
 from core.counters import CounterKeepingEditor
 from core.sqlite3.turns import Connection
@@ -69,3 +70,16 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def create_cursor(self, name: str | None = None) -> Cursor:
         cursor: Cursor = self.connection.cursor(factory=Cursor)
         return cursor
+
+    # As in `core.postgresql`. Python's driver keeps statements by itself, and has no text format.
+
+    def statement_from(
+        self, sql: str, params: Sequence[Any], varying: type
+    ) -> tuple[str, Sequence[Any]]:
+        return sql, params
+
+    def statement_cursor(self, *, binary: bool = False) -> CursorWrapper:
+        return self.cursor()
+
+    def binary_cursor(self) -> CursorWrapper:
+        return self.cursor()

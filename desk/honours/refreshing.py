@@ -4,8 +4,8 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from core.bulk import id_list
-from core.locks import exclusive, in_turns, snapshot, write_lock
+from core.bulk import batched, id_list
+from core.locks import exclusive, snapshot, write_lock
 from core.versions import bump_version
 from desk.honours.models import Bookmark, FinalPlace
 from desk.honours.places import is_quick_to_work_out, places_in
@@ -44,7 +44,7 @@ def _refresh_tournaments() -> None:
         stale = stale_tournaments(stored, now)
         ids = list(stale.order_by("-ends_on").values_list("pk", flat=True))
         was_pending = not is_quick_to_work_out(stale)
-    for some in in_turns(ids, TOURNAMENTS_AT_A_TIME):
+    for some in batched(ids, TOURNAMENTS_AT_A_TIME):
         with snapshot():
             tournaments = Tournament.objects.filter(pk__in=some).select_related("ladder")
             places = [place for each in tournaments for place in places_in(each)]

@@ -42,7 +42,6 @@ def interactions(request: HttpRequest) -> HttpResponse:
     if interaction.type == InteractionType.PING:
         return JsonResponse({"type": ResponseType.PONG})
 
-    connection.close_if_unusable_or_obsolete()  # The answerer may need its place in the pool.
     in_time: Future[Reply] = Future()
     answerers.submit(_answer_in_thread, interaction, in_time)
     wait([in_time], SECONDS_BEFORE_DEFERRING)

@@ -45,7 +45,7 @@ def _load_what_pages_need() -> None:
 
 
 def _serve(host: str, port: int) -> None:
-    _configure_database_for_threads()
+    _limit_sqlite_cache()
     WorkerProcess._spawn_method = "fork"  # Granian would start each process afresh.
     server = MPServer(
         settings.WSGI_APPLICATION,
@@ -80,15 +80,10 @@ def leave_database_whole() -> None:
     connection.close()
 
 
-def _configure_database_for_threads() -> None:
-    database = connection.settings_dict
-    if connection.vendor == "postgresql":
-        # Only here, because Celery would close a pool around every task.
-        threads = WEB_THREADS + 1  # The last makes downloads.
-        database["OPTIONS"]["pool"] = {"min_size": 1, "max_size": threads, "timeout": 10}
-        database["CONN_MAX_AGE"] = 0
-    else:
-        database["OPTIONS"]["init_command"] += f"; PRAGMA cache_size=-{WEB_SQLITE_CACHE_KB}"
+def _limit_sqlite_cache() -> None:
+    if connection.vendor == "sqlite":
+        options = connection.settings_dict["OPTIONS"]
+        options["init_command"] += f"; PRAGMA cache_size=-{WEB_SQLITE_CACHE_KB}"
 
 
 def worker() -> Service:

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
 
-from core.bulk import id_list
+from core.bulk import batched, id_list
 from core.enqueueing import enqueue
-from core.locks import exclusive, in_turns, write_lock
+from core.locks import exclusive, write_lock
 from core.versions import bump_version
 from desk.honours.models import FinalPlace
 from desk.imports.models import Import
@@ -78,7 +78,7 @@ def _clear(record: Import) -> None:
 
 def _few_at_a_time(ids: list[int]) -> Iterator[Sequence[int]]:
     size = min(NAME_CHECKS_AT_A_TIME // (Seat.objects.count() + 1) + 1, 1000) if ids else 1
-    return in_turns(ids, size)
+    return batched(ids, size)
 
 
 def unused(rows: QuerySet[Row], ignoring: tuple[type[Model], ...]) -> QuerySet[Row]:

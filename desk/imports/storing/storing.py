@@ -7,8 +7,8 @@ import numpy as np
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
-from core.bulk import id_list
-from core.locks import exclusive, in_turns, write_lock
+from core.bulk import batched, id_list
+from core.locks import exclusive, write_lock
 from core.refusals import Conflict
 from desk.games import publish_batch, store_batch
 from desk.imports.models import ColumnChoices, Import, SheetCopy
@@ -79,12 +79,12 @@ def _store_players(plan: Plan, record: Import) -> None:
     for player in players:
         player.pk, player.slug = None, free_slug(str(player), "player", taken.__contains__)
         taken.add(player.slug)
-    for some_players in in_turns(list(players), PLAYERS_AT_A_TIME):
+    for some_players in batched(list(players), PLAYERS_AT_A_TIME):
         with write_lock():
             _note_made(record, "players", [p.pk for p in Player.objects.bulk_create(some_players)])
     for name in names:
         name.pk, name.player = None, name.player  # Assigning copies the player's new id.
-    for some_names in in_turns(list(names), PLAYERS_AT_A_TIME):
+    for some_names in batched(list(names), PLAYERS_AT_A_TIME):
         with write_lock():
             _note_made(record, "names", [name.pk for name in Name.objects.bulk_create(some_names)])
 
@@ -99,7 +99,7 @@ def _store_players(plan: Plan, record: Import) -> None:
 
 
 def _store_tournaments(plan: Plan, record: Import) -> None:
-    for editions in in_turns(plan.editions, TOURNAMENTS_AT_A_TIME):
+    for editions in batched(plan.editions, TOURNAMENTS_AT_A_TIME):
         with write_lock():
             made = []
             for edition in editions:
