@@ -1,6 +1,7 @@
 """Model instances from rows, several times faster than a QuerySet makes them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
@@ -23,7 +24,7 @@ class InstanceReader:
         self.names = [column.target.attname for column in columns]
         self.pk_position = self.positions[self.names.index(self.model._meta.pk.attname)]
         self.converters = [
-            (self.names[at], convert, column, compiler.connection)
+            (at, convert, column, compiler.connection)
             for at, (converters, column) in compiler.get_converters(columns).items()
             for convert in converters
         ]
@@ -37,7 +38,9 @@ class InstanceReader:
         return (base for base in self.model.__mro__ if base is not Model)
 
     def read(self, rows: Sequence[Sequence[Any]]) -> list[Any]:
-        instances = list(map(self._instance, rows))
+        if not rows:
+            return []
+        instances = list(map(self._instance, self._converted(rows)))
         for reader, attach, attach_back in self.related:
             at = reader.pk_position
             distinct = {row[at]: row for row in rows if row[at] is not None}
@@ -48,13 +51,17 @@ class InstanceReader:
                     attach_back(other, instance)
         return instances
 
-    def _instance(self, row: Sequence[Any]) -> Model:
-        values = dict(zip(self.names, map(row.__getitem__, self.positions), strict=True))
-        for name, convert, column, connection in self.converters:
-            values[name] = convert(values[name], column, connection)
+    def _converted(self, rows: Sequence[Sequence[Any]]) -> Iterable[tuple[Any, ...]]:
+        whole = list(zip(*rows, strict=True))
+        columns: list[Iterable[Any]] = [whole[at] for at in self.positions]
+        for at, convert, column, connection in self.converters:
+            columns[at] = map(convert, columns[at], repeat(column), repeat(connection))
+        return zip(*columns, strict=True)
+
+    def _instance(self, values: tuple[Any, ...]) -> Model:
         if self.has_own_from_db:
-            return self.model.from_db(DEFAULT_DB_ALIAS, self.names, list(values.values()))
+            return self.model.from_db(DEFAULT_DB_ALIAS, self.names, values)
         instance, state = object.__new__(self.model), ModelState()
         state.adding, state.db = False, DEFAULT_DB_ALIAS
-        instance.__dict__, instance._state = values, state
+        instance.__dict__ = dict(zip(self.names, values, strict=True), _state=state)
         return instance

@@ -5,7 +5,7 @@ from datetime import datetime
 from statistics import fmean
 from typing import Self
 
-from desk.honours.lists import HonourList, ListedPlace
+from desk.honours.lists import Trophies
 from ladder.ratings.careers import Appearance, Career
 from ladder.ratings.leaderboards import Leaderboard, LeaderboardRow
 from ladder.ratings.partners import Partnership
@@ -14,27 +14,10 @@ from ladder.ratings.rivalries import Score, rivals_of
 from ladder.ratings.seasons import Finish, finishes_of
 from ladder.ratings.tallies import Tally
 from ladder.scopes import Scope
-from players.models import Player
 from tournaments.night.evenings import night_ids
 
 RECORDS_LISTED = 100
 TOURNAMENTS_LISTED = 5
-HONOURS_LISTED = 5
-
-
-@dataclass
-class Trophies:
-    """A player's honours, over all their ladders."""
-
-    all_places: HonourList
-    medals: list[tuple[int, int]]  # Each place, with how often.
-    honours: list[ListedPlace]  # The latest.
-
-    @classmethod
-    def of(cls, player: Player, rows: list[LeaderboardRow]) -> Self:
-        places = HonourList.of_player(player, [row.ladder for row in rows])
-        medals = places.honours().counts()
-        return cls(places, medals, places.honours()[:HONOURS_LISTED] if medals else [])
 
 
 @dataclass
@@ -57,10 +40,10 @@ class LadderProfile:
     @classmethod
     def of(cls, row: LeaderboardRow, trophies: Trophies) -> Self:
         ladder, player = row.ladder, row.player
-        career = Career(Scope(ladder), player)
+        career = Career(Scope(ladder), player, played=row.played)
         brilliancies = career.brilliancies()
         latest = career.appearances(TOURNAMENTS_LISTED, night_ids(ladder))
-        final_places = trophies.all_places.places_in([played.tournament for played in latest])
+        final_places = trophies.in_tournaments
         return cls(
             career=career,
             ranked_count=Leaderboard(Scope(ladder)).ranked_count,

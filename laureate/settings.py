@@ -88,7 +88,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "laureate.web.pages.caching.page_cache_middleware",
-    "laureate.ops.compression.CompressText",
+    "laureate.ops.compression.compression_middleware",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -199,6 +199,7 @@ CACHES = {
 AUTH_USER_MODEL = "players.Account"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "me"
+SESSION_ENGINE = "players.sessions"
 AUTHENTICATION_BACKENDS = [
     "django.contrib.auth.backends.ModelBackend",
     "allauth.account.auth_backends.AuthenticationBackend",

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
-from django.db.models import Count, QuerySet
+from django.db.models import Q, QuerySet
 
+from core.prepared import prepared
 from desk.honours.models import FinalPlace
 from desk.honours.places import HONOURED_PLACES, Places, honoured_on, places_of
 from ladder.models import BaseTournament, Ladder, Season
@@ -15,6 +16,7 @@ from ladder.ratings.seasons import podiums
 from players.models import Player
 
 KINDS = ("season", "tournament")
+LATEST_HONOURS = 5
 
 
 @dataclass
@@ -43,34 +45,39 @@ class ListedPlace:
 class HonourList:
     """The latest first. Slices work, so Django's paginator takes it. Use it within a snapshot."""
 
-    stored: QuerySet[FinalPlace]
+    chosen: Q  # Of the stored places.
+    outdated: list[int]  # As in `Places`.
     others: list[ListedPlace]
     is_pending: bool
 
     @classmethod
     def of_player(cls, player: Player, ladders: Iterable[Ladder]) -> Self:
         """`ladders` holds at least those on which the player has played."""
-        return cls._joined(places_of(player), _in_seasons(ladders, player))
+        return cls._joined(Q(player=player), places_of(player), _in_seasons(ladders, player))
 
     @classmethod
     def of_ladder(cls, ladder: Ladder) -> Self:
-        return cls._joined(honoured_on(ladder), _in_seasons([ladder]))
+        chosen = Q(ladder=ladder, is_honour=True)
+        return cls._joined(chosen, honoured_on(ladder), _in_seasons([ladder]))
 
     @classmethod
-    def _joined(cls, places: Places, in_seasons: Iterable[ListedPlace]) -> Self:
-        return cls(
-            places.stored, [*map(ListedPlace.of, places.fresh), *in_seasons], places.is_pending
-        )
+    def _joined(cls, chosen: Q, places: Places, in_seasons: Iterable[ListedPlace]) -> Self:
+        others = [*map(ListedPlace.of, places.fresh), *in_seasons]
+        return cls(chosen, places.outdated, others, places.is_pending)
+
+    @property
+    def stored(self) -> QuerySet[FinalPlace]:
+        return FinalPlace.objects.filter(self.chosen).exclude(tournament__in=self.outdated)
 
     def honours(self) -> Self:
         others = [line for line in self.others if line.is_honour]
-        return replace(self, stored=self.stored.filter(is_honour=True), others=others)
+        return replace(self, chosen=self.chosen & Q(is_honour=True), others=others)
 
     def of_kind(self, kind: str) -> Self:
         """One of `KINDS`, or nothing for both."""
-        stored = self.stored.none() if kind == "season" else self.stored
+        chosen = Q(pk__in=[]) if kind == "season" else self.chosen
         others = [line for line in self.others if kind in ("", line.kind)]
-        return replace(self, stored=stored, others=others)
+        return replace(self, chosen=chosen, others=others)
 
     def __len__(self) -> int:
         return self.stored.count() + len(self.others)
@@ -88,17 +95,33 @@ class HonourList:
             line.player = players[line.player_id]
         return lines
 
-    def counts(self) -> list[tuple[int, int]]:
-        """Each place that occurs, with how often, the best first."""
-        counts = Counter(dict(self.stored.values_list("place").annotate(Count("pk"))))
-        counts.update(line.place for line in self.others)
-        return sorted(counts.items())
 
-    def places_in(self, tournaments: list[BaseTournament]) -> dict[int, int]:
-        """For one player's list, by the id of the tournament."""
-        stored = self.stored.filter(tournament__in=tournaments).values_list("tournament", "place")
-        fresh = self.of_kind("tournament").others
-        return dict(stored) | {line.contest.pk: line.place for line in fresh}
+@dataclass
+class Trophies:
+    """A player's places over all their ladders, summed up."""
+
+    places: HonourList
+    medals: list[tuple[int, int]]  # Each place that is an honour, with how often, the best first.
+    in_tournaments: dict[int, int]  # The place, by the id of the tournament.
+
+    @classmethod
+    def of(cls, player: Player, ladders: Iterable[Ladder]) -> Self:
+        places = HonourList.of_player(player, ladders)
+        stored = _stored_places.rows(player.pk, places.outdated)
+        medals = Counter(place for _tournament, place, is_honour in stored if is_honour)
+        medals.update(line.place for line in places.others if line.is_honour)
+        fresh = {line.contest.pk: line.place for line in places.of_kind("tournament").others}
+        return cls(places, sorted(medals.items()), {pk: place for pk, place, _ in stored} | fresh)
+
+    @property
+    def latest_honours(self) -> list[ListedPlace]:
+        return self.places.honours()[:LATEST_HONOURS] if self.medals else []
+
+
+@prepared
+def _stored_places(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace, Any]:
+    places = FinalPlace.objects.filter(player=player_id).exclude(tournament__in=outdated)
+    return places.values_list("tournament", "place", "is_honour")
 
 
 def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iterator[ListedPlace]:

@@ -6,7 +6,12 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from desk.honours.models import FinalPlace
-from desk.honours.staleness import current_bookmark, stale_tournaments, stored_bookmarks
+from desk.honours.staleness import (
+    current_bookmark,
+    is_up_to_date,
+    stale_tournaments,
+    stored_bookmarks,
+)
 from ladder.models import Game, Ladder
 from players.models import Player
 from tournaments.final_places import final_places
@@ -17,9 +22,11 @@ MOST_TOURNAMENTS, MOST_GAMES = 12, 2000  # As much as a reader works out for its
 
 
 class Places(NamedTuple):
-    stored: QuerySet[FinalPlace]
+    """What has to be known beside the stored ones."""
+
+    outdated: list[int]  # The tournaments whose stored places give way to the fresh ones.
     fresh: list[FinalPlace]
-    is_pending: bool  # Some that are stored may be out of date.
+    is_pending: bool  # Others that are stored may be out of date too.
 
 
 def places_in(tournament: Tournament) -> list[FinalPlace]:
@@ -45,15 +52,13 @@ def places_of(player: Player) -> Places:
         placed = Exists(FinalPlace.objects.filter(tournament=OuterRef("pk"), player=player))
         return Q(Exists(player.entries.filter(tournament=OuterRef("pk")))) | Q(played) | Q(placed)
 
-    stored, fresh, is_pending = _places(_stale(), concerned)
-    own = [each for each in fresh if each.player_id == player.pk]
-    return Places(stored.filter(player=player), own, is_pending)
+    places = _places(Q(), concerned)
+    return places._replace(fresh=[each for each in places.fresh if each.player_id == player.pk])
 
 
 def honoured_on(ladder: Ladder) -> Places:
-    stored, fresh, is_pending = _places(_stale().filter(ladder=ladder))
-    honours = [each for each in fresh if each.is_honour]
-    return Places(stored.filter(ladder=ladder, is_honour=True), honours, is_pending)
+    places = _places(Q(ladder=ladder))
+    return places._replace(fresh=[each for each in places.fresh if each.is_honour])
 
 
 def is_quick_to_work_out(tournaments: QuerySet[Tournament]) -> bool:
@@ -62,15 +67,12 @@ def is_quick_to_work_out(tournaments: QuerySet[Tournament]) -> bool:
     return len(ids) <= MOST_TOURNAMENTS and not games[MOST_GAMES:].exists()
 
 
-def _stale() -> QuerySet[Tournament]:
-    return stale_tournaments(stored_bookmarks.first(), current_bookmark())
-
-
-def _places(stale: QuerySet[Tournament], concerned: Callable[[], Q] = Q) -> Places:
-    if not stale.exists():
-        return Places(FinalPlace.objects.all(), [], is_pending=False)
+def _places(among: Q, concerned: Callable[[], Q] = Q) -> Places:
+    if is_up_to_date(bookmark := stored_bookmarks.first()):
+        return Places([], [], is_pending=False)
+    stale = stale_tournaments(bookmark, current_bookmark()).filter(among)
     if not is_quick_to_work_out(stale):
-        return Places(FinalPlace.objects.all(), [], is_pending=True)
+        return Places([], [], is_pending=True)
     tournaments = list(stale.filter(concerned()).select_related("ladder"))
     fresh = [place for tournament in tournaments for place in places_in(tournament)]
-    return Places(FinalPlace.objects.exclude(tournament__in=tournaments), fresh, is_pending=False)
+    return Places([each.pk for each in tournaments], fresh, is_pending=False)

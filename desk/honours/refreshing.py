@@ -10,7 +10,7 @@ from core.versions import bump_version
 from desk.honours.models import Bookmark, FinalPlace
 from desk.honours.places import is_quick_to_work_out, places_in
 from desk.honours.records import Records
-from desk.honours.staleness import current_bookmark, stale_tournaments
+from desk.honours.staleness import current_bookmark, is_up_to_date, stale_tournaments
 from ladder.models import Ladder, RecordMark
 from players.models import Club
 from tournaments.models import Tournament
@@ -41,7 +41,9 @@ def _refresh_tournaments() -> None:
         stored, now = Bookmark.objects.first(), current_bookmark()
         if stored and (stored.change, stored.day) == (now.change, now.day):
             return
-        stale = stale_tournaments(stored, now)
+        stale = (
+            Tournament.objects.none() if is_up_to_date(stored) else stale_tournaments(stored, now)
+        )
         ids = list(stale.order_by("-ends_on").values_list("pk", flat=True))
         was_pending = not is_quick_to_work_out(stale)
     for some in batched(ids, TOURNAMENTS_AT_A_TIME):

@@ -45,18 +45,28 @@ def stored_bookmarks() -> QuerySet[Bookmark]:
 
 
 @prepared
-def _change_that_may_move_places(after: int) -> QuerySet[Change, Any]:
+def _actions_since(change_id: int) -> QuerySet[Change, Any]:
     """Nearly every change is a new game outside any tournament, which moves no place."""
-    changes = Change.objects.filter(pk__gt=after).order_by()
-    return changes.exclude(action=GameRecorded.action, game__tournament=None).values_list("pk")[:1]
+    changes = Change.objects.filter(pk__gt=change_id).order_by()
+    others = changes.exclude(action=GameRecorded.action, game__tournament=None)
+    return others.values_list("action").distinct()
+
+
+def _is_harmless(action: str) -> bool:
+    return action in HARMLESS or action.partition(".")[0] in HARMLESS
+
+
+def is_up_to_date(stored: Bookmark | None) -> bool:
+    """A quick look, which is enough for most readers. If not, ask `stale_tournaments`."""
+    if stored is None or stored.day != timezone.localdate():
+        return False
+    return all(_is_harmless(action) for (action,) in _actions_since.rows(stored.change))
 
 
 def stale_tournaments(stored: Bookmark | None, now: Bookmark) -> QuerySet[Tournament]:
     """A change to an event reaches its parts, and one to a part its event and its knockout."""
     if stored is None:
         return Tournament.objects.all()
-    if stored.day == now.day and not _change_that_may_move_places.rows(stored.change):
-        return Tournament.objects.none()
     ids, ladders = _touched_by(Change.objects.filter(pk__gt=stored.change))
     touched = Tournament.objects.filter(
         Q(pk__in=id_list(ids)) | Q(ladder__in=ladders) | _ended_between(stored.day, now.day)
@@ -81,7 +91,7 @@ def _touched_by(changes: QuerySet[Change]) -> tuple[set[int], set[int]]:
     ids: set[int | None] = {*changes.values_list("game__tournament", flat=True).distinct()}
     ladders: set[int] = set()
     for change in changes.exclude(action=GameRecorded.action):
-        if HARMLESS.isdisjoint([change.action, change.action.partition(".")[0]]):
+        if not _is_harmless(change.action):
             if (named := _tournaments_in(Event.of(change))) is None:
                 ladders.update(change.ladders.values_list("pk", flat=True))
             else:

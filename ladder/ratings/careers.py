@@ -1,7 +1,7 @@
 """One player's games on one ladder, read from their history and so as quick for the busiest."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -57,16 +57,18 @@ class Curve(NamedTuple):
 class Career:
     """A sequence of games, newest first, that Django's paginator can slice."""
 
-    def __init__(self, scope: Scope, player: Player, before: Place | None = None) -> None:
-        """With `before`, a lifetime goes only as far as that."""
+    def __init__(
+        self, scope: Scope, player: Player, before: Place | None = None, *, played: int = 0
+    ) -> None:
+        """With `before`, a lifetime goes only as far as that. `played` saves looking it up."""
         self.scope, self.player = scope, player
         if scope.season:
             self._whole = storage.load_histories(scope, [player.pk]).entries
             self.played = len(self._whole)
             return
         if before is None:
-            row = Leaderboard(scope).row_of(player)
-            self.played = row.played if row else 0
+            row = None if played else Leaderboard(scope).row_of(player)
+            self.played = row.played if row else played
             return
         histories = storage.load_histories(scope, [player.pk], before.at, before.at)
         times, games = histories.entries["at"], histories.entries["game"]
@@ -132,7 +134,7 @@ class Career:
 
     def tallies(self) -> dict[str, list[Tally]]:
         """The record in rated games by side, role or race, where the kind has such things."""
-        groups = self.scope.ladder.kind.part_groups(_names.rows(self.player.pk))
+        groups = self.scope.ladder.kind.part_groups(self._names())
         if not groups:
             return {}
         parts, results = self._rated["part"], self._rated["result"]
@@ -147,6 +149,10 @@ class Career:
             ]
             for title, rows in groups.items()
         }
+
+    def _names(self) -> Iterator[tuple[int, str]]:
+        """Read only if the kind asks for them."""
+        yield from _names.rows(self.player.pk)
 
     @cached_property
     def _rated(self) -> Packed:

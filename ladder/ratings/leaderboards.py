@@ -44,7 +44,7 @@ class LeaderboardRow:
     wins: int
     draws: int
     losses: int
-    rated_at: datetime | None
+    rated_micros: int
     form: list[int]  # Oldest first, as is the trend.
     trend: list[float]
     rank: int | None
@@ -56,6 +56,10 @@ class LeaderboardRow:
     earlier_rating: float  # In a season, what the player began it with.
     score: float  # What the rank follows: the rating, unless a season chooses otherwise.
     season: Season | None
+
+    @property
+    def rated_at(self) -> datetime | None:
+        return from_micros(self.rated_micros) if self.form else None
 
     @property
     def shown_score(self) -> str:
@@ -202,7 +206,7 @@ class Leaderboard:
                     wins=now["wins"][i],
                     draws=now["draws"][i],
                     losses=now["losses"][i],
-                    rated_at=from_micros(rated_at) if form else None,
+                    rated_micros=rated_at,
                     form=form,
                     trend=now["trend"][i][-now["games"][i] - 1 :]
                     if form and not self.season

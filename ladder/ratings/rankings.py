@@ -43,26 +43,17 @@ class Ranking:
     def _groups(self, records: Packed) -> Ints:
         return self.eligibility.groups(records, records["rated_at"].max(initial=NEVER))
 
-    def _ranks(self, records: Packed, scores: Floats) -> Ints:
-        """Exact ties share a rank. 0 stands for none."""
-        ranked = np.flatnonzero(self._groups(records) == RANKED)
-        ratings = -scores[ranked]
-        order = np.argsort(ratings)
-        ranks = np.zeros(len(records), np.int64)
-        ranks[ranked[order]] = np.searchsorted(ratings[order], ratings[order]) + 1
-        return ranks
-
     @cached_property
     def groups(self) -> Ints:
         return self._groups(self.now)
 
     @cached_property
     def ranks(self) -> Ints:
-        return self._ranks(self.now, self.scores)
+        return _ranks(self.groups, self.scores)
 
     @cached_property
     def earlier_ranks(self) -> Ints:
-        return self._ranks(self.earlier, self.earlier["rating"])
+        return _ranks(self._groups(self.earlier), self.earlier["rating"])
 
     @cached_property
     def order(self) -> Ints:
@@ -75,6 +66,16 @@ class Ranking:
     @cached_property
     def group_sizes(self) -> list[int]:
         return group_sizes(self.groups)
+
+
+def _ranks(groups: Ints, scores: Floats) -> Ints:
+    """Exact ties share a rank. 0 stands for none."""
+    ranked = np.flatnonzero(groups == RANKED)
+    ratings = -scores[ranked]
+    order = np.argsort(ratings)
+    ranks = np.zeros(len(groups), np.int64)
+    ranks[ranked[order]] = np.searchsorted(ratings[order], ratings[order]) + 1
+    return ranks
 
 
 def group_sizes(groups: Ints) -> list[int]:

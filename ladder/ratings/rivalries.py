@@ -121,8 +121,7 @@ def streak_in(results: Ints) -> int:
 
 
 def shared_ladders(player: Player, opponent: Player) -> list[Ladder]:
-    theirs = {*storage.ladders_rating.all(opponent.pk)}
-    return [ladder for ladder in storage.ladders_rating.all(player.pk) if ladder in theirs]
+    return storage.ladders_rating_both.all(player.pk, opponent.pk)
 
 
 def rivalry_between(player: Player, opponent: Player, ladder: Ladder | None = None) -> Rivalry:

@@ -24,6 +24,8 @@ def own_parts(entries: Packed) -> Ints:
 
 def totals_of(entries: Packed) -> Totals:
     picked = np.flatnonzero(entries["part"] >> OWN_BITS)
+    if not len(picked):
+        return {}
     ids, which = np.unique(entries["part"][picked] >> OWN_BITS, return_inverse=True)
     results = np.where(entries["rated"][picked], entries["result"][picked], Result.NONE)
     counted = [which, *(which[results == each] for each in (Result.WIN, Result.DRAW, Result.LOSS))]

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from core.arrays import DAY, FOREVER, NEVER, Ints, Packed, bounds_of, to_micros
 from core.bulk import fetch_rows, insert_rows
@@ -67,7 +67,16 @@ def chunks_of(scope: Scope) -> QuerySet[HistoryChunk]:
 
 @prepared
 def ladders_rating(player_id: int) -> QuerySet[Ladder]:
-    return Ladder.objects.filter(pk__in=Standing.objects.filter(player=player_id).values("ladder"))
+    return Ladder.objects.filter(_rates(player_id))
+
+
+@prepared
+def ladders_rating_both(player_id: int, other_id: int) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(_rates(player_id), _rates(other_id))
+
+
+def _rates(player_id: int) -> Q:
+    return Q(pk__in=Standing.objects.filter(player=player_id).values("ladder"))
 
 
 def everyone_on(scope: Scope) -> Ints:

@@ -1,9 +1,13 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.languages import language_choices
+from core.prepared import prepared
 from players.models.club import Club
 from players.models.player import Player
 from players.spelling import LONGEST_NAME
@@ -31,7 +35,15 @@ class Account(AbstractUser):
     @property
     def own_player(self) -> Player | None:
         """None until the account has chosen a name, or has had its claim approved."""
+        link: Any = self._meta.get_field("player")
+        if self.pk and not link.is_cached(self):  # As Django would, but sooner.
+            link.set_cached_value(self, _players_of.first(self.pk))
         return getattr(self, "player", None)
+
+
+@prepared
+def _players_of(account_id: int) -> QuerySet[Player]:
+    return Player.objects.filter(account=account_id)
 
 
 class MemberRequest(models.Model):

@@ -5,7 +5,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from desk.profiles import LadderProfile, Trophies
+from desk.honours.lists import Trophies
+from desk.profiles import LadderProfile
 from ladder.ratings.leaderboards import LeaderboardRow, rows_for
 from laureate.api.fields import Moment, Output, Values
 from laureate.api.resources.careers import (
@@ -114,13 +115,13 @@ class Joined:
 
 def full_profile(player: Player) -> Joined:
     rows = rows_for(player)
-    trophies = Trophies.of(player, rows)
+    trophies = Trophies.of(player, [row.ladder for row in rows])
     return Joined(
         player,
         names=player.names.order_by("pk"),
         ratings=[_full_rating(row, trophies) for row in rows],
         medals=[{"place": place, "count": count} for place, count in trophies.medals],
-        honours=trophies.honours,
+        honours=trophies.latest_honours,
     )
 
 

@@ -13,12 +13,12 @@ from typing import IO
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponseBase
-from django.middleware.gzip import re_accepts_gzip
 from django.utils.cache import patch_vary_headers
 
 from core.languages import in_english
 from core.locks import snapshot
 from desk.exports.writers import Export, csv_pieces, write_workbook
+from laureate.ops.compression import accepts_gzip
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -40,8 +40,8 @@ def sheet_download(
 
 
 def text_download(request: HttpRequest, pieces: Iterable[str], name: str) -> HttpResponseBase:
-    """Compresses the text itself, because Django's middleware would drop the length."""
-    compress = re_accepts_gzip.search(request.headers.get("Accept-Encoding", ""))
+    """Compresses the text as it is written, so that it is never held whole."""
+    compress = accepts_gzip(request)
 
     def write(file: IO[bytes]) -> None:
         opened = GzipFile("", "wb", QUICKEST_COMPRESSION, file) if compress else nullcontext(file)

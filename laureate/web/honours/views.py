@@ -5,7 +5,7 @@ from itertools import groupby
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from desk.honours.lists import KINDS, HonourList
+from desk.honours.lists import KINDS, HonourList, Trophies
 from desk.honours.records import Records
 from ladder.access import may_organise
 from ladder.models import Ladder
@@ -38,11 +38,12 @@ def player_honours(request: HttpRequest, slug: str) -> HttpResponse:
     player = player_at(slug)
     if player.slug != slug:
         return moved_to(request, "player_honours", player.slug)
-    places = HonourList.of_player(player, Ladder.objects.all())
+    trophies = Trophies.of(player, Ladder.objects.all())
+    places = trophies.places
     context = {
         "player": player,
         "page": page_of(request, places, PAGE_SIZE),
-        "medals": places.honours().counts(),
+        "medals": trophies.medals,
         "is_pending": places.is_pending,
     }
     return render(request, "honours/player.html", context)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.middleware.gzip import re_accepts_gzip
 from django.utils import timezone
 from django.utils.cache import get_conditional_response
 
 from core.lru import SizedCache
 from core.versions import site_version
+from laureate.ops.compression import accepts_gzip
 from laureate.web.languages import asked_by_browser
 from laureate.web.middleware import Handler
 
@@ -43,17 +43,19 @@ def page_version() -> str:
     return f"{site_version()}-{quarter}{settings.STATIC_URL}"
 
 
-def kept_text(key: tuple[Hashable, ...], version: object, draw: Callable[[], str]) -> str:
-    """`version` is whatever differs when the text has to."""
+def kept_text(
+    key: tuple[Hashable, ...], version: object, draw: Callable[[], str], more_bytes: int = 0
+) -> str:
+    """`version` is whatever differs when the text has to. `more_bytes` is for a large one."""
     kept: tuple[object, str] | None = page_cache().get(key)
     if kept is None or kept[0] != version:
         kept = version, draw()
-        _keep(key, kept, *kept)
+        _keep(key, kept, sys.getsizeof(kept[1]) + more_bytes)
     return kept[1]
 
 
-def _keep(key: tuple[Hashable, ...], entry: object, *contents: object) -> None:
-    page_cache().set(key, entry, ENTRY_BYTES + sum(map(sys.getsizeof, (*contents, *key))))
+def _keep(key: tuple[Hashable, ...], entry: object, size: int) -> None:
+    page_cache().set(key, entry, ENTRY_BYTES + size + sum(map(sys.getsizeof, key)))
 
 
 def page_cache_middleware(get_response: Handler) -> Handler:
@@ -70,7 +72,7 @@ def page_cache_middleware(get_response: Handler) -> Handler:
         response = get_response(request)
         if isinstance(response, HttpResponse) and _suits_every_visitor(request, response):
             page = Page(version, response.content, dict(response.headers))
-            _keep(key, page, page.content)
+            _keep(key, page, len(page.content))
         return response
 
     return middleware
@@ -90,7 +92,7 @@ def _key_of(request: HttpRequest) -> tuple[Hashable, ...]:
         request.path,
         meta.get("QUERY_STRING"),
         asked_by_browser(request),
-        bool(re_accepts_gzip.search(meta.get("HTTP_ACCEPT_ENCODING", ""))),
+        accepts_gzip(request),
     )
 
 

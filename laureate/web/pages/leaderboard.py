@@ -86,7 +86,7 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
     ladders = {ladder.slug: ladder for ladder in _same_game.all(slug)}
     ladder = ladders.get(slug) or get_object_or_404(Ladder, slug=slug)
     seasons = seasons_of(ladder)
-    season, form = season_shown(request, ladder, seasons), ViewForm(request.GET)
+    season, form = season_shown(request, ladder, seasons), ViewForm(request.GET or None)
     chosen = form.cleaned_data if form.is_valid() else {}
     day, query = chosen.get("as_of"), chosen.get("q")
     leaderboard = Leaderboard(
@@ -167,7 +167,7 @@ def _followed_row(request: HttpRequest, leaderboard: Leaderboard) -> Leaderboard
     if slug.isprintable() and slug:
         player = Player.objects.filter(slug=slug).first()
     else:
-        player = getattr(request.user, "player", None)
+        player = getattr(request.user, "own_player", None)
     return leaderboard.row_of(player) if player else None
 
 

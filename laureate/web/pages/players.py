@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from core.prepared import prepared
-from desk.profiles import LadderProfile, Trophies
+from desk.honours.lists import Trophies
+from desk.profiles import LadderProfile
 from ladder.access import may_change_player
 from ladder.models import Game, Ladder
 from ladder.ratings.careers import Career
@@ -68,7 +69,7 @@ def profile(request: HttpRequest, slug: str) -> HttpResponse:
             "characters": [text for kind, text in names if kind == Name.Kind.CHARACTER],
             "row": row,
             "other_rows": [other for other in rows if other is not row],
-            **(_on_ladder(request, row, Trophies.of(player, rows)) if row else {}),
+            **(_on_ladder(request, row, rows) if row else {}),
         }
 
     context = {
@@ -85,15 +86,19 @@ def _names_of(player_id: int) -> QuerySet[Name, Any]:
     return Name.objects.filter(player=player_id).order_by("pk").values_list("kind", "text")
 
 
-def _on_ladder(request: HttpRequest, row: LeaderboardRow, trophies: Trophies) -> dict[str, object]:
+def _on_ladder(
+    request: HttpRequest, row: LeaderboardRow, rows: list[LeaderboardRow]
+) -> dict[str, object]:
+    trophies = Trophies.of(row.player, [each.ladder for each in rows])
     ladder, shown = row.ladder, LadderProfile.of(row, trophies)
     page = page_of(request, shown.career, GAMES_PER_PAGE)
     game_ids = [entry.game for entry in page]
     chosen_range = request.GET.get("range", "all")
     return {
         **vars(shown),
-        **vars(trophies),
-        "honours_pending": trophies.all_places.is_pending,
+        "medals": trophies.medals,
+        "honours": trophies.latest_honours,
+        "honours_pending": trophies.places.is_pending,
         "ladder": ladder,
         "kind": ladder.kind,
         "ranges": [(key, label) for key, (label, _days) in RANGES.items()],

@@ -59,7 +59,7 @@ def season_context(
         "running_season": running_among(seasons),
         "past_seasons": past[::-1],
     }
-    if season and season.is_running and (player := getattr(request.user, "player", None)):
+    if season and season.is_running and (player := getattr(request.user, "own_player", None)):
         row = leaderboard.row_of(player)
         context["games_needed"] = row.games_needed if row else max(season.min_games, 1)
     if season and not season.has_ended and not len(leaderboard):

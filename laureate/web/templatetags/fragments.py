@@ -5,9 +5,11 @@ from datetime import date
 from functools import cache, lru_cache
 from secrets import token_urlsafe
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
+from django.core.paginator import Page
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext as _, ngettext, pgettext
 from jinja2 import Environment, FileSystemLoader
@@ -46,7 +48,7 @@ FILTERS = """
 TAGS = """
     bracket_cards season_rows season_links season_finishes podium
     medal table_rows division_rows once_token recent_meetings
-    latest_games rival_lines histogram bar_rows
+    rival_lines histogram bar_rows
 """
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
@@ -108,6 +110,16 @@ for name in FILTERS.split():
     register.filter(name, _as_filter(name))
 for name in TAGS.split():
     register.simple_tag(_as_tag(name), name=name)
+
+
+@register.simple_tag(takes_context=True)
+def pager(context: Any, page: Page[Any], anchor: str, in_form: bool) -> SafeString:
+    def address(number: int) -> str:
+        query = dict(context.request.GET.lists()) | {"page": number}
+        return f"?{urlencode(query, doseq=True)}{anchor}"
+
+    before = page.has_previous() and address(page.number - 1)
+    return fragment("pager", page, before, page.has_next() and address(page.number + 1), in_form)
 
 
 @register.filter("written")

@@ -1,6 +1,6 @@
 """Rows of tables. A game changes few, so each is drawn again only if what it is made of has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import fields
 from functools import cache, partial
 from operator import attrgetter
@@ -21,6 +21,8 @@ from laureate.web.templatetags.fragments import fragment
 from players.models import Player
 
 register = template.Library()
+
+SEAT_BYTES = 1500  # Of what a row is made of. A game may have hundreds of seats.
 
 _figures_of = attrgetter(
     *{field.name for field in fields(LeaderboardRow)} - {"ladder", "player", "deviation"}
@@ -56,17 +58,16 @@ def leaderboard_rows(rows: list[LeaderboardRow], marked: int | None) -> SafeStri
     return SafeString("".join(map(drawn, rows)))
 
 
-def _line_made_of(line: GameLine) -> str:
-    """As text, whose size the cache can count: a game may have hundreds of seats."""
+def _kept_line(key: tuple[Hashable, ...], line: GameLine, draw: Callable[[], str]) -> str:
     game = line.game
-    values = (
+    made_of = (
         _rules_of(game.ladder),
         _stored(game, game.tournament),
         [_stored(seat, seat.player, seat.name) for seat in game.lineup],
         {pk: (own.before, own.after, own.result, own.rated) for pk, own in line.changes.items()},
         (line.result, line.pair[1].pk) if isinstance(line, Meeting) else None,
     )
-    return repr(values)
+    return kept_text((*key, game.pk), made_of, draw, more_bytes=SEAT_BYTES * len(game.lineup))
 
 
 @register.simple_tag
@@ -75,14 +76,20 @@ def game_rows(lines: list[GameLine], following: Player | None, several: bool) ->
 
     def drawn(line: GameLine) -> str:
         is_meeting = isinstance(line, Meeting)
-        key = ("game row", line.game.pk, following and following.pk, several, is_meeting, *reader)
+        key = ("game row", following and following.pk, several, is_meeting, *reader)
         draw = partial(fragment, "game_row", line, following, several, is_meeting)
-        return kept_text(key, _line_made_of(line), draw)
+        return _kept_line(key, line, draw)
 
     return SafeString("".join(map(drawn, lines)))
 
 
+@register.simple_tag
+def latest_games(lines: list[GameLine]) -> SafeString:
+    key = ("latest game", get_language())
+    drawn = (_kept_line(key, line, partial(fragment, "latest_game", line)) for line in lines)
+    return SafeString("".join(drawn))
+
+
 @register.filter
 def meeting(line: GameLine) -> str:
-    key = ("meeting", line.game.pk, get_language())
-    return kept_text(key, _line_made_of(line), partial(fragment, "meeting", line))
+    return _kept_line(("meeting", get_language()), line, partial(fragment, "meeting", line))

@@ -102,7 +102,7 @@ def bracket(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "tournament": tournament,
         "chart": Chart.of(Schedule(tournament)),
-        "own": getattr(request.user, "player", None),
+        "own": getattr(request.user, "own_player", None),
     }
     return render(request, "tournaments/bracket.html", context)
 

@@ -78,7 +78,7 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     page = page_of(request, games, GAMES_PER_PAGE)
     lines = lines_for(tournament, page)
     byes = schedule.byes(*{line.game.round for line in lines if line.game.round is not None})
-    own: Player | None = getattr(request.user, "player", None)
+    own: Player | None = getattr(request.user, "own_player", None)
     rounds = (
         tournament.rules.rounds_in_play(schedule) if number is None else [schedule.round(number)]
     )
@@ -119,7 +119,7 @@ def _is_entered(player: Player, schedule: Schedule) -> bool:
 def _event_page(request: HttpRequest, event: Tournament) -> HttpResponse:
     overview, schedule = Overview(event), Schedule(event)
     page = page_of(request, games_of(event).values_list("pk", flat=True), GAMES_PER_PAGE)
-    own: Player | None = getattr(request.user, "player", None)
+    own: Player | None = getattr(request.user, "own_player", None)
     context = {
         "tournament": event,
         "ladder": event.ladder,
@@ -152,7 +152,7 @@ def _night_page(request: HttpRequest, night: Tournament) -> HttpResponse:
         "rows": schedule.table[:MOST_ENTRIES],
         "page": page,
         "lines": lines_for(night, page),
-        "own": getattr(request.user, "player", None),
+        "own": getattr(request.user, "own_player", None),
         "may_organise": may_organise(request.user, night.ladder),
     }
     return render(request, "night/public.html", context)
@@ -168,7 +168,7 @@ def whole_table(request: HttpRequest, slug: str) -> HttpResponse:
         "table": table,
         "page": page,
         "rows": page.object_list,
-        "own": getattr(request.user, "player", None),
+        "own": getattr(request.user, "own_player", None),
     }
     return render(request, "tournaments/table.html", context)
 
