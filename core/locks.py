@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def _select(sql: str, *params: int) -> Any:
-    with connection.cursor() as cursor:
+    with database().statement_cursor() as cursor:
         cursor.execute(f"SELECT {sql}", params)
         return cursor.fetchone()[0]
 
@@ -33,7 +33,7 @@ def write_lock() -> Iterator[None]:
         if connection.vendor != "postgresql" or database().has_writers_lock:
             yield
             return
-        _select("pg_advisory_xact_lock(%s)", WRITERS_LOCK)
+        _select("pg_advisory_xact_lock($1)", WRITERS_LOCK)
         with database().noting_writers_lock():
             yield
 
@@ -73,7 +73,9 @@ def snapshot_after(write: Callable[[], T]) -> Iterator[T]:
             with write_lock():
                 result = write()
             reading.enter_context(snapshot())
-            _select("max(id) FROM django_migrations")  # Its first read fixes its moment.
+            # Its first read fixes its moment. On PostgreSQL, that is the one which unlocks.
+            if connection.vendor == "sqlite":
+                _select("max(id) FROM django_migrations")
         yield result
 
 
@@ -85,12 +87,12 @@ def _between_writers() -> Iterator[None]:
         with connection.wrap_database_errors, connection.connection.keeping_turn():
             yield
         return
-    _select("pg_advisory_lock(%s)", WRITERS_LOCK)
+    _select("pg_advisory_lock($1)", WRITERS_LOCK)
     try:
         with database().noting_writers_lock():
             yield
     finally:
-        _select("pg_advisory_unlock(%s)", WRITERS_LOCK)
+        _select("pg_advisory_unlock($1)", WRITERS_LOCK)
 
 
 @contextmanager
@@ -99,13 +101,13 @@ def exclusive(name: str, *, wait: bool = False) -> Iterator[bool]:
     if connection.vendor == "postgresql":
         key = zlib.crc32(name.encode()) + 1
         if wait:
-            _select("pg_advisory_lock(%s)", key)
-        acquired = wait or _select("pg_try_advisory_lock(%s)", key)
+            _select("pg_advisory_lock($1)", key)
+        acquired = wait or _select("pg_try_advisory_lock($1)", key)
         try:
             yield acquired
         finally:
             if acquired and connection.is_usable():
-                _select("pg_advisory_unlock(%s)", key)
+                _select("pg_advisory_unlock($1)", key)
         return
 
     locks = settings.DATA_DIR / "locks"

@@ -61,7 +61,7 @@ def submit_game(
     `is_another` is whether somebody has said that this is not the game that it looks like, or
     None from a door that has nobody to ask.
     """
-    with write_lock():
+    with changing(by) as journal:
         SeatResolver(ladder, by).resolve(draft.seats)
         if match:
             match = latest_match(match, *Match.UNSETTLED)
@@ -83,7 +83,7 @@ def submit_game(
         date_by_round([draft])
         if is_another is False and not match:
             _ask_if_known(ladder, draft)
-        return submit_games(ladder, [draft], by=by, match=match, is_another=bool(is_another))[0]
+        return _submit(journal, ladder, [draft], match, bool(is_another))[0]
 
 
 def _ask_if_known(ladder: Ladder, draft: GameDraft) -> None:
@@ -121,39 +121,43 @@ def division_for(match: Match, draft: GameDraft) -> Tournament | None:
     return None if is_apart or draft.tournament_id else division_awaiting(match.ladder, draft)
 
 
-def submit_games(
+def submit_games(ladder: Ladder, drafts: Sequence[GameDraft], *, by: Actor) -> list[Game]:
+    """Resolves names, checks, stores, settles boards and matches, and logs: all or none."""
+    with changing(by) as journal:
+        return _submit(journal, ladder, drafts)
+
+
+def _submit(
+    journal: Journal,
     ladder: Ladder,
     drafts: Sequence[GameDraft],
-    *,
-    by: Actor,
     match: Match | None = None,
     is_another: bool = False,
 ) -> list[Game]:
-    """Resolves names, checks, stores, settles boards and matches, and logs: all or none."""
-    with changing(by) as journal:
-        check_open(ladder)
-        resolver, external_ids = SeatResolver(ladder, by), set()
-        for index, draft in enumerate(drafts):
-            with blaming(game=index):
-                resolver.resolve(draft.seats)
-                check_game(ladder, draft)
-                check_sides(draft)
-                if draft.external_id in external_ids:
-                    raise Refusal(_("Two of these games have the same id."), "external_id")
-            external_ids |= {draft.external_id} - {""}
-        place_on_boards(drafts)
-        admit_to_brackets(drafts)
-        date_by_round(drafts)
-        ids = store_games(ladder, drafts)
-        file_by_round(ladder, drafts, ids)
-        if match:
-            settle(match, drafts[0], ids[0], by)
-        else:
-            settle_matches(ladder, drafts, ids, by=by, is_another=is_another)
-        journal.log_all([GameRecorded(game=pk) for pk in ids], ladder)
-        if times := [draft.played_at for draft in drafts if draft.outcome]:
-            journal.mark_stale(ladder, min(times))
-        games = games_numbered.all(list(ids))
+    check_open(ladder)
+    by = journal.by
+    resolver, external_ids = SeatResolver(ladder, by), set()
+    for index, draft in enumerate(drafts):
+        with blaming(game=index):
+            resolver.resolve(draft.seats)
+            check_game(ladder, draft)
+            check_sides(draft)
+            if draft.external_id in external_ids:
+                raise Refusal(_("Two of these games have the same id."), "external_id")
+        external_ids |= {draft.external_id} - {""}
+    place_on_boards(drafts)
+    admit_to_brackets(drafts)
+    date_by_round(drafts)
+    ids = store_games(ladder, drafts)
+    file_by_round(ladder, drafts, ids)
+    if match:
+        settle(match, drafts[0], ids[0], by)
+    else:
+        settle_matches(ladder, drafts, ids, by=by, is_another=is_another)
+    journal.log_all([GameRecorded(game=pk) for pk in ids], ladder)
+    if times := [draft.played_at for draft in drafts if draft.outcome]:
+        journal.mark_stale(ladder, min(times))
+    games = games_numbered.all(list(ids))
     for game in games:
         game.ladder = ladder
     return games

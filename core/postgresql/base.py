@@ -1,6 +1,9 @@
+import select
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
+from math import inf
 from typing import Any, Self
 
 import psycopg
@@ -8,6 +11,7 @@ from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
 
 STATEMENTS_KEPT = 300  # By each connection. One statement counts again for other types of values.
+SECONDS_TRUSTED = 1  # A network can lose a connection without a word.
 
 
 class StatementCursor(psycopg.RawCursor[Any]):
@@ -25,8 +29,15 @@ class BinaryCursor(psycopg.Cursor[Any]):
         return super().execute(whole.encode(), prepare=False, binary=True)
 
 
+def _has_news(connection: psycopg.Connection[Any]) -> bool:
+    poll = select.poll()
+    poll.register(connection, select.POLLIN)
+    return bool(poll.poll(0))
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     has_writers_lock = False
+    checked_at = -inf
 
     def get_connection_params(self) -> dict[str, Any]:
         # None would forbid preparing. The ORM's own cursors never do it.
@@ -36,6 +47,16 @@ class DatabaseWrapper(base.DatabaseWrapper):
         connection = super().get_new_connection(conn_params)
         connection.prepared_max = STATEMENTS_KEPT
         return connection
+
+    def is_usable(self) -> bool:
+        """Each request asks this. A server that ends a connection says so, and needs no query."""
+        if self.connection is None or self.connection.closed:
+            return False
+        is_recent = time.monotonic() - self.checked_at < SECONDS_TRUSTED
+        if is_recent and not self.errors_occurred and not _has_news(self.connection):
+            return True
+        self.checked_at = time.monotonic()
+        return super().is_usable()
 
     @contextmanager
     def noting_writers_lock(self) -> Iterator[None]:

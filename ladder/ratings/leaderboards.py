@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.arrays import NEVER, Floats, Ints, from_micros, to_micros
+from core.arrays import Floats, Ints, Packed, from_micros, to_micros
 from core.prepared import prepared
 from ladder.formulas.base import Start
 from ladder.models import Ladder, Season, StartingRating
@@ -29,7 +29,7 @@ from players.lookup import players_by_id
 from players.models import Player
 
 
-@dataclass
+@dataclass(slots=True)
 class LeaderboardRow:
     """One player on one ladder, or in one of its seasons."""
 
@@ -277,14 +277,15 @@ def rows_for(player: Player) -> list[LeaderboardRow]:
 
 def strengths(ladder: Ladder, player_ids: Iterable[int]) -> dict[int, Start]:
     """These players' ratings with deviations aged to now, newcomers included."""
-    formula, now = ladder.formula, to_micros(timezone.now())
-    histories = storage.load_histories(Scope(ladder), list(player_ids), since=-NEVER)
-    records = histories.closing[["rating", "deviation", "volatility", "rated_at"]].tolist()
-    return {
-        player_id: Start(
-            rating, formula.aged_deviation(deviation, volatility, rated_at, now), volatility
-        )
-        for player_id, (rating, deviation, volatility, rated_at) in zip(
-            histories.players.tolist(), records, strict=True
-        )
-    }
+    players = sorted({*player_ids})
+    records = storage.current_records(ladder, np.array(players, np.int64))
+    return dict(zip(players, strengths_in(ladder, records), strict=True))
+
+
+def strengths_in(ladder: Ladder, records: Packed) -> list[Start]:
+    aged, now = ladder.formula.aged_deviation, to_micros(timezone.now())
+    columns = (records[name].tolist() for name in ("rating", "deviation", "volatility", "rated_at"))
+    return [
+        Start(rating, aged(deviation, volatility, rated_at, now), volatility)
+        for rating, deviation, volatility, rated_at in zip(*columns, strict=True)
+    ]

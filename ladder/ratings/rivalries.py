@@ -1,6 +1,6 @@
 """The lifetime record between two players, read from their histories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 from django.utils.translation import gettext as _
 
-from core.arrays import Ints, from_micros
+from core.arrays import Ints, Packed, from_micros
 from core.words import ordinal
 from ladder.kinds.columns import Result
 from ladder.models import Game, Ladder, Seat
 from ladder.ratings.changes import GameLine, game_lines
-from ladder.ratings.leaderboards import strengths
+from ladder.ratings.eligibility import tiers_of
+from ladder.ratings.leaderboards import strengths_in
 from ladder.ratings.tallies import count_results
 from ladder.replay import storage
 from ladder.replay.histories import Histories, opponents_in, results_in
@@ -107,8 +108,26 @@ class Rivalry(Score):
         """The player's chance in the next game, where that can be between just the two."""
         if not self.ladder or self.player.is_ai or self.opponent.is_ai:
             return None
-        both = strengths(self.ladder, [self.player.pk, self.opponent.pk])
-        return self.ladder.formula.win_chance(both[self.player.pk], both[self.opponent.pk])
+        return self.ladder.formula.win_chance(*strengths_in(self.ladder, self._records))
+
+    @property
+    def corners(self) -> list[tuple[Player, str]]:
+        """Each of the two with their rating and tier in words, if they have a rated game."""
+        pair = self.player, self.opponent
+        standings = _in_words(self.ladder, self._records) if self.ladder else ["", ""]
+        return list(zip(pair, standings, strict=True))
+
+    @cached_property
+    def _records(self) -> Packed:
+        assert self.ladder
+        return storage.current_records(self.ladder, np.array([self.player.pk, self.opponent.pk]))
+
+
+def _in_words(ladder: Ladder, records: Packed) -> Iterator[str]:
+    ratings, counts = records["rating"].tolist(), records["games"].tolist()
+    for rating, games, tier in zip(ratings, counts, tiers_of(ladder, records), strict=True):
+        after = f" · {tier.label}" if tier else "?" * (games < ladder.settings["established_games"])
+        yield ladder.show(rating) + after if games else ""
 
 
 def streak_in(results: Ints) -> int:

@@ -127,9 +127,10 @@ class Histories:
 
     def ratings_before(self) -> NDArray[np.float64]:
         """For each entry, the rating that its player had before it."""
-        before = np.roll(self.entries["rating"], 1)
-        has_entries = np.diff(self.bounds) > 0
-        before[self.bounds[:-1][has_entries]] = self.opening["rating"][has_entries]
+        before, starts = np.empty(len(self.entries)), self.bounds[:-1]
+        before[1:] = self.entries["rating"][:-1]
+        has_entries = starts < self.bounds[1:]
+        before[starts[has_entries]] = self.opening["rating"][has_entries]
         return before
 
     @cached_property

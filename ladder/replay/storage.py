@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, repeat
+from itertools import accumulate, groupby, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -106,6 +106,22 @@ def _starts(ladder_id: int, players: Ints) -> QuerySet[StartingRating, Any]:
     return starts.values_list("player", "rating", "deviation", "games")
 
 
+def current_records(ladder: Ladder, players: Ints) -> Packed:
+    """In the order of `players`, who may be newcomers."""
+    found = dict(_current.rows(ladder.pk, players))
+    if missing := sorted({*players.tolist()} - found.keys()):
+        starts = starting_records(Scope(ladder), np.array(missing))
+        found.update(zip(missing, _each_packed(starts), strict=True))
+    records: Packed = unpack(map(found.__getitem__, players.tolist()), RECORD)
+    return records
+
+
+@prepared
+def _current(ladder_id: int, players: Ints) -> QuerySet[Standing, Any]:
+    standings = Standing.objects.filter(ladder=ladder_id, player__in=players)
+    return standings.values_list("player", "now")
+
+
 def load_histories(
     scope: Scope, player_ids: Sequence[int] | Ints, since: int = NEVER, until: int = FOREVER
 ) -> Histories:
@@ -137,7 +153,8 @@ def load_across(
     rows = sorted(_chunks.rows(list(by_id), player_ids, since, until, seasonal=False))
     for ladder_id, group in groupby(rows, itemgetter(0)):
         ladder, own = by_id[ladder_id], list(group)
-        found[ladder] = _joined(Scope(ladder), np.unique([row[1] for row in own]), own, False)
+        players = np.array(list(dict.fromkeys(row[1] for row in own)))
+        found[ladder] = _joined(Scope(ladder), players, own, False)
     return found
 
 
@@ -146,15 +163,12 @@ def _joined(scope: Scope, players: Ints, rows: list[tuple[Any, ...]], seasonal: 
         return Histories.blank(players, starting_records(scope, players))
 
     _ladder, owner_ids, _number, openings, meetings, entries, *in_seasons = zip(*rows, strict=True)
-    owners = np.searchsorted(players, owner_ids)
-    known, first_chunks = np.unique(owners, return_index=True)
-    opening = np.empty(len(players), RECORD)
-    opening[known] = unpack(openings, RECORD)[first_chunks]
-    if len(known) < len(players):
-        unknown = np.setdiff1d(np.arange(len(players)), known)
-        opening[unknown] = starting_records(scope, players[unknown])
-    sizes = np.bincount(owners, list(map(len, entries)), len(players)) // ENTRY.itemsize
-    bounds = bounds_of(sizes.astype(np.int64))
+    # Player p has the rows from edges[p] up to edges[p + 1].
+    edges = np.array(owner_ids).searchsorted([*players.tolist(), FOREVER])
+    opening = unpack(openings, RECORD).take(edges[:-1], mode="clip")
+    if (is_new := edges[:-1] == edges[1:]).any():
+        opening[is_new] = starting_records(scope, players[is_new])
+    bounds = np.array([0, *accumulate(map(len, entries))])[edges] // ENTRY.itemsize
     found = Histories(players, opening, bounds, unpack(entries, ENTRY), unpack(meetings, MEETING))
     if seasonal:
         lengths = (len(own) // ENTRY.itemsize * SEASONAL.itemsize for own in entries)

@@ -86,8 +86,9 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
     ladders = {ladder.slug: ladder for ladder in _same_game.all(slug)}
     ladder = ladders.get(slug) or get_object_or_404(Ladder, slug=slug)
     seasons = seasons_of(ladder)
-    season, form = season_shown(request, ladder, seasons), ViewForm(request.GET or None)
-    chosen = form.cleaned_data if form.is_valid() else {}
+    season = season_shown(request, ladder, seasons)
+    form = ViewForm(request.GET) if request.GET.keys() & ViewForm.base_fields else None
+    chosen = form.cleaned_data if form and form.is_valid() else {}
     day, query = chosen.get("as_of"), chosen.get("q")
     leaderboard = Leaderboard(
         Scope(ladder, season), with_idle="all" in request.GET, as_of=day and end_of(day)
@@ -124,6 +125,7 @@ def ladder_page(request: HttpRequest, slug: str) -> HttpResponse:
         "table": SharedPart(table, marked),
         "lately": SharedPart(lambda: _beside_the_table(ladder, season, day)),
         "form": form,
+        "typed": {name: request.GET.get(name, "") for name in ("q", "as_of", "season")},
         "day": day,
         "query": query,
         "switches": _switches(ladder, list(ladders.values())),

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _, ngettext
 from core.dates import written
 from core.words import percent
 from ladder.kinds.columns import Result
-from ladder.ratings.leaderboards import LeaderboardRow
 from ladder.ratings.rivalries import Rivalry
 from laureate.web.sharing.canvas import Canvas, fitted, oklch, width_of
 from laureate.web.sharing.typefaces import SANS, SERIF, drawable, is_from_the_right
@@ -31,11 +30,8 @@ class Corner(NamedTuple):
     standing: str
 
     @classmethod
-    def of(cls, player: Player, row: LeaderboardRow | None) -> Self:
-        standing = _("AI") if player.is_ai else ""
-        if row and row.games:
-            rating = row.ladder.show(row.rating) + "?" * row.is_provisional
-            standing = f"{rating} · {row.tier.label}" if row.tier else rating
+    def of(cls, player: Player, standing: str) -> Self:
+        standing = standing or (_("AI") if player.is_ai else "")
         return cls(str(player), _initials(player), player.hue, standing)
 
 
@@ -63,7 +59,7 @@ class Card:
             outlook.insert(0, _("next game %(one)s – %(other)s") % {"one": one, "other": other})
         return cls(
             heading=_heading(rivalry).upper(),
-            corners=tuple(Corner.of(*corner) for corner in shown["corners"]),
+            corners=tuple(Corner.of(*corner) for corner in rivalry.corners),
             record=(rivalry.wins, draws, rivalry.losses),
             draws=ngettext("%(draws)s draw", "%(draws)s draws", draws) % {"draws": draws},
             recent=tuple(

@@ -30,14 +30,14 @@ from ladder.kinds.points import POINTS
 from ladder.kinds.two_sides import BRILLIANCY, SCORE, shown_scores
 from ladder.models import BaseTournament, Ladder, Season, Seat
 from ladder.ratings.changes import GameLine
-from ladder.ratings.leaderboards import Leaderboard
 from ladder.ratings.rivalries import Rivalry
-from ladder.scopes import Scope
+from laureate.web.pages.caching import kept_text
 from tournaments.models import Tournament
 
 register = template.Library()
-for function in (words.percent, words.per_cent, words.figure, words.ordinal, words.uncapitalised):
+for function in (words.percent, words.per_cent, words.figure, words.counted, words.ordinal):
     register.filter(function)
+register.filter(words.uncapitalised)
 register.filter(translated)
 
 # The macros of templates/fragments.html.
@@ -82,7 +82,7 @@ def load_macros() -> Any:
         "_": _,
         "url": address_of,
         "Kind": Kind,
-        "intcomma": words.counted,
+        "counted": words.counted,
         "ngettext": ngettext,
         "pgettext": pgettext,
         "ordinal": words.ordinal,
@@ -113,13 +113,22 @@ for name in TAGS.split():
 
 
 @register.simple_tag(takes_context=True)
-def pager(context: Any, page: Page[Any], anchor: str, in_form: bool) -> SafeString:
-    def address(number: int) -> str:
-        query = dict(context.request.GET.lists()) | {"page": number}
-        return f"?{urlencode(query, doseq=True)}{anchor}"
+def pager(context: Any, page: Page[Any], anchor: str = "", in_form: bool = False) -> str:
+    """`anchor` is where to land. With `in_form`, turning sends the form along."""
 
-    before = page.has_previous() and address(page.number - 1)
-    return fragment("pager", page, before, page.has_next() and address(page.number + 1), in_form)
+    def address(number: int) -> str:
+        return f"?{urlencode(dict(query) | {'page': number}, doseq=True)}{anchor}"
+
+    def draw() -> SafeString:
+        before = page.has_previous() and address(page.number - 1)
+        after = page.has_next() and address(page.number + 1)
+        return fragment("pager", page, before, after, in_form)
+
+    if not (page and page.has_other_pages()):
+        return ""
+    query, pages = list(context.request.GET.lists()), page.paginator.num_pages
+    key = ("pager", str(query), anchor, in_form, get_language())
+    return kept_text(key, (page.number, pages), draw)
 
 
 @register.filter("written")
@@ -190,8 +199,6 @@ def dates(held: BaseTournament | Season) -> str:
 @register.inclusion_tag("ladder/rivalry_card.html")
 def rivalry_card(rivalry: Rivalry) -> dict[str, Any]:
     """The card, seen from `rivalry.player`. It needs css/almanac.css."""
-    players = [rivalry.player, rivalry.opponent]
-    rows = Leaderboard(Scope(rivalry.ladder)).rows_of(players) if rivalry.ladder else {}
     winners = {Result.WIN: rivalry.player, Result.LOSS: rivalry.opponent}
     leader, streak = rivalry.streak
     chance = rivalry.win_chance
@@ -199,7 +206,6 @@ def rivalry_card(rivalry: Rivalry) -> dict[str, Any]:
     return {
         "rivalry": rivalry,
         "basis": basis % rivalry.ladder if rivalry.ladder else "",
-        "corners": [(player, rows.get(player.pk)) for player in players],
         "recent": [
             (result, winners.get(result)) for result in rivalry.results[-RECENT_MEETINGS:].tolist()
         ],

@@ -1,4 +1,4 @@
-"""Rows of tables. A game changes few, so each is drawn again only if what it is made of has."""
+"""Rows and cards. A game changes few, so each is drawn again only if what it is made of has."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import fields
@@ -8,6 +8,7 @@ from typing import Any
 
 from django import template
 from django.db.models import Model
+from django.template.base import NodeList, Parser, Token
 from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -42,6 +43,35 @@ def _stored(*rows: Model | None) -> list[object]:
 def _rules_of(ladder: Ladder) -> object:
     """Without the columns that change with every game."""
     return ladder.slug, str(ladder), ladder.preset, ladder.settings
+
+
+def _made_of(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return list(map(_made_of, value))
+    return _stored(value) if isinstance(value, Model) else value
+
+
+class KeptNode(template.Node):
+    def __init__(self, names: list[str], nodelist: NodeList) -> None:
+        self.names, self.nodelist = names, nodelist
+
+    def render(self, context: Any) -> str:
+        seen = {name: context.get(name) for name in self.names}
+        reader = get_language(), timezone.get_current_timezone()
+        return kept_text(
+            (self, context.request.get_full_path(), *reader),
+            _made_of([*seen.values()]),
+            lambda: self.nodelist.render(context.new(seen)),
+        )
+
+
+@register.tag
+def kept(parser: Parser, token: Token) -> KeptNode:
+    """Its block sees only the variables that it names, and must follow none of their relations."""
+    _tag, *names = token.split_contents()
+    nodelist = parser.parse(["endkept"])
+    parser.delete_first_token()
+    return KeptNode(names, nodelist)
 
 
 @register.simple_tag
