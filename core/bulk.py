@@ -46,9 +46,11 @@ def packed_ids(ids: Iterable[int] | Ints) -> str:
     return f"{{{listed}}}" if connection.vendor == "postgresql" else f"[{listed}]"
 
 
-def unpacked_ids(packed: object) -> RawSQL:
+def unpacked_ids(packed: object, *, are_few: bool = False) -> RawSQL:
     if connection.vendor == "postgresql":
-        return RawSQL("SELECT unnest(%s::integer[])", [packed])
+        # A subquery hides how few they are, for which the server would make a new plan each time.
+        array = "(SELECT %s::integer[])" if are_few else "%s::integer[]"
+        return RawSQL(f"SELECT unnest({array})", [packed])
     return RawSQL("SELECT value FROM json_each(%s)", [packed])
 
 

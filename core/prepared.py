@@ -31,6 +31,8 @@ Arguments = ParamSpec("Arguments")
 Built = TypeVar("Built")
 Row = TypeVar("Row", bound=Model)
 
+FEW_IDS = 100  # More get a statement of their own, as they may need another plan.
+
 
 class Argument(NamedTuple):
     position: int
@@ -75,7 +77,7 @@ class Compiled(Generic[Arguments, Built]):
         values: Sequence[Any],
         shape: dict[str, Any],
     ) -> Statement:
-        key = (compile, *shape.items())
+        key = (compile, *map(_are_few_ids, values), *shape.items())
         if (statement := self.statements.get(key)) is None:
             built = self.build(*map(_stand_in, range(len(values)), values), **shape)
             sql, params, reading = compile(built)
@@ -151,7 +153,9 @@ def _stand_in(position: int, value: Any) -> RawSQL:
     argument = Argument(position)
     if isinstance(value, set):
         return unpacked_texts(argument)
-    return unpacked_ids(argument) if _is_ids(value) else RawSQL("%s", [argument])
+    if _is_ids(value):
+        return unpacked_ids(argument, are_few=_are_few_ids(value))
+    return RawSQL("%s", [argument])
 
 
 def _sendable(value: Any) -> Any:
@@ -169,4 +173,8 @@ def _sendable(value: Any) -> Any:
 
 
 def _is_ids(value: Any) -> bool:
-    return isinstance(value, list | np.ndarray)
+    return isinstance(value, (list, np.ndarray))
+
+
+def _are_few_ids(value: Any) -> bool:
+    return _is_ids(value) and len(value) <= FEW_IDS
