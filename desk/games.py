@@ -38,7 +38,7 @@ from tournaments.round_actions import Byes, give_byes
 from tournaments.rounds import Schedule
 from tournaments.teams.drafts import check_sides
 
-SEATS_AT_A_TIME = 100_000
+SEATS_AT_A_TIME = 25_000
 
 
 class LikelyDuplicate(Exception):

@@ -1,5 +1,6 @@
 """Everything that an import would do, worked out without storing anything."""
 
+import ctypes
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -50,6 +51,8 @@ def without_collector() -> Iterator[None]:
     finally:
         gc.enable()
         fold.cache_clear()  # Its texts lie among the rows, whose memory they would hold on to.
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)  # Or glibc keeps what the rows took, while a worker needs it to rate them.
 
 
 class Plan:
