@@ -29,7 +29,7 @@ from players.lookup import players_by_id
 from players.models import Player
 
 
-@dataclass(slots=True)
+@dataclass
 class LeaderboardRow:
     """One player on one ladder, or in one of its seasons."""
 

@@ -1,6 +1,6 @@
 """Django's `translate`, `url` and `static`, which remember their answers.
 
-A page has dozens of them, and working each out anew took a tenth of its time.
+A page has dozens of them, and working each out anew takes a tenth of its time.
 """
 
 from collections.abc import Callable, Hashable

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from datetime import UTC, date, datetime
 from io import StringIO
 
@@ -34,7 +35,8 @@ def ladder():
 
 
 def listed(client, address="/ladders/duel/", **query):
-    return [str(row.player) for row in client.get(address, query).context["page"]]
+    row_heading = r'<th scope="row"><a class="person".*?</span><span>(.*?)</span>'
+    return re.findall(row_heading, client.get(address, query).text)
 
 
 def test_the_leaderboard_opens_as_chosen_and_switches(ladder, client):

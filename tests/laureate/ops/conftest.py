@@ -12,7 +12,8 @@ ONLY_FOR_SQLITE = [
     "test_scrubbing.py",
     "test_full_sqlite.py",
 ]
-collect_ignore = [] if connection.vendor == "sqlite" else ONLY_FOR_SQLITE
+ONLY_FOR_POSTGRESQL = ["test_postgresql_connections.py"]
+collect_ignore = ONLY_FOR_POSTGRESQL if connection.vendor == "sqlite" else ONLY_FOR_SQLITE
 
 
 @pytest.fixture(autouse=True)
