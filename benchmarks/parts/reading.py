@@ -19,7 +19,7 @@ PAGES = {
     "Rivalry": "/rivalries/player-0/player-1/",
 }
 SPELLS, SPELL_SECONDS = 3, 1
-RUNS = 31
+RUNS = 101
 GAME = {
     "ladder": "duel",
     "outcome": "side1",
