@@ -181,6 +181,7 @@ else:
     DATABASES["default"]["ENGINE"] = "core.postgresql"
     options = DATABASES["default"].setdefault("OPTIONS", {})
     options.setdefault("connect_timeout", 5)
+    options.setdefault("keepalives_idle", 60)  # Or a firewall may forget a spare thread's.
 BACKUP_DAYS = environment.count("LAUREATE_BACKUP_DAYS", 7, least=0)
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 # Sign-in rate limits need a cache that processes share, and that is there when Redis is not.

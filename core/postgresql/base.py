@@ -18,7 +18,12 @@ class StatementCursor(psycopg.RawCursor[Any]):
     """For SQL with `$1` for its values. The server parses it once, and may keep its plan."""
 
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
-        return super().execute(query, params, prepare=True)
+        # Only for now, or psycopg would count the ORM's queries, and keep their text and values.
+        self.connection.prepare_threshold = 0
+        try:
+            return super().execute(query, params, prepare=True)
+        finally:
+            self.connection.prepare_threshold = None
 
 
 class BinaryCursor(psycopg.Cursor[Any]):
@@ -38,10 +43,6 @@ def _has_news(connection: psycopg.Connection[Any]) -> bool:
 class DatabaseWrapper(base.DatabaseWrapper):
     has_writers_lock = False
     checked_at = -inf
-
-    def get_connection_params(self) -> dict[str, Any]:
-        # None would forbid preparing. The ORM's own cursors never do it.
-        return super().get_connection_params() | {"prepare_threshold": 0}
 
     def get_new_connection(self, conn_params: Any) -> Any:
         connection = super().get_new_connection(conn_params)

@@ -27,7 +27,7 @@ def compression_middleware(get_response: Handler) -> Handler:
         is_text = response.get("Content-Type", "").startswith(("text/", "application/json"))
         if is_text and isinstance(response, HttpResponse) and len(response.content) >= FEWEST_BYTES:
             patch_vary_headers(response, ["Accept-Encoding"])
-            if accepts_gzip(request):
+            if accepts_gzip(request) and not response.has_header("Content-Encoding"):
                 _compress(response)
         return response
 

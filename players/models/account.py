@@ -37,7 +37,9 @@ class Account(AbstractUser):
         """None until the account has chosen a name, or has had its claim approved."""
         link: Any = self._meta.get_field("player")
         if self.pk and not link.is_cached(self):  # As Django would, but sooner.
-            link.set_cached_value(self, _players_of.first(self.pk))
+            link.set_cached_value(self, player := _players_of.first(self.pk))
+            if player:
+                player.account = self
         return getattr(self, "player", None)
 
 

@@ -1,11 +1,14 @@
 """A thread keeps its connection from one request to the next."""
 
+import gc
+import tracemalloc
 from contextlib import closing
 
 import pytest
 from django.db import close_old_connections, connection
 
 from core.versions import site_version
+from players.models import Logo
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -36,3 +39,14 @@ def test_a_statement_is_prepared_once():
         process_of_a_request()
     uses = "SELECT generic_plans + custom_plans FROM pg_prepared_statements"
     assert connection.cursor().execute(uses).fetchall() == [(3,)]
+
+
+def test_a_connection_keeps_nothing_of_what_was_sent_through_it():
+    process_of_a_request()
+    tracemalloc.start()
+    for number in range(10):
+        Logo.objects.filter(image=bytes([number]) * 2**20).exists()
+    gc.collect()
+    kept, _peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 2**21
