@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, Self
 
 import psycopg
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
 from django.db.backends.utils import CursorWrapper
 
 STATEMENTS_KEPT = 300  # By each connection. One statement counts again for other types of values.
@@ -40,7 +40,14 @@ def _has_news(connection: psycopg.Connection[Any]) -> bool:
     return bool(poll.poll(0))
 
 
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: Any, params: Any) -> Any:
+        """For the log of queries. psycopg does not note the text of one that it had prepared."""
+        return super().last_executed_query(cursor, sql, params) or sql
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
     has_writers_lock = False
     checked_at = -inf
 
