@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from benchmarks.timing import best_of, seconds
 from laureate.ops.refreshing import SECONDS_OF_QUIET
 from tests.laureate.ops.servers import wait_until
 
-RUNS = 3
+RUNS = 4
 IMPORTED_GAMES = 100_000
 SECONDS_OF_VISITS = 4
 SECONDS_TO_SETTLE = 8
@@ -38,26 +39,41 @@ def keeping_bytecode(site: Site) -> Site:
 
 
 def report_recalculating(run: Run, site: Site, baseline: Site) -> None:
-    peers = site("peers", "games_a_second", run.games, run.players, run.seed)
-    peer, recalculate = run.games / max(peers.values()), partial(site.manage, "recalculate")
+    recalculate = partial(site.manage, "recalculate")
+
+    def fastest_peer() -> float:
+        peers = site("peers", "games_a_second", run.games, run.players, run.seed)
+        return run.games / float(max(peers.values()))
+
+    site("replays", "forget_compiled_code")
+    first = seconds(recalculate)
+    peer, usual = best_in_turns(fastest_peer, partial(seconds, recalculate))
 
     def against_peer(work: str, taken: float, least: float = 0) -> None:
         show(f"{work}: fastest peer ÷ ours", f"{ms(peer)}, {ms(taken)}", peer / taken, least=least)
 
-    site("replays", "forget_compiled_code")
-    against_peer("`recalculate`, the first time", seconds(recalculate))
-    against_peer("`recalculate`", usual := best_of(RUNS, recalculate), least=3)
+    against_peer("`recalculate`, the first time", first)
+    against_peer("`recalculate`", usual, least=3)
     site("replays", "spoil_standings")
     against_peer("`recalculate`, when every row has to be written", seconds(recalculate))
     faster("`recalculate`", usual, best_of(2, partial(baseline.manage, "recalculate")))
 
 
+def best_in_turns(*measures: Callable[[], float]) -> list[float]:
+    """They take turns, so that a slow minute of the machine's hits all alike."""
+    rounds = [[measure() for measure in measures] for _ in range(RUNS)]
+    return list(map(min, zip(*rounds, strict=True)))
+
+
 def report_leaderboard(site: Site, baseline: Site) -> None:
-    nothing, command = best_of(RUNS, partial(site.manage, *DOING_NOTHING)), "leaderboard duel --all"
-    for format in ("json", "csv", "table"):
-        taken = best_of(RUNS, partial(site.manage, *command.split(), "--format", format))
+    command, formats = ("leaderboard", "duel", "--all"), ("json", "csv", "table")
+    commands = [DOING_NOTHING, *((*command, "--format", format) for format in formats)]
+    nothing, *times = best_in_turns(
+        *(partial(seconds, partial(site.manage, *each)) for each in commands)
+    )
+    for format, taken in zip(formats, times, strict=True):
         compare(f"`leaderboard` as {format} ÷ a command that does nothing", taken, nothing, most=2)
-    faster("`leaderboard`", taken, seconds(partial(baseline.manage, *command.split())))
+    faster("`leaderboard`", times[-1], seconds(partial(baseline.manage, *command)))
 
 
 def report_memory(run: Run) -> None:

@@ -18,7 +18,7 @@ from benchmarks.table import compare, faster, show
 from benchmarks.timing import seconds
 from tests.laureate.ops.servers import wait_until
 
-SPELLS, SPELL_SECONDS = 3, 3
+SPELLS, SPELL_SECONDS = 7, 3
 RUNS = 41
 LADDERS = 300
 GALAXY_GAMES = 5000

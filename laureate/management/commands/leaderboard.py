@@ -26,9 +26,9 @@ def _season(ladder: Ladder, slug: str) -> Season | None:
 def _indented_json(export: Export) -> str:
     """As with `indent=2`, which would take three times as long."""
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",\n    ", ": ")).encode
-    fields = (encode(dict(zip(export.columns, row, strict=True)))[1:-1] for row in export.rows)
-    objects = ",\n".join(f"  {{\n    {each}\n  }}" for each in fields)
-    return f"[\n{objects}\n]" if objects else "[]"
+    text = encode([dict(zip(export.columns, row, strict=True)) for row in export.rows])
+    objects = text[2:-2].replace("},\n    {", "\n  },\n  {\n    ")  # A text has no raw line break.
+    return f"[\n  {{\n    {objects}\n  }}\n]" if objects else "[]"
 
 
 def _standing(row: LeaderboardRow) -> str:
