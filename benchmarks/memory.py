@@ -12,10 +12,12 @@ SECONDS_BETWEEN_SAMPLES = 0.2
 
 
 def megabytes(pid: int, *, with_itself: bool = True) -> float:
-    """Of a process and all its descendants."""
+    """Of a process and all its descendants, among which PostgreSQL is no part of a site."""
     kilobytes = 0
     for each in [*descendants(pid), *[pid] * with_itself]:
         with suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
+            if Path(f"/proc/{each}/comm").read_text().strip() == "postgres":
+                continue
             lines = Path(f"/proc/{each}/smaps_rollup").read_text().splitlines()
             kilobytes += sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
     return kilobytes / 1024

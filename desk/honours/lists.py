@@ -17,6 +17,7 @@ from players.models import Player
 
 KINDS = ("season", "tournament")
 LATEST_HONOURS = 5
+LATEST_FIRST = ("-day", "-tournament_id", "place", "player_id")
 
 
 @dataclass
@@ -85,7 +86,7 @@ class HonourList:
     def __getitem__(self, positions: slice) -> list[ListedPlace]:
         start, stop = positions.start or 0, positions.stop
         skipped = max(start - len(self.others), 0)  # These come before `start` in any case.
-        rows = self.stored.order_by("-day", "-tournament_id", "place", "player_id")
+        rows = self.stored.order_by(*LATEST_FIRST)
         stored = rows.select_related("tournament").prefetch_related("ladder")[skipped:stop]
         merged = sorted([*map(ListedPlace.of, stored), *self.others], key=ListedPlace.sort_key)
         lines = merged[start - skipped : stop - skipped]
@@ -100,6 +101,7 @@ class HonourList:
 class Trophies:
     """A player's places over all their ladders, summed up."""
 
+    player: Player
     places: HonourList
     medals: list[tuple[int, int]]  # Each place that is an honour, with how often, the best first.
     in_tournaments: dict[int, int]  # The place, by the id of the tournament.
@@ -111,17 +113,31 @@ class Trophies:
         medals = Counter(place for _tournament, place, is_honour in stored if is_honour)
         medals.update(line.place for line in places.others if line.is_honour)
         fresh = {line.contest.pk: line.place for line in places.of_kind("tournament").others}
-        return cls(places, sorted(medals.items()), {pk: place for pk, place, _ in stored} | fresh)
+        in_tournaments = {pk: place for pk, place, _ in stored} | fresh
+        return cls(player, places, sorted(medals.items()), in_tournaments)
 
     @property
     def latest_honours(self) -> list[ListedPlace]:
-        return self.places.honours()[:LATEST_HONOURS] if self.medals else []
+        stored = _latest_honours.all(self.player.pk, self.places.outdated) if self.medals else []
+        lines = [*map(ListedPlace.of, stored), *self.places.honours().others]
+        for line in lines:
+            line.player = self.player
+        return sorted(lines, key=ListedPlace.sort_key)[:LATEST_HONOURS]
+
+
+def _places_of(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace]:
+    return FinalPlace.objects.filter(player=player_id).exclude(tournament__in=outdated)
+
+
+@prepared
+def _latest_honours(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace]:
+    honours = _places_of(player_id, outdated).filter(is_honour=True).order_by(*LATEST_FIRST)
+    return honours.select_related("tournament", "ladder")[:LATEST_HONOURS]
 
 
 @prepared
 def _stored_places(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace, Any]:
-    places = FinalPlace.objects.filter(player=player_id).exclude(tournament__in=outdated)
-    return places.values_list("tournament", "place", "is_honour")
+    return _places_of(player_id, outdated).values_list("tournament", "place", "is_honour")
 
 
 def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iterator[ListedPlace]:

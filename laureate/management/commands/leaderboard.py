@@ -1,8 +1,10 @@
 import json
+from itertools import chain
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from core.bulk import batched
 from desk.exports.standings import leaderboard_export, rows_of
 from desk.exports.writers import Export, csv_pieces
 from ladder.models import Ladder, Season
@@ -25,10 +27,13 @@ def _season(ladder: Ladder, slug: str) -> Season | None:
 
 def _indented_json(export: Export) -> str:
     """As with `indent=2`, which would take three times as long."""
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",\n    ", ": ")).encode
-    text = encode([dict(zip(export.columns, row, strict=True)) for row in export.rows])
-    objects = text[2:-2].replace("},\n    {", "\n  },\n  {\n    ")  # A text has no raw line break.
-    return f"[\n  {{\n    {objects}\n  }}\n]" if objects else "[]"
+    if not (cells := list(chain.from_iterable(export.rows))):
+        return "[]"
+    # No value in JSON has a raw line break.
+    values = json.dumps(cells, ensure_ascii=False, separators=("\n", ""))[1:-1].split("\n")
+    row = "  {\n" + ",\n".join(f'    "{name}": %s' for name in export.columns) + "\n  }"
+    rows = [row % tuple(own) for own in batched(values, len(export.columns))]
+    return "[\n" + ",\n".join(rows) + "\n]"
 
 
 def _standing(row: LeaderboardRow) -> str:

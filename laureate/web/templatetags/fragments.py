@@ -48,7 +48,7 @@ FILTERS = """
 TAGS = """
     bracket_cards season_rows season_links season_finishes podium
     medal table_rows division_rows once_token recent_meetings
-    rival_lines histogram bar_rows
+    rival_lines histogram bar_rows seat_factor_rows
 """
 
 DECIDED = (Result.WIN, Result.DRAW, Result.LOSS)
