@@ -18,7 +18,7 @@ class StatementCursor(psycopg.RawCursor[Any]):
     """For SQL with `$1` for its values. The server parses it once, and may keep its plan."""
 
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
-        # Only for now, or psycopg would count the ORM's queries, and keep their text and values.
+        # Left on, psycopg would count the ORM's queries too, and keep their text and values.
         self.connection.prepare_threshold = 0
         try:
             return super().execute(query, params, prepare=True)

@@ -125,19 +125,19 @@ class Trophies:
         return sorted(lines, key=ListedPlace.sort_key)[:LATEST_HONOURS]
 
 
-def _places_of(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace]:
+def _still_valid(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace]:
     return FinalPlace.objects.filter(player=player_id).exclude(tournament__in=outdated)
 
 
 @prepared
 def _latest_honours(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace]:
-    honours = _places_of(player_id, outdated).filter(is_honour=True).order_by(*LATEST_FIRST)
+    honours = _still_valid(player_id, outdated).filter(is_honour=True).order_by(*LATEST_FIRST)
     return honours.select_related("tournament", "ladder")[:LATEST_HONOURS]
 
 
 @prepared
 def _stored_places(player_id: int, outdated: list[int]) -> QuerySet[FinalPlace, Any]:
-    return _places_of(player_id, outdated).values_list("tournament", "place", "is_honour")
+    return _still_valid(player_id, outdated).values_list("tournament", "place", "is_honour")
 
 
 def _in_seasons(ladders: Iterable[Ladder], player: Player | None = None) -> Iterator[ListedPlace]:

@@ -49,7 +49,7 @@ class ReviewCard:
         shown = np.linspace(0, len(curve) - 1, min(len(curve), MOST_POINTS)).round().astype(int)
         return cls(
             heading=heading % season,
-            corner=Corner.of(review.player, "")._replace(standing=_record(review)),
+            corner=Corner.of(review.player, _record(review)),
             verdict=_verdict(review),
             is_honour=season.has_ended and 0 < (finish.place or 0) <= HONOURED_PLACES,
             curve=tuple(curve[i] for i in shown),
